@@ -1,0 +1,42 @@
+//! What a picture shows. Drawing it is `render`'s business.
+
+use serde::{Deserialize, Serialize};
+
+use crate::deck::Card;
+
+/// Every picture repeats something that its message also says in words.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Picture {
+    Hands(Vec<Hand>),
+    /// A chain of command: one root for each side.
+    Tree(Vec<Node>),
+    /// A picture that a user sent, kept with the game.
+    Stored(Stored),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Hand {
+    pub holder: String,
+    pub cards: Vec<Card>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Node {
+    pub name: String,
+    /// His public state in a few words: `3 cards · advance pending`.
+    pub note: String,
+    pub awaited: bool,
+    pub fallen: bool,
+    pub below: Vec<Node>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Stored {
+    /// The SHA-256 of its bytes, in hex.
+    pub key: String,
+    /// `png`, `jpg`, `gif` or `webp`.
+    pub extension: String,
+    /// Its alt text.
+    pub caption: String,
+}

@@ -1,0 +1,140 @@
+//! Armies as trees. One reader serves every system, which only declares its [`Trait`]s.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Refusal, Seat, Side};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Roster {
+    pub sides: Vec<String>,
+    /// In reading order, depth first: an entry's subordinates follow it. No two share a name.
+    pub entries: Vec<Entry>,
+}
+
+/// A commander, a unit or a man. Which of them is for the system to say.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    pub side: Side,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<usize>,
+    /// Where it stood in what was typed, for errors.
+    pub line: usize,
+    /// By [`Trait::name`]. Only what was stated: defaults are the system's.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub traits: BTreeMap<String, Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Value {
+    Flag(bool),
+    Number(i32),
+    Word(String),
+    List(Vec<String>),
+}
+
+/// Something that a roster may say of an entry, after its name or in a column.
+#[derive(Clone, Copy, Debug)]
+pub struct Trait {
+    pub name: &'static str,
+    /// Other ways to write the name.
+    pub aliases: &'static [&'static str],
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    /// `light`, or its opposite if there is a word for that: `formed`.
+    Flag { opposite: Option<&'static str> },
+    /// `initiative 13`. If `min` is negative, a bare signed number (`Bruce, +3` or `Bruce +3`) is this trait.
+    Number { min: i32, max: i32 },
+    /// `exceptional` or `quality exceptional`. Each word is its spellings, the stored one first.
+    Word(&'static [&'static [&'static str]]),
+    /// `player Ann`: any text.
+    Text,
+    /// `2 revolvers, rifle`: repeated words, stored singular and folded. Whatever is no other trait
+    /// is one of these, so the system checks them against its own table.
+    List,
+}
+
+impl Trait {
+    pub const fn new(name: &'static str, kind: Kind) -> Self {
+        Self {
+            name,
+            aliases: &[],
+            kind,
+        }
+    }
+
+    pub const fn flag(name: &'static str) -> Self {
+        Self::new(name, Kind::Flag { opposite: None })
+    }
+
+    pub const fn or(mut self, aliases: &'static [&'static str]) -> Self {
+        self.aliases = aliases;
+        self
+    }
+}
+
+impl Roster {
+    /// The entries directly under this one.
+    pub fn below(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
+        (index + 1..self.entries.len())
+            .filter(move |&other| self.entries[other].parent == Some(index))
+    }
+
+    pub fn is_leaf(&self, index: usize) -> bool {
+        self.entries
+            .get(index + 1)
+            .is_none_or(|next| next.parent != Some(index))
+    }
+
+    /// The entries directly under a side.
+    pub fn roots(&self, side: Side) -> impl Iterator<Item = usize> + '_ {
+        let entries = self.entries.iter().enumerate();
+        entries
+            .filter(move |(_, entry)| entry.side == side && entry.parent.is_none())
+            .map(|(index, _)| index)
+    }
+
+    pub fn entry(&self, seat: Seat) -> &Entry {
+        &self.entries[seat.0]
+    }
+}
+
+impl Entry {
+    pub fn flag(&self, name: &str) -> bool {
+        self.traits.get(name) == Some(&Value::Flag(true))
+    }
+
+    pub fn number(&self, name: &str) -> Option<i32> {
+        match self.traits.get(name) {
+            Some(Value::Number(number)) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// A [`Kind::Word`] or a [`Kind::Text`].
+    pub fn word(&self, name: &str) -> Option<&str> {
+        match self.traits.get(name) {
+            Some(Value::Word(word)) => Some(word),
+            _ => None,
+        }
+    }
+
+    pub fn list(&self, name: &str) -> &[String] {
+        match self.traits.get(name) {
+            Some(Value::List(words)) => words,
+            _ => &[],
+        }
+    }
+
+    /// A refusal that points at this entry's line.
+    pub fn fault(&self, cause: impl Display) -> Refusal {
+        Refusal(format!("Line {} ({}): {cause}", self.line, self.name))
+    }
+}

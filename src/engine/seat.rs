@@ -1,0 +1,48 @@
+//! Who is who. A commander is a seat; a person is a player, who may run any number of seats.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+/// A side, by its place in the roster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Side(pub usize);
+
+/// A roster entry that a person can run, by its place in [`Roster::entries`](super::Roster).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Seat(pub usize);
+
+/// A person, by the order in which this game met him.
+///
+/// Logs and notices hold this and never a Discord id or name, so forgetting someone changes one record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Player(pub usize);
+
+/// The rights of whoever acts or looks. The default is a spectator.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Actor {
+    pub seats: BTreeSet<Seat>,
+    /// Runs the game. This alone shows him no secret.
+    pub umpire: bool,
+    /// A neutral umpire, or anyone once the game is over.
+    pub sees_all: bool,
+}
+
+impl Actor {
+    pub fn seated(seats: impl IntoIterator<Item = Seat>) -> Self {
+        Self {
+            seats: seats.into_iter().collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether he decides for this seat.
+    pub fn runs(&self, seat: Seat) -> bool {
+        self.seats.contains(&seat)
+    }
+
+    /// Whether he may know this seat's secrets.
+    pub fn sees(&self, seat: Seat) -> bool {
+        self.sees_all || self.runs(seat)
+    }
+}

@@ -1,0 +1,4 @@
+//! Galloper, a Discord bot that umpires wargames.
+
+mod deck;
+mod engine;
