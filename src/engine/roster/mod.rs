@@ -1,11 +1,64 @@
 //! Armies as trees. One reader serves every system, which only declares its [`Trait`]s.
 
+mod columns;
+mod decode;
+mod label;
+mod margin;
+mod muster;
+mod outline;
+mod phrase;
+mod rows;
+mod table;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+mod write;
+
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::decode::decode;
 use super::{Refusal, Seat, Side};
+
+pub const MAX_BYTES: usize = 256 * 1024;
+const MAX_ENTRIES: usize = 1000;
+/// Below the side.
+const MAX_LEVELS: usize = 10;
+/// In characters.
+const MAX_NAME: usize = 60;
+
+/// Reads an outline or a table, whichever this is. Every side has at least one entry.
+pub fn read(text: &str, traits: &[Trait]) -> Result<Roster, Refusal> {
+    decode::check_size(text.len())?;
+    let text = decode::tidy(text);
+    let vocabulary = vocabulary::Vocabulary::new(traits);
+    match table::find_header(&text, &vocabulary) {
+        Some(header) => table::read(&text, header, &vocabulary),
+        None => outline::read(&text, &vocabulary),
+    }
+}
+
+/// What is stated of one entry, by [`Trait::name`].
+type Stated = BTreeMap<String, Value>;
+
+fn on_line(line: usize, cause: impl Display) -> Refusal {
+    Refusal(format!("Line {line}: {cause}"))
+}
+
+/// The user's own words in an error, short enough for any message.
+fn cite(words: &str) -> String {
+    let shown = super::words::clip(words.trim(), MAX_NAME).replace(char::is_control, " ");
+    format!("“{shown}”")
+}
+
+/// ` Did you mean “chief”?`, or nothing.
+fn suggest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
+    super::words::nearest(&super::words::clip(typed, MAX_NAME), valid)
+        .map(|word| format!(" Did you mean {}?", cite(word)))
+        .unwrap_or_default()
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Roster {

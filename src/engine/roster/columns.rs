@@ -1,0 +1,107 @@
+//! What the heading of a table's column means.
+
+use super::vocabulary::{Meaning, Vocabulary};
+use super::{Kind, cite, suggest};
+use crate::engine::Refusal;
+use crate::engine::words::{all_of, fold};
+
+#[derive(Clone, Copy)]
+pub(super) enum Column {
+    Side,
+    Name,
+    /// Names another row.
+    Parent,
+    /// A parent if it names other rows, and otherwise a level.
+    Leader,
+    /// One step of the chain of command: `corps`, `division`, `level 2`.
+    Level,
+    /// How deep the row stands, as a number.
+    Depth,
+    /// What a parent may give in place of a name.
+    Id,
+    Trait(Meaning),
+    /// Any traits, as an outline writes them.
+    Traits,
+    /// How many there are of the list's item that the heading names: `revolvers`.
+    Count,
+    Ignored,
+    Unknown,
+}
+
+/// Folded, and without a closing number or `name`.
+const HEADINGS: [(Column, &str); 9] = [
+    (Column::Side, "side army faction team nation force gang"),
+    (Column::Name, "name"),
+    (
+        Column::Parent,
+        "parent parentid parentunit superior reportsto under commandedby ledby hq",
+    ),
+    (Column::Leader, "leader commander general officer"),
+    (
+        Column::Level,
+        "unit man character figure formation wing corps division brigade regiment battalion \
+         squadron company platoon section squad",
+    ),
+    (Column::Depth, "level depth"),
+    (Column::Id, "id no number index row #"),
+    (
+        Column::Traits,
+        "trait type kind role rank special attribute option",
+    ),
+    (
+        Column::Ignored,
+        "note comment remark description point pts cost figures strength unnamed",
+    ),
+];
+
+impl Column {
+    pub fn of(heading: &str, vocabulary: &Vocabulary) -> Column {
+        // `Initiative (1-20)`
+        let heading = heading.split(['(', '[']).next().unwrap_or_default();
+        let folded = fold(heading);
+        let stem = folded.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let numbered = stem.len() < folded.len();
+        let forms = [
+            Some(stem),
+            stem.strip_suffix('s'),
+            stem.strip_suffix("name"),
+        ];
+        let fixed = forms.into_iter().flatten().find_map(|form| {
+            let listed = |(_, words): &&(Column, &str)| words.split(' ').any(|word| word == form);
+            HEADINGS.iter().find(listed).map(|(column, _)| *column)
+        });
+        let meaning = [heading, stem, &format!("{stem}s")]
+            .into_iter()
+            .find_map(|form| vocabulary.meanings(form).first().copied());
+        match (fixed, meaning) {
+            (Some(Column::Depth), _) if numbered => Column::Level,
+            // `division` heads a level, even where it is also a size.
+            (Some(column), None | Some(Meaning::Word(..))) => column,
+            (Some(column @ (Column::Side | Column::Leader)), Some(Meaning::Name(of)))
+                if matches!(of.kind, Kind::Flag { .. }) =>
+            {
+                column
+            }
+            (_, Some(meaning)) => Column::Trait(meaning),
+            (None, None) => Column::Unknown,
+        }
+    }
+
+    /// Whether a line that has this cell is more likely a header than a line of an outline.
+    pub fn marks_a_header(self) -> bool {
+        matches!(self, Column::Side | Column::Name | Column::Parent)
+    }
+}
+
+pub(super) fn unknown(heading: &str, vocabulary: &Vocabulary) -> Refusal {
+    let traits = vocabulary.traits.iter().map(|of| of.name);
+    let known = ["side", "name", "parent"].into_iter().chain(traits);
+    let others = HEADINGS.iter().flat_map(|(_, words)| words.split(' '));
+    Refusal(format!(
+        "{} is not a column that these rules use.{} They use {}. To have a column ignored, \
+         head it “notes”.",
+        cite(heading),
+        suggest(heading, others.chain(vocabulary.spellings())),
+        all_of(known)
+    ))
+}

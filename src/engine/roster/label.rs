@@ -1,0 +1,134 @@
+//! Where a name ends and its traits begin.
+
+use super::phrase::{self, ends_phrase, is_signed, unquote};
+use super::vocabulary::{Meaning, Vocabulary};
+use super::{Kind, Stated, cite};
+use crate::engine::{Refusal, ensure};
+
+/// These always end a name.
+const STOPS: [char; 4] = [',', ';', '|', '\t'];
+/// These end a name only if traits follow: `Ney (chief)`, but `42nd (Black Watch)`.
+const PAUSES: [&str; 8] = ["(", "[", "{", ":", " - ", " -- ", " – ", "—"];
+
+/// A name and its traits.
+pub(super) fn read(label: &str, vocabulary: &Vocabulary) -> Result<(String, Stated), Refusal> {
+    let (name, traits) = match quoted(label) {
+        Some((name, traits)) => (name, traits.to_owned()),
+        None => {
+            let label = unemphasise(label);
+            let (name, traits) = label.split_at(name_length(&label, vocabulary));
+            let name = name.trim_end_matches([' ', ':']);
+            check_last_word(name, vocabulary)?;
+            (name.to_owned(), traits.to_owned())
+        }
+    };
+    let mut stated = Stated::new();
+    phrase::read(&traits, vocabulary, &mut stated)?;
+    Ok((name, stated))
+}
+
+/// For a place that should hold only a name: the whole of it, unless it plainly ends in traits.
+pub(super) fn read_name(label: &str, vocabulary: &Vocabulary) -> (String, Stated) {
+    // Any word would pass for an item of a list.
+    let listed = |stated: &Stated| {
+        vocabulary
+            .list()
+            .is_some_and(|of| stated.contains_key(of.name))
+    };
+    read(label, vocabulary)
+        .ok()
+        .filter(|(_, stated)| !listed(stated))
+        .unwrap_or_else(|| {
+            let name = unemphasise(label);
+            (name.trim_end_matches(':').to_owned(), Stated::new())
+        })
+}
+
+/// `"Foy, the younger", chief`, but not `"Stonewall" Jackson`.
+fn quoted(label: &str) -> Option<(String, &str)> {
+    unquote(label).filter(|(_, after)| {
+        let after = after.trim_start_matches(' ');
+        !after.starts_with(char::is_alphanumeric)
+    })
+}
+
+/// `**Ney**, chief` without its stars.
+fn unemphasise(label: &str) -> String {
+    let inner = label.trim_start_matches(['*', '_', '`']);
+    let mark = &label[..label.len() - inner.len()];
+    if mark.is_empty() || !inner.contains(mark) {
+        return label.to_owned();
+    }
+    inner.replacen(mark, "", 1)
+}
+
+fn name_length(label: &str, vocabulary: &Vocabulary) -> usize {
+    let mut brackets = 0_usize;
+    for (at, letter) in label.char_indices() {
+        let rest = &label[at..];
+        let pause = PAUSES.iter().find_map(|pause| rest.strip_prefix(pause));
+        if (brackets == 0 && STOPS.contains(&letter))
+            || (at > 0 && pause.is_some_and(|after| opens_traits(after, vocabulary)))
+            || (letter == ' ' && opens_with_figure(&rest[1..], vocabulary))
+        {
+            return at;
+        }
+        match letter {
+            '(' if rest.contains(')') => brackets += 1,
+            ')' => brackets = brackets.saturating_sub(1),
+            _ => {}
+        }
+    }
+    label.len()
+}
+
+/// Errs towards traits, since a wrong trait is refused and a wrong name is not.
+fn opens_traits(text: &str, vocabulary: &Vocabulary) -> bool {
+    let (inside, after) = text.split_once([')', ']', '}']).unwrap_or((text, ""));
+    let name_goes_on = after
+        .trim_start_matches(' ')
+        .starts_with(char::is_alphabetic);
+    let mut phrases = inside.split(ends_phrase);
+    let first = phrases.next().unwrap_or_default();
+    // Only brackets hold several phrases together.
+    let phrases = [first]
+        .into_iter()
+        .chain(phrases.filter(|_| inside.len() < text.len()));
+    let mut words = phrases.flat_map(|phrase| {
+        let words = phrase.split(|letter: char| !letter.is_alphabetic());
+        words.chain([phrase]).filter(|word| !word.is_empty())
+    });
+    !name_goes_on
+        && (vocabulary.list().is_some()
+            || !first.contains(char::is_alphabetic)
+            || words.any(|word| vocabulary.resembles(word)))
+}
+
+/// `+3` and `initiative 14` need no comma before them.
+fn opens_with_figure(text: &str, vocabulary: &Vocabulary) -> bool {
+    if is_signed(text) {
+        return vocabulary.signed().is_some();
+    }
+    let figure = text.find(|letter: char| letter.is_ascii_digit() || ends_phrase(letter));
+    let (words, figure) = text.split_at(figure.unwrap_or(text.len()));
+    let numbered = |meaning: &Meaning| matches!(meaning, Meaning::Name(of) if matches!(of.kind, Kind::Number { .. }));
+    figure.starts_with(|letter: char| letter.is_ascii_digit())
+        && vocabulary.meanings(words).iter().any(numbered)
+}
+
+/// `95th Light` is a name, but `Voltigeurs light` has probably lost its comma.
+fn check_last_word(name: &str, vocabulary: &Vocabulary) -> Result<(), Refusal> {
+    let Some((start, last)) = name.rsplit_once(' ') else {
+        return Ok(());
+    };
+    let flag = |meaning: &Meaning| matches!(meaning, Meaning::Name(of) if matches!(of.kind, Kind::Flag { .. }));
+    ensure!(
+        !(start.contains(char::is_uppercase)
+            && last.starts_with(char::is_lowercase)
+            && vocabulary.meanings(last).iter().any(flag)),
+        "is {} a trait? If so write {}, and if not put the whole name in double quotes.",
+        cite(last),
+        cite(&format!("{start}, {last}"))
+    );
+    Ok(())
+}

@@ -1,0 +1,216 @@
+//! Reads a table: CSV, cells pasted from a spreadsheet, or Markdown.
+
+use super::columns::{self, Column};
+use super::decode::straighten_quotes;
+use super::phrase::number;
+use super::vocabulary::Vocabulary;
+use super::{Roster, cite, on_line, rows};
+use crate::engine::words::fold;
+use crate::engine::{Refusal, ensure, refuse};
+
+/// How many lines with words in them may stand above the header.
+const MAX_TITLES: usize = 10;
+const MAX_COLUMNS: usize = 100;
+
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    line: usize,
+    delimiter: char,
+}
+
+pub(super) struct Row {
+    pub line: usize,
+    cells: Vec<String>,
+}
+
+impl Row {
+    /// Nothing for a blank, or for what people put in place of one.
+    pub fn cell(&self, column: usize) -> Option<&str> {
+        const BLANKS: [&str; 9] = ["", "-", "–", "—", "n/a", "#n/a", "na", "none", "null"];
+        let cell = self.cells.get(column)?;
+        let blank = BLANKS.iter().any(|blank| cell.eq_ignore_ascii_case(blank));
+        (!blank).then_some(cell)
+    }
+
+    fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+        (0..self.cells.len()).filter_map(|column| Some((column, self.cell(column)?)))
+    }
+}
+
+pub(super) struct Table {
+    pub header: Row,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+}
+
+impl Table {
+    pub fn all(&self, wanted: impl Fn(Column) -> bool) -> Vec<usize> {
+        (0..self.columns.len())
+            .filter(|&at| wanted(self.columns[at]))
+            .collect()
+    }
+
+    pub fn values(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().filter_map(move |row| row.cell(column))
+    }
+}
+
+/// The line that names the columns, if this is a table.
+pub(super) fn find_header(text: &str, vocabulary: &Vocabulary) -> Option<Header> {
+    let lines = text.lines().zip(1..);
+    let worded = lines.filter(|(text, _)| text.contains(char::is_alphanumeric));
+    let mut above_any_outline = worded
+        .take(MAX_TITLES + 1)
+        .take_while(|(text, _)| !text.trim_start().starts_with(['-', '•']));
+    above_any_outline.find_map(|(text, line)| {
+        let heads = |&delimiter: &char| {
+            let cells = text.split(delimiter).take(MAX_COLUMNS);
+            let columns = cells.map(|cell| Column::of(cell, vocabulary));
+            let known: Vec<_> = columns
+                .filter(|column| !matches!(column, Column::Unknown))
+                .collect();
+            // `  Team, mounted` is a line of an outline.
+            let indented = text.starts_with([' ', '\t']) && !text.starts_with(delimiter);
+            let marks = known
+                .iter()
+                .filter(|column| column.marks_a_header())
+                .count();
+            known.len() > 1 && marks > usize::from(indented)
+        };
+        let delimiter = [',', ';', '\t', '|'].into_iter().find(heads)?;
+        Some(Header { line, delimiter })
+    })
+}
+
+pub(super) fn read(text: &str, header: Header, vocabulary: &Vocabulary) -> Result<Roster, Refusal> {
+    let mut rows = split(text, header)?.into_iter();
+    let header = rows.next().unwrap_or(Row {
+        line: header.line,
+        cells: Vec::new(),
+    });
+    let rows: Vec<Row> = rows.filter(|row| !is_furniture(row, &header)).collect();
+    ensure!(
+        !rows.is_empty(),
+        "Line {}: there are no rows under these headings.",
+        header.line
+    );
+    let width = rows
+        .iter()
+        .chain([&header])
+        .flat_map(Row::filled)
+        .map(|(at, _)| at + 1)
+        .max();
+    let width = width.unwrap_or_default();
+    ensure!(
+        width <= MAX_COLUMNS,
+        "A table has at most {MAX_COLUMNS} columns, and this has {width}."
+    );
+    let mut table = Table {
+        header,
+        columns: Vec::new(),
+        rows,
+    };
+    for at in 0..width {
+        let column = settle_column(&table, at, vocabulary)?;
+        table.columns.push(column);
+    }
+    rows::read(&table, vocabulary)
+}
+
+/// The header and every row after it.
+fn split(
+    text: &str,
+    Header {
+        line: first,
+        delimiter,
+    }: Header,
+) -> Result<Vec<Row>, Refusal> {
+    let mut text: String = text.split_inclusive('\n').skip(first - 1).collect();
+    // Beside straight quotes, curly ones are part of a name.
+    if !text.contains('"') {
+        text = straighten_quotes(&text);
+    }
+    // The last line shows whether a quote was left open, which would swallow it.
+    let text = text.replace(&format!("{delimiter} \""), &format!("{delimiter}\"")) + "\n\0";
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter as u8)
+        .from_reader(text.as_bytes());
+    let mut rows = Vec::new();
+    for record in reader.records() {
+        let record = record.map_err(|error| on_line(first, error))?;
+        let (byte, line) = record
+            .position()
+            .map_or((0, 1), |at| (at.byte(), at.line()));
+        let blanks = text
+            .bytes()
+            .skip(byte as usize)
+            .take_while(|&byte| byte == b'\n');
+        let line = first + line as usize - 1 + blanks.count();
+        let cells = record.iter().map(|cell| cell.trim().to_owned()).collect();
+        rows.push(Row { line, cells });
+    }
+    match rows.pop() {
+        Some(last) if last.cells != ["\0"] => {
+            refuse!(
+                "Line {}: a double quote opens here and never closes.",
+                last.line
+            )
+        }
+        _ => Ok(rows),
+    }
+}
+
+/// A blank row, a rule, a comment, a total, or the header over again.
+fn is_furniture(row: &Row, header: &Row) -> bool {
+    let rule = |(_, cell): (usize, &str)| cell.chars().all(|letter| "-:=`".contains(letter));
+    let repeats = |(at, cell)| {
+        header
+            .cell(at)
+            .is_some_and(|heading| fold(heading) == fold(cell))
+    };
+    let first = row.filled().next().map_or("", |(_, cell)| cell);
+    row.filled().all(rule)
+        || first.starts_with("//")
+        || first.starts_with("# ")
+        || matches!(fold(first).as_str(), "total" | "totals")
+        || row.filled().all(repeats)
+}
+
+/// What a column is, by its heading and by what it holds.
+fn settle_column(table: &Table, at: usize, vocabulary: &Vocabulary) -> Result<Column, Refusal> {
+    let numeric = table.values(at).all(|cell| number(cell).is_some());
+    let first = table
+        .rows
+        .iter()
+        .find_map(|row| Some((row.line, row.cell(at)?)));
+    let Some(heading) = table.header.cell(at) else {
+        return match first {
+            None => Ok(Column::Ignored),
+            Some(_) if at == 0 && numeric => Ok(Column::Id),
+            Some((line, cell)) => refuse!(
+                "Line {line}: {} is in a column that has no heading. If it belongs with the cell \
+                 before it, put double quotes around both.",
+                cite(cell)
+            ),
+        };
+    };
+    let has_side = table
+        .columns
+        .iter()
+        .any(|column| matches!(column, Column::Side));
+    Ok(match Column::of(heading, vocabulary) {
+        Column::Side if has_side => Column::Level,
+        Column::Depth if !numeric => Column::Traits,
+        Column::Unknown | Column::Depth if first.is_none() => Column::Ignored,
+        Column::Unknown if numeric && vocabulary.list().is_some() => Column::Count,
+        Column::Unknown => {
+            return Err(on_line(
+                table.header.line,
+                columns::unknown(heading, vocabulary),
+            ));
+        }
+        column => column,
+    })
+}
