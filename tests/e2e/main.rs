@@ -1,0 +1,6 @@
+//! The real binary, end to end, against a stand-in for Discord.
+
+#[path = "../standin/mod.rs"]
+pub mod standin;
+
+mod strictness;
