@@ -60,9 +60,7 @@ impl Rank {
     }
 
     pub fn symbol(self) -> &'static str {
-        [
-            "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K",
-        ][usize::from(self.0 - 1)]
+        ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"][usize::from(self.0 - 1)]
     }
 
     fn name(self) -> &'static str {
@@ -80,10 +78,7 @@ impl Card {
     /// The 52 suited cards and both jokers, sorted.
     pub fn pack() -> impl Iterator<Item = Card> {
         let suited = |suit| (1..=13).map(move |rank| Card::Suited(suit, Rank(rank)));
-        Suit::ALL
-            .into_iter()
-            .flat_map(suited)
-            .chain([Card::Joker; 2])
+        Suit::ALL.into_iter().flat_map(suited).chain([Card::Joker; 2])
     }
 
     pub fn suit(self) -> Option<Suit> {
@@ -114,11 +109,7 @@ pub fn spell(cards: &[Card]) -> String {
     if cards.is_empty() {
         return "no cards".to_owned();
     }
-    cards
-        .iter()
-        .map(Card::to_string)
-        .collect::<Vec<_>>()
-        .join(" ")
+    cards.iter().map(Card::to_string).collect::<Vec<_>>().join(" ")
 }
 
 impl fmt::Display for Card {
@@ -157,9 +148,7 @@ impl FromStr for Card {
                 .find(|card| typed == fold(&card.to_string()) || typed == fold(&card.name()))
         };
         Card::from_symbols(typed).or_else(loosely).ok_or_else(|| {
-            Refusal(format!(
-                "“{typed}” is not a card. Write it like 10♠, QH or Joker."
-            ))
+            Refusal(format!("“{typed}” is not a card. Write it like 10♠, QH or Joker."))
         })
     }
 }

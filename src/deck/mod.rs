@@ -1,5 +1,7 @@
 //! Playing cards and the piles that they lie in. Pure.
 
 mod card;
+mod pile;
 
 pub use card::{Card, Rank, Suit, spell};
+pub use pile::Deck;

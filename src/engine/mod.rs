@@ -1,16 +1,33 @@
 //! What every rule system stands on. Pure: no Discord, SQL, tokio or clock.
 
+mod about;
+pub mod ask;
+mod context;
+mod notice;
+mod panel;
 pub mod picture;
+pub mod random;
 mod refusal;
 pub mod roster;
+pub mod rules;
 mod seat;
+mod system;
 pub mod text;
+mod verb;
 pub mod words;
 
+pub(crate) use about::config_file;
+pub use about::{About, ConfigFile, GameOption, Setup, Values};
+pub use ask::{Ask, Choice, Field, Pause, Set, User, UserId};
+pub use context::{Context, Outcome, Rig};
+pub use notice::{Audience, Notice};
+pub use panel::{Panel, Section, Shortcut};
 pub use picture::Picture;
 pub use refusal::Refusal;
 pub(crate) use refusal::{ensure, refuse};
 pub use roster::Roster;
 pub use seat::{Actor, Player, Seat, Side};
+pub use system::{Figure, Scale, System, Wait};
 pub(crate) use text::text;
 pub use text::{Text, strong};
+pub use verb::{Arg, ArgKind, Spec, Verb, Weight};

@@ -30,10 +30,7 @@ pub struct Actor {
 
 impl Actor {
     pub fn seated(seats: impl IntoIterator<Item = Seat>) -> Self {
-        Self {
-            seats: seats.into_iter().collect(),
-            ..Self::default()
-        }
+        Self { seats: seats.into_iter().collect(), ..Self::default() }
     }
 
     /// Whether he decides for this seat.

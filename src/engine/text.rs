@@ -80,12 +80,10 @@ impl Text {
 
     /// The same text with each player replaced by his name.
     pub fn named(&self, name_of: impl Fn(Player) -> String) -> Self {
-        self.0
-            .iter()
-            .fold(Self::default(), |text, span| match span {
-                Span::Player(player) => text.and(name_of(*player)),
-                other => text.and(other.clone()),
-            })
+        self.0.iter().fold(Self::default(), |text, span| match span {
+            Span::Player(player) => text.and(name_of(*player)),
+            other => text.and(other.clone()),
+        })
     }
 }
 

@@ -15,29 +15,17 @@ pub fn fold(word: &str) -> String {
             '♣' | '♧' => folded.push('c'),
             '-' | '−' | '–' if signs_a_number => folded.push('-'),
             _ if letter.is_ascii() => {
-                folded.extend(
-                    letter
-                        .is_alphanumeric()
-                        .then(|| letter.to_ascii_lowercase()),
-                );
+                folded.extend(letter.is_alphanumeric().then(|| letter.to_ascii_lowercase()));
             }
             // Only Latin letters lose their accents: other scripts would collide when spelled out.
             '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}' if letter.is_alphabetic() => {
-                folded.push_str(
-                    &deunicode::deunicode_char(letter)
-                        .unwrap_or("")
-                        .to_lowercase(),
-                );
+                folded.push_str(&deunicode::deunicode_char(letter).unwrap_or("").to_lowercase());
             }
             _ if letter.is_alphanumeric() => folded.extend(letter.to_lowercase()),
             _ => {}
         }
     }
-    if folded.is_empty() {
-        word.trim().to_owned()
-    } else {
-        folded
-    }
+    if folded.is_empty() { word.trim().to_owned() } else { folded }
 }
 
 /// The valid word that `typed` most resembles, if any is close.
@@ -46,12 +34,7 @@ pub fn nearest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> Opt
     let typed = fold(typed);
     valid
         .into_iter()
-        .map(|word| {
-            (
-                strsim::normalized_damerau_levenshtein(&typed, &fold(word)),
-                word,
-            )
-        })
+        .map(|word| (strsim::normalized_damerau_levenshtein(&typed, &fold(word)), word))
         .filter(|(likeness, _)| *likeness >= CLOSE)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, word)| word)
@@ -99,11 +82,7 @@ pub fn clip(words: &str, most: usize) -> String {
     if words.chars().count() <= most {
         return words.to_owned();
     }
-    words
-        .chars()
-        .take(most.saturating_sub(1))
-        .chain(['…'])
-        .collect()
+    words.chars().take(most.saturating_sub(1)).chain(['…']).collect()
 }
 
 #[cfg(test)]

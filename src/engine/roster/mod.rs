@@ -116,11 +116,7 @@ pub enum Kind {
 
 impl Trait {
     pub const fn new(name: &'static str, kind: Kind) -> Self {
-        Self {
-            name,
-            aliases: &[],
-            kind,
-        }
+        Self { name, aliases: &[], kind }
     }
 
     pub const fn flag(name: &'static str) -> Self {
@@ -141,9 +137,7 @@ impl Roster {
     }
 
     pub fn is_leaf(&self, index: usize) -> bool {
-        self.entries
-            .get(index + 1)
-            .is_none_or(|next| next.parent != Some(index))
+        self.entries.get(index + 1).is_none_or(|next| next.parent != Some(index))
     }
 
     /// The entries directly under a side.

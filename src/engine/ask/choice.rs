@@ -1,0 +1,123 @@
+//! Things to choose from, and finding the one that somebody typed.
+
+use crate::engine::words::{clip, fold, nearest, some_of};
+use crate::engine::{Refusal, refuse};
+
+pub struct Choice<T> {
+    pub value: T,
+    pub offer: Offer,
+}
+
+/// A choice as it is shown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Offer {
+    /// Also what is typed to pick it.
+    pub label: String,
+    pub note: String,
+    /// Why it cannot be picked. It is not shown, but typing it gives this reason.
+    pub barred: Option<String>,
+    /// Last time's answer.
+    pub marked: bool,
+}
+
+impl<T> Choice<T> {
+    pub fn new(value: T, label: impl ToString) -> Self {
+        let offer =
+            Offer { label: label.to_string(), note: String::new(), barred: None, marked: false };
+        Self { value, offer }
+    }
+
+    /// A few words beside the label: `2 CP`.
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.offer.note = note.into();
+        self
+    }
+
+    /// Bars it if the rule refuses. The first reason given stands.
+    pub fn unless<U>(mut self, allowed: Result<U, Refusal>) -> Self {
+        self.offer.barred = self.offer.barred.or(allowed.err().map(|refusal| refusal.0));
+        self
+    }
+
+    pub fn marked(mut self, marked: bool) -> Self {
+        self.offer.marked = marked;
+        self
+    }
+}
+
+impl Offer {
+    pub fn is_open(&self) -> bool {
+        self.barred.is_none()
+    }
+
+    /// The label and the note on one line.
+    pub fn caption(&self) -> String {
+        match self.note.as_str() {
+            "" => self.label.clone(),
+            note => format!("{} · {note}", self.label),
+        }
+    }
+}
+
+/// The places of the offers that can be picked.
+pub fn open(offers: &[Offer]) -> Vec<usize> {
+    (0..offers.len()).filter(|&place| offers[place].is_open()).collect()
+}
+
+/// Finds a label, or the only open one that starts so. `taken` lets two like cards be named in turn.
+pub(super) fn find(offers: &[Offer], typed: &str, taken: &[usize]) -> Result<usize, Refusal> {
+    let wanted = fold(typed);
+    let free = || (0..offers.len()).filter(|place| !taken.contains(place));
+    let same = |place: &usize| {
+        let offer = &offers[*place];
+        // Some phones send a suggestion's caption in place of its value.
+        fold(&offer.label) == wanted || fold(&clip(&offer.caption(), 100)) == wanted
+    };
+    let likeness = |&place: &usize| (!offers[place].is_open(), offers[place].label != typed.trim());
+    if let Some(place) = free().filter(same).min_by_key(likeness) {
+        return Ok(place);
+    }
+    if taken.iter().any(same) {
+        refuse!("You named {} more often than it is on offer.", clip(typed.trim(), 60));
+    }
+    // `1` must never be read as `10`.
+    let cuts_a_number = |rest: &str| {
+        rest.starts_with(|c: char| c.is_ascii_digit())
+            && wanted.ends_with(|c: char| c.is_ascii_digit())
+    };
+    let begun: Vec<usize> = free()
+        .filter(|&place| offers[place].is_open() && !wanted.is_empty())
+        .filter(|&place| {
+            fold(&offers[place].label)
+                .strip_prefix(&wanted)
+                .is_some_and(|rest| !cuts_a_number(rest))
+        })
+        .collect();
+    let typed = clip(typed.trim(), 60);
+    let labels = |places: &[usize]| some_of(places.iter().map(|&place| &offers[place].label), 12);
+    let valid = open(offers);
+    match (&begun[..], nearest(&typed, valid.iter().map(|&place| offers[place].label.as_str()))) {
+        ([only], _) => Ok(*only),
+        ([], Some(near)) if valid.len() > 12 => {
+            refuse!("“{typed}” is not on offer. Did you mean {near}?")
+        }
+        ([], _) if valid.is_empty() => refuse!("“{typed}” is not on offer, and nothing else is."),
+        ([], _) => refuse!("“{typed}” is not on offer. The choices are {}.", labels(&valid)),
+        (several, _) => refuse!("“{typed}” fits {}. Say which.", labels(several)),
+    }
+}
+
+/// Finds each of a list, split at commas or, as cards are written, at spaces.
+pub(super) fn find_all(offers: &[Offer], typed: &str) -> Result<Vec<usize>, Refusal> {
+    if let Ok(only) = find(offers, typed, &[]) {
+        return Ok(vec![only]);
+    }
+    let spaced = offers.iter().any(|offer| offer.label.contains(' '));
+    let mut found = Vec::new();
+    for name in typed.split(|letter| letter == ',' || letter == ';' || (letter == ' ' && !spaced)) {
+        if !name.trim().is_empty() && !(found.is_empty() && fold(name) == "none") {
+            found.push(find(offers, name, &found)?);
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,394 @@
+//! Asking for an action's arguments one at a time.
+//!
+//! A verb's dialogue is a plain function of the view, run from the top on every tap. Each call on
+//! [`Ask`] either returns the answer already given or pauses with its question, so the function
+//! reads like the conversation and nothing is kept between taps. It is also run with no answers to
+//! see whether the verb is on offer: a verb that refuses then has no button.
+
+mod choice;
+mod draft;
+mod question;
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
+use sha2::{Digest, Sha256};
+
+pub use choice::{Choice, Offer, open};
+pub use draft::{Answer, Draft, Upload, User, UserId};
+pub use question::{Control, Field, Pause, Question, Set, Setting};
+
+use super::picture::Stored;
+use super::words::{count, fold};
+use super::{ArgKind, Refusal, Spec, Text, Verb, ensure, refuse};
+
+/// The longest range of numbers that is offered as a list and not as a form.
+const MOST_LISTED_NUMBERS: i64 = 100;
+
+pub struct Ask {
+    pub spec: &'static Spec,
+    /// With each typed choice that was reached turned into places, so that a button can carry it.
+    pub draft: Draft,
+    /// Each list of choices that was reached. A tap counts only if they are still what it was offered.
+    pub lists: Vec<(&'static str, Vec<Offer>)>,
+    /// The arguments that he answered himself, in order.
+    pub answered: Vec<&'static str>,
+    /// Pictures to keep with the game, by key.
+    pub pictures: Vec<(String, Upload)>,
+    confirmations: u8,
+    notes: Vec<Text>,
+    settings: Vec<Setting>,
+}
+
+impl Ask {
+    pub fn new(spec: &'static Spec, draft: Draft) -> Self {
+        Self {
+            spec,
+            draft,
+            lists: Vec::new(),
+            answered: Vec::new(),
+            pictures: Vec::new(),
+            confirmations: 0,
+            notes: Vec::new(),
+            settings: Vec::new(),
+        }
+    }
+
+    /// Runs this dialogue's verb, which is one of `verbs`.
+    pub fn run<V, A>(&mut self, verbs: &[Verb<V, A>], view: &V) -> Result<A, Pause> {
+        match verbs.iter().find(|verb| verb.spec.name == self.spec.name) {
+            Some(verb) => (verb.ask)(view, self),
+            None => refuse!("This game has no action called “{}”.", self.spec.name),
+        }
+    }
+
+    /// Whether he has answered this. For an argument that is never asked, only typed.
+    pub fn has(&self, arg: &str) -> bool {
+        self.draft.answers.contains_key(arg)
+    }
+
+    /// A line above the next question that is put to him: what he has chosen so far, a cost, the odds.
+    pub fn note(&mut self, line: impl Into<Text>) {
+        self.notes.push(line.into());
+    }
+
+    /// One of the choices. If only one is open, he is not asked.
+    pub fn one<T>(
+        &mut self,
+        arg: &'static str,
+        prompt: impl Into<Text>,
+        choices: impl IntoIterator<Item = Choice<T>>,
+    ) -> Result<T, Pause> {
+        self.pick(arg, prompt.into(), choices, true)
+    }
+
+    /// Like [`one`](Self::one), but he is asked even if there is a single choice.
+    pub fn choose<T>(
+        &mut self,
+        arg: &'static str,
+        prompt: impl Into<Text>,
+        choices: impl IntoIterator<Item = Choice<T>>,
+    ) -> Result<T, Pause> {
+        self.pick(arg, prompt.into(), choices, false)
+    }
+
+    /// Several of the choices, in the order offered. `sets` are buttons for the likely answers.
+    pub fn many<T>(
+        &mut self,
+        arg: &'static str,
+        prompt: impl Into<Text>,
+        choices: impl IntoIterator<Item = Choice<T>>,
+        how_many: RangeInclusive<usize>,
+        mut sets: Vec<Set>,
+    ) -> Result<Vec<T>, Pause> {
+        let (values, offers) = self.list(arg, choices);
+        let on_offer = open(&offers).len();
+        let (min, max) = (*how_many.start(), on_offer.min(*how_many.end()));
+        let mut places = match self.draft.answers.get(arg) {
+            Some(Answer::Picked(places)) => places.clone(),
+            Some(Answer::Typed(typed)) => {
+                match sets.iter().find(|set| fold(&set.label) == fold(typed)) {
+                    Some(set) => set.places.clone(),
+                    None => choice::find_all(&offers, typed)?,
+                }
+            }
+            _ if on_offer < min => return Err(nothing_open(&offers).into()),
+            _ if max == 0 => return Ok(Vec::new()),
+            _ => {
+                if min == 0 && sets.iter().all(|set| !set.places.is_empty()) {
+                    sets.push(Set::new("None", []));
+                }
+                return Err(self.pause(prompt, Control::Many { arg, offers, min, max, sets }));
+            }
+        };
+        places.sort_unstable();
+        places.dedup();
+        self.accept(arg, &offers, &places)?;
+        ensure!(places.len() >= min, "Choose at least {min}, not {}.", places.len());
+        ensure!(places.len() <= max, "Choose at most {max}, not {}.", places.len());
+        let values = values.into_iter().enumerate();
+        Ok(values.filter(|(place, _)| places.contains(place)).map(|(_, value)| value).collect())
+    }
+
+    /// A whole number: tapped from a short range, typed for a long one.
+    pub fn number(
+        &mut self,
+        arg: &'static str,
+        prompt: impl Into<Text>,
+        range: RangeInclusive<i32>,
+    ) -> Result<i32, Pause> {
+        if let Some(Answer::Number(_) | Answer::Typed(_)) = self.draft.answers.get(arg) {
+            let number = self.in_range(arg, &range)?;
+            self.passed(arg, Answer::Number(number.into()));
+            return Ok(number);
+        }
+        let (min, max) = (*range.start(), *range.end());
+        if i64::from(max) - i64::from(min) <= MOST_LISTED_NUMBERS {
+            return self.one(arg, prompt, range.map(|number| Choice::new(number, number)));
+        }
+        let field =
+            Field { most: 11, ..Field::new(arg, format!("From {min} to {max}"), min.to_string()) };
+        Err(self.pause(prompt, Control::Form { fields: vec![field] }))
+    }
+
+    /// A yes or no that has a default. It does not pause, but is shown with the next question,
+    /// so there must be one: [`confirm`](Self::confirm) will do.
+    pub fn switch(&mut self, arg: &'static str, label: impl Into<String>, default: bool) -> bool {
+        let on = self.draft.number(arg).map_or(default, |number| number != 0);
+        self.settings.push(Setting::Switch { arg, label: label.into(), on });
+        on
+    }
+
+    /// A number that has a default, shown as a [`switch`](Self::switch) is.
+    pub fn dial(
+        &mut self,
+        arg: &'static str,
+        label: impl Into<String>,
+        default: i32,
+        range: RangeInclusive<i32>,
+    ) -> Result<i32, Refusal> {
+        let value = if self.has(arg) { self.in_range(arg, &range)? } else { default };
+        let (min, max) = range.into_inner();
+        self.settings.push(Setting::Dial { arg, label: label.into(), value, min, max });
+        Ok(value)
+    }
+
+    /// One of a few choices, shown as a [`switch`](Self::switch) is. The marked one, or the first, is the default.
+    pub fn preset<T>(
+        &mut self,
+        arg: &'static str,
+        label: impl Into<String>,
+        choices: impl IntoIterator<Item = Choice<T>>,
+    ) -> Result<T, Refusal> {
+        let (mut values, offers) = self.list(arg, choices);
+        let place = match self.place_given(arg, &offers)? {
+            Some(place) => {
+                allowed(&offers, &[place])?;
+                self.draft.answers.insert(arg, Answer::Picked(vec![place]));
+                place
+            }
+            None => {
+                let default = open(&offers).into_iter().min_by_key(|&place| !offers[place].marked);
+                default.ok_or_else(|| nothing_open(&offers))?
+            }
+        };
+        self.settings.push(Setting::Preset { arg, label: label.into(), offers, place });
+        Ok(values.swap_remove(place))
+    }
+
+    /// A last look, with a button that says `label`. A slash command is spared it, unless it is
+    /// bare and there are settings that he has not seen.
+    pub fn confirm(
+        &mut self,
+        prompt: impl Into<Text>,
+        label: impl Into<String>,
+    ) -> Result<(), Pause> {
+        if self.draft.typed && (self.settings.is_empty() || !self.draft.answers.is_empty()) {
+            self.draft.confirmed = self.draft.confirmed.max(self.confirmations + 1);
+        }
+        self.confirmation(prompt.into(), label.into(), false)
+    }
+
+    /// Says what will be lost. Nobody is spared it.
+    pub fn warn(&mut self, prompt: impl Into<Text>, label: impl Into<String>) -> Result<(), Pause> {
+        self.confirmation(prompt.into(), label.into(), true)
+    }
+
+    /// Up to five boxes of text, trimmed. No button can carry text, so this is the last question.
+    /// If the action is refused, what he typed is kept and the form opens with it next time.
+    pub fn form<const N: usize>(
+        &mut self,
+        title: impl Into<Text>,
+        mut fields: [Field; N],
+    ) -> Result<[String; N], Pause> {
+        let sent = fields.iter().any(|field| self.has(field.arg));
+        for field in &mut fields {
+            if let Some(typed) = self.draft.text(field.arg) {
+                field.value = typed.trim().replace("\r\n", "\n");
+            }
+            field.most = match self.spec.arg(field.arg).map(|arg| arg.kind) {
+                Some(ArgKind::Text(most)) => most,
+                _ => 4000,
+            };
+        }
+        if !sent || fields.iter().any(|field| field.required && field.value.is_empty()) {
+            return Err(self.pause(title, Control::Form { fields: fields.into() }));
+        }
+        for Field { arg, label, value, most, .. } in &fields {
+            self.answered.push(arg);
+            let length = value.chars().count();
+            ensure!(
+                length <= *most,
+                "“{label}” is {} long. The limit is {most}.",
+                count(length, "character")
+            );
+        }
+        Ok(fields.map(|field| field.value))
+    }
+
+    /// Somebody on the server. Like a form, it is the last question.
+    pub fn user(&mut self, arg: &'static str, prompt: impl Into<Text>) -> Result<User, Pause> {
+        let Some(Answer::User(user)) = self.draft.answers.get(arg).cloned() else {
+            return Err(self.pause(prompt, Control::User { arg }));
+        };
+        self.answered.push(arg);
+        Ok(user)
+    }
+
+    pub fn file(&self, arg: &str) -> Option<&Upload> {
+        match self.draft.answers.get(arg) {
+            Some(Answer::File(upload)) => Some(upload),
+            _ => None,
+        }
+    }
+
+    /// An attached picture, which is stored with the game if the action goes through.
+    pub fn picture(
+        &mut self,
+        arg: &'static str,
+        prompt: impl Into<Text>,
+        caption: impl Into<String>,
+    ) -> Result<Stored, Pause> {
+        use imagesize::ImageType::{Gif, Jpeg, Png, Webp};
+        let Some(upload) = self.file(arg).cloned() else {
+            return Err(self.pause(prompt, Control::File { arg }));
+        };
+        let kind =
+            imagesize::blob_size(&upload.bytes).and_then(|_| imagesize::image_type(&upload.bytes));
+        let extension = match kind {
+            Ok(Png) => "png",
+            Ok(Jpeg) => "jpg",
+            Ok(Gif) => "gif",
+            Ok(Webp) => "webp",
+            _ => refuse!(
+                "“{}” is not a picture that Discord shows. Send a PNG, JPEG, GIF or WebP.",
+                upload.name
+            ),
+        };
+        let key = hex::encode(Sha256::digest(&upload.bytes));
+        self.pictures.push((key.clone(), upload));
+        Ok(Stored { key, extension: extension.to_owned(), caption: caption.into() })
+    }
+
+    fn pick<T>(
+        &mut self,
+        arg: &'static str,
+        prompt: Text,
+        choices: impl IntoIterator<Item = Choice<T>>,
+        skip_single: bool,
+    ) -> Result<T, Pause> {
+        let (mut values, offers) = self.list(arg, choices);
+        let place = match (self.place_given(arg, &offers)?, &open(&offers)[..]) {
+            (Some(place), _) => {
+                self.accept(arg, &offers, &[place])?;
+                place
+            }
+            (None, []) => return Err(nothing_open(&offers).into()),
+            (None, &[only]) if skip_single => only,
+            (None, _) => return Err(self.pause(prompt, Control::One { arg, offers })),
+        };
+        Ok(values.swap_remove(place))
+    }
+
+    fn list<T>(
+        &mut self,
+        arg: &'static str,
+        choices: impl IntoIterator<Item = Choice<T>>,
+    ) -> (Vec<T>, Vec<Offer>) {
+        debug_assert!(self.spec.arg(arg).is_some(), "{} does not declare {arg}", self.spec.name);
+        let (values, offers): (_, Vec<Offer>) =
+            choices.into_iter().map(|choice| (choice.value, choice.offer)).unzip();
+        self.lists.push((arg, offers.clone()));
+        (values, offers)
+    }
+
+    fn place_given(&self, arg: &str, offers: &[Offer]) -> Result<Option<usize>, Refusal> {
+        match self.draft.answers.get(arg) {
+            Some(Answer::Picked(places)) => Ok(places.first().copied()),
+            Some(Answer::Typed(typed)) => choice::find(offers, typed, &[]).map(Some),
+            Some(Answer::Number(number)) => {
+                choice::find(offers, &number.to_string(), &[]).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn accept(
+        &mut self,
+        arg: &'static str,
+        offers: &[Offer],
+        places: &[usize],
+    ) -> Result<(), Refusal> {
+        self.passed(arg, Answer::Picked(places.to_vec()));
+        allowed(offers, places)
+    }
+
+    fn passed(&mut self, arg: &'static str, answer: Answer) {
+        self.draft.answers.insert(arg, answer);
+        self.answered.push(arg);
+        self.settings.clear();
+    }
+
+    fn in_range(&self, arg: &str, range: &RangeInclusive<i32>) -> Result<i32, Refusal> {
+        let number = self.draft.number(arg).and_then(|number| i32::try_from(number).ok());
+        number.filter(|number| range.contains(number)).ok_or_else(|| {
+            Refusal(format!(
+                "“{arg}” must be a whole number from {} to {}.",
+                range.start(),
+                range.end()
+            ))
+        })
+    }
+
+    fn confirmation(&mut self, prompt: Text, label: String, grave: bool) -> Result<(), Pause> {
+        if self.draft.confirmed <= self.confirmations {
+            return Err(self.pause(prompt, Control::Confirm { label, grave }));
+        }
+        self.confirmations += 1;
+        self.settings.clear();
+        Ok(())
+    }
+
+    fn pause(&mut self, prompt: impl Into<Text>, control: Control) -> Pause {
+        Pause::Asks(Box::new(Question {
+            notes: std::mem::take(&mut self.notes),
+            prompt: prompt.into(),
+            control,
+            settings: std::mem::take(&mut self.settings),
+        }))
+    }
+}
+
+fn allowed(offers: &[Offer], places: &[usize]) -> Result<(), Refusal> {
+    places.iter().try_for_each(|&place| match offers.get(place) {
+        None => refuse!("That choice is no longer on offer."),
+        Some(Offer { barred: Some(reason), .. }) => refuse!("{reason}"),
+        Some(_) => Ok(()),
+    })
+}
+
+fn nothing_open(offers: &[Offer]) -> Refusal {
+    let reason = offers.iter().find_map(|offer| offer.barred.clone());
+    Refusal(reason.unwrap_or_else(|| "There is nothing to choose from just now.".to_owned()))
+}

@@ -1,0 +1,141 @@
+//! A rule's only way to chance and to the players. It also sets the undo barrier.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt::Display;
+
+use super::random::{Draw, Stream};
+use super::words::fold;
+use super::{Actor, Audience, Notice, Player, Seat, Text};
+
+/// The next dice and cards, fixed by a script or a test. Nothing on Discord can fill it.
+#[derive(Clone, Debug, Default)]
+pub struct Rig {
+    pub dice: VecDeque<u32>,
+    pub cards: VecDeque<String>,
+}
+
+impl Rig {
+    /// Names parted by commas, or else by spaces.
+    pub fn fix_cards(&mut self, cards: &str) {
+        let names = cards.split(if cards.contains(',') { ',' } else { ' ' }).map(str::trim);
+        self.cards.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
+    }
+}
+
+/// What an action did besides changing the state.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub notices: Vec<Notice>,
+    pub draws: Vec<Draw>,
+    /// Somebody learnt something, so the action cannot be undone.
+    pub barrier: bool,
+}
+
+impl Outcome {
+    pub fn is_public(&self) -> bool {
+        self.notices.iter().any(Notice::is_public)
+    }
+}
+
+pub struct Context<'a> {
+    stream: &'a mut Stream,
+    rig: &'a mut Rig,
+    players: &'a BTreeMap<Seat, Player>,
+    by: &'a Actor,
+    outcome: Outcome,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        stream: &'a mut Stream,
+        rig: &'a mut Rig,
+        players: &'a BTreeMap<Seat, Player>,
+        by: &'a Actor,
+    ) -> Self {
+        Self { stream, rig, players, by, outcome: Outcome::default() }
+    }
+
+    pub fn finish(self) -> Outcome {
+        self.outcome
+    }
+
+    /// From 1 to `sides`.
+    pub fn roll(&mut self, sides: u32) -> u32 {
+        self.outcome.barrier = true;
+        if let Some(face) = self.rig.dice.pop_front() {
+            return face.clamp(1, sides.max(1));
+        }
+        let face = self.stream.die(sides);
+        self.outcome.draws.push(Draw::Die { sides, face });
+        face
+    }
+
+    pub fn shuffle<T: Clone>(&mut self, pile: &mut Vec<T>) {
+        self.outcome.barrier = true;
+        let shuffle = self.stream.shuffle(pile.len() as u32);
+        *pile = shuffle.iter().map(|&from| pile[from as usize].clone()).collect();
+        self.outcome.draws.push(Draw::Shuffle { shuffle });
+    }
+
+    /// Takes the top card of a face-down pile, which is its last.
+    pub fn draw<T: Display>(&mut self, pile: &mut Vec<T>) -> Option<T> {
+        self.outcome.barrier = true;
+        let wanted = self.rig.cards.front().map(|name| fold(name));
+        match wanted.and_then(|name| pile.iter().rposition(|card| fold(&card.to_string()) == name))
+        {
+            Some(place) => {
+                self.rig.cards.pop_front();
+                Some(pile.remove(place))
+            }
+            None => pile.pop(),
+        }
+    }
+
+    /// A line of the action's public result.
+    pub fn tell(&mut self, text: impl Into<Text>) -> &mut Notice {
+        self.add(Notice::new(Audience::Everyone, text))
+    }
+
+    /// Tells everyone what was a secret from the actor too.
+    pub fn reveal(&mut self, text: impl Into<Text>) -> &mut Notice {
+        self.consult_secret();
+        self.tell(text)
+    }
+
+    /// A line in these seats' logs, and in the actor's reply if one of them is his.
+    /// With no seats it is for a neutral umpire, and for everyone once the game is over.
+    pub fn whisper(
+        &mut self,
+        seats: impl IntoIterator<Item = Seat>,
+        text: impl Into<Text>,
+    ) -> &mut Notice {
+        let seats: Vec<Seat> = seats.into_iter().collect();
+        self.outcome.barrier |= seats.iter().any(|seat| !self.by.runs(*seat));
+        self.add(Notice::new(Audience::Seats(seats), text))
+    }
+
+    /// A whisper that is also sent as a DM of its own.
+    pub fn ring(&mut self, seat: Seat, text: impl Into<Text>) -> &mut Notice {
+        self.outcome.barrier = true;
+        let notice = self.whisper([seat], text);
+        notice.rings = true;
+        notice
+    }
+
+    /// The result depends on somebody else's secret, even if only by showing that there is none.
+    /// Call it on public facts alone, or a refused undo would give the secret away.
+    pub fn consult_secret(&mut self) {
+        self.outcome.barrier = true;
+    }
+
+    /// Who runs a seat just now. This is public.
+    pub fn player_of(&self, seat: Seat) -> Option<Player> {
+        self.players.get(&seat).copied()
+    }
+
+    fn add(&mut self, notice: Notice) -> &mut Notice {
+        let place = self.outcome.notices.len();
+        self.outcome.notices.push(notice);
+        &mut self.outcome.notices[place]
+    }
+}

@@ -1,0 +1,178 @@
+//! A [`System`] with its types hidden, so that shared code never asks which one is running.
+
+use std::marker::PhantomData;
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::{
+    About, Actor, Ask, Context, Figure, Panel, Pause, Refusal, Roster, Seat, Setup, Spec, System,
+    Wait,
+};
+
+/// Why a change was not made.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// Our fault, not the user's.
+    #[error("{0}")]
+    Broken(String),
+}
+
+impl From<serde_json::Error> for Failure {
+    /// serde's own message may quote a secret.
+    fn from(error: serde_json::Error) -> Self {
+        Failure::Broken(format!(
+            "unreadable JSON ({:?}, column {})",
+            error.classify(),
+            error.column()
+        ))
+    }
+}
+
+pub trait Rules: Send + Sync {
+    fn about(&self) -> &'static About;
+    fn verbs(&self) -> Vec<&'static Spec>;
+    fn seats(&self, setup: &Setup) -> Result<Vec<Seat>, Refusal>;
+    fn start(&self, setup: &Setup, cx: &mut Context) -> Result<Box<dyn Battle>, Failure>;
+    fn load(&self, saved: &RawValue) -> Result<Box<dyn Battle>, Failure>;
+}
+
+/// The ways in which a battle changes.
+pub enum Change<'a> {
+    Apply(&'a Actor, &'a Value),
+    TimeOut(Seat),
+    Correct(&'a Figure, i32),
+    ReshuffleUnseen,
+    Finish,
+}
+
+/// A game in progress. See [`System`] for each method.
+pub trait Battle: Send + Sync {
+    fn save(&self) -> Result<Box<RawValue>, Failure>;
+    /// Changes nothing unless it succeeds.
+    fn change(&mut self, change: Change, cx: &mut Context) -> Result<(), Failure>;
+    fn view(&self, viewer: &Actor) -> Box<dyn View>;
+    fn awaited(&self) -> Vec<Wait>;
+    fn turn(&self) -> u32;
+    fn moment(&self) -> String;
+    fn simultaneous(&self) -> bool;
+    fn figures(&self) -> Vec<Figure>;
+    fn carry_on(&self, roster: &mut Roster);
+    #[cfg(test)]
+    fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize);
+}
+
+pub trait View: Send + Sync {
+    fn panel(&self) -> Panel;
+    /// Runs a verb's dialogue, and gives its action if the answers suffice.
+    fn ask(&self, ask: &mut Ask) -> Result<Value, Pause>;
+    fn json(&self) -> Value;
+}
+
+/// The [`Rules`] of a system.
+pub struct RulesOf<S>(PhantomData<S>);
+
+impl<S: System> RulesOf<S> {
+    pub const RULES: &'static dyn Rules = &Self(PhantomData);
+}
+
+impl<S: System> Rules for RulesOf<S> {
+    fn about(&self) -> &'static About {
+        const { &S::ABOUT }
+    }
+
+    fn verbs(&self) -> Vec<&'static Spec> {
+        S::VERBS.iter().map(|verb| &verb.spec).collect()
+    }
+
+    fn seats(&self, setup: &Setup) -> Result<Vec<Seat>, Refusal> {
+        S::seats(setup)
+    }
+
+    fn start(&self, setup: &Setup, cx: &mut Context) -> Result<Box<dyn Battle>, Failure> {
+        let state = S::start(setup, cx)?;
+        state.check().map_err(Failure::Broken)?;
+        Ok(Box::new(BattleOf(state)))
+    }
+
+    fn load(&self, saved: &RawValue) -> Result<Box<dyn Battle>, Failure> {
+        Ok(Box::new(BattleOf::<S>(serde_json::from_str(saved.get())?)))
+    }
+}
+
+struct BattleOf<S>(S);
+
+impl<S: System> Battle for BattleOf<S> {
+    fn save(&self) -> Result<Box<RawValue>, Failure> {
+        Ok(serde_json::value::to_raw_value(&self.0)?)
+    }
+
+    fn change(&mut self, change: Change, cx: &mut Context) -> Result<(), Failure> {
+        let mut next = self.0.clone();
+        match change {
+            Change::Apply(by, action) => {
+                next.apply(by, serde_json::from_value(action.clone())?, cx)?
+            }
+            Change::TimeOut(seat) => next.time_out(seat, cx)?,
+            Change::Correct(figure, value) => next.correct(figure, value, cx)?,
+            Change::ReshuffleUnseen => next.reshuffle_unseen(cx),
+            Change::Finish => next.finish(cx),
+        }
+        next.check().map_err(Failure::Broken)?;
+        self.0 = next;
+        Ok(())
+    }
+
+    fn view(&self, viewer: &Actor) -> Box<dyn View> {
+        Box::new(ViewOf::<S>(self.0.view(viewer)))
+    }
+
+    fn awaited(&self) -> Vec<Wait> {
+        self.0.awaited()
+    }
+
+    fn turn(&self) -> u32 {
+        self.0.turn()
+    }
+
+    fn moment(&self) -> String {
+        format!("{}/{}", self.0.turn(), self.0.moment())
+    }
+
+    fn simultaneous(&self) -> bool {
+        self.0.simultaneous()
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        self.0.figures()
+    }
+
+    fn carry_on(&self, roster: &mut Roster) {
+        self.0.carry_on(roster);
+    }
+
+    #[cfg(test)]
+    fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
+        self.0.disguise(seats, pick);
+    }
+}
+
+struct ViewOf<S: System>(S::View);
+
+impl<S: System> View for ViewOf<S> {
+    fn panel(&self) -> Panel {
+        S::panel(&self.0)
+    }
+
+    fn ask(&self, ask: &mut Ask) -> Result<Value, Pause> {
+        let action = ask.run(S::VERBS, &self.0)?;
+        serde_json::to_value(action)
+            .map_err(|_| Refusal::new("That action cannot be recorded.").into())
+    }
+
+    fn json(&self) -> Value {
+        serde_json::to_value(&self.0).unwrap_or_default()
+    }
+}

@@ -1,0 +1,17 @@
+//! The rule systems: one folder each, and one line in [`ALL`]. Pure, and none imports another.
+
+#[cfg(test)]
+mod chits;
+#[cfg(test)]
+pub mod suites;
+
+use crate::engine::rules::{Rules, RulesOf};
+
+pub const ALL: &[&dyn Rules] = &[
+    #[cfg(test)]
+    RulesOf::<chits::Chits>::RULES,
+];
+
+pub fn find(id: &str) -> Option<&'static dyn Rules> {
+    ALL.iter().copied().find(|rules| rules.about().id == id)
+}

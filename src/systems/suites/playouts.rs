@@ -1,0 +1,107 @@
+//! Seeded random games: no panic, no dead end, no broken invariant, and every offer is accepted.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::table::{Move, Table};
+use super::{option_sets, systems, tapper};
+use crate::engine::rules::{Change, Failure};
+use crate::engine::{Actor, Scale, Weight};
+
+const MOVES: usize = 250;
+
+#[test]
+fn random_games_play_on_under_every_option() {
+    for rules in systems() {
+        for options in option_sets(rules) {
+            let last_turn = (0..3).map(|seed| play_out(Table::new(rules, &options, seed))).max();
+            assert!(
+                last_turn > Some(1),
+                "{} {options:?} never left its first turn",
+                rules.about().id
+            );
+        }
+    }
+}
+
+fn play_out((mut table, mut rng): (Table, ChaCha8Rng)) -> u32 {
+    let mut past = Vec::new();
+    for _ in 0..MOVES {
+        assert_no_dead_end(&table);
+        let Some(next) = table.next_move(&mut rng) else { continue };
+        let moment = table.battle.moment();
+        if let Err(failure) = table.play(&next) {
+            panic!("{}: {next:?} failed: {failure}", table.name);
+        }
+        match next {
+            Move::Act(_, action) => past.push(action),
+            Move::TimeOut(seat) => {
+                let still = table.battle.awaited().iter().any(|wait| wait.seat == seat);
+                assert!(
+                    !still || table.battle.moment() != moment,
+                    "{}: a time-out stalled",
+                    table.name
+                );
+            }
+        }
+        match (rng.random_range(0..25), past.choose(&mut rng)) {
+            (0, _) => correct_a_figure(&mut table, &mut rng),
+            (1, _) => drop(table.change(&Actor::default(), Change::ReshuffleUnseen).unwrap()),
+            (2..5, _) => {
+                let saved = table.battle.save().unwrap();
+                table = table.reloaded();
+                assert_eq!(table.battle.save().unwrap().get(), saved.get(), "{}", table.name);
+            }
+            (5..12, Some(action)) => {
+                let anyone = table.people.choose(&mut rng).unwrap().clone();
+                assert_unoffered_is_harmless(&mut table, anyone, action);
+            }
+            _ => {}
+        }
+    }
+    table.change(&Actor::default(), Change::Finish).unwrap();
+    table.battle.turn()
+}
+
+fn assert_no_dead_end(table: &Table) {
+    let awaited = table.battle.awaited();
+    let decided = table.battle.view(&Actor::default()).panel().decided;
+    assert!(decided || !awaited.is_empty(), "{}: nobody is awaited", table.name);
+    if let Some(wait) = awaited.last() {
+        let offered = tapper::on_offer(table.rules, &*table.battle.view(table.runner(wait.seat)));
+        let has_button = offered
+            .iter()
+            .any(|(spec, draft)| spec.weight <= Weight::Plain || !draft.answers.is_empty());
+        assert!(has_button, "{}: {wait:?} has no button", table.name);
+    }
+}
+
+/// `apply` must not lean on the dialogue: an old action from anyone is played or refused, cleanly.
+fn assert_unoffered_is_harmless(table: &mut Table, by: Actor, action: &serde_json::Value) {
+    let by_spectator = table.play(&Move::Act(Actor::default(), action.clone()));
+    assert!(
+        matches!(by_spectator, Err(Failure::Refused(_))),
+        "{}: a spectator did {action}",
+        table.name
+    );
+    let before = table.battle.save().unwrap();
+    match table.play(&Move::Act(by, action.clone())) {
+        Ok(_) => {}
+        Err(Failure::Refused(_)) => assert_eq!(table.battle.save().unwrap().get(), before.get()),
+        Err(Failure::Broken(cause)) => panic!("{}: {action} broke the game: {cause}", table.name),
+    }
+}
+
+fn correct_a_figure(table: &mut Table, rng: &mut ChaCha8Rng) {
+    let figures = table.battle.figures();
+    let Some(figure) = figures.choose(rng) else { return };
+    let value = match figure.scale {
+        Scale::Number { min, max } => rng.random_range(min..=max),
+        Scale::Words(words) => rng.random_range(0..words.len() as i32),
+    };
+    let umpire = table.people[0].clone();
+    if let Err(Failure::Broken(cause)) = table.change(&umpire, Change::Correct(figure, value)) {
+        panic!("{}: setting {figure:?} to {value} broke the game: {cause}", table.name);
+    }
+}

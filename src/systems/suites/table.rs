@@ -1,0 +1,109 @@
+//! A seeded game of any system, with people around it.
+
+use std::collections::BTreeMap;
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde_json::Value;
+
+use super::{setup, tapper};
+use crate::engine::random::{Seed, Stream};
+use crate::engine::rules::{Battle, Change, Failure, Rules};
+use crate::engine::{Actor, Context, Outcome, Player, Rig, Seat};
+
+pub struct Table {
+    pub rules: &'static dyn Rules,
+    pub battle: Box<dyn Battle>,
+    /// The players, the first of them also umpire, and then a neutral umpire.
+    pub people: Vec<Actor>,
+    /// Names the game in a failure.
+    pub name: String,
+    players: BTreeMap<Seat, Player>,
+    stream: Stream,
+}
+
+/// One step of a random game.
+#[derive(Debug)]
+pub enum Move {
+    Act(Actor, Value),
+    TimeOut(Seat),
+}
+
+impl Table {
+    /// By the seed, a player has a side, or a seat, or every other seat of a side.
+    pub fn new(
+        rules: &'static dyn Rules,
+        options: &[(&str, &str)],
+        seed: u64,
+    ) -> (Self, ChaCha8Rng) {
+        let setup = setup(rules, rules.about().sample.built_in, options).unwrap();
+        let mut groups: BTreeMap<(usize, usize), Actor> = BTreeMap::new();
+        for (place, seat) in rules.seats(&setup).unwrap().into_iter().enumerate() {
+            let team_mate = [0, place, place % 2][seed as usize % 3];
+            groups
+                .entry((setup.roster.entry(seat).side.0, team_mate))
+                .or_default()
+                .seats
+                .insert(seat);
+        }
+        let mut people: Vec<Actor> = groups.into_values().collect();
+        let seated = people.iter().enumerate();
+        let players = seated
+            .flat_map(|(index, actor)| actor.seats.iter().map(move |seat| (*seat, Player(index))))
+            .collect();
+        people[0].umpire = true;
+        people.push(Actor { umpire: true, sees_all: true, ..Actor::default() });
+        let mut stream = Stream::new(&Seed::from_number(seed), &[]);
+        let (mut rig, nobody) = (Rig::default(), Actor::default());
+        let battle = rules
+            .start(&setup, &mut Context::new(&mut stream, &mut rig, &players, &nobody))
+            .unwrap();
+        let name = format!("{} {options:?} seed {seed}", rules.about().id);
+        (Self { rules, battle, people, name, players, stream }, ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    /// The same game, saved and loaded.
+    pub fn reloaded(&self) -> Self {
+        Self {
+            rules: self.rules,
+            battle: self.rules.load(&self.battle.save().unwrap()).unwrap(),
+            people: self.people.clone(),
+            name: self.name.clone(),
+            players: self.players.clone(),
+            stream: self.stream.clone(),
+        }
+    }
+
+    pub fn runner(&self, seat: Seat) -> &Actor {
+        &self.people[self.players[&seat].0]
+    }
+
+    /// Mostly by somebody who is awaited.
+    pub fn next_move(&self, rng: &mut ChaCha8Rng) -> Option<Move> {
+        let awaited = self.battle.awaited().choose(rng).map(|wait| wait.seat);
+        let by = match (awaited, rng.random_range(0..20)) {
+            (Some(seat), 0 | 1) => return Some(Move::TimeOut(seat)),
+            (Some(seat), 5..) => self.runner(seat),
+            _ => self.people.choose(rng)?,
+        };
+        tapper::tap(self.rules, &*self.battle.view(by), rng)
+            .map(|action| Move::Act(by.clone(), action))
+    }
+
+    pub fn play(&mut self, next: &Move) -> Result<Outcome, Failure> {
+        match next {
+            Move::Act(by, action) => self.change(by, Change::Apply(by, action)),
+            Move::TimeOut(seat) => self.change(&self.runner(*seat).clone(), Change::TimeOut(*seat)),
+        }
+    }
+
+    pub fn change(&mut self, by: &Actor, change: Change) -> Result<Outcome, Failure> {
+        let (mut stream, mut rig) = (self.stream.clone(), Rig::default());
+        let mut cx = Context::new(&mut stream, &mut rig, &self.players, by);
+        self.battle.change(change, &mut cx)?;
+        let outcome = cx.finish();
+        self.stream = stream;
+        Ok(outcome)
+    }
+}

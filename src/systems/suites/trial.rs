@@ -1,0 +1,163 @@
+//! One system's rules, driven by typed commands, with its state in reach.
+
+use std::collections::BTreeMap;
+
+use super::setup;
+use crate::engine::ask::{Draft, Question};
+use crate::engine::random::{Seed, Stream};
+use crate::engine::rules::RulesOf;
+use crate::engine::{
+    Actor, Ask, Context, Outcome, Pause, Player, Refusal, Rig, Roster, Seat, System,
+};
+
+/// Wherever a method takes `who`, it is seats or sides by name, parted by commas, or `umpire`,
+/// `neutral` (an umpire who sees all) or `nobody`. Each side is one player.
+pub struct Trial<S> {
+    pub state: S,
+    /// Of the last change.
+    pub outcome: Outcome,
+    roster: Roster,
+    players: BTreeMap<Seat, Player>,
+    stream: Stream,
+    rig: Rig,
+}
+
+impl<S: System> Trial<S> {
+    pub fn sample(options: &[(&str, &str)]) -> Self {
+        Self::new(S::ABOUT.sample.built_in, options)
+    }
+
+    pub fn new(armies: &str, options: &[(&str, &str)]) -> Self {
+        Self::dealt(armies, options, "").unwrap()
+    }
+
+    /// Starts with these cards on top of the deck, or gives the roster's fault.
+    pub fn dealt(armies: &str, options: &[(&str, &str)], cards: &str) -> Result<Self, Refusal> {
+        let setup = setup(RulesOf::<S>::RULES, armies, options)?;
+        let seats = S::seats(&setup)?.into_iter();
+        let players = seats.map(|seat| (seat, Player(setup.roster.entry(seat).side.0))).collect();
+        let mut stream = Stream::new(&Seed::from_number(1), &[]);
+        let mut rig = Rig::default();
+        rig.fix_cards(cards);
+        let nobody = Actor::default();
+        let mut cx = Context::new(&mut stream, &mut rig, &players, &nobody);
+        let state = S::start(&setup, &mut cx)?;
+        let outcome = cx.finish();
+        Ok(Self { state, outcome, roster: setup.roster, players, stream, rig })
+    }
+
+    pub fn dice(&mut self, faces: &[u32]) -> &mut Self {
+        self.rig.dice.extend(faces);
+        self
+    }
+
+    /// The next cards to be drawn, parted by commas or else by spaces.
+    pub fn cards(&mut self, cards: &str) -> &mut Self {
+        self.rig.fix_cards(cards);
+        self
+    }
+
+    pub fn actor(&self, who: &str) -> Actor {
+        let mut actor = Actor::default();
+        for name in who.split(',').map(str::trim).filter(|name| *name != "nobody") {
+            actor.sees_all |= name == "neutral";
+            if name == "umpire" || name == "neutral" {
+                actor.umpire = true;
+                continue;
+            }
+            let named = |seat: &&Seat| {
+                let entry = self.roster.entry(**seat);
+                entry.name == name || self.roster.sides[entry.side.0] == name
+            };
+            assert!(self.players.keys().any(|seat| named(&seat)), "{name} is no seat or side");
+            actor.seats.extend(self.players.keys().filter(named));
+        }
+        actor
+    }
+
+    /// Plays `verb arg:value …`, passing any warning, and gives what everyone was told.
+    #[track_caller]
+    pub fn play(&mut self, who: &str, command: &str) -> String {
+        match self.attempt(who, command, u8::MAX) {
+            Ok(()) => self.heard("nobody"),
+            Err(pause) => panic!("{who}> {command}: {pause:?}"),
+        }
+    }
+
+    #[track_caller]
+    pub fn refusal(&mut self, who: &str, command: &str) -> String {
+        match self.attempt(who, command, u8::MAX) {
+            Err(Pause::Refused(refusal)) => refusal.0,
+            other => panic!("{who}> {command} was not refused: {other:?}"),
+        }
+    }
+
+    /// The question or warning at which a command stops.
+    #[track_caller]
+    pub fn question(&mut self, who: &str, command: &str) -> Question {
+        match self.attempt(who, command, 0) {
+            Err(Pause::Asks(question)) => *question,
+            other => panic!("{who}> {command} asked nothing: {other:?}"),
+        }
+    }
+
+    /// Runs any rule as the service would, such as `time_out` or `correct`.
+    pub fn change(
+        &mut self,
+        who: &str,
+        rule: impl FnOnce(&mut S, &Actor, &mut Context) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let (by, mut next) = (self.actor(who), self.state.clone());
+        let mut cx = Context::new(&mut self.stream, &mut self.rig, &self.players, &by);
+        rule(&mut next, &by, &mut cx)?;
+        next.check().unwrap();
+        (self.state, self.outcome) = (next, cx.finish());
+        Ok(())
+    }
+
+    /// Plays the default for each of these seats that is awaited, and gives what everyone was told.
+    pub fn time_out(&mut self, who: &str) -> String {
+        self.change(who, |state, by, cx| {
+            by.seats.iter().try_for_each(|&seat| {
+                let awaited = state.awaited().iter().any(|wait| wait.seat == seat);
+                if awaited { state.time_out(seat, cx) } else { Ok(()) }
+            })
+        })
+        .unwrap();
+        self.heard("nobody")
+    }
+
+    /// What the last change told them, a line a notice.
+    pub fn heard(&self, who: &str) -> String {
+        let viewer = self.actor(who);
+        let notices =
+            self.outcome.notices.iter().filter(|notice| notice.audience.includes(&viewer));
+        notices.map(|notice| notice.text.to_string()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Their panel as plain lines.
+    pub fn panel(&self, who: &str) -> String {
+        let panel = S::panel(&self.state.view(&self.actor(who)));
+        let mut lines = vec![panel.status];
+        lines.extend(panel.prompt.map(|prompt| prompt.to_string()));
+        for section in panel.sections {
+            lines.push(section.heading);
+            lines.extend(section.lines.iter().map(ToString::to_string));
+        }
+        lines.join("\n")
+    }
+
+    /// By name.
+    pub fn awaited(&self) -> Vec<&str> {
+        self.state.awaited().iter().map(|wait| self.roster.entry(wait.seat).name.as_str()).collect()
+    }
+
+    fn attempt(&mut self, who: &str, command: &str, confirmed: u8) -> Result<(), Pause> {
+        let (name, args) = command.split_once(' ').unwrap_or((command, ""));
+        let verb = S::VERBS.iter().find(|verb| verb.spec.name == name).expect("a known verb");
+        let draft = Draft { confirmed, ..Draft::parse(&verb.spec, args)? };
+        let action =
+            (verb.ask)(&self.state.view(&self.actor(who)), &mut Ask::new(&verb.spec, draft))?;
+        Ok(self.change(who, |state, by, cx| state.apply(by, action, cx))?)
+    }
+}

@@ -1,0 +1,86 @@
+//! Two games that differ only in one player's secrets must look the same to everyone else.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::table::{Move, Table};
+use super::{option_sets, systems, tapper};
+use crate::engine::{Actor, Notice, Outcome};
+
+const MOVES: usize = 120;
+
+#[test]
+fn twins_look_the_same_under_every_option() {
+    for rules in systems() {
+        for options in option_sets(rules) {
+            for seed in 10..12 {
+                let (mut table, mut rng) = Table::new(rules, &options, seed);
+                (0..MOVES).for_each(|_| compare_one_move(&mut table, &mut rng));
+            }
+        }
+    }
+}
+
+/// All that a viewer can find out without acting.
+fn sight(table: &Table, viewer: &Actor) -> String {
+    let (battle, view) = (&table.battle, table.battle.view(viewer));
+    let figures = battle.figures().into_iter().map(|figure| {
+        let known = figure.secret.is_none_or(|seat| viewer.sees(seat));
+        (figure.who, figure.name, known.then_some(figure.value))
+    });
+    let public = (battle.awaited(), battle.moment(), battle.simultaneous());
+    format!("{}\n{public:?}\n{:?}", view.json(), figures.collect::<Vec<_>>())
+}
+
+fn heard<'a>(outcome: &'a Outcome, viewer: &Actor) -> Vec<&'a Notice> {
+    outcome.notices.iter().filter(|notice| notice.audience.includes(viewer)).collect()
+}
+
+fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
+    let players = &table.people[..table.people.len() - 1];
+    let hider = players.choose(rng).unwrap().clone();
+    let mut others: Vec<Actor> = players.iter().filter(|other| **other != hider).cloned().collect();
+    others.push(Actor::default());
+    let viewer = others.choose(rng).unwrap();
+
+    let mut twin = table.reloaded();
+    twin.battle.disguise(&Actor::seated(hider.seats.clone()), &mut |size| {
+        rng.random_range(0..size.max(1))
+    });
+    let name = table.name.clone();
+    let (before, awaited) = (sight(table, viewer), table.battle.awaited());
+    assert_eq!(before, sight(&twin, viewer), "{name}: {viewer:?} sees a secret of {hider:?}");
+
+    let Some(next) = table.next_move(rng) else { return };
+    let by = match &next {
+        Move::Act(by, _) => by.clone(),
+        Move::TimeOut(seat) => table.runner(*seat).clone(),
+    };
+    let outcome = table.play(&next).unwrap_or_else(|failure| panic!("{name}: {next:?}: {failure}"));
+
+    let quiet = heard(&outcome, viewer).is_empty() && table.battle.awaited() == awaited;
+    if quiet && by != *viewer && matches!(next, Move::Act(..)) && !table.battle.simultaneous() {
+        assert_eq!(
+            before,
+            sight(table, viewer),
+            "{name}: {viewer:?} can tell that {next:?} happened"
+        );
+    }
+    if by == hider || by.sees_all {
+        return;
+    }
+
+    let twin_outcome = twin
+        .play(&next)
+        .unwrap_or_else(|failure| panic!("{name}: a secret refuses {next:?}: {failure}"));
+    assert_eq!(outcome.barrier, twin_outcome.barrier, "{name}: undo betrays a secret at {next:?}");
+    // Past the barrier the rules have opened something, and the twins may rightly part.
+    if !outcome.barrier {
+        assert_eq!(heard(&outcome, viewer), heard(&twin_outcome, viewer), "{name}: {next:?}");
+        assert_eq!(sight(table, viewer), sight(&twin, viewer), "{name}: after {next:?}");
+        let offers =
+            |table: &Table| tapper::on_offer(table.rules, &*table.battle.view(viewer)).len();
+        assert_eq!(offers(table), offers(&twin), "{name}: after {next:?}");
+    }
+}
