@@ -29,6 +29,7 @@ pub(super) fn certify() -> anyhow::Result<(String, TlsAcceptor)> {
     let key = KeyPair::generate()?;
     let leaf = CertificateParams::new(HOSTS.map(String::from))?.signed_by(&key, &authority)?;
     let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
+    #[expect(deprecated, reason = "a loopback test needs no post-quantum TLS")]
     let config = ServerConfig::builder()
         .with_no_client_auth()
         .with_single_cert(vec![leaf.der().clone()], key)?;
