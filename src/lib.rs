@@ -1,5 +1,6 @@
 //! Galloper, a Discord bot that umpires wargames.
 
 mod deck;
+mod dice;
 mod engine;
 mod systems;
