@@ -38,16 +38,8 @@ impl Check {
 }
 
 fn is_one_die_with_a_target(line: &Line) -> bool {
-    let is_hit_or_miss = line
-        .expr
-        .count()
-        .is_some_and(|count| !count.last_step().is_save());
-    is_hit_or_miss
-        && line
-            .expr
-            .pools()
-            .iter()
-            .all(|pool| pool.size.constant() == Some(1))
+    let is_hit_or_miss = line.expr.count().is_some_and(|count| !count.last_step().is_save());
+    is_hit_or_miss && line.expr.pools().iter().all(|pool| pool.size.constant() == Some(1))
 }
 
 impl FromStr for Check {

@@ -41,9 +41,7 @@ impl Die {
             Self::Fate => i64::from(side) - 1,
             Self::Numbers(faces) => faces[side as usize],
             Self::Words(faces) => {
-                let earlier = faces
-                    .iter()
-                    .take_while(|&word| *word != faces[side as usize]);
+                let earlier = faces.iter().take_while(|&word| *word != faces[side as usize]);
                 earlier.count() as i64
             }
         }
@@ -64,11 +62,7 @@ impl Die {
         match self {
             Self::Plain(sides) => {
                 let (low, high) = (wanted.low.max(1), wanted.high.min(i64::from(*sides)));
-                if low > high {
-                    0
-                } else {
-                    (high - low + 1) as u32
-                }
+                if low > high { 0 } else { (high - low + 1) as u32 }
             }
             _ => self.faces().filter(|&face| wanted.has(face)).count() as u32,
         }
@@ -101,24 +95,15 @@ pub struct Faces {
 
 impl Faces {
     pub fn exactly(face: i64) -> Self {
-        Self {
-            low: face,
-            high: face,
-        }
+        Self { low: face, high: face }
     }
 
     pub fn at_least(low: i64) -> Self {
-        Self {
-            low,
-            high: i64::MAX,
-        }
+        Self { low, high: i64::MAX }
     }
 
     pub fn at_most(high: i64) -> Self {
-        Self {
-            low: i64::MIN,
-            high,
-        }
+        Self { low: i64::MIN, high }
     }
 
     pub fn has(self, face: i64) -> bool {
@@ -130,10 +115,7 @@ impl Faces {
     }
 
     pub fn shared_with(self, other: Self) -> Self {
-        Self {
-            low: self.low.max(other.low),
-            high: self.high.min(other.high),
-        }
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
     /// The faces that miss this target.
@@ -156,11 +138,7 @@ impl Faces {
 
     /// A target as it is typed: `4+` or `3-`.
     pub fn as_typed(self) -> String {
-        if self.is_roll_under() {
-            format!("{}-", self.high)
-        } else {
-            format!("{}+", self.low)
-        }
+        if self.is_roll_under() { format!("{}-", self.high) } else { format!("{}+", self.low) }
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod check;
 mod die;
+mod odds;
 mod parse;
 mod reading;
 mod roll;
@@ -12,6 +13,7 @@ mod syntax;
 mod tests;
 
 pub use check::Check;
+pub use odds::Odds;
 pub use roll::{Roll, Rolled};
 pub use syntax::Notation;
 

@@ -72,11 +72,7 @@ fn dice(read: &Pool) -> String {
 
 fn modifiers(read: &Pool) -> Vec<String> {
     let explode = read.explode.map(|explode| {
-        let more = if explode.endless {
-            "again and again"
-        } else {
-            "once"
-        };
+        let more = if explode.endless { "again and again" } else { "once" };
         format!("exploding on {} {more}", explode.faces)
     });
     let keeps = read.keeps.iter().map(|keep| match keep {
@@ -85,20 +81,11 @@ fn modifiers(read: &Pool) -> Vec<String> {
         Keep::DropHighest(dice) => format!("dropping the highest {dice}"),
         Keep::DropLowest(dice) => format!("dropping the lowest {dice}"),
     });
-    read.reroll
-        .map(reroll)
-        .into_iter()
-        .chain(explode)
-        .chain(keeps)
-        .collect()
+    read.reroll.map(reroll).into_iter().chain(explode).chain(keeps).collect()
 }
 
 fn reroll(read: Reroll) -> String {
-    let often = if read.until_gone {
-        "until gone"
-    } else {
-        "once"
-    };
+    let often = if read.until_gone { "until gone" } else { "once" };
     format!("rerolling any {} {often}", read.faces)
 }
 
@@ -113,23 +100,14 @@ fn count(read: &Count) -> String {
     reading += &stage(read.first);
     let mut last = read.first.step;
     for (next, its_reroll) in &read.later {
-        let rolled_on = if last.is_save() {
-            "failures"
-        } else {
-            "successes"
-        };
+        let rolled_on = if last.is_save() { "failures" } else { "successes" };
         reading += &format!("; {rolled_on} roll {}", stage(*next));
         if let Some(its_reroll) = its_reroll {
             reading += &format!(", {}", reroll(*its_reroll));
         }
         last = next.step;
     }
-    reading
-        + if last.is_save() {
-            "; failures count"
-        } else {
-            "; successes count"
-        }
+    reading + if last.is_save() { "; failures count" } else { "; successes count" }
 }
 
 fn stage(read: Stage) -> String {

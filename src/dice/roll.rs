@@ -64,11 +64,7 @@ impl Notation {
         for line in &self.lines {
             for _ in 0..line.repeats {
                 let (value, working) = roller.expr(&line.expr)?;
-                rolls.push(Roll {
-                    line,
-                    value,
-                    working,
-                });
+                rolls.push(Roll { line, value, working });
             }
         }
         Ok(Rolled { rolls })
@@ -93,19 +89,12 @@ impl<'a> Roll<'a> {
     pub fn tally(&self) -> Vec<(&'a str, usize)> {
         let throws = self.working.throws();
         let showing = |word: &str| {
-            let of_words = throws
-                .iter()
-                .filter(|throw| matches!(throw.die, Die::Words(_)));
+            let of_words = throws.iter().filter(|throw| matches!(throw.die, Die::Words(_)));
             let markings =
                 of_words.flat_map(|throw| throw.dice.iter().map(|die| throw.die.marking(die.face)));
             markings.filter(|marking| marking == word).count()
         };
-        self.line
-            .expr
-            .words()
-            .into_iter()
-            .map(|word| (word, showing(word)))
-            .collect()
+        self.line.expr.words().into_iter().map(|word| (word, showing(word))).collect()
     }
 }
 
@@ -115,11 +104,9 @@ impl<'a> Working<'a> {
             Self::Number(_) => Vec::new(),
             Self::Negated(inner) | Self::Bracketed(inner) => inner.throws(),
             Self::Binary(left, _, right) => [left.throws(), right.throws()].concat(),
-            Self::Pool { size, throws } => size
-                .iter()
-                .flat_map(|size| size.throws())
-                .chain(throws)
-                .collect(),
+            Self::Pool { size, throws } => {
+                size.iter().flat_map(|size| size.throws()).chain(throws).collect()
+            }
         }
     }
 }
@@ -135,10 +122,7 @@ impl Roller<'_> {
             Expr::Number(number) => (*number, Working::Number(*number)),
             Expr::Negated(inner) => {
                 let (value, inner) = self.expr(inner)?;
-                (
-                    Operator::Subtract.apply(0, value)?,
-                    Working::Negated(inner.into()),
-                )
+                (Operator::Subtract.apply(0, value)?, Working::Negated(inner.into()))
             }
             Expr::Bracketed(inner) => {
                 let (value, inner) = self.expr(inner)?;
@@ -183,11 +167,7 @@ impl Roller<'_> {
     ) -> Result<Vec<Thrown>, Refusal> {
         self.allow(size)?;
         let mut dice: Vec<Thrown> = (0..size as usize)
-            .map(|origin| Thrown {
-                face: die.throw(self.source),
-                origin,
-                ..Thrown::default()
-            })
+            .map(|origin| Thrown { face: die.throw(self.source), origin, ..Thrown::default() })
             .collect();
         let Some(reroll) = reroll else {
             return Ok(dice);
@@ -213,9 +193,7 @@ impl Roller<'_> {
         let mut settled = 0;
         while settled < dice.len() {
             let mut origins = Vec::new();
-            for thrown in dice[settled..]
-                .iter_mut()
-                .filter(|thrown| explode.faces.has(thrown.face))
+            for thrown in dice[settled..].iter_mut().filter(|thrown| explode.faces.has(thrown.face))
             {
                 thrown.exploded = true;
                 origins.push(thrown.origin);
@@ -223,10 +201,7 @@ impl Roller<'_> {
             settled = dice.len();
             let extra = self.handful(&pool.die, origins.len() as i64, pool.reroll)?;
             dice.extend(
-                extra
-                    .into_iter()
-                    .zip(origins)
-                    .map(|(thrown, origin)| Thrown { origin, ..thrown }),
+                extra.into_iter().zip(origins).map(|(thrown, origin)| Thrown { origin, ..thrown }),
             );
             if !explode.endless {
                 break;
@@ -238,11 +213,7 @@ impl Roller<'_> {
 
     fn allow(&mut self, more: i64) -> Result<(), Refusal> {
         self.thrown = self.thrown.saturating_add(more);
-        if self.thrown > MOST_DICE {
-            Err(too_many_dice())
-        } else {
-            Ok(())
-        }
+        if self.thrown > MOST_DICE { Err(too_many_dice()) } else { Ok(()) }
     }
 }
 
@@ -274,18 +245,8 @@ impl<'a> Throw<'a> {
         stage: Option<Stage>,
         bonus: i64,
     ) -> Result<Self, Refusal> {
-        let mut throw = Self {
-            die,
-            dice,
-            stage,
-            bonus,
-            value: 0,
-        };
-        let mut kept = throw
-            .dice
-            .iter()
-            .filter(|thrown| !thrown.dropped)
-            .map(|thrown| thrown.face);
+        let mut throw = Self { die, dice, stage, bonus, value: 0 };
+        let mut kept = throw.dice.iter().filter(|thrown| !thrown.dropped).map(|thrown| thrown.face);
         throw.value = match throw.counted() {
             Some(counted) => kept.filter(|&face| counted.has(face)).count() as i64,
             None => kept.try_fold(0, |sum, face| Operator::Add.apply(sum, face))?,

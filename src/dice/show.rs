@@ -77,27 +77,17 @@ impl Roll<'_> {
             return vec![self.text()];
         }
         let size = size.iter().map(|size| text![working(size), " dice"]);
-        let earlier = earlier
-            .iter()
-            .map(|throw| text![stage(throw), " → ", let_through(throw)]);
-        size.chain(earlier)
-            .chain([text![stage(last), " → ", self.result()]])
-            .collect()
+        let earlier = earlier.iter().map(|throw| text![stage(throw), " → ", let_through(throw)]);
+        size.chain(earlier).chain([text![stage(last), " → ", self.result()]]).collect()
     }
 
     /// `10`, `3 hits`, `8: passed` or `2 infantry, 1 flag`.
     pub fn result(&self) -> Text {
         let Some(total) = self.total() else {
             let tally = self.tally().into_iter().filter(|(_, dice)| *dice > 0);
-            let tally = Text::join(
-                tally.map(|(word, dice)| strong(format!("{dice} {word}"))),
-                ", ",
-            );
-            return if tally.is_empty() {
-                strong("nothing")
-            } else {
-                tally
-            };
+            let tally =
+                Text::join(tally.map(|(word, dice)| strong(format!("{dice} {word}"))), ", ");
+            return if tally.is_empty() { strong("nothing") } else { tally };
         };
         let mut result = match self.line.expr.count() {
             Some(count) => format!("{total} {}", count.last_step().noun(total)),
@@ -140,9 +130,8 @@ fn working(worked: &Working) -> Text {
 }
 
 fn stage(throw: &Throw) -> Text {
-    let name = throw
-        .stage
-        .map(|stage| format!("{} {} ", stage.step.word(), stage.target.as_typed()));
+    let name =
+        throw.stage.map(|stage| format!("{} {} ", stage.step.word(), stage.target.as_typed()));
     text![name.unwrap_or_default(), dice(throw)]
 }
 
@@ -164,16 +153,9 @@ fn dice(throw: &Throw) -> Text {
 }
 
 fn one_die(throw: &Throw, thrown: &Thrown) -> Text {
-    let earlier = thrown
-        .rerolled
-        .iter()
-        .map(|&face| text![struck(throw.die.marking(face)), "→"]);
+    let earlier = thrown.rerolled.iter().map(|&face| text![struck(throw.die.marking(face)), "→"]);
     let marking = throw.die.marking(thrown.face) + if thrown.exploded { "!" } else { "" };
-    let face = if thrown.dropped {
-        struck(marking)
-    } else {
-        kept(throw, thrown.face, marking)
-    };
+    let face = if thrown.dropped { struck(marking) } else { kept(throw, thrown.face, marking) };
     text![Text::join(earlier, ""), face]
 }
 
@@ -189,22 +171,13 @@ fn kept(throw: &Throw, face: i64, words: String) -> Text {
 
 fn by_face(throw: &Throw) -> Text {
     let faces = |dropped| {
-        throw
-            .dice
-            .iter()
-            .filter(move |thrown| thrown.dropped == dropped)
-            .map(|thrown| thrown.face)
+        throw.dice.iter().filter(move |thrown| thrown.dropped == dropped).map(|thrown| thrown.face)
     };
-    let rerolled = throw
-        .dice
-        .iter()
-        .flat_map(|thrown| thrown.rerolled.iter().copied());
+    let rerolled = throw.dice.iter().flat_map(|thrown| thrown.rerolled.iter().copied());
     let kept_dice = tally(throw.die, faces(false)).map(|(face, words)| kept(throw, face, words));
     let mut parts = vec![Text::join(kept_dice, ", ")];
-    let gone: [(&str, Vec<i64>); 2] = [
-        ("dropped ", faces(true).collect()),
-        ("rerolled ", rerolled.collect()),
-    ];
+    let gone: [(&str, Vec<i64>); 2] =
+        [("dropped ", faces(true).collect()), ("rerolled ", rerolled.collect())];
     for (how, faces) in gone.into_iter().filter(|(_, faces)| !faces.is_empty()) {
         let faces = tally(throw.die, faces).map(|(_, words)| struck(words));
         parts.push(text![how, Text::join(faces, ", ")]);
@@ -222,15 +195,9 @@ fn tally(die: &Die, faces: impl IntoIterator<Item = i64>) -> impl Iterator<Item 
     for face in faces {
         *counts.entry(face).or_default() += 1;
     }
-    let plural = if matches!(die, Die::Words(_)) {
-        ""
-    } else {
-        "s"
-    };
-    counts
-        .into_iter()
-        .map(move |(face, dice)| match (die.marking(face), dice) {
-            (marking, 1) if die.sides() > 12 => (face, marking),
-            (marking, _) => (face, format!("{marking}{plural} ×{dice}")),
-        })
+    let plural = if matches!(die, Die::Words(_)) { "" } else { "s" };
+    counts.into_iter().map(move |(face, dice)| match (die.marking(face), dice) {
+        (marking, 1) if die.sides() > 12 => (face, marking),
+        (marking, _) => (face, format!("{marking}{plural} ×{dice}")),
+    })
 }

@@ -100,15 +100,8 @@ pub enum Step {
 }
 
 impl Step {
-    pub const ALL: [Self; 7] = [
-        Self::Hit,
-        Self::Wound,
-        Self::Kill,
-        Self::Then,
-        Self::Save,
-        Self::Ward,
-        Self::FeelNoPain,
-    ];
+    pub const ALL: [Self; 7] =
+        [Self::Hit, Self::Wound, Self::Kill, Self::Then, Self::Save, Self::Ward, Self::FeelNoPain];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -147,19 +140,13 @@ impl Stage {
     /// The faces that go on to the next stage.
     pub fn lets_through(self, bonus: i64) -> Faces {
         let successes = self.target.before(bonus);
-        if self.step.is_save() {
-            successes.failures()
-        } else {
-            successes
-        }
+        if self.step.is_save() { successes.failures() } else { successes }
     }
 }
 
 impl Count {
     pub fn last_step(&self) -> Step {
-        self.later
-            .last()
-            .map_or(self.first.step, |(stage, _)| stage.step)
+        self.later.last().map_or(self.first.step, |(stage, _)| stage.step)
     }
 }
 
@@ -236,8 +223,7 @@ impl Operator {
             Self::Divide => {
                 ensure!(right != 0, "That can end in a division by zero.");
                 let rounded_up = left.wrapping_rem(right) != 0 && (left < 0) != (right < 0);
-                left.checked_div(right)
-                    .map(|quotient| quotient - i64::from(rounded_up))
+                left.checked_div(right).map(|quotient| quotient - i64::from(rounded_up))
             }
         }
         .ok_or_else(overflow)

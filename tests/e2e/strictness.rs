@@ -385,10 +385,7 @@ async fn files_keep_their_bytes_and_alt_text_until_an_edit_leaves_them_out() {
     rig.edit(rig.table, message.id).await;
     let kept = &rig.discord.latest(&message).files[0];
     assert_eq!(kept.alt.as_deref(), Some("A hand"));
-    let (path, none) = (
-        format!("{path}/{}", message.id),
-        json!({ "attachments": [] }),
-    );
+    let (path, none) = (format!("{path}/{}", message.id), json!({ "attachments": [] }));
     rig.call(Method::PATCH, &path, none).await;
     assert!(rig.discord.latest(&message).files.is_empty());
 }

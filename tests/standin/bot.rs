@@ -196,9 +196,6 @@ impl Drop for Bot {
             let tail = &lines[lines.len().saturating_sub(40)..];
             eprintln!("the bot's log ends:\n{}", tail.join("\n"));
         }
-        assert!(
-            !has_panicked || std::thread::panicking(),
-            "the bot panicked"
-        );
+        assert!(!has_panicked || std::thread::panicking(), "the bot panicked");
     }
 }

@@ -78,10 +78,7 @@ fn wake(world: &mut World, channel: Channel) -> Outcome<()> {
 fn unarchive(world: &mut World, channel: Channel, body: &Value) -> Outcome<Reply> {
     let is_thread = matches!(world.rooms[&channel].kind, Kind::Thread { .. });
     let only_wakes = *body == serde_json::json!({ "archived": false });
-    require(
-        is_thread && only_wakes,
-        "the bot may only unarchive threads",
-    )?;
+    require(is_thread && only_wakes, "the bot may only unarchive threads")?;
     need(world, channel, SEND_MESSAGES_IN_THREADS)?;
     wake(world, channel)?;
     Ok(Reply::json(&world.channel_json(channel)))

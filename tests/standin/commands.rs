@@ -46,10 +46,7 @@ pub(super) fn overwrite(world: &mut World, body: &Value) -> Outcome<Reply> {
 fn node(this: &Value, may_nest: &[u64]) -> Outcome<usize> {
     let name = string(&this["name"]);
     let fits = |it: char| (it.is_alphanumeric() && !it.is_uppercase()) || "-_'".contains(it);
-    require(
-        name.chars().all(fits),
-        &format!("{name:?} is no legal name"),
-    )?;
+    require(name.chars().all(fits), &format!("{name:?} is no legal name"))?;
     let description = format!("the description of {name}");
     let mut size = length("a name", &this["name"], 1, 32)?
         + length(&description, &this["description"], 1, 100)?

@@ -19,15 +19,8 @@ pub struct Database {
 }
 
 enum Home {
-    Sqlite {
-        _folder: TempDir,
-    },
-    Postgres {
-        server: String,
-        name: String,
-        claim: Arc<dyn Any + Send + Sync>,
-        is_alone: bool,
-    },
+    Sqlite { _folder: TempDir },
+    Postgres { server: String, name: String, claim: Arc<dyn Any + Send + Sync>, is_alone: bool },
 }
 
 /// While it lasts, the database does not serve the bot.
@@ -80,15 +73,7 @@ impl Database {
         created.expect("GALLOPER_TEST_POSTGRES lets a test create a database");
         let mut url = reqwest::Url::parse(&server).expect("GALLOPER_TEST_POSTGRES is a URL");
         url.set_path(&name);
-        Self {
-            url: url.into(),
-            home: Home::Postgres {
-                server,
-                name,
-                claim,
-                is_alone,
-            },
-        }
+        Self { url: url.into(), home: Home::Postgres { server, name, claim, is_alone } }
     }
 
     pub fn is_postgres(&self) -> bool {

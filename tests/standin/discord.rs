@@ -45,12 +45,7 @@ impl Discord {
         let mut listeners = JoinSet::new();
         listeners.spawn(proxy::listen(rest, tls, shared.clone()));
         listeners.spawn(gateway::listen(socket, shared.clone()));
-        Self {
-            shared,
-            proxy: format!("http://{rest_address}"),
-            authority,
-            _listeners: listeners,
-        }
+        Self { shared, proxy: format!("http://{rest_address}"), authority, _listeners: listeners }
     }
 
     // Places and people.
@@ -104,10 +99,7 @@ impl Discord {
     pub fn user(&self, name: &str) -> User {
         let mut world = self.shared.read();
         let id = world.snowflake();
-        let person = Person {
-            name: name.to_owned(),
-            ..Person::default()
-        };
+        let person = Person { name: name.to_owned(), ..Person::default() };
         world.people.insert(id, person);
         User::new(self.shared.clone(), id, name, world.dm(id))
     }

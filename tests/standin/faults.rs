@@ -28,12 +28,8 @@ pub enum Route {
 
 impl Route {
     /// What carries a game's messages, as against the answers to interactions.
-    pub const DELIVERY: &[Self] = &[
-        Self::CreateMessage,
-        Self::EditMessage,
-        Self::DeleteMessage,
-        Self::OpenDm,
-    ];
+    pub const DELIVERY: &[Self] =
+        &[Self::CreateMessage, Self::EditMessage, Self::DeleteMessage, Self::OpenDm];
 
     /// Whether it counts towards the global limit of 50 calls a second.
     pub fn is_limited(self) -> bool {

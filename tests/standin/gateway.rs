@@ -211,10 +211,7 @@ fn identify(world: &mut World, line: &Line, data: &Value) -> Result<(), Close> {
     if gateway.logins_left == 0 {
         gateway.token_was_reset = true;
         gateway.hang_up(false);
-        return Err((
-            4004,
-            "the day's logins were used up, which resets the token",
-        ));
+        return Err((4004, "the day's logins were used up, which resets the token"));
     }
     let is_recent = |last| now - last < Duration::from_secs(5);
     if !world.limits.lifted && gateway.last_login.is_some_and(is_recent) {

@@ -159,10 +159,7 @@ pub(super) fn callback(world: &mut World, named: &str, token: &str, body: &Body)
             return Err(this.out_of_turn(404, 10062, &format!("an answer after {took:?}")));
         }
         let kind = body.json["type"].as_u64().unwrap_or_default();
-        let body = Body {
-            json: body.json["data"].clone(),
-            files: body.files.clone(),
-        };
+        let body = Body { json: body.json["data"].clone(), files: body.files.clone() };
         let is_allowed = match kind {
             _ if this.trigger == Trigger::Autocomplete => kind == 8,
             4 | 5 => true,

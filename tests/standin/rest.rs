@@ -42,11 +42,7 @@ impl Reply {
     }
 
     fn bytes(body: Bytes) -> Self {
-        Self {
-            status: 200,
-            headers: Vec::new(),
-            body,
-        }
+        Self { status: 200, headers: Vec::new(), body }
     }
 
     pub fn status(self, status: u16) -> Self {
@@ -71,19 +67,11 @@ pub(super) type Outcome<T> = Result<T, Refusal>;
 
 impl Refusal {
     pub fn violation(status: u16, code: u32, reason: &str) -> Self {
-        Self {
-            is_violation: true,
-            ..Self::mishap(status, code, reason)
-        }
+        Self { is_violation: true, ..Self::mishap(status, code, reason) }
     }
 
     pub fn mishap(status: u16, code: u32, reason: &str) -> Self {
-        Self {
-            status,
-            code,
-            reason: reason.to_owned(),
-            is_violation: false,
-        }
+        Self { status, code, reason: reason.to_owned(), is_violation: false }
     }
 
     fn reply(&self) -> Reply {
@@ -176,12 +164,7 @@ async fn read(head: &Parts, bytes: Bytes) -> Outcome<Body> {
             body.json = serde_json::from_slice(&bytes).map_err(garbled)?;
         } else {
             let index = field.trim_start_matches("files[").trim_end_matches(']');
-            body.files.push(File {
-                id: index.parse().map_err(garbled)?,
-                name,
-                alt: None,
-                bytes,
-            });
+            body.files.push(File { id: index.parse().map_err(garbled)?, name, alt: None, bytes });
         }
     }
     Ok(body)

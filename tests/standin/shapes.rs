@@ -191,10 +191,7 @@ fn files(world: &mut World, old: &[File], body: &Body) -> Outcome<Vec<File>> {
     if body.files.iter().any(|file| file.bytes.len() > MAX_FILE) {
         return Err(Refusal::violation(413, 40005, "a file is over 10 MiB"));
     }
-    let mut accept = |upload: &File| File {
-        id: world.snowflake(),
-        ..upload.clone()
-    };
+    let mut accept = |upload: &File| File { id: world.snowflake(), ..upload.clone() };
     let mut files = Vec::new();
     if let Some(listed) = body.json["attachments"].as_array() {
         for entry in listed {

@@ -60,13 +60,10 @@ fn word(text: &str) -> (&str, &str) {
 }
 
 fn named<'a>(siblings: &'a [Value], name: &str) -> Result<&'a Value, String> {
-    siblings
-        .iter()
-        .find(|it| it["name"] == name)
-        .ok_or_else(|| {
-            let names: Vec<_> = siblings.iter().map(|it| string(&it["name"])).collect();
-            format!("{name:?} is none of {names:?}")
-        })
+    siblings.iter().find(|it| it["name"] == name).ok_or_else(|| {
+        let names: Vec<_> = siblings.iter().map(|it| string(&it["name"])).collect();
+        format!("{name:?} is none of {names:?}")
+    })
 }
 
 fn check_offered(

@@ -22,12 +22,7 @@ pub struct User {
 
 impl User {
     pub(super) fn new(shared: Arc<Shared>, id: u64, name: &str, channel: Channel) -> Self {
-        Self {
-            shared,
-            id,
-            name: name.to_owned(),
-            channel,
-        }
+        Self { shared, id, name: name.to_owned(), channel }
     }
 
     /// The same person in another channel, whose server he joins.
@@ -37,10 +32,7 @@ impl User {
             let members = &mut world.server(guild).members;
             members.entry(self.id).or_insert(permission::USUAL);
         }
-        Self {
-            channel,
-            ..self.clone()
-        }
+        Self { channel, ..self.clone() }
     }
 
     /// The same person in his DM with the bot.

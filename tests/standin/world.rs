@@ -257,10 +257,7 @@ impl World {
         let mut lines: Vec<_> = latest.take(12).map(|it| format!("{it:?}")).collect();
         lines.reverse();
         let violations = &self.violations;
-        format!(
-            "violations: {violations:#?}\nthe last messages:\n{}",
-            lines.join("\n")
-        )
+        format!("violations: {violations:#?}\nthe last messages:\n{}", lines.join("\n"))
     }
 }
 

@@ -17,10 +17,7 @@ pub fn stages(cursor: &mut Cursor, sum: Expr) -> Result<Expr, Refusal> {
     let first = match named_stage(cursor)? {
         Some(stage) => stage,
         None => match target(cursor)? {
-            Some(target) => Stage {
-                step: Step::Hit,
-                target,
-            },
+            Some(target) => Stage { step: Step::Hit, target },
             None => return Ok(sum),
         },
     };
@@ -53,11 +50,7 @@ pub fn stages(cursor: &mut Cursor, sum: Expr) -> Result<Expr, Refusal> {
         later.push((stage, pool::reroll(cursor, &pool.die, Some(stage.target))?));
     }
     no_arithmetic_follows(*cursor)?;
-    pool.count = Some(Count {
-        bonus,
-        first,
-        later,
-    });
+    pool.count = Some(Count { bonus, first, later });
     Ok(Expr::Pool(pool.into()))
 }
 
@@ -208,8 +201,5 @@ pub fn comparison(cursor: &mut Cursor) -> Result<Option<Faces>, Refusal> {
 }
 
 fn number(cursor: &mut Cursor) -> Result<Option<i64>, Refusal> {
-    cursor
-        .number()
-        .map(|number| number.try_into().map_err(|_| overflow()))
-        .transpose()
+    cursor.number().map(|number| number.try_into().map_err(|_| overflow())).transpose()
 }

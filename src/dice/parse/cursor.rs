@@ -27,11 +27,7 @@ fn plain(typed: char) -> char {
 
 impl<'a> Cursor<'a> {
     pub fn new(typed: &'a [char]) -> Self {
-        Self {
-            typed,
-            at: 0,
-            line_start: 0,
-        }
+        Self { typed, at: 0, line_start: 0 }
     }
 
     fn char_at(self, at: usize) -> Option<char> {
@@ -76,9 +72,7 @@ impl<'a> Cursor<'a> {
 
     pub fn eat(&mut self, wanted: &str) -> bool {
         let from = self.next_at();
-        let found = (from..)
-            .zip(wanted.chars())
-            .all(|(at, next)| self.char_at(at) == Some(next));
+        let found = (from..).zip(wanted.chars()).all(|(at, next)| self.char_at(at) == Some(next));
         if found {
             self.at = from + wanted.chars().count();
         }
@@ -102,9 +96,8 @@ impl<'a> Cursor<'a> {
         let end = self.run_end(from, |next| next.is_ascii_digit());
         (end > from).then(|| {
             self.at = end;
-            let digits = self.typed[from..end]
-                .iter()
-                .filter_map(|&digit| plain(digit).to_digit(10));
+            let digits =
+                self.typed[from..end].iter().filter_map(|&digit| plain(digit).to_digit(10));
             digits.fold(0_i128, |number, digit| {
                 number.saturating_mul(10).saturating_add(digit.into())
             })
@@ -127,18 +120,9 @@ impl<'a> Cursor<'a> {
     /// The text as typed, on one line.
     pub fn quote(self, span: Range<usize>) -> String {
         let flat = |&typed: &char| {
-            if typed.is_control() || typed.is_whitespace() {
-                ' '
-            } else {
-                typed
-            }
+            if typed.is_control() || typed.is_whitespace() { ' ' } else { typed }
         };
-        self.typed[span]
-            .iter()
-            .map(flat)
-            .collect::<String>()
-            .trim()
-            .to_owned()
+        self.typed[span].iter().map(flat).collect::<String>().trim().to_owned()
     }
 
     /// The roll up to here.

@@ -107,11 +107,7 @@ fn mistyped_modifier(cursor: Cursor) -> Option<String> {
     let looks_like_one = (has_number && (is_short || is_close))
         || (is_short && starts_alike && (after.sees_line_end() || after.sees_digit()));
     looks_like_one.then(|| {
-        let instead = if after.sees_digit() {
-            nearest.to_owned()
-        } else {
-            format!("{nearest}1")
-        };
+        let instead = if after.sees_digit() { nearest.to_owned() } else { format!("{nearest}1") };
         let amended = cursor.amended(cursor.next_at()..after.at, &instead);
         format!("Did you mean {amended}? {IF_A_LABEL}")
     })
@@ -123,10 +119,7 @@ fn spelled_out(cursor: Cursor) -> Option<String> {
     let (_, example) = SPELLED_OUT.iter().find(|(known, _)| *known == word)?;
     let goes_on_as_notation = after.sees_line_end()
         || after.sees_digit()
-        || matches!(
-            after.word().as_str(),
-            "highest" | "lowest" | "best" | "worst" | "on"
-        );
+        || matches!(after.word().as_str(), "highest" | "lowest" | "best" | "worst" | "on");
     goes_on_as_notation.then(|| format!("That is written as in {example}. {IF_A_LABEL}"))
 }
 
@@ -158,25 +151,16 @@ fn notation_within(cursor: Cursor) -> Option<String> {
         return None;
     }
     let word = cursor.word();
-    let known = Step::ALL
-        .into_iter()
-        .map(Step::word)
-        .chain(["total", "reroll"]);
+    let known = Step::ALL.into_iter().map(Step::word).chain(["total", "reroll"]);
     let has_target = cursor.past(&word)?.sees_digit();
     let nearest = words::nearest(&word, known)
         .filter(|&near| has_target && near != word && step_named(&word).is_none());
     Some(match nearest {
         Some(nearest) => {
             let typo = cursor.next_at()..cursor.past(&word)?.at;
-            format!(
-                "Did you mean {}? {IF_A_LABEL}",
-                cursor.amended(typo, nearest)
-            )
+            format!("Did you mean {}? {IF_A_LABEL}", cursor.amended(typo, nearest))
         }
-        None => format!(
-            "It leaves “{}” out of the roll. {IF_A_LABEL}",
-            ahead.next_piece()
-        ),
+        None => format!("It leaves “{}” out of the roll. {IF_A_LABEL}", ahead.next_piece()),
     })
 }
 

@@ -54,11 +54,7 @@ fn within_limits(lines: &[Line]) -> Result<(), Refusal> {
     );
     let known_dice = |line: &Line| {
         let pools = line.expr.pools();
-        line.repeats
-            * pools
-                .iter()
-                .filter_map(|pool| pool.size.constant())
-                .sum::<i64>()
+        line.repeats * pools.iter().filter_map(|pool| pool.size.constant()).sum::<i64>()
     };
     if lines.iter().map(known_dice).sum::<i64>() > MOST_DICE {
         return Err(too_many_dice());
@@ -67,7 +63,8 @@ fn within_limits(lines: &[Line]) -> Result<(), Refusal> {
 }
 
 fn line(cursor: &mut Cursor) -> Result<Line, Refusal> {
-    cursor.line_start = cursor.next_at();
+    cursor.at = cursor.next_at();
+    cursor.line_start = cursor.at;
     let repeats = repeats(cursor)?;
     let start = cursor.at;
     let expr = counted(cursor, 0)?;
@@ -84,13 +81,7 @@ fn line(cursor: &mut Cursor) -> Result<Line, Refusal> {
          Roll the rest apart, after a semicolon."
     );
     let label = label::label(cursor)?;
-    Ok(Line {
-        typed,
-        repeats,
-        expr,
-        pass,
-        label,
-    })
+    Ok(Line { typed, repeats, expr, pass, label })
 }
 
 fn only_adds_words(expr: &Expr) -> bool {
@@ -163,19 +154,13 @@ fn product(cursor: &mut Cursor, depth: usize) -> Result<Expr, Refusal> {
 }
 
 fn operator(cursor: &mut Cursor, signs: [(&str, Operator); 2]) -> Option<Operator> {
-    signs
-        .into_iter()
-        .find_map(|(sign, operator)| cursor.eat(sign).then_some(operator))
+    signs.into_iter().find_map(|(sign, operator)| cursor.eat(sign).then_some(operator))
 }
 
 fn operand(cursor: &mut Cursor, depth: usize) -> Result<Expr, Refusal> {
     let negated = cursor.eat("-");
     let size = if let Some(number) = cursor.number() {
-        let too_large = if pool::sees_die(*cursor) {
-            too_many_dice
-        } else {
-            overflow
-        };
+        let too_large = if pool::sees_die(*cursor) { too_many_dice } else { overflow };
         Expr::Number(number.try_into().map_err(|_| too_large())?)
     } else if cursor.eat("(") {
         bracketed(cursor, depth + 1)?
@@ -184,16 +169,9 @@ fn operand(cursor: &mut Cursor, depth: usize) -> Result<Expr, Refusal> {
     } else {
         return Err(no_operand(*cursor));
     };
-    let operand = if pool::sees_die(*cursor) {
-        Expr::Pool(pool::pool(cursor, size)?.into())
-    } else {
-        size
-    };
-    Ok(if negated {
-        Expr::Negated(operand.into())
-    } else {
-        operand
-    })
+    let operand =
+        if pool::sees_die(*cursor) { Expr::Pool(pool::pool(cursor, size)?.into()) } else { size };
+    Ok(if negated { Expr::Negated(operand.into()) } else { operand })
 }
 
 fn bracketed(cursor: &mut Cursor, depth: usize) -> Result<Expr, Refusal> {

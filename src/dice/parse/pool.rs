@@ -8,9 +8,8 @@ use crate::dice::{MOST_DICE, MOST_SIDES};
 use crate::engine::{Refusal, ensure, refuse};
 
 /// The letters that may follow dice. Of two that are as near to a typo, the later is suggested.
-pub const MODIFIERS: [&str; 14] = [
-    "d", "k", "t", "e", "r", "tl", "ie", "ir", "rr", "ro", "dh", "dl", "kl", "kh",
-];
+pub const MODIFIERS: [&str; 14] =
+    ["d", "k", "t", "e", "r", "tl", "ie", "ir", "rr", "ro", "dh", "dl", "kl", "kh"];
 
 pub fn sees_die(cursor: Cursor) -> bool {
     cursor.past("d").is_some_and(|after| {
@@ -38,14 +37,7 @@ pub fn pool(cursor: &mut Cursor, size: Expr) -> Result<Pool, Refusal> {
     }
     cursor.eat("d");
     let die = die(cursor)?;
-    let mut pool = Pool {
-        size,
-        die,
-        reroll: None,
-        explode: None,
-        keeps: Vec::new(),
-        count: None,
-    };
+    let mut pool = Pool { size, die, reroll: None, explode: None, keeps: Vec::new(), count: None };
     modifiers(cursor, &mut pool, None)?;
     Ok(pool)
 }
@@ -76,17 +68,11 @@ fn own_faces(cursor: &mut Cursor) -> Result<Die, Refusal> {
             "A face is missing after {}. List them as in d[1,1,2,5] or d[hit,blank,blank].",
             cursor.so_far()
         );
-        let sign = if !ahead.eat("+") && ahead.eat("-") {
-            -1
-        } else {
-            1
-        };
+        let sign = if !ahead.eat("+") && ahead.eat("-") { -1 } else { 1 };
         if let Some(number) = ahead.number().filter(|_| ahead.next_at() == cursor.at) {
             numbers.push(i64::try_from(sign * number).map_err(|_| overflow())?);
         }
-        let spelled_before = words
-            .iter()
-            .find(|word| word.to_lowercase() == face.to_lowercase());
+        let spelled_before = words.iter().find(|word| word.to_lowercase() == face.to_lowercase());
         words.push(spelled_before.cloned().unwrap_or(face));
         if !cursor.eat(",") {
             break;
@@ -97,11 +83,7 @@ fn own_faces(cursor: &mut Cursor) -> Result<Die, Refusal> {
         "The list of faces is never closed. Did you mean {}]?",
         cursor.so_far()
     );
-    Ok(if numbers.len() == words.len() {
-        Die::Numbers(numbers)
-    } else {
-        Die::Words(words)
-    })
+    Ok(if numbers.len() == words.len() { Die::Numbers(numbers) } else { Die::Words(words) })
 }
 
 /// Reads modifiers for as long as they come. `successes` is known once a target has been read.
@@ -134,11 +116,7 @@ pub fn modifiers(
         cursor.at == start || !matches!(pool.die, Die::Words(_)),
         "Dice with words on them are only tallied: they cannot be kept, rerolled or exploded."
     );
-    ensure!(
-        can_stop_exploding(pool),
-        "{} would never end: every face explodes.",
-        cursor.so_far()
-    );
+    ensure!(can_stop_exploding(pool), "{} would never end: every face explodes.", cursor.so_far());
     Ok(())
 }
 
@@ -148,9 +126,8 @@ fn can_stop_exploding(pool: &Pool) -> bool {
     };
     let quiet = explode.faces.failures();
     let gone = pool.reroll.filter(|reroll| reroll.until_gone);
-    let quiet_but_gone = gone.map_or(0, |gone| {
-        pool.die.sides_showing(quiet.shared_with(gone.faces))
-    });
+    let quiet_but_gone =
+        gone.map_or(0, |gone| pool.die.sides_showing(quiet.shared_with(gone.faces)));
     pool.die.sides_showing(quiet) > quiet_but_gone
 }
 
@@ -213,10 +190,7 @@ fn spelled_out(cursor: &mut Cursor, successes: Option<Faces>) -> Result<Faces, R
 fn explode(cursor: &mut Cursor, die: &Die) -> Result<Option<Explode>, Refusal> {
     let (lowest, endless) = if !cursor.is_after_space() && cursor.eat("!") {
         (None, true)
-    } else if let Some(word) = ["e", "ie"]
-        .into_iter()
-        .find(|word| begins_word(*cursor, word))
-    {
+    } else if let Some(word) = ["e", "ie"].into_iter().find(|word| begins_word(*cursor, word)) {
         cursor.eat(word);
         (argument(cursor)?, word == "ie")
     } else {
@@ -279,8 +253,6 @@ fn argument(cursor: &mut Cursor) -> Result<Option<i64>, Refusal> {
 fn required(cursor: &mut Cursor) -> Result<i64, Refusal> {
     argument(cursor)?.ok_or_else(|| {
         let so_far = cursor.so_far();
-        Refusal(format!(
-            "A number must follow {so_far}. Did you mean {so_far}1?"
-        ))
+        Refusal(format!("A number must follow {so_far}. Did you mean {so_far}1?"))
     })
 }

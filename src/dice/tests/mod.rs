@@ -1,4 +1,6 @@
 mod notation;
+mod odds;
+mod properties;
 
 use super::{Notation, Rolled};
 
@@ -7,15 +9,11 @@ fn rolling<T>(typed: &str, faces: &[u32], read: impl FnOnce(&Rolled) -> T) -> T 
     let notation: Notation = typed.parse().unwrap_or_else(|why| panic!("{typed}: {why}"));
     let mut faces = faces.iter();
     let mut source = |sides| {
-        let face = *faces
-            .next()
-            .unwrap_or_else(|| panic!("{typed} wants more dice"));
+        let face = *faces.next().unwrap_or_else(|| panic!("{typed} wants more dice"));
         assert!(face <= sides, "{typed}: a d{sides} has no {face}");
         face
     };
-    let rolled = notation
-        .roll(&mut source)
-        .unwrap_or_else(|why| panic!("{typed}: {why}"));
+    let rolled = notation.roll(&mut source).unwrap_or_else(|why| panic!("{typed}: {why}"));
     assert_eq!(faces.len(), 0, "{typed} left dice unused");
     read(&rolled)
 }

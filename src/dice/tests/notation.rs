@@ -8,10 +8,7 @@ fn totals(forms: &[&str], faces: &[u32], expected: i64) {
     for typed in forms {
         let (total, label) = rolling(typed, faces, |rolled| {
             assert_eq!(rolled.rolls.len(), 1, "{typed}");
-            (
-                rolled.rolls[0].total(),
-                rolled.rolls[0].label().map(str::to_owned),
-            )
+            (rolled.rolls[0].total(), rolled.rolls[0].label().map(str::to_owned))
         });
         assert_eq!((total, label), (Some(expected), None), "{typed}");
     }
@@ -20,17 +17,12 @@ fn totals(forms: &[&str], faces: &[u32], expected: i64) {
 fn shown(typed: &str, faces: &[u32]) -> String {
     rolling(typed, faces, |rolled| {
         let lines = rolled.shown().into_iter().flat_map(|shown| shown.lines);
-        lines
-            .map(|line| line.to_string())
-            .collect::<Vec<_>>()
-            .join("\n")
+        lines.map(|line| line.to_string()).collect::<Vec<_>>().join("\n")
     })
 }
 
 fn label(typed: &str, faces: &[u32]) -> String {
-    rolling(typed, faces, |rolled| {
-        rolled.rolls[0].label().unwrap().to_owned()
-    })
+    rolling(typed, faces, |rolled| rolled.rolls[0].label().unwrap().to_owned())
 }
 
 #[track_caller]
@@ -46,19 +38,7 @@ fn refused(typed: &str, naming: &[&str]) {
 
 #[test]
 fn dice_are_summed_however_they_are_typed() {
-    totals(
-        &[
-            "2d6",
-            "2D6",
-            "2 d6",
-            " 2 d 6 ",
-            "2\u{a0}d6",
-            "２Ｄ６",
-            "2d6;",
-        ],
-        &[3, 4],
-        7,
-    );
+    totals(&["2d6", "2D6", "2 d6", " 2 d 6 ", "2\u{a0}d6", "２Ｄ６", "2d6;"], &[3, 4], 7);
     totals(&["2d6+3", "2d6 + 3", "3+2d6"], &[3, 4], 10);
     totals(&["d20", "1xD20", "1×d20"], &[11], 11);
     totals(&["1D20+4"], &[11], 15);
@@ -69,13 +49,7 @@ fn dice_are_summed_however_they_are_typed() {
 #[test]
 fn arithmetic_has_the_usual_precedence_and_rounds_down() {
     totals(&["1d1+2*3", "1d1+2×3"], &[1], 7);
-    totals(
-        &[
-            "(1+2)*3", "3×3", "20-8-3", "36/2/2", "19/2", "-19/-2", "7--2",
-        ],
-        &[],
-        9,
-    );
+    totals(&["(1+2)*3", "3×3", "20-8-3", "36/2/2", "19/2", "-19/-2", "7--2"], &[], 9);
     totals(&["-7/2", "7/-2", "1−5", "1–5"], &[], -4);
     totals(&["2d6×10", "10 × 2d6"], &[3, 4], 70);
     totals(&["9223372036854775806+d1"], &[1], i64::MAX);
@@ -98,10 +72,7 @@ fn d66_reads_tens_and_units() {
 
 #[test]
 fn special_dice_have_their_own_faces() {
-    assert_eq!(
-        shown("6dAv", &[1, 2, 3, 4, 5, 6]),
-        "[2, 3, 3, 4, 4, 5] = 21"
-    );
+    assert_eq!(shown("6dAv", &[1, 2, 3, 4, 5, 6]), "[2, 3, 3, 4, 4, 5] = 21");
     totals(&["2dav"], &[1, 6], 7);
     assert_eq!(shown("4dF", &[1, 2, 3, 3]), "[-1, 0, +1, +1] = 1");
     totals(&["4dFkh2"], &[1, 2, 3, 3], 2);
@@ -115,17 +86,8 @@ fn words_are_tallied() {
         shown("4d[infantry,Infantry,cavalry,flag]", &[1, 4, 2, 1]),
         "[infantry, flag, infantry, infantry] → 3 infantry, 1 flag"
     );
-    assert_eq!(
-        shown("d[hit,miss]+d[crit,hit]", &[1, 2]),
-        "[hit] + [hit] → 2 hit"
-    );
-    for typed in [
-        "d[a,b]+1",
-        "2d[a,b]kh1",
-        "2d[a,b] 1+",
-        "(d[a,b])d6",
-        "d[a,b] total 1+",
-    ] {
+    assert_eq!(shown("d[hit,miss]+d[crit,hit]", &[1, 2]), "[hit] + [hit] → 2 hit");
+    for typed in ["d[a,b]+1", "2d[a,b]kh1", "2d[a,b] 1+", "(d[a,b])d6", "d[a,b] total 1+"] {
         refused(typed, &["tallied"]);
     }
 }
@@ -133,18 +95,7 @@ fn words_are_tallied() {
 #[test]
 fn a_target_counts_dice() {
     let faces = [1, 2, 3, 4, 5, 6, 6, 4, 3, 6];
-    totals(
-        &[
-            "10d6 4+",
-            "10d6 t4",
-            "10d6>=4",
-            "10D6T4",
-            "10d6 ≥ 4",
-            "10d6 4 +",
-        ],
-        &faces,
-        6,
-    );
+    totals(&["10d6 4+", "10d6 t4", "10d6>=4", "10D6T4", "10d6 ≥ 4", "10d6 4 +"], &faces, 6);
     totals(&["10d6 3-", "10d6 tl3", "10d6<=3", "10d6 3–"], &faces, 4);
     totals(&["6d6 6+"], &[6, 6, 1, 2, 3, 4], 2);
     totals(&["(2d6 4+)*2+(d8 5+)"], &[4, 6, 5], 5);
@@ -154,11 +105,7 @@ fn a_target_counts_dice() {
 fn the_side_of_the_sign_parts_a_sum_from_a_count() {
     totals(&["2d6 +4"], &[3, 4], 11);
     totals(&["2d6 4+"], &[3, 4], 1);
-    totals(
-        &["3d6+1 4+", "3d6+1 t4", "1+3d6 4+", "3d6+2-1 4+"],
-        &[2, 3, 6],
-        2,
-    );
+    totals(&["3d6+1 4+", "3d6+1 t4", "1+3d6 4+", "3d6+2-1 4+"], &[2, 3, 6], 2);
     assert_eq!(shown("3d6+1 t4", &[2, 3, 6]), "[2, 3, 6] +1 each → 2 hits");
     totals(&["3d6-1 4+"], &[4, 5, 6], 2);
 }
@@ -200,11 +147,7 @@ fn what_is_ambiguous_is_refused_with_both_readings() {
 #[test]
 fn dice_are_kept_and_dropped() {
     let faces = [5, 1, 6, 3];
-    totals(
-        &["4d6kh3", "4d6k3", "4d6dl1", "4d6d1", "4d6 d1", "4d6 KH 3"],
-        &faces,
-        14,
-    );
+    totals(&["4d6kh3", "4d6k3", "4d6dl1", "4d6d1", "4d6 d1", "4d6 KH 3"], &faces, 14);
     totals(&["4d6kl2"], &faces, 4);
     totals(&["4d6dh1"], &faces, 9);
     totals(&["4d6dh1dl1"], &faces, 8);
@@ -237,10 +180,7 @@ fn an_exploded_die_is_one_die_to_keep_and_several_to_count() {
 
 #[test]
 fn the_number_of_dice_can_be_rolled() {
-    assert_eq!(
-        shown("(2d6)d6", &[1, 2, 4, 5, 6]),
-        "([1, 2]) dice: [4, 5, 6] = 15"
-    );
+    assert_eq!(shown("(2d6)d6", &[1, 2, 4, 5, 6]), "([1, 2]) dice: [4, 5, 6] = 15");
     totals(&["(d6-3)d6"], &[1], 0);
 }
 
@@ -256,29 +196,13 @@ fn each_stage_rolls_what_the_last_let_through() {
     for step in ["save", "ward", "fnp"] {
         totals(&[&format!("3d6 2+ {step} 4+")], &[2, 2, 2, 4, 5, 1], 1);
     }
-    totals(
-        &["d6 hit 3+ save 7+", "d6 hits on 3+, saves on 7+"],
-        &[3, 6],
-        1,
-    );
+    totals(&["d6 hit 3+ save 7+", "d6 hits on 3+, saves on 7+"], &[3, 6], 1);
 }
 
 #[test]
 fn each_stage_takes_its_own_reroll() {
-    totals(
-        &[
-            "3d6 hit 3+ ro1",
-            "3d6 hit 3+ reroll 1s",
-            "3d6 3+ reroll ones",
-        ],
-        &[1, 2, 3, 6],
-        2,
-    );
-    totals(
-        &["3d6 hit 3+ reroll", "3d6 3+ reroll misses"],
-        &[1, 2, 3, 6, 2],
-        2,
-    );
+    totals(&["3d6 hit 3+ ro1", "3d6 hit 3+ reroll 1s", "3d6 3+ reroll ones"], &[1, 2, 3, 6], 2);
+    totals(&["3d6 hit 3+ reroll", "3d6 3+ reroll misses"], &[1, 2, 3, 6, 2], 2);
     totals(&["2d6+1 hit 3+ reroll"], &[1, 2, 2], 2);
     totals(&["2d6 hit 2+ save 4+ reroll"], &[2, 2, 1, 4, 6], 0);
 }
@@ -287,11 +211,7 @@ fn each_stage_takes_its_own_reroll() {
 fn rolls_are_repeated_and_listed() {
     let all = |typed, faces| {
         rolling(typed, faces, |rolled| {
-            rolled
-                .rolls
-                .iter()
-                .filter_map(Roll::total)
-                .collect::<Vec<_>>()
+            rolled.rolls.iter().filter_map(Roll::total).collect::<Vec<_>>()
         })
     };
     assert_eq!(all("6x 4d6kh3", &[2; 24]), [6; 6]);
@@ -302,13 +222,7 @@ fn rolls_are_repeated_and_listed() {
 
 #[test]
 fn a_label_is_kept_whole_and_as_typed() {
-    for typed in [
-        "2d6 ! Rally",
-        "2d6 # Rally",
-        "2d6#Rally",
-        "2d6 !Rally",
-        "2d6 Rally",
-    ] {
+    for typed in ["2d6 ! Rally", "2d6 # Rally", "2d6#Rally", "2d6 !Rally", "2d6 Rally"] {
         assert_eq!(label(typed, &[6, 4]), "Rally");
     }
     for words in [
@@ -353,6 +267,7 @@ fn a_mistyped_modifier_is_an_error_with_the_nearest_form() {
         "d",
         "2d",
         "2d6+",
+        "d6; x",
         "2d6)",
         "2d6rally",
         "d0",
@@ -418,18 +333,12 @@ fn a_large_pool_shows_a_count_for_each_face_and_hides_no_die() {
 fn a_roll_says_how_it_was_read() {
     let reading = |typed: &str| typed.parse::<Notation>().unwrap().lines[0].reading();
     assert_eq!(reading("2d6 +4"), "the sum of 2 d6 plus 4");
-    assert_eq!(
-        reading("3d6+1 4+"),
-        "3 d6, +1 to each die, counting each 4 or more"
-    );
+    assert_eq!(reading("3d6+1 4+"), "3 d6, +1 to each die, counting each 4 or more");
     assert_eq!(
         reading("4d6r2k3"),
         "the sum of 4 d6, rerolling any 2 or less once, keeping the highest 3"
     );
-    assert_eq!(
-        reading("d20 total 9-"),
-        "one d20; passes on a total of 9 or less"
-    );
+    assert_eq!(reading("d20 total 9-"), "one d20; passes on a total of 9 or less");
     assert_eq!(
         reading("9d6 hit 3+ save 5+ ro1"),
         "9 d6, to hit on 3 or more; successes roll to save on 5 or more, rerolling any 1 once; failures count"
@@ -448,10 +357,7 @@ fn a_check_passes_or_fails_and_is_saved_as_typed() {
     assert_eq!(serde_json::from_str::<Check>(&saved).unwrap(), check);
 
     let one_die: Check = "d6 4+".parse().unwrap();
-    assert_eq!(
-        [3, 4].map(|face| one_die.roll(&mut |_| face).unwrap().passed),
-        [false, true]
-    );
+    assert_eq!([3, 4].map(|face| one_die.roll(&mut |_| face).unwrap().passed), [false, true]);
     for typed in ["2d6", "2d6 4+", "2x 2d6 total 7+", "d6 4+; d6 4+"] {
         assert!(typed.parse::<Check>().is_err(), "{typed}");
     }

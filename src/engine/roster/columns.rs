@@ -32,10 +32,7 @@ pub(super) enum Column {
 const HEADINGS: [(Column, &str); 9] = [
     (Column::Side, "side army faction team nation force gang"),
     (Column::Name, "name"),
-    (
-        Column::Parent,
-        "parent parentid parentunit superior reportsto under commandedby ledby hq",
-    ),
+    (Column::Parent, "parent parentid parentunit superior reportsto under commandedby ledby hq"),
     (Column::Leader, "leader commander general officer"),
     (
         Column::Level,
@@ -44,14 +41,8 @@ const HEADINGS: [(Column, &str); 9] = [
     ),
     (Column::Depth, "level depth"),
     (Column::Id, "id no number index row #"),
-    (
-        Column::Traits,
-        "trait type kind role rank special attribute option",
-    ),
-    (
-        Column::Ignored,
-        "note comment remark description point pts cost figures strength unnamed",
-    ),
+    (Column::Traits, "trait type kind role rank special attribute option"),
+    (Column::Ignored, "note comment remark description point pts cost figures strength unnamed"),
 ];
 
 impl Column {
@@ -61,11 +52,7 @@ impl Column {
         let folded = fold(heading);
         let stem = folded.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let numbered = stem.len() < folded.len();
-        let forms = [
-            Some(stem),
-            stem.strip_suffix('s'),
-            stem.strip_suffix("name"),
-        ];
+        let forms = [Some(stem), stem.strip_suffix('s'), stem.strip_suffix("name")];
         let fixed = forms.into_iter().flatten().find_map(|form| {
             let listed = |(_, words): &&(Column, &str)| words.split(' ').any(|word| word == form);
             HEADINGS.iter().find(listed).map(|(column, _)| *column)

@@ -30,18 +30,11 @@ pub(super) fn read(label: &str, vocabulary: &Vocabulary) -> Result<(String, Stat
 /// For a place that should hold only a name: the whole of it, unless it plainly ends in traits.
 pub(super) fn read_name(label: &str, vocabulary: &Vocabulary) -> (String, Stated) {
     // Any word would pass for an item of a list.
-    let listed = |stated: &Stated| {
-        vocabulary
-            .list()
-            .is_some_and(|of| stated.contains_key(of.name))
-    };
-    read(label, vocabulary)
-        .ok()
-        .filter(|(_, stated)| !listed(stated))
-        .unwrap_or_else(|| {
-            let name = unemphasise(label);
-            (name.trim_end_matches(':').to_owned(), Stated::new())
-        })
+    let listed = |stated: &Stated| vocabulary.list().is_some_and(|of| stated.contains_key(of.name));
+    read(label, vocabulary).ok().filter(|(_, stated)| !listed(stated)).unwrap_or_else(|| {
+        let name = unemphasise(label);
+        (name.trim_end_matches(':').to_owned(), Stated::new())
+    })
 }
 
 /// `"Foy, the younger", chief`, but not `"Stonewall" Jackson`.
@@ -85,15 +78,11 @@ fn name_length(label: &str, vocabulary: &Vocabulary) -> usize {
 /// Errs towards traits, since a wrong trait is refused and a wrong name is not.
 fn opens_traits(text: &str, vocabulary: &Vocabulary) -> bool {
     let (inside, after) = text.split_once([')', ']', '}']).unwrap_or((text, ""));
-    let name_goes_on = after
-        .trim_start_matches(' ')
-        .starts_with(char::is_alphabetic);
+    let name_goes_on = after.trim_start_matches(' ').starts_with(char::is_alphabetic);
     let mut phrases = inside.split(ends_phrase);
     let first = phrases.next().unwrap_or_default();
     // Only brackets hold several phrases together.
-    let phrases = [first]
-        .into_iter()
-        .chain(phrases.filter(|_| inside.len() < text.len()));
+    let phrases = [first].into_iter().chain(phrases.filter(|_| inside.len() < text.len()));
     let mut words = phrases.flat_map(|phrase| {
         let words = phrase.split(|letter: char| !letter.is_alphabetic());
         words.chain([phrase]).filter(|word| !word.is_empty())

@@ -13,11 +13,7 @@ pub(super) struct Margin {
 }
 
 impl Margin {
-    pub const FLUSH: Margin = Margin {
-        heading: BODY,
-        indent: 0,
-        dashes: 0,
-    };
+    pub const FLUSH: Margin = Margin { heading: BODY, indent: 0, dashes: 0 };
 
     /// The margin of a line, and the words after it.
     pub fn split(line: &str) -> (Margin, &str) {

@@ -49,11 +49,7 @@ impl Muster {
             "Line {line}: a roster holds at most {MAX_ENTRIES} entries, and this is one more."
         );
         if let Some(first) = self.entry_by_name.insert(fold(&name), index) {
-            let Entry {
-                name: taken,
-                line: first,
-                ..
-            } = &self.entries[first];
+            let Entry { name: taken, line: first, .. } = &self.entries[first];
             let cause = format!(
                 "{} is already on line {first}. Names must differ, even between sides, and by \
                  more than case, accents or punctuation: try {}.",
@@ -62,13 +58,7 @@ impl Muster {
             );
             return Err(on_line(line, cause));
         }
-        self.entries.push(Entry {
-            name,
-            side,
-            parent,
-            line,
-            traits,
-        });
+        self.entries.push(Entry { name, side, parent, line, traits });
         Ok(index)
     }
 
@@ -101,11 +91,7 @@ impl Muster {
             while let Some((index, parent)) = waiting.pop() {
                 let place = Some(roster.entries.len());
                 waiting.extend(below[index].iter().rev().map(|&next| (next, place)));
-                roster.entries.push(Entry {
-                    side,
-                    parent,
-                    ..self.entries[index].clone()
-                });
+                roster.entries.push(Entry { side, parent, ..self.entries[index].clone() });
             }
         }
         Ok(roster)

@@ -37,17 +37,11 @@ pub(super) fn read(text: &str, vocabulary: &Vocabulary) -> Result<Roster, Refusa
     for line in lines {
         close_down_to(line, &mut open)?;
         let place = match open.last() {
-            None => (
-                muster.side(&side_name(line, vocabulary)?, line.number)?,
-                None,
-            ),
+            None => (muster.side(&side_name(line, vocabulary)?, line.number)?, None),
             Some(&Open { place, .. }) => {
                 let (name, traits) = label::read(line.label, vocabulary)
                     .map_err(|cause| on_line(line.number, cause))?;
-                (
-                    place.0,
-                    Some(muster.add(&name, place, traits, line.number)?),
-                )
+                (place.0, Some(muster.add(&name, place, traits, line.number)?))
             }
         };
         open.push(Open { line, place });
@@ -69,12 +63,7 @@ fn lines(text: &str) -> Result<Vec<Line<'_>>, Refusal> {
             "Line {number} is longer than {MAX_LINE} characters. Give each entry a line of its own."
         );
         let prefix = line.split_once(label).map_or("", |(prefix, _)| prefix);
-        lines.push(Line {
-            number,
-            margin,
-            prefix,
-            label,
-        });
+        lines.push(Line { number, margin, prefix, label });
     }
     Ok(lines)
 }
@@ -135,16 +124,12 @@ fn count_titles(lines: &[Line]) -> Result<usize, Refusal> {
 fn close_down_to(line: &Line, open: &mut Vec<Open>) -> Result<(), Refusal> {
     let under = open.partition_point(|above| above.line.margin < line.margin);
     let step = |above: &Line, below: &Line| below.margin.indent.abs_diff(above.margin.indent);
-    let wide_steps = open
-        .windows(2)
-        .any(|pair| step(pair[0].line, pair[1].line) > 1);
+    let wide_steps = open.windows(2).any(|pair| step(pair[0].line, pair[1].line) > 1);
     let astray = match open.get(under) {
         // Under a heading, each list may begin as it likes.
         Some(_) if under > 0 && line.margin.heading != BODY => None,
         Some(beside) => (beside.line.margin != line.margin).then_some(beside),
-        None => open
-            .last()
-            .filter(|above| wide_steps && step(above.line, line) == 1),
+        None => open.last().filter(|above| wide_steps && step(above.line, line) == 1),
     };
     if let Some(Open { line: other, .. }) = astray {
         refuse!(

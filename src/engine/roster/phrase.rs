@@ -18,10 +18,7 @@ pub(super) fn read(
     vocabulary: &Vocabulary,
     stated: &mut Stated,
 ) -> Result<(), Refusal> {
-    let mut reader = Reader {
-        vocabulary,
-        rest: text,
-    };
+    let mut reader = Reader { vocabulary, rest: text };
     while !reader.skip(is_joint).is_empty() {
         reader.one_trait(stated)?;
     }
@@ -55,11 +52,7 @@ pub(super) fn read_cell(
 /// Adds a trait, unless something else was said of it already.
 fn state(stated: &mut Stated, of: Trait, value: Value) -> Result<(), Refusal> {
     let kept = stated.entry(of.name.to_owned()).or_insert(value.clone());
-    ensure!(
-        *kept == value,
-        "{} is given twice, and differently. Keep one.",
-        of.name
-    );
+    ensure!(*kept == value, "{} is given twice, and differently. Keep one.", of.name);
     Ok(())
 }
 
@@ -77,9 +70,7 @@ pub(super) fn add_items(
         of.name
     );
     let item = singular(&folded);
-    let list = stated
-        .entry(of.name.to_owned())
-        .or_insert(Value::List(Vec::new()));
+    let list = stated.entry(of.name.to_owned()).or_insert(Value::List(Vec::new()));
     if let Value::List(items) = list {
         ensure!(
             count > 0 && items.len().saturating_add(count) <= MAX_ITEMS,
@@ -184,14 +175,8 @@ impl<'a> Reader<'a> {
             _ => self.rest = before,
         }
         let [(of, word)] = choices[..] else {
-            let ways = choices
-                .iter()
-                .map(|(of, word)| format!("“{} {word}”", of.name));
-            refuse!(
-                "{} could mean two things. Write {}.",
-                cite(typed),
-                any_of(ways)
-            );
+            let ways = choices.iter().map(|(of, word)| format!("“{} {word}”", of.name));
+            refuse!("{} could mean two things. Write {}.", cite(typed), any_of(ways));
         };
         state(stated, of, Value::Word(word.to_owned()))
     }
@@ -201,11 +186,7 @@ impl<'a> Reader<'a> {
         let mut words = vec![first];
         loop {
             let before = self.rest;
-            let word = if self.term().is_empty() {
-                self.word()
-            } else {
-                ""
-            };
+            let word = if self.term().is_empty() { self.word() } else { "" };
             let counts_the_next = amount(word).is_some() && self.rest.starts_with(' ');
             let after_times = words.last().is_some_and(|last| is_times(last));
             if word.is_empty() || fold(word) == "and" || (counts_the_next && !after_times) {
@@ -223,11 +204,7 @@ impl<'a> Reader<'a> {
             [count, item @ ..] if amount(count).is_some() => (amount(count), item),
             item => (None, item),
         };
-        ensure!(
-            !item.is_empty(),
-            "{} of what? Put the thing after its number.",
-            cite(first)
-        );
+        ensure!(!item.is_empty(), "{} of what? Put the thing after its number.", cite(first));
         add_items(stated, of, &item.join(" "), count.unwrap_or(1))
     }
 
@@ -250,11 +227,7 @@ impl<'a> Reader<'a> {
             (text.to_owned(), after)
         });
         self.rest = after;
-        ensure!(
-            !text.trim().is_empty(),
-            "{} needs a name after it.",
-            of.name
-        );
+        ensure!(!text.trim().is_empty(), "{} needs a name after it.", of.name);
         checked_name(&text)
     }
 
@@ -267,9 +240,7 @@ impl<'a> Reader<'a> {
             if !self.word().contains(char::is_alphanumeric) {
                 break;
             }
-            let meanings = self
-                .vocabulary
-                .meanings(&start[..start.len() - self.rest.len()]);
+            let meanings = self.vocabulary.meanings(&start[..start.len() - self.rest.len()]);
             if !meanings.is_empty() {
                 longest = (meanings, self.rest);
             }
@@ -288,10 +259,7 @@ impl<'a> Reader<'a> {
             _ if numeric => !letter.is_ascii_digit() && letter != '.',
             _ => is_joint(letter) || letter.is_ascii_digit() || is_signed(&rest[at..]),
         };
-        let end = rest
-            .char_indices()
-            .find(ends)
-            .map_or(rest.len(), |(at, _)| at);
+        let end = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
         self.rest = &rest[end..];
         &rest[..end]
     }
@@ -346,10 +314,7 @@ pub(super) fn unquote(text: &str) -> Option<(String, &str)> {
 
 /// A whole number, also as a spreadsheet writes it: `14.0`, `14,00`, `'+3`.
 pub(super) fn number(text: &str) -> Option<i32> {
-    let text = text
-        .trim()
-        .trim_start_matches(['\'', '='])
-        .replace(DASHES, "-");
+    let text = text.trim().trim_start_matches(['\'', '=']).replace(DASHES, "-");
     let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((&text, ""));
     // Three zeros could be thousands.
     matches!(fraction, "" | "0" | "00").then(|| whole.parse().ok())?
@@ -374,11 +339,7 @@ fn number_of(of: Trait, typed: &str) -> Result<Value, Refusal> {
         _ if typed.is_empty() => {
             refuse!("{} needs a number from {min} to {max} after it.", of.name)
         }
-        _ => refuse!(
-            "{} is a whole number from {min} to {max}, not {}.",
-            of.name,
-            cite(typed)
-        ),
+        _ => refuse!("{} is a whole number from {min} to {max}, not {}.", of.name, cite(typed)),
     }
 }
 
@@ -391,12 +352,7 @@ fn word_of(of: Trait, words: &[&[&'static str]], typed: &str) -> Result<Value, R
     let stored = words.iter().map(|spellings| spellings[0]);
     let choices = any_of(stored.clone());
     ensure!(!typed.is_empty(), "{} needs {choices} after it.", of.name);
-    refuse!(
-        "{} is {choices}, not {}.{}",
-        of.name,
-        cite(typed),
-        suggest(typed, stored)
-    )
+    refuse!("{} is {choices}, not {}.{}", of.name, cite(typed), suggest(typed, stored))
 }
 
 /// A flag's value from a cell in which a yes means `ticked`.
@@ -432,7 +388,5 @@ pub(super) fn singular(word: &str) -> String {
     ];
     let singular = |(plural, one)| Some(format!("{}{one}", word.strip_suffix(plural)?));
     let found = ENDINGS.into_iter().find_map(singular);
-    found
-        .filter(|one| !one.is_empty())
-        .unwrap_or_else(|| word.to_owned())
+    found.filter(|one| !one.is_empty()).unwrap_or_else(|| word.to_owned())
 }

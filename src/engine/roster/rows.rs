@@ -29,17 +29,11 @@ pub(super) fn read(table: &Table, vocabulary: &Vocabulary) -> Result<Roster, Ref
             levels.reverse();
         }
         let names: HashSet<String> = table.values(levels[1]).map(fold).collect();
-        if table
-            .values(levels[0])
-            .any(|name| names.contains(&fold(name)))
-        {
+        if table.values(levels[0]).any(|name| names.contains(&fold(name))) {
             parents.push(levels.remove(0));
         }
     }
-    ensure!(
-        !levels.is_empty(),
-        "Line {line}: the table needs a column headed “name”."
-    );
+    ensure!(!levels.is_empty(), "Line {line}: the table needs a column headed “name”.");
     ensure!(
         table.all(|column| matches!(column, Column::Name)).len() < 2,
         "Line {line}: two columns are headed “name”. Keep one."
@@ -97,12 +91,7 @@ impl Reader<'_> {
                 added.push(row);
                 (side, Some(index))
             };
-            by_cell.extend(
-                [Some(cell), id]
-                    .into_iter()
-                    .flatten()
-                    .map(|key| (fold(key), place)),
-            );
+            by_cell.extend([Some(cell), id].into_iter().flatten().map(|key| (fold(key), place)));
         }
         for (index, row) in added.iter().enumerate() {
             if let Some(parent) = row.cell(parents) {
@@ -121,18 +110,11 @@ impl Reader<'_> {
     ) -> Result<(), Refusal> {
         let entries = &self.muster.entries;
         let place = found
-            .or_else(|| {
-                self.muster
-                    .find(parent)
-                    .map(|at| (entries[at].side, Some(at)))
-            })
+            .or_else(|| self.muster.find(parent).map(|at| (entries[at].side, Some(at))))
             .or_else(|| self.muster.find_side(parent).map(|side| (side, None)));
         let Some((side, parent)) = place else {
             let hint = suggest(parent, entries.iter().map(|entry| entry.name.as_str()));
-            let cause = format!(
-                "its superior, {}, has no row of its own.{hint}",
-                cite(parent)
-            );
+            let cause = format!("its superior, {}, has no row of its own.{hint}", cite(parent));
             return Err(entries[index].fault(cause));
         };
         let entry = &mut self.muster.entries[index];
@@ -161,10 +143,7 @@ impl Reader<'_> {
 
     /// One column of names, which a depth column or leading dashes may arrange.
     fn by_depth(mut self, names: usize) -> Result<Roster, Refusal> {
-        let depths = self
-            .table
-            .all(|column| matches!(column, Column::Depth))
-            .pop();
+        let depths = self.table.all(|column| matches!(column, Column::Depth)).pop();
         let mut open: Vec<(i64, usize)> = Vec::new();
         let mut side = None;
         for row in &self.table.rows {
@@ -266,8 +245,7 @@ impl Reader<'_> {
 
     fn side_of(&mut self, row: &Row) -> Result<Option<Side>, Refusal> {
         let name = self.side.and_then(|at| row.cell(at));
-        name.map(|name| self.muster.side(name, row.line))
-            .transpose()
+        name.map(|name| self.muster.side(name, row.line)).transpose()
     }
 
     /// A row with no name may only open a side.
@@ -275,17 +253,9 @@ impl Reader<'_> {
         let telling = |column| !matches!(column, Column::Side | Column::Id | Column::Ignored);
         // An unticked box says nothing.
         let says = |cell: &&str| phrase::yes_or_no(cell) != Some(false);
-        let stray = self
-            .table
-            .all(telling)
-            .into_iter()
-            .find_map(|at| row.cell(at).filter(says));
+        let stray = self.table.all(telling).into_iter().find_map(|at| row.cell(at).filter(says));
         match stray {
-            Some(cell) => refuse!(
-                "Line {}: this row has {} but no name.",
-                row.line,
-                cite(cell)
-            ),
+            Some(cell) => refuse!("Line {}: this row has {} but no name.", row.line, cite(cell)),
             None => Ok(()),
         }
     }
@@ -304,8 +274,7 @@ impl Reader<'_> {
         };
         for at in (0..self.table.columns.len()).filter(|&at| own(at)) {
             if let Some(cell) = row.cell(at) {
-                self.add_trait(at, cell, &mut traits)
-                    .map_err(|cause| on_line(row.line, cause))?;
+                self.add_trait(at, cell, &mut traits).map_err(|cause| on_line(row.line, cause))?;
             }
         }
         Ok((name, traits))

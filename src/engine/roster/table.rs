@@ -45,9 +45,7 @@ pub(super) struct Table {
 
 impl Table {
     pub fn all(&self, wanted: impl Fn(Column) -> bool) -> Vec<usize> {
-        (0..self.columns.len())
-            .filter(|&at| wanted(self.columns[at]))
-            .collect()
+        (0..self.columns.len()).filter(|&at| wanted(self.columns[at])).collect()
     }
 
     pub fn values(&self, column: usize) -> impl Iterator<Item = &str> {
@@ -66,15 +64,11 @@ pub(super) fn find_header(text: &str, vocabulary: &Vocabulary) -> Option<Header>
         let heads = |&delimiter: &char| {
             let cells = text.split(delimiter).take(MAX_COLUMNS);
             let columns = cells.map(|cell| Column::of(cell, vocabulary));
-            let known: Vec<_> = columns
-                .filter(|column| !matches!(column, Column::Unknown))
-                .collect();
+            let known: Vec<_> =
+                columns.filter(|column| !matches!(column, Column::Unknown)).collect();
             // `  Team, mounted` is a line of an outline.
             let indented = text.starts_with([' ', '\t']) && !text.starts_with(delimiter);
-            let marks = known
-                .iter()
-                .filter(|column| column.marks_a_header())
-                .count();
+            let marks = known.iter().filter(|column| column.marks_a_header()).count();
             known.len() > 1 && marks > usize::from(indented)
         };
         let delimiter = [',', ';', '\t', '|'].into_iter().find(heads)?;
@@ -84,32 +78,16 @@ pub(super) fn find_header(text: &str, vocabulary: &Vocabulary) -> Option<Header>
 
 pub(super) fn read(text: &str, header: Header, vocabulary: &Vocabulary) -> Result<Roster, Refusal> {
     let mut rows = split(text, header)?.into_iter();
-    let header = rows.next().unwrap_or(Row {
-        line: header.line,
-        cells: Vec::new(),
-    });
+    let header = rows.next().unwrap_or(Row { line: header.line, cells: Vec::new() });
     let rows: Vec<Row> = rows.filter(|row| !is_furniture(row, &header)).collect();
-    ensure!(
-        !rows.is_empty(),
-        "Line {}: there are no rows under these headings.",
-        header.line
-    );
-    let width = rows
-        .iter()
-        .chain([&header])
-        .flat_map(Row::filled)
-        .map(|(at, _)| at + 1)
-        .max();
+    ensure!(!rows.is_empty(), "Line {}: there are no rows under these headings.", header.line);
+    let width = rows.iter().chain([&header]).flat_map(Row::filled).map(|(at, _)| at + 1).max();
     let width = width.unwrap_or_default();
     ensure!(
         width <= MAX_COLUMNS,
         "A table has at most {MAX_COLUMNS} columns, and this has {width}."
     );
-    let mut table = Table {
-        header,
-        columns: Vec::new(),
-        rows,
-    };
+    let mut table = Table { header, columns: Vec::new(), rows };
     for at in 0..width {
         let column = settle_column(&table, at, vocabulary)?;
         table.columns.push(column);
@@ -118,13 +96,7 @@ pub(super) fn read(text: &str, header: Header, vocabulary: &Vocabulary) -> Resul
 }
 
 /// The header and every row after it.
-fn split(
-    text: &str,
-    Header {
-        line: first,
-        delimiter,
-    }: Header,
-) -> Result<Vec<Row>, Refusal> {
+fn split(text: &str, Header { line: first, delimiter }: Header) -> Result<Vec<Row>, Refusal> {
     let mut text: String = text.split_inclusive('\n').skip(first - 1).collect();
     // Beside straight quotes, curly ones are part of a name.
     if !text.contains('"') {
@@ -140,23 +112,15 @@ fn split(
     let mut rows = Vec::new();
     for record in reader.records() {
         let record = record.map_err(|error| on_line(first, error))?;
-        let (byte, line) = record
-            .position()
-            .map_or((0, 1), |at| (at.byte(), at.line()));
-        let blanks = text
-            .bytes()
-            .skip(byte as usize)
-            .take_while(|&byte| byte == b'\n');
+        let (byte, line) = record.position().map_or((0, 1), |at| (at.byte(), at.line()));
+        let blanks = text.bytes().skip(byte as usize).take_while(|&byte| byte == b'\n');
         let line = first + line as usize - 1 + blanks.count();
         let cells = record.iter().map(|cell| cell.trim().to_owned()).collect();
         rows.push(Row { line, cells });
     }
     match rows.pop() {
         Some(last) if last.cells != ["\0"] => {
-            refuse!(
-                "Line {}: a double quote opens here and never closes.",
-                last.line
-            )
+            refuse!("Line {}: a double quote opens here and never closes.", last.line)
         }
         _ => Ok(rows),
     }
@@ -165,11 +129,7 @@ fn split(
 /// A blank row, a rule, a comment, a total, or the header over again.
 fn is_furniture(row: &Row, header: &Row) -> bool {
     let rule = |(_, cell): (usize, &str)| cell.chars().all(|letter| "-:=`".contains(letter));
-    let repeats = |(at, cell)| {
-        header
-            .cell(at)
-            .is_some_and(|heading| fold(heading) == fold(cell))
-    };
+    let repeats = |(at, cell)| header.cell(at).is_some_and(|heading| fold(heading) == fold(cell));
     let first = row.filled().next().map_or("", |(_, cell)| cell);
     row.filled().all(rule)
         || first.starts_with("//")
@@ -181,10 +141,7 @@ fn is_furniture(row: &Row, header: &Row) -> bool {
 /// What a column is, by its heading and by what it holds.
 fn settle_column(table: &Table, at: usize, vocabulary: &Vocabulary) -> Result<Column, Refusal> {
     let numeric = table.values(at).all(|cell| number(cell).is_some());
-    let first = table
-        .rows
-        .iter()
-        .find_map(|row| Some((row.line, row.cell(at)?)));
+    let first = table.rows.iter().find_map(|row| Some((row.line, row.cell(at)?)));
     let Some(heading) = table.header.cell(at) else {
         return match first {
             None => Ok(Column::Ignored),
@@ -196,20 +153,14 @@ fn settle_column(table: &Table, at: usize, vocabulary: &Vocabulary) -> Result<Co
             ),
         };
     };
-    let has_side = table
-        .columns
-        .iter()
-        .any(|column| matches!(column, Column::Side));
+    let has_side = table.columns.iter().any(|column| matches!(column, Column::Side));
     Ok(match Column::of(heading, vocabulary) {
         Column::Side if has_side => Column::Level,
         Column::Depth if !numeric => Column::Traits,
         Column::Unknown | Column::Depth if first.is_none() => Column::Ignored,
         Column::Unknown if numeric && vocabulary.list().is_some() => Column::Count,
         Column::Unknown => {
-            return Err(on_line(
-                table.header.line,
-                columns::unknown(heading, vocabulary),
-            ));
+            return Err(on_line(table.header.line, columns::unknown(heading, vocabulary)));
         }
         column => column,
     })

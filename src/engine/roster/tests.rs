@@ -8,16 +8,8 @@ const TRAITS: &[Trait] = &[
     Trait::new("rating", Kind::Number { min: 1, max: 9 }).or(&["card rating"]),
     Trait::new("ability", Kind::Number { min: -5, max: 5 }),
     Trait::flag("chief").or(&["C-in-C"]),
-    Trait::new(
-        "light",
-        Kind::Flag {
-            opposite: Some("formed"),
-        },
-    ),
-    Trait::new(
-        "quality",
-        Kind::Word(&[&["exceptional", "very good"], &["poor"]]),
-    ),
+    Trait::new("light", Kind::Flag { opposite: Some("formed") }),
+    Trait::new("quality", Kind::Word(&[&["exceptional", "very good"], &["poor"]])),
     Trait::new("player", Kind::Text),
 ];
 const ARMED: &[Trait] = &[Trait::new("weapons", Kind::List), Trait::flag("mounted")];
@@ -60,20 +52,10 @@ fn with_margins([side, first, second]: [&str; 3]) -> String {
 fn an_outline_gives_sides_parents_lines_and_traits() {
     let roster = read(&format!("Waterloo\n\n{ARMIES}"), TRAITS).unwrap();
     assert_eq!(roster.sides, ["French", "British"]);
-    let places: Vec<_> = roster
-        .entries
-        .iter()
-        .map(|e| (e.side.0, e.parent, e.line))
-        .collect();
+    let places: Vec<_> = roster.entries.iter().map(|e| (e.side.0, e.parent, e.line)).collect();
     assert_eq!(
         places,
-        [
-            (0, None, 4),
-            (0, Some(0), 5),
-            (0, Some(0), 6),
-            (1, None, 8),
-            (1, Some(3), 9)
-        ]
+        [(0, None, 4), (0, Some(0), 5), (0, Some(0), 6), (1, None, 8), (1, Some(3), 9)]
     );
     assert_eq!(roster.entries[0].number("initiative"), Some(14));
     assert!(roster.entries[0].flag("chief") && !roster.entries[1].flag("light"));
@@ -99,48 +81,30 @@ fn every_habit_of_indenting_reads_alike() {
         ["", "└── ", "    ├── "],
         ["", ",", ",,"],
     ] {
-        assert_eq!(
-            reading(&with_margins(margins), TRAITS),
-            ARMIES,
-            "{margins:?}"
-        );
+        assert_eq!(reading(&with_margins(margins), TRAITS), ARMIES, "{margins:?}");
     }
 }
 
 #[test]
 fn titles_comments_and_typography_change_nothing() {
     for text in [
-        format!(
-            "\u{feff}Waterloo, 1815\r\n=====\r\n{}",
-            ARMIES.replace('\n', " \r\n\r\n")
-        ),
+        format!("\u{feff}Waterloo, 1815\r\n=====\r\n{}", ARMIES.replace('\n', " \r\n\r\n")),
         format!("# Waterloo\n# by Ann\n{ARMIES}\n// more to come"),
         format!("# Waterloo\n{}", with_margins(["## ", "- ", "  - "])),
         format!("```\n{ARMIES}\n```"),
-        ARMIES
-            .replace('\'', "’")
-            .replace('è', "e\u{300}")
-            .replace('\n', "\r"),
-        ARMIES
-            .replace("French", "**French:**")
-            .replace("Ney", "**Ney**"),
+        ARMIES.replace('\'', "’").replace('è', "e\u{300}").replace('\n', "\r"),
+        ARMIES.replace("French", "**French:**").replace("Ney", "**Ney**"),
     ] {
         assert_eq!(reading(&text, TRAITS), ARMIES, "{text}");
     }
-    assert_eq!(
-        reading("Law:\nWyatt\nGang:\nIke", TRAITS),
-        "Law\n- Wyatt\nGang\n- Ike"
-    );
+    assert_eq!(reading("Law:\nWyatt\nGang:\nIke", TRAITS), "Law\n- Wyatt\nGang\n- Ike");
 }
 
 #[test]
 fn traits_read_however_they_are_written() {
     for (typed, meant) in [
         ("Ney (Initiative: 14; CHIEF)", "Ney, initiative 14, chief"),
-        (
-            "Ney: init=14 card rating 3 c-in-c.",
-            "Ney, initiative 14, rating 3, chief",
-        ),
+        ("Ney: init=14 card rating 3 c-in-c.", "Ney, initiative 14, rating 3, chief"),
         ("Ney — 14 initiative and chief", "Ney, initiative 14, chief"),
         ("Ney initiative 14", "Ney, initiative 14"),
         ("Ney [init14] [chief: no]", "Ney, initiative 14, not chief"),
@@ -149,20 +113,14 @@ fn traits_read_however_they_are_written() {
         ("Edward (−1)", "Edward, -1"),
         ("Edward, ability -1", "Edward, -1"),
         ("Ney - very good", "Ney, exceptional"),
-        (
-            "Ney, poor quality, player Ann Lee",
-            "Ney, poor, player Ann Lee",
-        ),
+        ("Ney, poor quality, player Ann Lee", "Ney, poor, player Ann Lee"),
         ("42nd (Black Watch), light", "42nd (Black Watch), light"),
         ("1st (Light) Dragoons", "1st (Light) Dragoons"),
         ("95th Light", "95th Light"),
         ("III Corps: Davout, chief", "III Corps: Davout, chief"),
         ("“Foy, the younger”, chief", "\"Foy, the younger\", chief"),
     ] {
-        assert_eq!(
-            reading(&format!("A\n- {typed}"), TRAITS),
-            format!("A\n- {meant}")
-        );
+        assert_eq!(reading(&format!("A\n- {typed}"), TRAITS), format!("A\n- {meant}"));
     }
 }
 
@@ -176,11 +134,7 @@ fn a_list_counts_its_items() {
         "side,name,weapons,mounted\nLaw,Doc,\"revolver, revolver, rifle\",x",
         "side,name,revolvers,rifles,knives,mounted\nLaw,Doc,2,1,0,TRUE",
     ] {
-        assert_eq!(
-            reading(text, ARMED),
-            "Law\n- Doc, 2 revolvers, rifle, mounted",
-            "{text}"
-        );
+        assert_eq!(reading(text, ARMED), "Law\n- Doc, 2 revolvers, rifle, mounted", "{text}");
     }
     assert!(read("Law\n- Doc, 4000000000 rifles", ARMED).is_err());
 }
@@ -198,13 +152,8 @@ fn every_layout_of_a_table_reads_alike() {
         BY_PARENT,
         &BY_PARENT.replace(',', ";").replace("14", "14,0"),
         &BY_PARENT.replace(',', "\t").replace("parent", "Reports to"),
-        &BY_PARENT
-            .replace(',', " | ")
-            .replacen('\n', "\n---|---\n", 1),
-        &format!(
-            "Waterloo,,\n,,\n{}\n,,,\nTotal,,,26",
-            BY_PARENT.replace("parent", "Leader")
-        ),
+        &BY_PARENT.replace(',', " | ").replacen('\n', "\n---|---\n", 1),
+        &format!("Waterloo,,\n,,\n{}\n,,,\nTotal,,,26", BY_PARENT.replace("parent", "Leader")),
         "Unit,Commander,Army,Traits,Notes\n1ère Ligne,ney,,,\nNey,,French,\"init 14, chief\",brave\n\
          Picton,,British,init 12\nVoltigeurs,Ney,,light\nKing's Own,Picton",
         "id,name,parent,traits\n1,French\n2,Ney,1,init 14 chief\n3,1ère Ligne,2\n4,Voltigeurs,2,light\n\
@@ -223,10 +172,7 @@ fn every_layout_of_a_table_reads_alike() {
 #[test]
 fn a_blank_among_repeated_levels_skips_the_level() {
     let text = "side,corps,division,brigade\nA,I,Foy,B1\nA,I,Foy,B2\nA,I,,Guns";
-    assert_eq!(
-        reading(text, TRAITS),
-        "A\n- I\n-- Foy\n--- B1\n--- B2\n-- Guns"
-    );
+    assert_eq!(reading(text, TRAITS), "A\n- I\n-- Foy\n--- B1\n--- B2\n-- Guns");
 }
 
 #[test]
@@ -253,25 +199,16 @@ fn a_faulty_outline_is_refused_with_its_line_and_cause() {
 #[test]
 fn a_faulty_table_is_refused_with_its_line_and_cause() {
     let edited = |from, to| BY_PARENT.replacen(from, to, 1);
-    assert_refused(
-        &edited("initiative", "initative"),
-        &["Line 1", "mean “initiative”"],
-    );
+    assert_refused(&edited("initiative", "initative"), &["Line 1", "mean “initiative”"]);
     assert_refused(
         &edited("\nBritish,King's Own,Picton", "\n\n\nBritish,X,Pictn"),
         &["Line 8", "mean “Picton”"],
     );
-    assert_refused(
-        &edited("Own,Picton", "Own,Ney"),
-        &["Line 6", "another side"],
-    );
+    assert_refused(&edited("Own,Picton", "Own,Ney"), &["Line 6", "another side"]);
     assert_refused(&edited("Ney,,", "Ney,Voltigeurs,"), &["circle"]);
     assert_refused(&edited("yes", "maybe"), &["Line 2", "yes or no"]);
     assert_refused(&edited(",,,yes", ",,,,yes"), &["Line 4", "no heading"]);
-    assert_refused(
-        &edited("Voltigeurs", "\"Voltigeurs"),
-        &["Line 4", "never closes"],
-    );
+    assert_refused(&edited("Voltigeurs", "\"Voltigeurs"), &["Line 4", "never closes"]);
     assert_refused(&edited("Voltigeurs", ""), &["Line 4", "no name"]);
     assert_refused("name,initiative\nNey,14", &["“side”"]);
     assert_refused(
@@ -283,11 +220,8 @@ fn a_faulty_table_is_refused_with_its_line_and_cause() {
 #[test]
 fn each_limit_is_reached_and_not_passed() {
     let wide = |n| (0..n).fold("A".to_owned(), |text, n| format!("{text}\n- u{n}"));
-    let deep = |n| {
-        (1..=n).fold("A".to_owned(), |text, n| {
-            format!("{text}\n{} u{n}", "-".repeat(n))
-        })
-    };
+    let deep =
+        |n| (1..=n).fold("A".to_owned(), |text, n| format!("{text}\n{} u{n}", "-".repeat(n)));
     let long = |n| format!("A\n- {}", "é".repeat(n));
     for text in [wide(1000), deep(10), long(60)] {
         assert_eq!(reading(&text, TRAITS), text);
@@ -296,12 +230,7 @@ fn each_limit_is_reached_and_not_passed() {
     assert_refused(&deep(11), &["Line 12", "10 levels"]);
     assert_refused(&long(61), &["Line 2", "60"]);
     assert!(decode(&[b'a'; MAX_BYTES]).is_ok());
-    assert!(
-        decode(&[b'a'; MAX_BYTES + 1])
-            .unwrap_err()
-            .0
-            .contains("256 kB")
-    );
+    assert!(decode(&[b'a'; MAX_BYTES + 1]).unwrap_err().0.contains("256 kB"));
 }
 
 #[test]
@@ -310,11 +239,8 @@ fn every_encoding_gives_the_same_text() {
     let marked = format!("\u{feff}{text}");
     for source in [text, &marked] {
         let utf16 = |order: fn(u16) -> [u8; 2]| source.encode_utf16().flat_map(order).collect();
-        for bytes in [
-            source.as_bytes().to_vec(),
-            utf16(u16::to_le_bytes),
-            utf16(u16::to_be_bytes),
-        ] {
+        for bytes in [source.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+        {
             assert_eq!(decode(&bytes).unwrap(), text);
         }
     }

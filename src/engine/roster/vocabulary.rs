@@ -29,20 +29,14 @@ impl<'a> Vocabulary<'a> {
     pub fn new(traits: &'a [Trait]) -> Self {
         let mut terms = Vec::new();
         let mut add = |spelling, meaning| {
-            terms.push(Term {
-                spelling,
-                folded: fold(spelling),
-                meaning,
-            });
+            terms.push(Term { spelling, folded: fold(spelling), meaning });
         };
         for &of in traits {
             for name in [of.name].iter().chain(of.aliases) {
                 add(name, Meaning::Name(of));
             }
             match of.kind {
-                Kind::Flag {
-                    opposite: Some(word),
-                } => add(word, Meaning::Opposite(of)),
+                Kind::Flag { opposite: Some(word) } => add(word, Meaning::Opposite(of)),
                 Kind::Word(words) => {
                     for spellings in words {
                         for spelling in *spellings {
@@ -104,9 +98,7 @@ impl<'a> Vocabulary<'a> {
 
 fn usage(of: &Trait) -> String {
     match of.kind {
-        Kind::Flag {
-            opposite: Some(opposite),
-        } => format!("{}/{opposite}", of.name),
+        Kind::Flag { opposite: Some(opposite) } => format!("{}/{opposite}", of.name),
         Kind::Flag { opposite: None } | Kind::List => of.name.to_owned(),
         Kind::Number { min, max } => format!("{} ({min} to {max})", of.name),
         Kind::Word(words) => {

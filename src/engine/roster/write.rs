@@ -45,12 +45,7 @@ fn spell_trait(of: &Trait, value: &Value, vocabulary: &Vocabulary) -> String {
     };
     let (short, sure) = match (value, of.kind) {
         (Value::Flag(true), _) => return name.to_owned(),
-        (
-            Value::Flag(false),
-            Kind::Flag {
-                opposite: Some(word),
-            },
-        ) => return word.to_owned(),
+        (Value::Flag(false), Kind::Flag { opposite: Some(word) }) => return word.to_owned(),
         (Value::Flag(false), _) => return format!("not {name}"),
         (Value::Number(number), _) => (format!("{number:+}"), format!("{name} {number}")),
         (Value::Word(text), Kind::Text) => {
@@ -60,21 +55,15 @@ fn spell_trait(of: &Trait, value: &Value, vocabulary: &Vocabulary) -> String {
         (Value::List(items), _) => return spell_items(items),
     };
     // A quote in a text could pair with one further along the line.
-    if reads_back(&short) && !short.contains('"') {
-        short
-    } else {
-        sure
-    }
+    if reads_back(&short) && !short.contains('"') { short } else { sure }
 }
 
 fn spell_items(items: &[String]) -> String {
-    let runs = items
-        .chunk_by(|a, b| a == b)
-        .map(|run| match (run.len(), &run[0]) {
-            (1, item) => item.clone(),
-            (count, item) if singular(&format!("{item}s")) == *item => format!("{count} {item}s"),
-            (count, item) => format!("{count} {item}"),
-        });
+    let runs = items.chunk_by(|a, b| a == b).map(|run| match (run.len(), &run[0]) {
+        (1, item) => item.clone(),
+        (count, item) if singular(&format!("{item}s")) == *item => format!("{count} {item}s"),
+        (count, item) => format!("{count} {item}"),
+    });
     runs.collect::<Vec<_>>().join(", ")
 }
 

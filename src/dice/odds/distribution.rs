@@ -1,0 +1,248 @@
+//! Chances of whole numbers, and arithmetic on them. Every step is paid for from a budget before
+//! it is taken, so that what costs too much is refused early and memory stays bounded.
+
+use std::ops::RangeInclusive;
+
+use crate::dice::syntax::{Operator, overflow};
+use crate::engine::{Refusal, ensure};
+
+/// Work still allowed, in multiply-and-adds.
+pub struct Budget(pub u64);
+
+/// What other work costs, measured against one multiply-and-add.
+const SCATTERED: u64 = 3;
+const STORED: u64 = 20;
+const SORTED: u64 = 60;
+const ALLOCATED: u64 = 100;
+
+/// Smaller chances are forgotten, since a float can barely hold them.
+const VANISHING: f64 = 1e-300;
+
+impl Budget {
+    fn spend(&mut self, steps: usize, each: u64) -> Result<(), Refusal> {
+        let cost = (steps as u64).saturating_mul(each);
+        ensure!(
+            cost <= self.0,
+            "Those odds are too costly to work out exactly: there are too many ways for the dice to fall. \
+             Try fewer dice, fewer sides, or fewer dice kept."
+        );
+        self.0 -= cost;
+        Ok(())
+    }
+}
+
+/// Values in rising order, each with a chance above zero. The chances need not add up to 1.
+#[derive(Clone, Debug, Default)]
+pub struct Distribution {
+    values: Vec<i64>,
+    chances: Vec<f64>,
+}
+
+/// A distribution with its chances multiplied by `weight` and its values moved by `shift`.
+pub struct Part<'a> {
+    pub weight: f64,
+    pub shift: i64,
+    pub of: &'a Distribution,
+}
+
+impl Distribution {
+    pub fn certain(value: i64) -> Self {
+        Self { values: vec![value], chances: vec![1.0] }
+    }
+
+    /// From `number` outcomes in any order; a value may come more than once.
+    pub fn gather(
+        number: usize,
+        outcomes: impl Iterator<Item = Result<(i64, f64), Refusal>>,
+        budget: &mut Budget,
+    ) -> Result<Self, Refusal> {
+        budget.spend(number + 1, SORTED)?;
+        let mut outcomes = outcomes.collect::<Result<Vec<_>, _>>()?;
+        outcomes.sort_by_key(|(value, _)| *value);
+        let alike = outcomes.chunk_by(|a, b| a.0 == b.0);
+        Ok(Self::from_sorted(
+            alike.map(|alike| (alike[0].0, alike.iter().map(|(_, chance)| chance).sum())),
+        ))
+    }
+
+    fn from_sorted(outcomes: impl Iterator<Item = (i64, f64)>) -> Self {
+        let (values, chances) = outcomes.filter(|(_, chance)| *chance > VANISHING).unzip();
+        Self { values, chances }
+    }
+
+    /// How many of `trials` succeed, where success and failure are as likely as these weights.
+    pub fn binomial(
+        trials: usize,
+        success: f64,
+        failure: f64,
+        budget: &mut Budget,
+    ) -> Result<Self, Refusal> {
+        if success <= 0.0 || failure <= 0.0 {
+            return Ok(Self::certain(if success > 0.0 { trials as i64 } else { 0 }));
+        }
+        budget.spend(trials + 5, STORED)?;
+        // Working outwards from the likeliest number keeps every weight within a float's range.
+        let likeliest =
+            (((trials + 1) as f64 * success / (success + failure)) as usize).min(trials);
+        let step_up =
+            |from: usize| (trials - from) as f64 / (from + 1) as f64 * (success / failure);
+        let mut weights = vec![0.0; trials + 1];
+        weights[likeliest] = 1.0;
+        for from in likeliest..trials {
+            weights[from + 1] = weights[from] * step_up(from);
+            if weights[from + 1] < VANISHING {
+                break;
+            }
+        }
+        for to in (0..likeliest).rev() {
+            weights[to] = weights[to + 1] / step_up(to);
+            if weights[to] < VANISHING {
+                break;
+            }
+        }
+        let total: f64 = weights.iter().sum();
+        Ok(Self::from_sorted((0..).zip(weights.iter().map(|weight| weight / total))))
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (i64, f64)> {
+        self.values.iter().copied().zip(self.chances.iter().copied())
+    }
+
+    pub fn range(&self) -> Option<RangeInclusive<i64>> {
+        Some(*self.values.first()?..=*self.values.last()?)
+    }
+
+    pub fn chance_that(&self, holds: impl Fn(i64) -> bool) -> f64 {
+        self.iter().filter(|(value, _)| holds(*value)).fold(0.0, |sum, (_, chance)| sum + chance)
+    }
+
+    pub fn weighted(&self, weight: f64) -> Part<'_> {
+        Part { weight, shift: 0, of: self }
+    }
+
+    pub fn reweighed(&self, chance: impl Fn(i64, f64) -> f64) -> Self {
+        Self::from_sorted(self.iter().map(|(value, was)| (value, chance(value, was))))
+    }
+
+    pub fn map(
+        &self,
+        to: impl Fn(i64) -> Result<i64, Refusal>,
+        budget: &mut Budget,
+    ) -> Result<Self, Refusal> {
+        Self::gather(
+            self.len(),
+            self.iter().map(|(value, chance)| Ok((to(value)?, chance))),
+            budget,
+        )
+    }
+
+    /// The sum of independent throws of the two.
+    pub fn plus(&self, other: &Self, budget: &mut Budget) -> Result<Self, Refusal> {
+        Self::blend(&self.plus_in_parts(other, 1.0, budget)?, budget)
+    }
+
+    pub fn plus_in_parts<'a>(
+        &'a self,
+        other: &'a Self,
+        weight: f64,
+        budget: &mut Budget,
+    ) -> Result<Vec<Part<'a>>, Refusal> {
+        let (short, long) = if self.len() < other.len() { (self, other) } else { (other, self) };
+        budget.spend(short.len(), STORED)?;
+        let part = |(shift, chance): (i64, f64)| Part { weight: weight * chance, shift, of: long };
+        Ok(short.iter().map(part).collect())
+    }
+
+    /// The sum of so many independent throws.
+    pub fn times(&self, throws: usize, budget: &mut Budget) -> Result<Self, Refusal> {
+        if throws <= 1 {
+            budget.spend(self.len(), STORED)?;
+            return Ok(if throws == 0 { Self::certain(0) } else { self.clone() });
+        }
+        let half = self.times(throws / 2, budget)?;
+        let even = half.plus(&half, budget)?;
+        if throws % 2 == 1 { even.plus(self, budget) } else { Ok(even) }
+    }
+
+    pub fn combine(
+        &self,
+        operator: Operator,
+        other: &Self,
+        budget: &mut Budget,
+    ) -> Result<Self, Refusal> {
+        if operator == Operator::Add {
+            return self.plus(other, budget);
+        }
+        if operator == Operator::Subtract && other.values.first() != Some(&i64::MIN) {
+            return self.plus(&other.map(|value| Ok(-value), budget)?, budget);
+        }
+        let pairs = self.iter().flat_map(|(left, first)| {
+            other
+                .iter()
+                .map(move |(right, second)| Ok((operator.apply(left, right)?, first * second)))
+        });
+        Self::gather(self.len().saturating_mul(other.len()), pairs, budget)
+    }
+
+    /// Adds up the chances that the parts give to each value.
+    pub fn blend(parts: &[Part], budget: &mut Budget) -> Result<Self, Refusal> {
+        budget.spend(1, ALLOCATED)?;
+        let (mut lowest, mut highest, mut terms) = (i64::MAX, i64::MIN, 0);
+        for part in parts {
+            let Some(range) = part.of.range() else { continue };
+            lowest = lowest.min(range.start().checked_add(part.shift).ok_or_else(overflow)?);
+            highest = highest.max(range.end().checked_add(part.shift).ok_or_else(overflow)?);
+            terms += part.of.len();
+        }
+        let span = highest.abs_diff(lowest).saturating_add(1);
+        if span.saturating_mul(STORED) <= terms as u64 * SORTED {
+            return Self::blend_in_array(parts, lowest, span as usize, budget);
+        }
+        let outcomes = parts.iter().flat_map(|part| {
+            part.of.iter().map(|(value, chance)| Ok((value + part.shift, chance * part.weight)))
+        });
+        Self::gather(terms, outcomes, budget)
+    }
+
+    fn blend_in_array(
+        parts: &[Part],
+        lowest: i64,
+        span: usize,
+        budget: &mut Budget,
+    ) -> Result<Self, Refusal> {
+        budget.spend(span, STORED)?;
+        for part in parts {
+            budget.spend(part.of.len(), if part.of.has_no_gaps() { 1 } else { SCATTERED })?;
+        }
+        let mut sums = vec![0.0; span];
+        for Part { weight, shift, of } in parts {
+            // Scaled up, since products that sink into the subnormal floats are many times slower.
+            let weight = weight * SCALE;
+            let place = |value: i64| (value + shift - lowest) as usize;
+            if of.has_no_gaps() {
+                for (sum, chance) in sums[place(of.values[0])..].iter_mut().zip(&of.chances) {
+                    *sum += weight * chance;
+                }
+            } else {
+                for (value, chance) in of.iter() {
+                    sums[place(value)] += weight * chance;
+                }
+            }
+        }
+        let outcomes =
+            sums.iter().enumerate().map(|(place, sum)| (lowest + place as i64, sum / SCALE));
+        Ok(Self::from_sorted(outcomes))
+    }
+
+    fn has_no_gaps(&self) -> bool {
+        self.range()
+            .is_some_and(|range| range.end().abs_diff(*range.start()) == self.len() as u64 - 1)
+    }
+}
+
+/// 2¹⁰⁰⁰: a power of two, so that scaling by it loses nothing.
+const SCALE: f64 = f64::from_bits((1023 + 1000) << 52);

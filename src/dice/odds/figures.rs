@@ -1,0 +1,150 @@
+//! Odds as text.
+
+use super::{Odds, Outcome, TAIL};
+use crate::engine::{Text, strong, text, words};
+
+/// As many figures as can be taken in at a glance: a `d66` just fits.
+const MOST_FIGURES: usize = 40;
+
+/// Of a long run of results, those at either end that are together rarer than this are not shown.
+const TOO_RARE_TO_SHOW: f64 = 0.0005;
+
+/// Never 0% or 100% for what is merely unlikely or likely.
+fn percent(chance: f64, is_certain: bool) -> String {
+    match chance * 100.0 {
+        _ if is_certain => "100%".to_owned(),
+        0.0 => "0%".to_owned(),
+        ..0.01 => "<0.01%".to_owned(),
+        percent @ ..9.995 => format!("{percent:.2}%"),
+        percent @ ..=99.9 => format!("{percent:.1}%"),
+        _ => ">99.9%".to_owned(),
+    }
+}
+
+impl Odds<'_> {
+    pub fn heading(&self) -> Text {
+        match self.word {
+            Some(word) => text![self.line.heading(), " · dice showing ", strong(word)],
+            None => self.line.heading(),
+        }
+    }
+
+    pub fn summary(&self) -> Vec<Text> {
+        let mut lines = Vec::new();
+        if let Some((passes, fails)) = self.passes_and_fails() {
+            lines.push(text!["Passes ", strong(passes), ", fails ", fails]);
+        }
+        let mean = strong(self.rounded_mean());
+        lines.push(text!["Mean ", mean, " · ", self.likeliest_in_words(), self.range_in_words()]);
+        if self.line.repeats > 1 {
+            lines.push(
+                format!("These are the odds of each of the {} rolls.", self.line.repeats).into(),
+            );
+        }
+        if self.tail_is_cut {
+            lines.push(
+                format!("Explosions have no end, so a tail with a chance below {TAIL:e} is cut.")
+                    .into(),
+            );
+        }
+        lines
+    }
+
+    fn passes_and_fails(&self) -> Option<(String, String)> {
+        let chance = |passing: bool| {
+            let pass = self.line.pass?;
+            let those = self.outcomes.iter().filter(|outcome| pass.has(outcome.value) == passing);
+            Some(those.map(|outcome| outcome.chance).sum::<f64>())
+        };
+        let (passes, fails) = (chance(true)?, chance(false)?);
+        // What was cut from the tail may lie on either side.
+        let floor = if self.tail_is_cut { f64::MIN_POSITIVE } else { 0.0 };
+        let (passes, fails) = (passes.max(floor), fails.max(floor));
+        Some((percent(passes, fails == 0.0), percent(fails, passes == 0.0)))
+    }
+
+    fn rounded_mean(&self) -> String {
+        let mean = format!("{:.2}", self.mean());
+        match mean.trim_end_matches('0').trim_end_matches('.') {
+            "-0" => "0".to_owned(),
+            mean => mean.to_owned(),
+        }
+    }
+
+    fn likeliest_in_words(&self) -> Text {
+        let likeliest = self.likeliest();
+        let chance = likeliest.first().map_or_else(String::new, |first| self.exactly(first));
+        let values = likeliest.iter().map(|outcome| outcome.value);
+        match likeliest.len() {
+            1 => text!["likeliest ", strong(words::all_of(values)), format!(" ({chance})")],
+            all if all == self.outcomes.len() => {
+                format!("all {all} results equally likely ({chance} each)").into()
+            }
+            _ => {
+                text!["likeliest ", strong(words::some_of(values, 5)), format!(" ({chance} each)")]
+            }
+        }
+    }
+
+    fn range_in_words(&self) -> String {
+        match self.outcomes.as_slice() {
+            [first, .., last] if !self.tail_is_cut => {
+                format!(" · from {} to {}", first.value, last.value)
+            }
+            _ => String::new(),
+        }
+    }
+
+    fn exactly(&self, outcome: &Outcome) -> String {
+        percent(outcome.chance, self.outcomes.len() == 1)
+    }
+
+    fn or_more(&self, outcome: &Outcome) -> String {
+        percent(outcome.at_least, self.outcomes.first() == Some(outcome))
+    }
+
+    /// All the results if they are few, or else those that anyone will ever roll.
+    fn likely(&self) -> &[Outcome] {
+        let outcomes = self.outcomes.as_slice();
+        if outcomes.len() <= MOST_FIGURES && !self.tail_is_cut {
+            return outcomes;
+        }
+        let start = outcomes
+            .partition_point(|outcome| outcome.at_least - outcome.chance > 1.0 - TOO_RARE_TO_SHOW);
+        let end = outcomes.partition_point(|outcome| outcome.at_least >= TOO_RARE_TO_SHOW);
+        &outcomes[start..end]
+    }
+
+    /// The likely results, thinned to round numbers where they are many.
+    fn figures(&self) -> Vec<&Outcome> {
+        let likely = self.likely();
+        let step = round_step(likely.len().div_ceil(MOST_FIGURES));
+        let start = likely.iter().take(step).position(|outcome| outcome.value % step as i64 == 0);
+        likely.iter().skip(start.unwrap_or(0)).step_by(step).collect()
+    }
+
+    /// Whether [`Self::at_least`] gives every result.
+    pub fn is_given_in_full(&self) -> bool {
+        self.figures().len() == self.outcomes.len()
+    }
+
+    /// `At least: 2 100% · 3 97.2% · …`
+    pub fn at_least(&self) -> Text {
+        let figure = |outcome: &Outcome| text![strong(outcome.value), " ", self.or_more(outcome)];
+        text!["At least: ", Text::join(self.figures().into_iter().map(figure), " · ")]
+    }
+
+    /// Every result, with the chance of exactly that and of at least that.
+    pub fn table(&self) -> Vec<[String; 3]> {
+        let row = |outcome: &Outcome| {
+            [outcome.value.to_string(), self.exactly(outcome), self.or_more(outcome)]
+        };
+        self.outcomes.iter().map(row).collect()
+    }
+}
+
+/// The first of 1, 2, 5, 10, 20, … that is at least this.
+fn round_step(least: usize) -> usize {
+    let steps = (0..10).flat_map(|zeros| [1, 2, 5].map(|digit| digit * 10_usize.pow(zeros)));
+    steps.into_iter().find(|&step| step >= least).unwrap_or(least)
+}

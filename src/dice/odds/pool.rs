@@ -1,0 +1,227 @@
+//! The odds of one pool of dice.
+
+use super::distribution::{Budget, Distribution, Part};
+use crate::dice::MOST_DICE;
+use crate::dice::die::Die;
+use crate::dice::syntax::{Count, Explode, Operator, Pool, Reroll, too_many_dice};
+use crate::engine::Refusal;
+
+/// One die's explosions are followed until they are this unlikely. The largest pool then loses
+/// far less than the tail that is cut from the answer.
+const FOLLOWED_UNTIL: f64 = 1e-18;
+
+/// A die that is both ranked and counted is one number: its sum times this, plus its hits.
+const SUM_UNIT: i64 = MOST_DICE + 1;
+
+/// The odds of the pool's value, or of the number of its dice that show `word`.
+pub fn odds(
+    pool: &Pool,
+    size: &Distribution,
+    word: Option<&str>,
+    budget: &mut Budget,
+) -> Result<Distribution, Refusal> {
+    let size = size.map(
+        |dice| if dice > MOST_DICE { Err(too_many_dice()) } else { Ok(dice.max(0)) },
+        budget,
+    )?;
+    let faces = faces(&pool.die, pool.reroll, budget)?;
+    let counted = pool.count.as_ref().map(|count| count.first.lets_through(count.bonus));
+    let score = |face: i64| match (counted, &pool.die) {
+        (Some(counted), _) => counted.has(face).into(),
+        (None, Die::Words(words)) => (Some(words[face as usize].as_str()) == word).into(),
+        (None, _) => face,
+    };
+
+    let first = if pool.keeps.is_empty() {
+        let one = exploded(&faces, pool.explode, |face| Ok(score(face)), budget)?;
+        sum_of(&one, &size, budget)?
+    } else {
+        let ranks = if counted.is_some() {
+            let both =
+                |face| Operator::Add.apply(Operator::Multiply.apply(face, SUM_UNIT)?, score(face));
+            ranks_of_hits(&exploded(&faces, pool.explode, both, budget)?, budget)?
+        } else {
+            let sums = exploded(&faces, pool.explode, Ok, budget)?;
+            sums.iter().map(|(sum, chance)| Rank { chance, score: Score::Sum(sum) }).collect()
+        };
+        mixed(&size, budget, |size, budget| kept(pool, size, &ranks, budget))?
+    };
+    match &pool.count {
+        Some(count) if !count.later.is_empty() => later_stages(&first, count, &pool.die, budget),
+        _ => Ok(first),
+    }
+}
+
+/// What one die shows once its rerolls are made.
+fn faces(die: &Die, reroll: Option<Reroll>, budget: &mut Budget) -> Result<Distribution, Refusal> {
+    let each = 1.0 / f64::from(die.sides());
+    let faces = Distribution::gather(
+        die.sides() as usize,
+        die.faces().map(|face| Ok((face, each))),
+        budget,
+    )?;
+    let Some(reroll) = reroll else {
+        return Ok(faces);
+    };
+    let again = f64::from(die.sides_showing(reroll.faces)) / f64::from(die.sides());
+    Ok(faces.reweighed(|face, chance| match (reroll.faces.has(face), reroll.until_gone) {
+        (true, true) => 0.0,
+        (false, true) => chance / (1.0 - again),
+        (true, false) => chance * again,
+        (false, false) => chance * (1.0 + again),
+    }))
+}
+
+/// The score of one die together with the extra dice that it earns.
+fn exploded(
+    faces: &Distribution,
+    explode: Option<Explode>,
+    score: impl Fn(i64) -> Result<i64, Refusal>,
+    budget: &mut Budget,
+) -> Result<Distribution, Refusal> {
+    let Some(explode) = explode else {
+        return faces.map(score, budget);
+    };
+    let mut those = |exploding: bool| {
+        let only = |face, chance| if explode.faces.has(face) == exploding { chance } else { 0.0 };
+        faces.reweighed(only).map(&score, budget)
+    };
+    let (quiet, exploding) = (those(false)?, those(true)?);
+    let mut endings = vec![quiet.clone()];
+    if explode.endless {
+        let mut so_far = exploding.clone();
+        while so_far.chance_that(|_| true) > FOLLOWED_UNTIL {
+            if endings.len() as i64 >= MOST_DICE {
+                return Err(too_many_dice());
+            }
+            endings.push(so_far.plus(&quiet, budget)?);
+            so_far = so_far.plus(&exploding, budget)?;
+        }
+    } else {
+        endings.push(exploding.plus(&faces.map(&score, budget)?, budget)?);
+    }
+    let endings: Vec<Part> = endings.iter().map(|ending| ending.weighted(1.0)).collect();
+    Distribution::blend(&endings, budget)
+}
+
+fn sum_of(
+    one: &Distribution,
+    size: &Distribution,
+    budget: &mut Budget,
+) -> Result<Distribution, Refusal> {
+    let (mut dice, mut sum) = (0, Distribution::certain(0));
+    mixed(size, budget, |size, budget| {
+        sum = sum.plus(&one.times(size - dice, budget)?, budget)?;
+        dice = size;
+        Ok(sum.clone())
+    })
+}
+
+/// The odds of something that depends on a number of dice, asked for in rising order.
+fn mixed(
+    size: &Distribution,
+    budget: &mut Budget,
+    mut given: impl FnMut(usize, &mut Budget) -> Result<Distribution, Refusal>,
+) -> Result<Distribution, Refusal> {
+    let mut all = Distribution::default();
+    for (size, chance) in size.iter() {
+        let given = given(size as usize, budget)?;
+        all = Distribution::blend(&[all.weighted(1.0), given.weighted(chance)], budget)?;
+    }
+    Ok(all)
+}
+
+/// Each die gets through the later stages with the same chance, whatever the others do.
+fn later_stages(
+    first: &Distribution,
+    count: &Count,
+    die: &Die,
+    budget: &mut Budget,
+) -> Result<Distribution, Refusal> {
+    let (mut through, mut stopped) = (1.0, 0.0);
+    for (stage, reroll) in &count.later {
+        let faces = faces(die, *reroll, budget)?;
+        stopped += through * faces.chance_that(|face| !stage.lets_through(0).has(face));
+        through *= faces.chance_that(|face| stage.lets_through(0).has(face));
+    }
+    mixed(first, budget, |dice, budget| Distribution::binomial(dice, through, stopped, budget))
+}
+
+/// One sum that a die can come to, as far as keeping and dropping go.
+struct Rank {
+    chance: f64,
+    score: Score,
+}
+
+enum Score {
+    Sum(i64),
+    /// Explosions can come to the same sum with different numbers of hits.
+    Hits(Distribution),
+}
+
+fn ranks_of_hits(both: &Distribution, budget: &mut Budget) -> Result<Vec<Rank>, Refusal> {
+    let both: Vec<(i64, f64)> = both.iter().collect();
+    both.chunk_by(|a, b| a.0.div_euclid(SUM_UNIT) == b.0.div_euclid(SUM_UNIT))
+        .map(|alike| {
+            let chance: f64 = alike.iter().map(|(_, chance)| chance).sum();
+            let hits =
+                alike.iter().map(|(both, share)| Ok((both.rem_euclid(SUM_UNIT), share / chance)));
+            let hits = Distribution::gather(alike.len(), hits, budget)?;
+            Ok(Rank { chance, score: Score::Hits(hits) })
+        })
+        .collect()
+}
+
+/// Goes through the ranks from the end that is kept, asking how many of the dice not yet placed
+/// have this one. `open[n]` holds the scores so far with `n` dice placed, and a case is closed as
+/// soon as the last kept die is placed, so the dropped ones cost nothing.
+fn kept(
+    pool: &Pool,
+    size: usize,
+    ranks: &[Rank],
+    budget: &mut Budget,
+) -> Result<Distribution, Refusal> {
+    let mut window = pool.kept_ranks(size);
+    if window.is_empty() {
+        return Ok(Distribution::certain(0));
+    }
+    let mut ranks: Vec<&Rank> = ranks.iter().collect();
+    if size - window.start < window.end {
+        ranks.reverse();
+        window = size - window.end..size - window.start;
+    }
+    let mut beyond = vec![0.0; ranks.len()];
+    for place in (1..ranks.len()).rev() {
+        beyond[place - 1] = beyond[place] + ranks[place].chance;
+    }
+
+    let mut open = vec![Distribution::certain(0)];
+    let mut closed = Vec::new();
+    for (rank, beyond) in ranks.into_iter().zip(beyond) {
+        let scores = (0..=window.len()).map(|dice| match &rank.score {
+            Score::Sum(sum) => {
+                Operator::Multiply.apply(*sum, dice as i64).map(Distribution::certain)
+            }
+            Score::Hits(hits) => hits.times(dice, budget),
+        });
+        let scores = scores.collect::<Result<Vec<_>, _>>()?;
+        let mut next: Vec<Vec<Part>> = (0..=window.end).map(|_| Vec::new()).collect();
+        for (placed, so_far) in open.iter().enumerate().filter(|(_, so_far)| so_far.len() > 0) {
+            let here = Distribution::binomial(size - placed, rank.chance, beyond, budget)?;
+            let up_to_the_last_kept = |dice: i64| Ok((placed as i64 + dice).min(window.end as i64));
+            for (then_placed, chance) in here.map(up_to_the_last_kept, budget)?.iter() {
+                let kept_here = (then_placed as usize).saturating_sub(placed.max(window.start));
+                next[then_placed as usize].extend(so_far.plus_in_parts(
+                    &scores[kept_here],
+                    chance,
+                    budget,
+                )?);
+            }
+        }
+        let next = next.iter().map(|parts| Distribution::blend(parts, budget));
+        open = next.collect::<Result<_, _>>()?;
+        closed.extend(open.pop());
+    }
+    let closed: Vec<Part> = closed.iter().map(|case| case.weighted(1.0)).collect();
+    Distribution::blend(&closed, budget)
+}
