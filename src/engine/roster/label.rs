@@ -7,8 +7,8 @@ use crate::engine::{Refusal, ensure};
 
 /// These always end a name.
 const STOPS: [char; 4] = [',', ';', '|', '\t'];
-/// These end a name only if traits follow: `Ney (chief)`, but `42nd (Black Watch)`.
-const PAUSES: [&str; 8] = ["(", "[", "{", ":", " - ", " -- ", " – ", "—"];
+/// These, and brackets, end a name only if traits follow: `Ney (chief)`, but `42nd (Black Watch)`.
+const PAUSES: [&str; 5] = [":", " - ", " -- ", " – ", "—"];
 
 /// A name and its traits.
 pub(super) fn read(label: &str, vocabulary: &Vocabulary) -> Result<(String, Stated), Refusal> {
@@ -59,9 +59,8 @@ fn name_length(label: &str, vocabulary: &Vocabulary) -> usize {
     let mut brackets = 0_usize;
     for (at, letter) in label.char_indices() {
         let rest = &label[at..];
-        let pause = PAUSES.iter().find_map(|pause| rest.strip_prefix(pause));
         if (brackets == 0 && STOPS.contains(&letter))
-            || (at > 0 && pause.is_some_and(|after| opens_traits(after, vocabulary)))
+            || (at > 0 && aside(rest).is_some_and(|aside| holds_traits(aside, vocabulary)))
             || (letter == ' ' && opens_with_figure(&rest[1..], vocabulary))
         {
             return at;
@@ -75,22 +74,23 @@ fn name_length(label: &str, vocabulary: &Vocabulary) -> usize {
     label.len()
 }
 
-/// Errs towards traits, since a wrong trait is refused and a wrong name is not.
-fn opens_traits(text: &str, vocabulary: &Vocabulary) -> bool {
+/// The words after the pause or in the brackets that start `text`, unless the name goes on past them.
+fn aside(text: &str) -> Option<&str> {
+    if let Some(after) = PAUSES.iter().find_map(|pause| text.strip_prefix(pause)) {
+        return after.split(ends_phrase).next();
+    }
+    let text = text.strip_prefix(['(', '[', '{'])?;
     let (inside, after) = text.split_once([')', ']', '}']).unwrap_or((text, ""));
     let name_goes_on = after.trim_start_matches(' ').starts_with(char::is_alphabetic);
-    let mut phrases = inside.split(ends_phrase);
-    let first = phrases.next().unwrap_or_default();
-    // Only brackets hold several phrases together.
-    let phrases = [first].into_iter().chain(phrases.filter(|_| inside.len() < text.len()));
-    let mut words = phrases.flat_map(|phrase| {
-        let words = phrase.split(|letter: char| !letter.is_alphabetic());
-        words.chain([phrase]).filter(|word| !word.is_empty())
-    });
-    !name_goes_on
-        && (vocabulary.list().is_some()
-            || !first.contains(char::is_alphabetic)
-            || words.any(|word| vocabulary.resembles(word)))
+    (!name_goes_on).then_some(inside)
+}
+
+/// Errs towards traits, since a wrong trait is refused and a wrong name is not.
+fn holds_traits(aside: &str, vocabulary: &Vocabulary) -> bool {
+    let words = aside.split(|letter: char| !letter.is_alphabetic());
+    vocabulary.list().is_some()
+        || !aside.contains(char::is_alphabetic)
+        || words.chain(aside.split(ends_phrase)).any(|word| vocabulary.resembles(word))
 }
 
 /// `+3` and `initiative 14` need no comma before them.

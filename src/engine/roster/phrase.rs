@@ -63,8 +63,9 @@ pub(super) fn add_items(
     count: usize,
 ) -> Result<(), Refusal> {
     let folded = fold(&checked_name(item)?);
+    let word = folded.split(char::is_numeric).next().unwrap_or_default();
     ensure!(
-        folded.starts_with(char::is_alphabetic),
+        word.starts_with(char::is_alphabetic) && !is_times(word) && amount(word).is_none(),
         "{} is not a word. List {} by name, with any number first.",
         cite(item),
         of.name

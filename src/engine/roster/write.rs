@@ -32,9 +32,15 @@ fn spell_name(name: &str, vocabulary: &Vocabulary) -> String {
     let plain = Margin::split(name) == (Margin::FLUSH, name)
         && !name.starts_with(|letter: char| letter.is_ascii_punctuation())
         && !name.contains([',', ';', '|'])
-        && name.matches('(').count() == name.matches(')').count()
+        && brackets_close(name)
         && label::read(name, vocabulary).is_ok_and(|read| read == (name.to_owned(), Stated::new()));
     if plain { name.to_owned() } else { quote(name) }
+}
+
+/// An open bracket would take in the traits that follow.
+fn brackets_close(name: &str) -> bool {
+    name.rfind(['(', '[', '{']) <= name.rfind([')', ']', '}'])
+        && name.matches('(').count() == name.matches(')').count()
 }
 
 fn spell_trait(of: &Trait, value: &Value, vocabulary: &Vocabulary) -> String {
