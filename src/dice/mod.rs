@@ -13,7 +13,7 @@ mod syntax;
 mod tests;
 
 pub use check::Check;
-pub use odds::Odds;
+pub use odds::{Odds, Outcome};
 pub use roll::{Roll, Rolled};
 pub use syntax::Notation;
 

@@ -135,11 +135,14 @@ impl Odds<'_> {
     }
 
     /// Every result, with the chance of exactly that and of at least that.
-    pub fn table(&self) -> Vec<[String; 3]> {
+    pub fn table(&self) -> String {
+        let heading = ["result", "exactly", "at least"].map(str::to_owned);
         let row = |outcome: &Outcome| {
             [outcome.value.to_string(), self.exactly(outcome), self.or_more(outcome)]
         };
-        self.outcomes.iter().map(row).collect()
+        let rows = [heading].into_iter().chain(self.outcomes.iter().map(row));
+        rows.map(|[value, exactly, or_more]| format!("{value:>8} {exactly:>9} {or_more:>9}\n"))
+            .collect()
     }
 }
 

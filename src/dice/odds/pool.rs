@@ -3,7 +3,7 @@
 use super::distribution::{Budget, Distribution, Part};
 use crate::dice::MOST_DICE;
 use crate::dice::die::Die;
-use crate::dice::syntax::{Count, Explode, Operator, Pool, Reroll, too_many_dice};
+use crate::dice::syntax::{Explode, Operator, Pool, Reroll, too_many_dice};
 use crate::engine::Refusal;
 
 /// One die's explosions are followed until they are this unlikely. The largest pool then loses
@@ -32,24 +32,20 @@ pub fn odds(
         (None, _) => face,
     };
 
-    let first = if pool.keeps.is_empty() {
+    if pool.keeps.is_empty() {
         let one = exploded(&faces, pool.explode, |face| Ok(score(face)), budget)?;
-        sum_of(&one, &size, budget)?
-    } else {
-        let ranks = if counted.is_some() {
-            let both =
-                |face| Operator::Add.apply(Operator::Multiply.apply(face, SUM_UNIT)?, score(face));
-            ranks_of_hits(&exploded(&faces, pool.explode, both, budget)?, budget)?
-        } else {
-            let sums = exploded(&faces, pool.explode, Ok, budget)?;
-            sums.iter().map(|(sum, chance)| Rank { chance, score: Score::Sum(sum) }).collect()
-        };
-        mixed(&size, budget, |size, budget| kept(pool, size, &ranks, budget))?
-    };
-    match &pool.count {
-        Some(count) if !count.later.is_empty() => later_stages(&first, count, &pool.die, budget),
-        _ => Ok(first),
+        return sum_of(&later_stages(pool, one, budget)?, &size, budget);
     }
+    let ranks = if counted.is_some() {
+        let both =
+            |face| Operator::Add.apply(Operator::Multiply.apply(face, SUM_UNIT)?, score(face));
+        ranks_of_hits(&exploded(&faces, pool.explode, both, budget)?, budget)?
+    } else {
+        let sums = exploded(&faces, pool.explode, Ok, budget)?;
+        sums.iter().map(|(sum, chance)| Rank { chance, score: Score::Sum(sum) }).collect()
+    };
+    let first = mixed(&size, budget, |size, budget| kept(pool, size, &ranks, budget))?;
+    later_stages(pool, first, budget)
 }
 
 /// What one die shows once its rerolls are made.
@@ -133,18 +129,20 @@ fn mixed(
 
 /// Each die gets through the later stages with the same chance, whatever the others do.
 fn later_stages(
-    first: &Distribution,
-    count: &Count,
-    die: &Die,
+    pool: &Pool,
+    first: Distribution,
     budget: &mut Budget,
 ) -> Result<Distribution, Refusal> {
+    let Some(count) = pool.count.as_ref().filter(|count| !count.later.is_empty()) else {
+        return Ok(first);
+    };
     let (mut through, mut stopped) = (1.0, 0.0);
     for (stage, reroll) in &count.later {
-        let faces = faces(die, *reroll, budget)?;
+        let faces = faces(&pool.die, *reroll, budget)?;
         stopped += through * faces.chance_that(|face| !stage.lets_through(0).has(face));
         through *= faces.chance_that(|face| stage.lets_through(0).has(face));
     }
-    mixed(first, budget, |dice, budget| Distribution::binomial(dice, through, stopped, budget))
+    mixed(&first, budget, |dice, budget| Distribution::binomial(dice, through, stopped, budget))
 }
 
 /// One sum that a die can come to, as far as keeping and dropping go.

@@ -103,6 +103,7 @@ fn odds_equal_enumeration() {
         "2d6 3+ save 7+",
         "2d6 3+ save 1+",
         "2d4e 3+ then 2-",
+        "3d4kh2 3+ save 3+",
         "3d[a,a,b]+d[b,c]",
     ] {
         agrees(typed, 0.0);
@@ -198,6 +199,6 @@ fn the_figures_give_the_pass_the_mean_the_likeliest_and_each_chance() {
     assert!(at_least.ends_with("12 2.78%"), "{at_least}");
     assert!(odds[2].at_least().to_string().contains("525 51.0%"));
     let table = odds[2].table();
-    assert_eq!(table[0], ["150", "<0.01%", "100%"]);
-    assert_eq!(table[1], ["151", "<0.01%", ">99.9%"]);
+    let words: Vec<&str> = table.split_whitespace().skip(4).take(6).collect();
+    assert_eq!(words, ["150", "<0.01%", "100%", "151", "<0.01%", ">99.9%"]);
 }
