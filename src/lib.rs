@@ -3,4 +3,5 @@
 mod deck;
 mod dice;
 mod engine;
+mod render;
 mod systems;

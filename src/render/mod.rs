@@ -1,0 +1,3 @@
+//! Views and notices as text and pictures.
+
+pub mod picture;

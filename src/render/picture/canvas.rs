@@ -1,0 +1,114 @@
+//! An SVG in the making, and its rasterising. A unit is about one point on a phone's screen.
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{Options, Resolvers, Tree};
+
+use super::DrawError;
+use super::font::{Embedded, Style};
+
+/// The width at which a picture fills a phone's screen without being shrunk.
+pub const PHONE: f32 = 400.0;
+/// Pixels to a unit, as on a good phone.
+const SHARPEST: f32 = 3.0;
+/// A larger picture gets fewer pixels to a unit, which bounds its time and memory.
+pub const MAX_PIXELS: f32 = 6e6;
+pub const MAX_EDGE: f32 = 4096.0;
+
+#[derive(Clone, Copy)]
+pub struct Area {
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+impl Area {
+    pub fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { x, y, width, height }
+    }
+}
+
+/// Which part of a text lies at its `x`.
+#[derive(Clone, Copy)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+pub struct Canvas {
+    width: f32,
+    height: f32,
+    body: String,
+}
+
+impl Canvas {
+    /// A rounded sheet of this colour.
+    pub fn new(width: f32, height: f32, ground: &str, edge: &str) -> Self {
+        let mut canvas = Self { width, height, body: String::new() };
+        let sheet = Area::new(0.5, 0.5, width - 1.0, height - 1.0);
+        canvas.rect(sheet, 10.0, ground);
+        canvas.frame(sheet, 10.0, edge);
+        canvas
+    }
+
+    pub fn rect(&mut self, area: Area, radius: f32, fill: &str) {
+        self.rounded(area, radius, &format!(r#"fill="{fill}""#));
+    }
+
+    pub fn frame(&mut self, area: Area, radius: f32, stroke: &str) {
+        self.rounded(area, radius, &format!(r#"fill="none" stroke="{stroke}""#));
+    }
+
+    fn rounded(&mut self, Area { x, y, width, height }: Area, radius: f32, paint: &str) {
+        self.body += &format!(
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" {paint}/>"#
+        );
+    }
+
+    /// Strokes an SVG path.
+    pub fn line(&mut self, path: &str, stroke: &str) {
+        self.body += &format!(r#"<path d="{path}" fill="none" stroke="{stroke}"/>"#);
+    }
+
+    /// Fills an SVG path.
+    pub fn shape(&mut self, path: &str, fill: &str) {
+        self.body += &format!(r#"<path d="{path}" fill="{fill}"/>"#);
+    }
+
+    /// One line, with its baseline at `y`. Any text is safe.
+    pub fn text(&mut self, (x, y): (f32, f32), anchor: Anchor, style: Style, text: &str) {
+        let anchor = ["start", "middle", "end"][anchor as usize];
+        let element = maud::html! {
+            text x=(x) y=(y) text-anchor=(anchor) fill=(style.colour)
+                font-family=(style.face.family()) font-size=(style.size) { (style.legible(text)) }
+        };
+        self.body += &element.into_string();
+    }
+
+    /// Draws about another origin, at another scale. A negative scale turns the drawing upside down.
+    pub fn placed(&mut self, (x, y): (f32, f32), scale: f32, draw: impl FnOnce(&mut Self)) {
+        self.body += &format!(r#"<g transform="translate({x} {y}) scale({scale})">"#);
+        draw(self);
+        self.body += "</g>";
+    }
+
+    pub fn svg(&self) -> String {
+        let Self { width, height, body } = self;
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">{body}</svg>"#
+        )
+    }
+
+    pub fn png(&self) -> Result<Vec<u8>, DrawError> {
+        let resolvers = Resolvers { font: &Embedded, ..Resolvers::default() };
+        let tree = Tree::from_str(&self.svg(), &Options::default(), &resolvers)?;
+        let scale = SHARPEST
+            .min((MAX_PIXELS / (self.width * self.height)).sqrt())
+            .min(MAX_EDGE / self.width.max(self.height));
+        let mut pixels = Pixmap::new((self.width * scale) as u32, (self.height * scale) as u32)
+            .ok_or(DrawError::Empty)?;
+        resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
+        pixels.encode_png().map_err(|error| DrawError::Png(error.to_string()))
+    }
+}

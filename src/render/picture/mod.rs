@@ -1,0 +1,52 @@
+//! Pictures as PNG files. Each has a ground of its own, so it looks the same on every theme.
+
+mod alt;
+mod canvas;
+mod card;
+mod font;
+mod hands;
+mod palette;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use self::alt::alt_text;
+use crate::engine::Picture;
+
+/// The licence of the embedded font, which must go wherever the program goes.
+pub const FONT_NOTICE: &str = include_str!("../../../docs/font-licence.txt");
+
+#[derive(Debug, thiserror::Error)]
+pub enum DrawError {
+    #[error("a stored picture is fetched, not drawn")]
+    Stored,
+    #[error("the drawing is malformed: {0}")]
+    Svg(#[from] resvg::usvg::Error),
+    #[error("the drawing has no area")]
+    Empty,
+    #[error("the drawing could not be saved as a PNG: {0}")]
+    Png(String),
+}
+
+/// The picture as a PNG. This is real work: keep it off the async threads.
+pub fn draw(picture: &Picture) -> Result<Vec<u8>, DrawError> {
+    match picture {
+        Picture::Hands(hands) => hands::draw(hands).png(),
+        Picture::Tree(sides) => tree::draw(sides).png(),
+        Picture::Stored(_) => Err(DrawError::Stored),
+    }
+}
+
+/// A name that is safe in an `attachment://` address, and tells nothing of a hand.
+pub fn file_name(picture: &Picture) -> String {
+    let plain = |text: &str, most| -> String {
+        text.chars().filter(char::is_ascii_alphanumeric).take(most).collect()
+    };
+    match picture {
+        Picture::Hands(_) => "hand.png".to_owned(),
+        Picture::Tree(_) => "chain-of-command.png".to_owned(),
+        Picture::Stored(stored) => {
+            format!("picture-{}.{}", plain(&stored.key, 12), plain(&stored.extension, 4))
+        }
+    }
+}
