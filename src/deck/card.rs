@@ -129,7 +129,7 @@ impl Serialize for Card {
 
 impl Card {
     /// Reads what `Display` writes. Every load of a game reads a whole pack, so this is kept quick.
-    fn from_symbols(written: &str) -> Option<Card> {
+    pub(super) fn from_symbols(written: &str) -> Option<Card> {
         Card::pack().find(|card| match card {
             Card::Suited(suit, rank) => written.strip_suffix(suit.symbol()) == Some(rank.symbol()),
             Card::Joker => written == "Joker",

@@ -2,6 +2,7 @@
 
 mod card;
 mod pile;
+pub mod table;
 
 pub use card::{Card, Rank, Suit, spell};
 pub use pile::Deck;

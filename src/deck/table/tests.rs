@@ -1,0 +1,258 @@
+use std::collections::BTreeMap;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+use crate::engine::ask::{Answer, Draft};
+use crate::engine::random::{Seed, Stream};
+use crate::engine::{Actor, Ask, Context, Pause, Rig, Text};
+
+const PEOPLE: [&str; 3] = ["Ann", "Bob", "Cy"];
+
+fn user(name: &str) -> User {
+    let id = PEOPLE.iter().position(|known| *known == name).unwrap();
+    User { id: UserId(id as u64 + 1), name: name.to_owned() }
+}
+
+struct Channel {
+    table: Table,
+    stream: Stream,
+    rig: Rig,
+}
+
+impl Channel {
+    fn new(seed: u64) -> Self {
+        Self {
+            table: Table::default(),
+            stream: Stream::new(&Seed::from_number(seed), &[]),
+            rig: Rig::default(),
+        }
+    }
+
+    fn with(cards: &str, next: &str) -> Self {
+        let mut channel = Self::new(1);
+        channel.run("Ann", &format!("new cards:{cards}")).unwrap();
+        channel.rig.fix_cards(next);
+        channel
+    }
+
+    /// Runs a command as typed after `/deck`. A question counts as a refusal.
+    fn run(&mut self, by: &str, line: &str) -> Result<Told, String> {
+        let (verb, options) = line.split_once(' ').unwrap_or((line, ""));
+        let spec = &VERBS.iter().find(|known| known.spec.name == verb).unwrap().spec;
+        let mut draft = Draft { confirmed: 1, ..Draft::parse(spec, options).unwrap() };
+        for arg in ["to", "to2"] {
+            if let Some(name) = draft.text(arg) {
+                draft.answers.insert(arg, Answer::User(user(name)));
+            }
+        }
+        let action = match Ask::new(spec, draft).run(VERBS, &self.table.view(&user(by))) {
+            Ok(action) => action,
+            Err(Pause::Refused(refusal)) => return Err(refusal.0),
+            Err(Pause::Asks(question)) => return Err(question.prompt.to_string()),
+        };
+        let (players, actor, mut table) = (BTreeMap::new(), Actor::default(), self.table.clone());
+        let mut cx = Context::new(&mut self.stream, &mut self.rig, &players, &actor);
+        let told = table.apply(&user(by), action, &|file| file.built_in.to_owned(), &mut cx);
+        let told = told.map_err(|refusal| refusal.0)?;
+        self.table = table;
+        Ok(told)
+    }
+
+    fn says(&mut self, by: &str, line: &str) -> String {
+        Text::join(self.run(by, line).unwrap().public, "\n").to_string()
+    }
+
+    fn hand(&self, of: &str) -> Vec<String> {
+        self.table.view(&user(of)).held().map(|(_, card)| card.clone()).collect()
+    }
+}
+
+fn read(list: &str) -> Result<Cards, String> {
+    Cards::read(list, &|file| file.built_in.to_owned()).map_err(|refusal| refusal.0)
+}
+
+#[test]
+fn stock_decks_are_whole_packs() {
+    let pack: Vec<String> = Card::pack().map(|card| card.to_string()).collect();
+    assert_eq!(read("52").unwrap().names, pack[..52]);
+    assert_eq!(read("54").unwrap().names, pack);
+    assert_eq!(read("3x 54").unwrap().names.len(), 162);
+    assert_eq!(read("54R").unwrap().reshuffling, ["Joker".to_owned()].into());
+    assert_eq!(read("pack 52, Tea Break").unwrap().names.len(), 53);
+    assert_eq!(read("52, 53, 54").unwrap().names, ["52", "53", "54"]);
+}
+
+#[test]
+fn a_list_has_counts_and_marks() {
+    let cards = read(
+        "2x French; Prussian x2\n2 × Dutch,, 2 X Corps, 95th (Rifles), Tea  Break (Reshuffle)",
+    )
+    .unwrap();
+    assert_eq!(
+        cards.names.join("|"),
+        "French|French|Prussian|Prussian|Dutch|Dutch|2 X Corps|95th (Rifles)|Tea Break"
+    );
+    assert_eq!(cards.reshuffling, ["Tea Break".to_owned()].into());
+}
+
+#[test]
+fn a_bad_list_is_refused_with_the_cause() {
+    for (list, cause) in [
+        ("1001x French", "1,000"),
+        ("99999999999999999999999x French", "1,000"),
+        ("19x 54", "1,000"),
+        ("French", "at least two"),
+        ("0x French, Dutch", "makes no card"),
+        ("a, Tea (reshufle)", "Tea (reshuffle)?"),
+        (&"long ".repeat(20), "80 characters"),
+    ] {
+        assert!(read(list).unwrap_err().contains(cause), "{list}");
+    }
+    assert_eq!(read("1000x French").unwrap().names.len(), 1000);
+}
+
+#[test]
+fn a_bare_draw_makes_a_deck_and_later_draws_name_only_their_own_cards() {
+    let mut channel = Channel::new(1);
+    channel.rig.fix_cards("QH 2S 3S");
+    assert_eq!(
+        channel.says("Ann", "draw"),
+        "Ann shuffles a new deck of 52 cards, called Deck.\nAnn draws Q♥ from Deck · 51 left"
+    );
+    assert_eq!(channel.says("Bob", "draw count:2"), "Bob draws 2♠, 3♠ from Deck · 49 left");
+}
+
+#[test]
+fn a_marked_card_ends_the_draw_and_reshuffles() {
+    let mut channel = Channel::with("3x French, Tea Break (reshuffle)", "French, Tea Break");
+    assert_eq!(
+        channel.says("Ann", "draw count:3"),
+        "Ann draws French, Tea Break from Deck.\nThat reshuffles Deck · 4 left"
+    );
+    channel.rig.fix_cards("Tea Break, French");
+    assert!(
+        channel
+            .says("Ann", "draw private:yes")
+            .ends_with("Tea Break came up, which reshuffles Deck · 3 left")
+    );
+    assert_eq!(channel.hand("Ann"), ["French"]);
+}
+
+#[test]
+fn cards_go_where_they_are_sent() {
+    let mut channel = Channel::with("52", "AS AH 2S 2H 3S 3H");
+    channel.run("Ann", "deal count:3 to:Ann to2:Bob").unwrap();
+    assert_eq!(channel.hand("Bob"), ["A♥", "2♥", "3♥"]);
+    assert_eq!(
+        channel.says("Ann", "pass cards:3s to:Bob"),
+        "Ann passes 1 card of Deck to Bob · 2 in hand"
+    );
+    assert_eq!(channel.says("Bob", "play cards:3s ah"), "Bob plays 3♠, A♥ · 2 in hand");
+    channel.run("Bob", "return cards:2h where:top").unwrap();
+    channel.run("Bob", "return cards:3h where:bottom").unwrap();
+    assert_eq!(
+        channel.run("Cy", "peek").unwrap().private[0].to_string(),
+        "From the top of Deck: 2♥"
+    );
+    assert_eq!(channel.table.decks[0].cards.pile[0], "3♥");
+    assert!(channel.run("Cy", "play cards:as").is_err());
+    assert!(channel.says("Cy", "deal").contains("each from Deck to Ann and Bob"));
+    assert!(channel.says("Cy", "shuffle with:everything").ends_with("52 left"));
+}
+
+#[test]
+fn an_empty_deck_says_so_and_a_shuffle_fills_it() {
+    let mut channel = Channel::with("a, b", "");
+    assert!(channel.run("Ann", "draw count:3").unwrap_err().contains("only 2 cards"));
+    channel.run("Ann", "draw count:2").unwrap();
+    assert_eq!(
+        channel.run("Ann", "draw").unwrap_err(),
+        "“Deck” is empty. A shuffle would put back 2 discards."
+    );
+    assert!(channel.says("Ann", "shuffle").ends_with("2 left"));
+}
+
+#[test]
+fn a_new_deck_never_replaces_another_unasked_and_twenty_is_the_limit() {
+    let mut channel = Channel::with("52", "");
+    assert!(channel.run("Bob", "new name:deck").unwrap_err().contains("already"));
+    for _ in 1..MOST_DECKS {
+        channel.run("Bob", "new").unwrap();
+    }
+    assert!(channel.run("Bob", "new").unwrap_err().contains("20 decks"));
+    assert_eq!(channel.run("Bob", "draw").unwrap_err(), "Which deck?");
+    channel.run("Bob", "new name:deck 20 replace:yes").unwrap();
+    channel.run("Bob", "remove deck:Deck 2").unwrap();
+    channel.run("Bob", "new").unwrap();
+}
+
+#[test]
+fn nobody_else_can_tell_which_cards_were_dealt_passed_or_put_back() {
+    let seen_by_cy = |seed| {
+        let mut channel = Channel::new(seed);
+        let mut seen = vec![format!("{:?}", channel.run("Ann", "deal count:5 to:Ann to2:Bob"))];
+        for verb in ["pass to:Bob", "discard", "return", "return where:top"] {
+            let line = format!("{verb} cards:{}", channel.hand("Ann")[0]);
+            seen.push(format!("{:?}", channel.run("Ann", &line).unwrap()));
+        }
+        seen.push(channel.says("Bob", "peek count:3"));
+        (seen, channel.table.view(&user("Cy")), channel.hand("Bob"))
+    };
+    let (one, other) = (seen_by_cy(1), seen_by_cy(2));
+    assert_ne!(one.2, other.2);
+    assert_eq!((one.0, one.1), (other.0, other.1));
+}
+
+#[test]
+fn no_run_of_commands_makes_or_loses_a_card() {
+    let cards_of = |deck: &NamedDeck| {
+        let mut cards: Vec<String> = deck.every_card().cloned().collect();
+        cards.sort();
+        cards
+    };
+    let mut done = BTreeSet::new();
+    for seed in 0..20 {
+        let (mut channel, mut rng) = (Channel::new(seed), ChaCha8Rng::seed_from_u64(seed));
+        let mut as_made = BTreeMap::new();
+        for _ in 0..150 {
+            let mut pick = |from: &[&str]| from[rng.random_range(0..from.len())].to_owned();
+            let (by, other, deck) = (pick(&PEOPLE), pick(&PEOPLE), pick(&["left", "right"]));
+            let (count, card) = (pick(&["1", "2", "5"]), pick(&["a", "a, a", "b", "a, c", "tea"]));
+            let line = pick(&[
+                &format!("new name:{deck} cards:6x a, 3x b, c, tea (reshuffle)"),
+                &format!("draw count:{count} deck:{deck}"),
+                &format!("draw count:{count} private:yes deck:{deck}"),
+                &format!("deal count:{count} to:{other} to2:Ann deck:{deck}"),
+                &format!("play cards:{card}"),
+                &format!("discard cards:{card}"),
+                &format!("pass cards:{card} to:{other}"),
+                &format!("peek count:{count} deck:{deck}"),
+                &format!(
+                    "return cards:{card} where:{}",
+                    ["top", "bottom", "shuffled in"][seed as usize % 3]
+                ),
+                &format!(
+                    "shuffle deck:{deck} with:{}",
+                    ["discards", "everything"][seed as usize % 2]
+                ),
+                "shuffle deck:left with:nothing",
+                "remove deck:right",
+                "forget",
+            ]);
+            if line == "forget" {
+                channel.table.forget(user(&by).id);
+                assert!(!channel.table.holders().contains(&user(&by).id));
+            } else if channel.run(&by, &line).is_ok() {
+                done.extend(line.split(' ').next().map(str::to_owned));
+            }
+            for deck in &channel.table.decks {
+                let made = as_made.entry(deck.number).or_insert_with(|| cards_of(deck));
+                assert_eq!(&cards_of(deck), made, "seed {seed}: {line}");
+            }
+            assert!(channel.table.is_whole());
+        }
+    }
+    assert_eq!(done.len(), VERBS.len(), "only {done:?} ever succeeded");
+}

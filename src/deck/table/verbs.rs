@@ -1,0 +1,203 @@
+//! The `/deck` commands that change something, and what each asks.
+
+use super::MOST_CARDS;
+use super::list::STOCK;
+use super::moves::{Action, Destination, Gather, LONGEST_NAME};
+use super::view::{DeckView, View};
+use crate::engine::ask::Answer;
+use crate::engine::words::count;
+use crate::engine::{Arg, ArgKind, Ask, Choice, Pause, Refusal, Spec, User, Verb, ensure};
+
+const DECK: Arg = Arg::choice("deck", "Which deck, if the channel has several");
+const COUNT: Arg = Arg::number("count", "How many cards (one if not given)");
+const CARDS: Arg = Arg::choice("cards", "Which of your cards, parted by commas");
+
+const fn also_to(name: &'static str) -> Arg {
+    Arg::new(name, "Somebody else to deal to", ArgKind::User)
+}
+
+pub const VERBS: &[Verb<View, Action>] = &[
+    Spec::new("new", "New deck", "Shuffle a new deck of cards or bag of chits")
+        .args(&[
+            Arg::text(
+                "cards",
+                "52, 54, 2x 54, or a list: 3x French, 3x Prussian, Tea Break (reshuffle)",
+                4000,
+            ),
+            Arg::text("name", "What to call it", LONGEST_NAME),
+            Arg::switch("replace", "Put away the deck that has this name now"),
+        ])
+        .asks(new),
+    Spec::new("draw", "Draw", "Draw face up, or into your hand")
+        .args(&[COUNT, Arg::switch("private", "Into your hand, where only you see them"), DECK])
+        .asks(draw),
+    Spec::new("deal", "Deal", "Deal cards into people's hands")
+        .args(&[
+            Arg::number("count", "How many cards each (one if not given)"),
+            Arg::new(
+                "to",
+                "Whom to deal to (everyone dealt to before, if not given)",
+                ArgKind::User,
+            ),
+            also_to("to2"),
+            also_to("to3"),
+            also_to("to4"),
+            also_to("to5"),
+            also_to("to6"),
+            DECK,
+        ])
+        .asks(deal),
+    Spec::new("play", "Play", "Play cards from your hand, face up").args(&[CARDS, DECK]).asks(play),
+    Spec::new("discard", "Discard", "Discard from your hand, face down")
+        .args(&[CARDS, DECK])
+        .asks(discard),
+    Spec::new("pass", "Pass", "Give cards from your hand to somebody, face down")
+        .args(&[CARDS, Arg::new("to", "Who gets them", ArgKind::User), DECK])
+        .asks(pass),
+    Spec::new("peek", "Peek", "Look at the top of a deck; the channel is told that you did")
+        .args(&[COUNT, DECK])
+        .asks(peek),
+    Spec::new("return", "Return", "Put cards from your hand back into their deck")
+        .args(&[CARDS, Arg::choice("where", "Shuffled in (if not given), top or bottom"), DECK])
+        .asks(give_back),
+    Spec::new("shuffle", "Shuffle", "Shuffle the discards back in")
+        .args(&[
+            Arg::choice(
+                "with",
+                "The discards (if not given), everything including hands, or nothing",
+            ),
+            DECK,
+        ])
+        .asks(shuffle),
+    Spec::new("remove", "Put away", "Put a deck away for good, with its hands")
+        .args(&[DECK])
+        .asks(remove),
+];
+
+fn which<'v>(view: &'v View, ask: &mut Ask) -> Result<&'v DeckView, Pause> {
+    ensure!(!view.decks.is_empty(), "This channel has no deck. /deck draw or /deck new makes one.");
+    let choice =
+        |deck: &'v DeckView| Choice::new(deck, &deck.name).note(format!("{} left", deck.left));
+    ask.one("deck", "Which deck?", view.decks.iter().map(choice))
+}
+
+/// With no deck in the channel, drawing and dealing make one.
+fn which_if_any<'v>(view: &'v View, ask: &mut Ask) -> Result<Option<&'v DeckView>, Pause> {
+    if view.decks.is_empty() && !ask.has("deck") { Ok(None) } else { which(view, ask).map(Some) }
+}
+
+fn how_many(ask: &mut Ask) -> Result<usize, Refusal> {
+    let most = MOST_CARDS as i64;
+    let number = ask.draft.number("count").unwrap_or(1);
+    ensure!((1..=most).contains(&number), "Take from 1 to 1,000 cards, the limit for a deck.");
+    Ok(number as usize)
+}
+
+fn new(_: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    Ok(Action::New {
+        name: ask.draft.text("name").unwrap_or_default().to_owned(),
+        cards: ask.draft.text("cards").unwrap_or(STOCK[0].name).to_owned(),
+        replace: ask.switch("replace", "Replace", false),
+    })
+}
+
+fn draw(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let (count, private) = (how_many(ask)?, ask.switch("private", "Into my hand", false));
+    let deck = which_if_any(view, ask)?.map(|deck| deck.number);
+    Ok(if private {
+        Action::Deal { deck, count, to: vec![view.me.clone()] }
+    } else {
+        Action::Draw { deck, count }
+    })
+}
+
+fn deal(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let count = how_many(ask)?;
+    let mut to: Vec<User> = Vec::new();
+    for arg in ask.spec.args {
+        if let Some(Answer::User(user)) = ask.draft.answers.get(arg.name)
+            && to.iter().all(|other| other.id != user.id)
+        {
+            to.push(user.clone());
+        }
+    }
+    // No button can carry the people whom he named.
+    ensure!(
+        to.is_empty() || view.decks.len() <= 1 || ask.has("deck"),
+        "This channel has several decks. Say which with the deck option."
+    );
+    let deck = which_if_any(view, ask)?;
+    if to.is_empty() {
+        to.extend(deck.iter().flat_map(|deck| &deck.hands).map(|(holder, _)| holder.clone()));
+    }
+    if to.is_empty() {
+        to.push(ask.user("to", "Whom do you deal to?")?);
+    }
+    Ok(Action::Deal { deck: deck.map(|deck| deck.number), count, to })
+}
+
+fn from_hand(view: &View, ask: &mut Ask, prompt: &str) -> Result<Vec<(u32, String)>, Pause> {
+    let only = if ask.has("deck") { Some(which(view, ask)?.number) } else { None };
+    let held = view.held().filter(|(deck, _)| only.is_none_or(|only| only == deck.number));
+    let choices: Vec<_> = held
+        .map(|(deck, card)| {
+            let note = if view.decks.len() > 1 { deck.name.as_str() } else { "" };
+            Choice::new((deck.number, card.clone()), card).note(note)
+        })
+        .collect();
+    ensure!(!choices.is_empty(), "You hold no such cards. /deck draw with private set takes some.");
+    ask.many("cards", prompt, choices, 1..=usize::MAX, Vec::new())
+}
+
+fn play(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    Ok(Action::Part { cards: from_hand(view, ask, "Which do you play?")?, to: Destination::FaceUp })
+}
+
+fn discard(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    Ok(Action::Part {
+        cards: from_hand(view, ask, "Which do you discard?")?,
+        to: Destination::FaceDown,
+    })
+}
+
+fn pass(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let cards = from_hand(view, ask, "Which do you pass?")?;
+    Ok(Action::Part { cards, to: Destination::Hand(ask.user("to", "Who gets them?")?) })
+}
+
+fn give_back(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let places = [
+        (Destination::ShuffledIn, "shuffled in"),
+        (Destination::Top, "top"),
+        (Destination::Bottom, "bottom"),
+    ];
+    let to =
+        ask.preset("where", "Where", places.map(|(place, label)| Choice::new(place, label)))?;
+    Ok(Action::Part { cards: from_hand(view, ask, "Which do you return?")?, to })
+}
+
+fn peek(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    Ok(Action::Peek { count: how_many(ask)?, deck: which(view, ask)?.number })
+}
+
+fn shuffle(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let gathers = [
+        Choice::new(Gather::Discards, "discards"),
+        Choice::new(Gather::Everything, "everything").note("hands too"),
+        Choice::new(Gather::Nothing, "nothing").note("only what is left"),
+    ];
+    Ok(Action::Shuffle {
+        gather: ask.preset("with", "With", gathers)?,
+        deck: which(view, ask)?.number,
+    })
+}
+
+fn remove(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let deck = which(view, ask)?;
+    let held = count(deck.hands.iter().map(|(_, held)| held).sum::<usize>(), "card");
+    ask.warn(
+        format!("“{}” goes for good, with {held} in people’s hands.", deck.name),
+        "Put it away",
+    )?;
+    Ok(Action::Remove { deck: deck.number })
+}
