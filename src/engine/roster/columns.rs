@@ -1,7 +1,7 @@
 //! What the heading of a table's column means.
 
 use super::vocabulary::{Meaning, Vocabulary};
-use super::{Kind, cite, suggest};
+use super::{Kind, MAX_LEVELS, cite, suggest};
 use crate::engine::Refusal;
 use crate::engine::words::{all_of, fold};
 
@@ -78,6 +78,15 @@ impl Column {
     pub fn marks_a_header(self) -> bool {
         matches!(self, Column::Side | Column::Name | Column::Parent)
     }
+}
+
+/// Where a level stands among the others, if its heading says. Less is higher.
+pub(super) fn seniority(heading: &str) -> Option<usize> {
+    const ORDER: &str = "army corps division brigade regiment battalion company platoon unit name";
+    let heading = fold(heading);
+    let numbered = heading.strip_prefix("level").and_then(|number| number.parse().ok());
+    // Levels by number stand above a closing `unit` or `name`.
+    numbered.or_else(|| Some(MAX_LEVELS + ORDER.split(' ').position(|level| level == heading)?))
 }
 
 pub(super) fn unknown(heading: &str, vocabulary: &Vocabulary) -> Refusal {

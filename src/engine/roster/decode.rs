@@ -77,7 +77,9 @@ pub(super) fn tidy(text: &str) -> String {
         '\r' | '\u{b}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
         '\n' | '\t' => Some(letter),
         '‘' | '’' => Some('\''),
-        '，' | '،' => Some(','),
+        '،' => Some(','),
+        // The full-width twins of ASCII, which East Asian keyboards type.
+        '！'..='～' => char::from_u32(u32::from(letter) - u32::from('！') + u32::from('!')),
         '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => None,
         // Direction marks would also reorder the message around a name.
         '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,

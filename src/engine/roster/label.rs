@@ -95,7 +95,7 @@ fn holds_traits(aside: &str, vocabulary: &Vocabulary) -> bool {
 
 /// `+3` and `initiative 14` need no comma before them.
 fn opens_with_figure(text: &str, vocabulary: &Vocabulary) -> bool {
-    if is_signed(text) {
+    if is_signed(text) || text.strip_prefix("+ ").and_then(phrase::number).is_some() {
         return vocabulary.signed().is_some();
     }
     let figure = text.find(|letter: char| letter.is_ascii_digit() || ends_phrase(letter));
@@ -111,13 +111,18 @@ fn check_last_word(name: &str, vocabulary: &Vocabulary) -> Result<(), Refusal> {
         return Ok(());
     };
     let flag = |meaning: &Meaning| matches!(meaning, Meaning::Name(of) if matches!(of.kind, Kind::Flag { .. }));
+    // Two spaces on a phone make a full stop and a capital.
+    let bare = start.trim_end_matches(['.', '/', ' ']);
+    let set_apart = if bare.len() < start.len() {
+        !bare.ends_with(char::is_numeric)
+    } else {
+        start.contains(char::is_uppercase) && last.starts_with(char::is_lowercase)
+    };
     ensure!(
-        !(start.contains(char::is_uppercase)
-            && last.starts_with(char::is_lowercase)
-            && vocabulary.meanings(last).iter().any(flag)),
+        !(set_apart && vocabulary.meanings(last).iter().any(flag)),
         "is {} a trait? If so write {}, and if not put the whole name in double quotes.",
         cite(last),
-        cite(&format!("{start}, {last}"))
+        cite(&format!("{bare}, {last}"))
     );
     Ok(())
 }

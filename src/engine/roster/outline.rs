@@ -9,6 +9,8 @@ use crate::engine::{Refusal, Side, ensure, refuse};
 
 /// In characters. Far more than a name and its traits need.
 const MAX_LINE: usize = 2000;
+/// More than this are rather a side that has lost its dashes.
+const MAX_TITLES: usize = 3;
 
 struct Line<'a> {
     number: usize,
@@ -53,6 +55,10 @@ pub(super) fn read(text: &str, vocabulary: &Vocabulary) -> Result<Roster, Refusa
 fn lines(text: &str) -> Result<Vec<Line<'_>>, Refusal> {
     let mut lines = Vec::new();
     for (line, number) in text.lines().zip(1..) {
+        let uncommented = line
+            .split_once(" //")
+            .filter(|(before, _)| before.matches('"').count().is_multiple_of(2));
+        let line = uncommented.map_or(line, |(before, _)| before);
         let (margin, label) = Margin::split(line);
         let rule = label.chars().all(|letter| "=_~*-. ".contains(letter));
         if rule || label.starts_with("//") || label.starts_with("```") {
@@ -81,13 +87,21 @@ fn settle_margins(lines: &mut [Line]) -> Result<(), Refusal> {
     }
     let counts_dashes = lines.iter().any(|line| line.margin.dashes > 1);
     let flat = lines.iter().all(|line| line.margin == Margin::FLUSH);
+    // `French:` and `**French**` are headings if, more than once, a plain line stands under one.
+    let is_marked = |line: &Line| {
+        line.margin == Margin::FLUSH && (line.label.ends_with(':') || line.label.starts_with("**"))
+    };
+    let heads = |pair: &&[Line]| {
+        is_marked(&pair[0]) && !is_marked(&pair[1]) && pair[1].margin == Margin::FLUSH
+    };
+    let marks_head = flat || lines.windows(2).filter(heads).count() > 1;
     for line in lines {
         // Where dashes give the depth, a single space is a slip of the thumb.
         if counts_dashes && line.margin.indent == 1 {
             line.margin.indent = 0;
         }
-        if flat && (line.label.ends_with(':') || line.label.starts_with("**")) {
-            line.margin.heading = 1;
+        if marks_head && is_marked(line) {
+            line.margin.heading = BODY - 1;
         } else if flat && is_numbered(line.label) {
             line.margin.dashes = 1;
         }
@@ -117,6 +131,15 @@ fn count_titles(lines: &[Line]) -> Result<usize, Refusal> {
          that names its columns, such as “side, name, parent”.",
         lines[0].number
     );
+    let mut plain = lines[..titles].iter().filter(|line| line.margin.heading == BODY);
+    if let Some(line) = plain.nth(MAX_TITLES) {
+        refuse!(
+            "Line {}: {} has nothing under it and no side over it. Put a dash before each entry, \
+             and // before each note.",
+            line.number,
+            cite(line.label)
+        );
+    }
     Ok(titles)
 }
 

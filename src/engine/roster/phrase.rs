@@ -63,9 +63,9 @@ pub(super) fn add_items(
     count: usize,
 ) -> Result<(), Refusal> {
     let folded = fold(&checked_name(item)?);
-    let word = folded.split(char::is_numeric).next().unwrap_or_default();
+    let counts = |word| is_times(word) || amount(word).is_some();
     ensure!(
-        word.starts_with(char::is_alphabetic) && !is_times(word) && amount(word).is_none(),
+        folded.starts_with(char::is_alphabetic) && !folded.split(char::is_numeric).any(counts),
         "{} is not a word. List {} by name, with any number first.",
         cite(item),
         of.name
@@ -313,12 +313,13 @@ pub(super) fn unquote(text: &str) -> Option<(String, &str)> {
     }
 }
 
-/// A whole number, also as a spreadsheet writes it: `14.0`, `14,00`, `'+3`.
+/// A whole number, also as a spreadsheet writes it: `14.0`, `14,00`, `'+3`, `1.4E+01`.
 pub(super) fn number(text: &str) -> Option<i32> {
     let text = text.trim().trim_start_matches(['\'', '=']).replace(DASHES, "-");
-    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((&text, ""));
     // Three zeros could be thousands.
-    matches!(fraction, "" | "0" | "00").then(|| whole.parse().ok())?
+    let grouped = text.ends_with(",000") || text.ends_with(".000");
+    let number: f64 = text.replace(',', ".").parse().ok().filter(|_| !grouped)?;
+    (number.fract() == 0.0).then_some(number as i32)
 }
 
 fn amount(word: &str) -> Option<usize> {

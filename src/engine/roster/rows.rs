@@ -2,25 +2,32 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::columns::Column;
+use super::columns::{Column, seniority};
 use super::margin::Margin;
 use super::muster::Muster;
 use super::table::{Row, Table};
 use super::vocabulary::Vocabulary;
-use super::{MAX_NAME, Roster, Stated, cite, label, on_line, phrase, suggest};
+use super::{MAX_LEVELS, MAX_NAME, Roster, Stated, cite, label, on_line, phrase, suggest};
 use crate::engine::words::fold;
 use crate::engine::{Refusal, Side, ensure, refuse};
 
 pub(super) fn read(table: &Table, vocabulary: &Vocabulary) -> Result<Roster, Refusal> {
+    let side = table.all(|column| matches!(column, Column::Side)).pop();
     let reader = Reader {
         table,
         vocabulary,
-        side: table.all(|column| matches!(column, Column::Side)).pop(),
+        side,
+        sides_repeat: side.is_some_and(|at| table.repeats(at)),
         muster: Muster::default(),
     };
     let line = table.header.line;
     let mut levels = table.all(|column| matches!(column, Column::Leader | Column::Level));
     levels.extend(table.all(|column| matches!(column, Column::Name)));
+    let rank = |&at: &usize| table.header.cell(at).and_then(seniority);
+    if levels.iter().all(|at| rank(at).is_some()) {
+        levels.sort_by_key(rank);
+    }
+    ensure!(levels.len() <= MAX_LEVELS, "Line {line}: a side has at most {MAX_LEVELS} levels.");
     let mut parents = table.all(|column| matches!(column, Column::Parent));
     if let [first, second] = levels[..] {
         // `unit, leader` runs upwards, and a leader who has a row of his own is a parent.
@@ -56,6 +63,7 @@ struct Reader<'a> {
     table: &'a Table,
     vocabulary: &'a Vocabulary<'a>,
     side: Option<usize>,
+    sides_repeat: bool,
     muster: Muster,
 }
 
@@ -63,6 +71,7 @@ impl Reader<'_> {
     fn by_parent(mut self, names: usize, parents: usize) -> Result<Roster, Refusal> {
         let ids = self.table.all(|column| matches!(column, Column::Id)).pop();
         let mut by_cell = HashMap::new();
+        let mut shared = HashSet::new();
         let mut added = Vec::new();
         let mut side = None;
         for row in &self.table.rows {
@@ -85,16 +94,26 @@ impl Reader<'_> {
             } else {
                 let side = match row.cell(parents) {
                     Some(_) => side.unwrap_or(Side(0)),
-                    None => known(side, row)?,
+                    None => self.side_of_root(side, row)?,
                 };
                 let index = self.muster.add(&name, (side, None), traits, row.line)?;
                 added.push(row);
                 (side, Some(index))
             };
-            by_cell.extend([Some(cell), id].into_iter().flatten().map(|key| (fold(key), place)));
+            for key in [Some(cell), id].into_iter().flatten().map(fold) {
+                if by_cell.insert(key.clone(), place).is_some_and(|other| other != place) {
+                    shared.insert(key);
+                }
+            }
         }
         for (index, row) in added.iter().enumerate() {
             if let Some(parent) = row.cell(parents) {
+                ensure!(
+                    !shared.contains(&fold(parent)),
+                    "Line {}: {} could mean two rows. Give each row an id of its own.",
+                    row.line,
+                    cite(parent)
+                );
                 self.link(index, parent, by_cell.get(&fold(parent)).copied())?;
             }
         }
@@ -168,19 +187,17 @@ impl Reader<'_> {
             };
             open.retain(|&(above, _)| above < depth);
             let (name, traits) = self.entry(row, cell, |_| true)?;
-            let place = (known(side, row)?, open.last().map(|&(_, index)| index));
+            let place = match open.last() {
+                Some(&(_, parent)) => (known(side, row)?, Some(parent)),
+                None => (self.side_of_root(side, row)?, None),
+            };
             open.push((depth, self.muster.add(&name, place, traits, row.line)?));
         }
         self.muster.finish()
     }
 
     fn by_levels(mut self, levels: &[usize]) -> Result<Roster, Refusal> {
-        // Where a column repeats its names, a blank skips the level. Elsewhere it means "as above".
-        let repeats = |&at: &usize| {
-            let mut seen = HashSet::new();
-            !self.table.values(at).all(|name| seen.insert(fold(name)))
-        };
-        let repeating: Vec<bool> = levels.iter().map(repeats).collect();
+        let repeating: Vec<bool> = levels.iter().map(|&at| self.table.repeats(at)).collect();
         let mut above: Vec<Option<usize>> = vec![None; levels.len()];
         let mut side = None;
         for row in &self.table.rows {
@@ -246,6 +263,16 @@ impl Reader<'_> {
     fn side_of(&mut self, row: &Row) -> Result<Option<Side>, Refusal> {
         let name = self.side.and_then(|at| row.cell(at));
         name.map(|name| self.muster.side(name, row.line)).transpose()
+    }
+
+    /// Where other rows repeat their side, one that has none is a slip or a footnote.
+    fn side_of_root(&self, side: Option<Side>, row: &Row) -> Result<Side, Refusal> {
+        ensure!(
+            !self.sides_repeat || self.side.and_then(|at| row.cell(at)).is_some(),
+            "Line {}: this row has no side. Give it one, or if it is a note start it with //.",
+            row.line
+        );
+        known(side, row)
     }
 
     /// A row with no name may only open a side.

@@ -1,5 +1,7 @@
 //! Reads a table: CSV, cells pasted from a spreadsheet, or Markdown.
 
+use std::collections::HashSet;
+
 use super::columns::{self, Column};
 use super::decode::straighten_quotes;
 use super::phrase::number;
@@ -48,6 +50,12 @@ impl Table {
         (0..self.columns.len()).filter(|&at| wanted(self.columns[at])).collect()
     }
 
+    /// Whether a column says the same thing twice. If so, its blanks do not mean "as above".
+    pub fn repeats(&self, column: usize) -> bool {
+        let mut seen = HashSet::new();
+        !self.values(column).all(|name| seen.insert(fold(name)))
+    }
+
     pub fn values(&self, column: usize) -> impl Iterator<Item = &str> {
         self.rows.iter().filter_map(move |row| row.cell(column))
     }
@@ -62,7 +70,12 @@ pub(super) fn find_header(text: &str, vocabulary: &Vocabulary) -> Option<Header>
         .take_while(|(text, _)| !text.trim_start().starts_with(['-', '•']));
     above_any_outline.find_map(|(text, line)| {
         let heads = |&delimiter: &char| {
-            let cells = text.split(delimiter).take(MAX_COLUMNS);
+            let mut quoted = false;
+            let divides = |letter| {
+                quoted ^= letter == '"';
+                letter == delimiter && !quoted
+            };
+            let cells = text.split(divides).take(MAX_COLUMNS);
             let columns = cells.map(|cell| Column::of(cell, vocabulary));
             let known: Vec<_> =
                 columns.filter(|column| !matches!(column, Column::Unknown)).collect();
@@ -129,7 +142,7 @@ fn split(text: &str, Header { line: first, delimiter }: Header) -> Result<Vec<Ro
 /// A blank row, a rule, a comment, a total, or the header over again.
 fn is_furniture(row: &Row, header: &Row) -> bool {
     let rule = |(_, cell): (usize, &str)| cell.chars().all(|letter| "-:=`".contains(letter));
-    let repeats = |(at, cell)| header.cell(at).is_some_and(|heading| fold(heading) == fold(cell));
+    let repeats = |(at, cell)| header.cell(at).is_some_and(|heading| heading == cell);
     let first = row.filled().next().map_or("", |(_, cell)| cell);
     row.filled().all(rule)
         || first.starts_with("//")

@@ -92,6 +92,7 @@ fn titles_comments_and_typography_change_nothing() {
         format!("# Waterloo\n# by Ann\n{ARMIES}\n// more to come"),
         format!("# Waterloo\n{}", with_margins(["## ", "- ", "  - "])),
         format!("```\n{ARMIES}\n```"),
+        with_margins(["", "", "- "]).replace("French", "**French**").replace("British", "British:"),
         ARMIES.replace('\'', "’").replace('è', "e\u{300}").replace('\n', "\r"),
         ARMIES.replace("French", "**French:**").replace("Ney", "**Ney**"),
     ] {
@@ -110,6 +111,7 @@ fn traits_read_however_they_are_written() {
         ("Ney [init14] [chief: no]", "Ney, initiative 14, not chief"),
         ("Guard, not light", "Guard, formed"),
         ("Bruce +3", "Bruce, +3"),
+        ("Ｎｅｙ，ｉｎｉｔ　１４", "Ney, initiative 14"),
         ("Edward (−1)", "Edward, -1"),
         ("Edward, ability -1", "Edward, -1"),
         ("Ney - very good", "Ney, exceptional"),
@@ -117,6 +119,7 @@ fn traits_read_however_they_are_written() {
         ("42nd (Black Watch), light", "42nd (Black Watch), light"),
         ("1st (Light) Dragoons", "1st (Light) Dragoons"),
         ("95th Light", "95th Light"),
+        ("2. Light // no trait", "2. Light"),
         ("III Corps: Davout, chief", "III Corps: Davout, chief"),
         ("“Foy, the younger”, chief", "\"Foy, the younger\", chief"),
     ] {
@@ -151,6 +154,7 @@ fn every_layout_of_a_table_reads_alike() {
     for text in [
         BY_PARENT,
         &BY_PARENT.replace(',', ";").replace("14", "14,0"),
+        &BY_PARENT.replace("14", "1.4E+01"),
         &BY_PARENT.replace(',', "\t").replace("parent", "Reports to"),
         &BY_PARENT.replace(',', " | ").replacen('\n', "\n---|---\n", 1),
         &format!("Waterloo,,\n,,\n{}\n,,,\nTotal,,,26", BY_PARENT.replace("parent", "Leader")),
@@ -176,8 +180,19 @@ fn a_blank_among_repeated_levels_skips_the_level() {
 }
 
 #[test]
+fn level_columns_go_by_seniority_in_any_order() {
+    for heading in ["brigade,division,corps", "level 3,level 2,level 1"] {
+        let text = format!("{heading},side\nTissot,Foy,Reille,A");
+        assert_eq!(reading(&text, TRAITS), "A\n- Reille\n-- Foy\n--- Tissot");
+    }
+}
+
+#[test]
 fn a_faulty_outline_is_refused_with_its_line_and_cause() {
     assert_refused("", &["empty"]);
+    assert_refused("A\n- Ney. Chief", &["“Ney, Chief”"]);
+    assert_refused("A\n- Bruce + 3", &["Line 2", "“3”"]);
+    assert_refused("A\nNey\nFoy\nGuard\nB\n- Hill", &["Line 4", "no side over it"]);
     assert_refused("A\n\n- Ney, cheif", &["Line 3", "“cheif”", "mean “chief”"]);
     assert_refused("A\n- Ney (cheif)", &["Line 2", "mean “chief”"]);
     assert_refused("A\n- Ney, initiative 99", &["Line 2", "1 to 20", "“99”"]);
@@ -210,11 +225,23 @@ fn a_faulty_table_is_refused_with_its_line_and_cause() {
     assert_refused(&edited(",,,yes", ",,,,yes"), &["Line 4", "no heading"]);
     assert_refused(&edited("Voltigeurs", "\"Voltigeurs"), &["Line 4", "never closes"]);
     assert_refused(&edited("Voltigeurs", ""), &["Line 4", "no name"]);
+    assert_refused("name,side\nNey,A\nFoy,A\nFrom Siborne", &["Line 4", "no side"]);
+    assert_refused("id,side,name,parent\n1,A,Ney\n1,A,Foy\n2,A,X,1", &["Line 4", "two rows"]);
+    assert_refused(&edited("14", "NaN"), &["Line 2", "whole number"]);
     assert_refused("name,initiative\nNey,14", &["“side”"]);
     assert_refused(
         "side,leader,rating,unit\nA,Ney,3,X\nA,Ney,4,Y",
         &["Line 3", "different rating"],
     );
+}
+
+#[test]
+fn the_examples_in_the_manual_all_read_alike() {
+    let manual = include_str!("../../../docs/rosters.md");
+    let examples = manual.split("```").skip(1).step_by(2);
+    let read = |example: &str| Some(reading(example.split_once('\n')?.1, TRAITS));
+    let readings: Vec<String> = examples.filter_map(read).collect();
+    assert_eq!(readings, [ARMIES; 3]);
 }
 
 #[test]

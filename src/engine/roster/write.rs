@@ -32,6 +32,8 @@ fn spell_name(name: &str, vocabulary: &Vocabulary) -> String {
     let plain = Margin::split(name) == (Margin::FLUSH, name)
         && !name.starts_with(|letter: char| letter.is_ascii_punctuation())
         && !name.contains([',', ';', '|'])
+        && name.matches('"').count().is_multiple_of(2)
+        && !name.contains("//")
         && brackets_close(name)
         && label::read(name, vocabulary).is_ok_and(|read| read == (name.to_owned(), Stated::new()));
     if plain { name.to_owned() } else { quote(name) }
@@ -60,8 +62,8 @@ fn spell_trait(of: &Trait, value: &Value, vocabulary: &Vocabulary) -> String {
         (Value::Word(word), _) => (word.clone(), format!("{name} {word}")),
         (Value::List(items), _) => return spell_items(items),
     };
-    // A quote in a text could pair with one further along the line.
-    if reads_back(&short) && !short.contains('"') { short } else { sure }
+    // A quote could pair with one further along the line, and slashes could start a comment.
+    if reads_back(&short) && !short.contains(['"', '/']) { short } else { sure }
 }
 
 fn spell_items(items: &[String]) -> String {
