@@ -13,6 +13,31 @@ pub enum Picture {
     Tree(Vec<Node>),
     /// A picture that a user sent, kept with the game.
     Stored(Stored),
+    /// The odds of a roll.
+    Chart(Chart),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Chart {
+    pub title: String,
+    pub note: String,
+    /// How many results each bar stands for.
+    pub per_bar: usize,
+    pub bars: Vec<Bar>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Bar {
+    /// The lowest result that it stands for.
+    pub value: i64,
+    pub chance: u32,
+    pub at_least: u32,
+    pub fails: bool,
+}
+
+impl Bar {
+    /// Chances are whole parts of this, so that a picture can be compared and hashed.
+    pub const CERTAIN: u32 = 1_000_000_000;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

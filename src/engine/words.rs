@@ -85,6 +85,12 @@ pub fn clip(words: &str, most: usize) -> String {
     words.chars().take(most.saturating_sub(1)).chain(['…']).collect()
 }
 
+/// The first of 1, 2, 5, 10, 20, … that is at least this: the steps in which people count.
+pub fn round_step(least: usize) -> usize {
+    let steps = (0..10).flat_map(|zeros| [1, 2, 5].map(|digit| digit * 10_usize.pow(zeros)));
+    steps.into_iter().find(|&step| step >= least).unwrap_or(least)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

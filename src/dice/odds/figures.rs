@@ -50,7 +50,7 @@ impl Odds<'_> {
         lines
     }
 
-    fn passes_and_fails(&self) -> Option<(String, String)> {
+    pub(super) fn passes_and_fails(&self) -> Option<(String, String)> {
         let chance = |passing: bool| {
             let pass = self.line.pass?;
             let those = self.outcomes.iter().filter(|outcome| pass.has(outcome.value) == passing);
@@ -63,7 +63,7 @@ impl Odds<'_> {
         Some((percent(passes, fails == 0.0), percent(fails, passes == 0.0)))
     }
 
-    fn rounded_mean(&self) -> String {
+    pub(super) fn rounded_mean(&self) -> String {
         let mean = format!("{:.2}", self.mean());
         match mean.trim_end_matches('0').trim_end_matches('.') {
             "-0" => "0".to_owned(),
@@ -71,7 +71,7 @@ impl Odds<'_> {
         }
     }
 
-    fn likeliest_in_words(&self) -> Text {
+    pub(super) fn likeliest_in_words(&self) -> Text {
         let likeliest = self.likeliest();
         let chance = likeliest.first().map_or_else(String::new, |first| self.exactly(first));
         let values = likeliest.iter().map(|outcome| outcome.value);
@@ -104,21 +104,25 @@ impl Odds<'_> {
     }
 
     /// All the results if they are few, or else those that anyone will ever roll.
-    fn likely(&self) -> &[Outcome] {
+    pub(super) fn likely(&self, few: usize) -> &[Outcome] {
         let outcomes = self.outcomes.as_slice();
-        if outcomes.len() <= MOST_FIGURES && !self.tail_is_cut {
+        if outcomes.len() <= few && !self.tail_is_cut {
             return outcomes;
         }
-        let start = outcomes
-            .partition_point(|outcome| outcome.at_least - outcome.chance > 1.0 - TOO_RARE_TO_SHOW);
-        let end = outcomes.partition_point(|outcome| outcome.at_least >= TOO_RARE_TO_SHOW);
-        &outcomes[start..end]
+        // A flat run, such as one large die's, has no tails to leave out.
+        let tall = self.likeliest().first().map_or(0.0, |peak| peak.chance / 10.0);
+        let matters = |outcome: &Outcome| {
+            let at_most = 1.0 - outcome.at_least + outcome.chance;
+            outcome.chance >= tall || at_most.min(outcome.at_least) >= TOO_RARE_TO_SHOW
+        };
+        let start = outcomes.iter().position(matters).unwrap_or(0);
+        &outcomes[start..=outcomes.iter().rposition(matters).unwrap_or(start)]
     }
 
     /// The likely results, thinned to round numbers where they are many.
     fn figures(&self) -> Vec<&Outcome> {
-        let likely = self.likely();
-        let step = round_step(likely.len().div_ceil(MOST_FIGURES));
+        let likely = self.likely(MOST_FIGURES);
+        let step = words::round_step(likely.len().div_ceil(MOST_FIGURES));
         let start = likely.iter().take(step).position(|outcome| outcome.value % step as i64 == 0);
         likely.iter().skip(start.unwrap_or(0)).step_by(step).collect()
     }
@@ -144,10 +148,4 @@ impl Odds<'_> {
         rows.map(|[value, exactly, or_more]| format!("{value:>8} {exactly:>9} {or_more:>9}\n"))
             .collect()
     }
-}
-
-/// The first of 1, 2, 5, 10, 20, … that is at least this.
-fn round_step(least: usize) -> usize {
-    let steps = (0..10).flat_map(|zeros| [1, 2, 5].map(|digit| digit * 10_usize.pow(zeros)));
-    steps.into_iter().find(|&step| step >= least).unwrap_or(least)
 }

@@ -1,5 +1,6 @@
 //! The odds of a roll: computed, never sampled.
 
+mod chart;
 mod distribution;
 mod figures;
 mod pool;

@@ -23,6 +23,13 @@ pub fn alt_text(picture: &Picture) -> String {
             let sentences = listed.iter().map(|it| commander(it, &listed));
             as_many_as_fit("Chain of command.", sentences, "more name")
         }
+        Picture::Chart(chart) => {
+            format!(
+                "A bar chart of the odds of {}. {}.",
+                clip(&chart.title, MAX_NOTE),
+                clip(&chart.note, MAX_NOTE)
+            )
+        }
         Picture::Stored(stored) if stored.caption.trim().is_empty() => {
             "A player's picture.".to_owned()
         }

@@ -3,6 +3,7 @@
 mod alt;
 mod canvas;
 mod card;
+mod chart;
 mod font;
 mod hands;
 mod palette;
@@ -33,6 +34,7 @@ pub fn draw(picture: &Picture) -> Result<Vec<u8>, DrawError> {
     match picture {
         Picture::Hands(hands) => hands::draw(hands).png(),
         Picture::Tree(sides) => tree::draw(sides).png(),
+        Picture::Chart(odds) => chart::draw(odds).png(),
         Picture::Stored(_) => Err(DrawError::Stored),
     }
 }
@@ -45,6 +47,7 @@ pub fn file_name(picture: &Picture) -> String {
     match picture {
         Picture::Hands(_) => "hand.png".to_owned(),
         Picture::Tree(_) => "chain-of-command.png".to_owned(),
+        Picture::Chart(_) => "odds.png".to_owned(),
         Picture::Stored(stored) => {
             format!("picture-{}.{}", plain(&stored.key, 12), plain(&stored.extension, 4))
         }
