@@ -1,7 +1,10 @@
 //! Galloper, a Discord bot that umpires wargames.
 
+mod config;
 mod deck;
 mod dice;
 mod engine;
 mod render;
+mod service;
+mod store;
 mod systems;

@@ -1,3 +1,8 @@
-//! Views and notices as text and pictures.
+//! Views and notices as messages and pictures. It knows no rule system.
 
+pub mod markdown;
+pub mod message;
+pub mod pages;
 pub mod picture;
+
+pub use message::{Button, Form, Menu, MenuItem, Message, Row, Style, Tone};

@@ -1,0 +1,103 @@
+//! Text as Discord's markdown. Every span is escaped here, so users' text stays text.
+
+use crate::engine::Text;
+use crate::engine::text::Span;
+
+/// Parts two marks that would otherwise be read as one. It takes no room.
+const GAP: char = '\u{200b}';
+
+pub fn lines(lines: &[Text]) -> String {
+    lines.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub fn line(text: &Text) -> String {
+    let mut out = String::new();
+    for span in &text.0 {
+        match span {
+            Span::Plain(words) => push_escaped(&mut out, words),
+            Span::Strong(words) => push_between(&mut out, "**", words),
+            Span::Struck(words) => push_between(&mut out, "~~", words),
+            Span::Code(words) if words.trim().is_empty() => {}
+            Span::Code(words) => {
+                // Nothing escapes a backtick inside code, so a look-alike stands in.
+                let words = words.replace('`', "ˋ").replace('\n', " ");
+                push_mark(&mut out, "`");
+                out.push_str(&words.replace('@', &format!("@{GAP}")));
+                out.push('`');
+            }
+            Span::Player(_) => out.push_str(&Text::from(span.clone()).to_string()),
+            Span::Time(seconds) => out.push_str(&format!("<t:{seconds}:f> (<t:{seconds}:R>)")),
+            Span::Link(address) => out.push_str(&format!("<{address}>")),
+        }
+    }
+    out
+}
+
+pub fn escape(words: &str) -> String {
+    let mut out = String::new();
+    push_escaped(&mut out, words);
+    out
+}
+
+fn push_mark(out: &mut String, mark: &str) {
+    if out.ends_with(['*', '~', '`']) {
+        out.push(GAP);
+    }
+    out.push_str(mark);
+}
+
+fn push_between(out: &mut String, mark: &str, words: &str) {
+    if words.trim().is_empty() {
+        return out.push_str(words);
+    }
+    push_mark(out, mark);
+    push_escaped(out, words);
+    push_mark(out, mark);
+}
+
+fn push_escaped(out: &mut String, words: &str) {
+    for (at, letter) in words.char_indices() {
+        let rest = &words[at + letter.len_utf8()..];
+        let lead = || out.rsplit('\n').next().unwrap_or_default().trim_start();
+        let ends_word = rest.is_empty() || rest.starts_with(char::is_whitespace);
+        let live = match letter {
+            '\\' | '*' | '_' | '~' | '`' | '|' | '[' | ']' | '<' => true,
+            '#' | '>' => lead().is_empty(),
+            '-' | '+' => (ends_word || rest.starts_with('#')) && lead().is_empty(),
+            '.' => ends_word && !lead().is_empty() && lead().chars().all(|c| c.is_ascii_digit()),
+            ':' => rest.starts_with("//"),
+            _ => false,
+        };
+        if live {
+            out.push('\\');
+        }
+        out.push(letter);
+        if letter == '@' {
+            out.push(GAP);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::text::code;
+    use crate::engine::{strong, text};
+
+    #[test]
+    fn users_text_stays_text() {
+        assert_eq!(escape("# [a](https://b) ||c||"), r"\# \[a\](https\://b) \|\|c\|\|");
+        assert_eq!(escape("a\n- b\n 1. c\n> d\n-# e"), "a\n\\- b\n 1\\. c\n\\> d\n\\-# e");
+        assert_eq!(escape("@everyone <@1>"), "@\u{200b}everyone \\<@\u{200b}1>");
+    }
+
+    #[test]
+    fn arithmetic_is_left_alone() {
+        assert_eq!(escape("-1 + 2 - 3 > 1.5 #1"), "-1 + 2 - 3 > 1.5 #1");
+    }
+
+    #[test]
+    fn a_name_cannot_close_the_mark_around_it() {
+        assert_eq!(line(&text![strong("a*"), code("b`")]), "**a\\*\u{200b}**\u{200b}`bˋ`");
+    }
+}

@@ -1,0 +1,59 @@
+//! Why a request failed, and what its sender is told.
+
+use crate::engine::Refusal;
+use crate::engine::rules::Failure;
+use crate::store;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Store(#[from] store::Error),
+    /// Our fault, not the user's. It goes into the log, so it holds no secret.
+    #[error("{0}")]
+    Broken(String),
+}
+
+impl Error {
+    pub fn explain(&self) -> String {
+        match self {
+            Error::Refused(refusal) => refusal.to_string(),
+            Error::Store(store::Error::Commit(_)) => {
+                "The database stopped answering while that was being saved. \
+                 Look at the game in a minute to see whether it counted."
+                    .to_owned()
+            }
+            Error::Store(_) => {
+                "The database is not answering, so nothing was changed. Try again in a minute."
+                    .to_owned()
+            }
+            Error::Broken(_) => "Something went wrong in the bot, and nothing was changed. \
+                 If it happens again, tell whoever hosts it: the cause is in its log."
+                .to_owned(),
+        }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Refused(refusal) => Error::Refused(refusal),
+            Failure::Broken(cause) => Error::Broken(cause),
+        }
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Failure::from(error).into()
+    }
+}
+
+impl From<getrandom::Error> for Error {
+    fn from(error: getrandom::Error) -> Self {
+        Error::Broken(format!("the system gave no random bytes: {error}"))
+    }
+}

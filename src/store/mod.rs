@@ -1,0 +1,112 @@
+//! All SQL. The same statements run on Postgres and on SQLite; only the migrations differ.
+//!
+//! Ids are Discord's, and times are whole seconds since 1970 unless a name ends in `_ms`.
+
+mod db;
+mod games;
+mod ids;
+mod outbox;
+mod parcel;
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use sqlx::postgres::{PgPool, PgPoolOptions};
+use sqlx::sqlite::{
+    SqliteConnectOptions, SqliteJournalMode, SqlitePool, SqlitePoolOptions, SqliteSynchronous,
+};
+
+pub use self::db::Db;
+pub use self::ids::{ChannelId, GameId, GuildId};
+pub use self::parcel::{Destination, Parcel, Subject};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Short enough to leave time for an answer within Discord's three seconds.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the database's address must start with postgres:// or sqlite://")]
+    Address,
+    #[error("the database failed: {0}")]
+    Query(#[from] sqlx::Error),
+    /// The write may or may not have been saved.
+    #[error("the database did not confirm a commit: {0}")]
+    Commit(sqlx::Error),
+    #[error("the database could not be brought up to date: {0}")]
+    Migration(#[from] sqlx::migrate::MigrateError),
+    /// serde's own message may quote a secret.
+    #[error("a stored value is unreadable ({:?}, column {})", .0.classify(), .0.column())]
+    Json(#[from] serde_json::Error),
+}
+
+#[derive(Clone)]
+pub enum Store {
+    Postgres(PgPool),
+    /// SQLite has one writer at a time, and a pool's queue is fairer than its busy loop.
+    Sqlite {
+        writer: SqlitePool,
+        readers: SqlitePool,
+    },
+}
+
+impl Store {
+    /// Connects and migrates. A missing SQLite file is created.
+    pub async fn open(address: &str) -> Result<Self> {
+        let store = match address.split_once(':') {
+            Some(("postgres" | "postgresql", _)) => {
+                let pool = PgPoolOptions::new().max_connections(16).acquire_timeout(PATIENCE);
+                Store::Postgres(pool.connect(address).await?)
+            }
+            Some(("sqlite", _)) => {
+                let file = SqliteConnectOptions::from_str(address)?
+                    .create_if_missing(true)
+                    .journal_mode(SqliteJournalMode::Wal)
+                    .synchronous(SqliteSynchronous::Full)
+                    .busy_timeout(PATIENCE);
+                let writer = sqlite_pool(1).connect_with(file.clone()).await?;
+                Store::Sqlite { writer, readers: sqlite_pool(4).connect_lazy_with(file) }
+            }
+            _ => return Err(Error::Address),
+        };
+        store.migrated().await
+    }
+
+    /// A store that ends with the process. It has one connection, so hold one [`Db`] at a time.
+    pub async fn in_memory() -> Result<Self> {
+        let pool = sqlite_pool(1).acquire_timeout(PATIENCE * 30).connect("sqlite::memory:").await?;
+        Store::Sqlite { writer: pool.clone(), readers: pool }.migrated().await
+    }
+
+    async fn migrated(self) -> Result<Self> {
+        match &self {
+            Store::Postgres(pool) => sqlx::migrate!("migrations/postgres").run(pool).await?,
+            Store::Sqlite { writer, .. } => sqlx::migrate!("migrations/sqlite").run(writer).await?,
+        }
+        Ok(self)
+    }
+
+    /// A connection for reading.
+    pub async fn read(&self) -> Result<Db> {
+        Ok(match self {
+            Store::Postgres(pool) => Db::Postgres(pool.acquire().await?),
+            Store::Sqlite { readers, .. } => Db::Sqlite(readers.acquire().await?),
+        })
+    }
+
+    /// A transaction, which is rolled back unless it is committed.
+    pub async fn write(&self) -> Result<Db> {
+        Ok(match self {
+            Store::Postgres(pool) => Db::PostgresWrite(pool.begin().await?),
+            Store::Sqlite { writer, .. } => {
+                Db::SqliteWrite(writer.begin_with("BEGIN IMMEDIATE").await?)
+            }
+        })
+    }
+}
+
+fn sqlite_pool(size: u32) -> SqlitePoolOptions {
+    let pool = SqlitePoolOptions::new().max_connections(size).acquire_timeout(PATIENCE);
+    pool.idle_timeout(None).max_lifetime(None).test_before_acquire(false)
+}

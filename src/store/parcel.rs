@@ -1,0 +1,68 @@
+//! What waits in the outbox.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ChannelId, GameId};
+use crate::engine::UserId;
+use crate::render::Message;
+
+/// It is stored as JSON, so its fields are a promise.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Parcel {
+    Send {
+        to: Destination,
+        message: Box<Message>,
+    },
+    /// Brings a subject's board and hands up to date. It holds no text, so that many merge into one.
+    Refresh(Subject),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Destination {
+    Channel(ChannelId),
+    /// By DM, unless he has turned them off.
+    User(UserId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subject {
+    Game(GameId),
+    Decks(ChannelId),
+}
+
+impl Parcel {
+    pub fn send(to: Destination, message: Message) -> Self {
+        Parcel::Send { to, message: Box::new(message) }
+    }
+
+    /// Parcels of one lane leave in order.
+    pub fn lane(&self) -> String {
+        match self {
+            Parcel::Send { to, .. } => to.to_string(),
+            Parcel::Refresh(subject) => subject.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Destination {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Destination::Channel(channel) => write!(out, "channel {}", channel.0),
+            Destination::User(user) => write!(out, "user {}", user.0),
+        }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Subject::Game(game) => write!(out, "game {}", game.0),
+            Subject::Decks(channel) => write!(out, "decks {}", channel.0),
+        }
+    }
+}
