@@ -1,5 +1,6 @@
 //! Galloper, a Discord bot that umpires wargames.
 
+mod cli;
 mod config;
 mod deck;
 mod dice;
@@ -8,3 +9,5 @@ mod render;
 mod service;
 mod store;
 mod systems;
+
+pub use cli::main;

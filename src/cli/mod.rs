@@ -1,0 +1,106 @@
+//! The command line.
+
+mod dice;
+mod roster;
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+
+use crate::render::picture::FONT_NOTICE;
+
+/// A Discord bot that umpires wargames: it deals the hands, keeps the secrets, delays the orders
+/// and rolls the dice.
+///
+/// With no command it runs the bot. Settings come from the environment or a .env file:
+/// DISCORD_TOKEN, DATABASE_URL, RUST_LOG and GALLOPER_*.
+#[derive(Parser)]
+#[command(version)]
+struct Program {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Roll dice: 2d6+3, "10d6 4+"
+    Roll(dice::Roll),
+    /// Work out the exact odds of a roll
+    Odds(dice::Odds),
+    /// Show how a roster is read, and check it against a system's rules
+    Roster {
+        /// The rule system, as in /game new
+        system: String,
+        /// An outline or a CSV file; - is standard input
+        file: PathBuf,
+    },
+    /// Print the licences of Galloper and of the font inside it
+    Licences,
+}
+
+/// Runs the program with this process's arguments and environment.
+pub fn main() -> ExitCode {
+    let program = Program::parse();
+    match read_dot_env().and_then(|()| run(program, &mut io::stdout())) {
+        Ok(code) => code,
+        // Whoever was reading has all that he wants, as `head` has.
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            writeln!(io::stderr(), "error: {error:#}").ok();
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(program: Program, out: &mut dyn Write) -> Result<ExitCode> {
+    match program.command {
+        None => anyhow::bail!("this build has no Discord front end"),
+        Some(Command::Roll(roll)) => roll.run(out)?,
+        Some(Command::Odds(odds)) => odds.run(out)?,
+        Some(Command::Roster { system, file }) => roster::run(&system, &file, out)?,
+        Some(Command::Licences) => write!(
+            out,
+            "Galloper is under the {} licence. Its pictures are lettered in DejaVu, whose \
+             licence follows.\n\n{FONT_NOTICE}",
+            env!("CARGO_PKG_LICENSE")
+        )?,
+    }
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn read_dot_env() -> Result<()> {
+    match dotenvy::dotenv() {
+        // The error itself quotes the line, which may hold the token.
+        Err(dotenvy::Error::LineParse(line, _)) => {
+            let name: String = line.chars().take_while(|c| matches!(c, 'A'..='Z' | '_')).collect();
+            anyhow::bail!(
+                ".env: cannot read the line that starts “{name}”. Write NAME=value, \
+                 with quotes around a value that has spaces."
+            )
+        }
+        Err(error) if !error.not_found() => Err(error).context(".env"),
+        _ => Ok(()),
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}
+
+/// The bytes of a file, or of standard input for `-`. An endless one is refused.
+fn read(path: &Path) -> Result<Vec<u8>> {
+    const MOST: u64 = 256 << 20;
+    let mut bytes = Vec::new();
+    let read = match path.to_str() {
+        Some("-") => io::stdin().take(MOST + 1).read_to_end(&mut bytes),
+        _ => File::open(path).and_then(|file| file.take(MOST + 1).read_to_end(&mut bytes)),
+    };
+    let size = read.with_context(|| format!("cannot read {}", path.display()))?;
+    anyhow::ensure!(size as u64 <= MOST, "{} is over {} MB", path.display(), MOST >> 20);
+    Ok(bytes)
+}
