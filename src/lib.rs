@@ -2,6 +2,7 @@
 
 mod cli;
 mod config;
+mod courier;
 mod deck;
 mod dice;
 mod engine;

@@ -5,7 +5,7 @@ use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{FromRow, PgConnection, Postgres, Sqlite, SqliteConnection, Transaction};
 
-use super::{ChannelId, Error, GameId, GuildId, Result};
+use super::{ChannelId, Error, GameId, GuildId, MessageId, Result};
 use crate::engine::UserId;
 
 pub enum Db {
@@ -70,6 +70,10 @@ impl Db {
     /// A write on SQLite already holds the whole file.
     pub(super) fn locks_rows(&self) -> bool {
         matches!(self, Db::PostgresWrite(_))
+    }
+
+    pub(super) fn is_postgres(&self) -> bool {
+        matches!(self, Db::Postgres(_) | Db::PostgresWrite(_))
     }
 
     /// Returns how many rows it changed.
@@ -140,6 +144,7 @@ numbers! {
     UserId: |id| id.0.cast_signed(),
     ChannelId: |id| id.0.cast_signed(),
     GuildId: |id| id.0.cast_signed(),
+    MessageId: |id| id.0.cast_signed(),
 }
 
 impl<'a> From<&'a str> for Param<'a> {

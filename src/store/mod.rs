@@ -7,6 +7,7 @@ mod games;
 mod ids;
 mod outbox;
 mod parcel;
+mod posted;
 
 use std::str::FromStr;
 use std::time::Duration;
@@ -17,8 +18,10 @@ use sqlx::sqlite::{
 };
 
 pub use self::db::Db;
-pub use self::ids::{ChannelId, GameId, GuildId};
+pub use self::ids::{ChannelId, GameId, GuildId, MessageId};
+pub use self::outbox::{Claim, Delay, Holder};
 pub use self::parcel::{Destination, Parcel, Subject};
+pub use self::posted::Posted;
 
 pub type Result<T> = std::result::Result<T, Error>;
 

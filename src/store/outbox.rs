@@ -1,14 +1,201 @@
 //! Messages that have been promised and not yet delivered.
 
+use futures::StreamExt;
+use sqlx::postgres::PgListener;
+use tokio::sync::Notify;
+
 use super::db::params;
-use super::{Db, Parcel, Result};
+use super::{Db, Destination, Parcel, Result, Store};
+
+/// A refresh waits this long for the results that it follows, and for others to merge with.
+const GATHER_MS: i64 = 200;
+
+/// Tells one process's claims from another's.
+#[derive(Clone, Copy, Debug)]
+pub struct Holder(pub i64);
+
+/// The first parcel of a lane, which nobody else takes while its lease lasts.
+#[derive(Clone)]
+pub struct Claim {
+    pub id: i64,
+    pub lane: String,
+    /// `None` if this version of the program cannot read it.
+    pub parcel: Option<Parcel>,
+    pub nonce: u64,
+    /// How often it has been put off.
+    pub attempts: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Delay {
+    /// Nothing brings the next attempt before this.
+    pub held_until_ms: i64,
+    /// A new parcel in the lane, or [`Db::wake`], brings it before this.
+    pub due_ms: i64,
+    pub waits_for: Option<Destination>,
+}
+
+impl Claim {
+    pub fn is_refresh(&self) -> bool {
+        matches!(self.parcel, Some(Parcel::Refresh(_)))
+    }
+}
+
+macro_rules! claim {
+    ($lock:literal) => {
+        concat!(
+            "WITH heads AS MATERIALIZED (
+                SELECT id FROM outbox AS head
+                WHERE id IN (
+                    SELECT (SELECT MIN(id) FROM outbox WHERE lane = due.lane)
+                    FROM (SELECT DISTINCT lane FROM outbox WHERE due_ms <= $1) AS due)
+                AND held_until_ms <= $1
+                AND NOT EXISTS (SELECT 1 FROM outbox
+                    WHERE holder IS NOT NULL AND lane = head.lane AND held_until_ms > $1)
+                AND parcel IS NOT NULL
+                ORDER BY id LIMIT $2 ",
+            $lock,
+            ") UPDATE outbox SET holder = $3, held_until_ms = $4
+            WHERE id IN (SELECT id FROM heads) RETURNING id, lane, parcel, nonce, attempts"
+        )
+    };
+}
 
 impl Db {
+    /// One statement however many parcels there are, since every action waits for it.
     pub async fn queue(&mut self, parcels: &[Parcel], now_ms: i64) -> Result<()> {
+        if parcels.is_empty() {
+            return Ok(());
+        }
+        let mut rows = Vec::with_capacity(parcels.len());
         for parcel in parcels {
-            let sql = "INSERT INTO outbox (lane, parcel, nonce, due_ms) VALUES ($1, $2, $3, $4)";
-            let (lane, json) = (parcel.lane(), serde_json::to_string(parcel)?);
-            self.run(sql, params![&lane, &json, rand::random::<i64>(), now_ms]).await?;
+            let wait = if matches!(parcel, Parcel::Refresh(_)) { GATHER_MS } else { 0 };
+            let json = serde_json::to_string(parcel)?;
+            rows.push((parcel.lane(), json, rand::random::<i64>(), now_ms + wait));
+        }
+        let sql = if self.is_postgres() {
+            "INSERT INTO outbox (lane, parcel, nonce, due_ms)
+             SELECT value ->> 0, value ->> 1, (value ->> 2)::BIGINT, (value ->> 3)::BIGINT
+             FROM jsonb_array_elements($1::JSONB) WITH ORDINALITY ORDER BY ordinality"
+        } else {
+            "INSERT INTO outbox (lane, parcel, nonce, due_ms)
+             SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3
+             FROM json_each($1) ORDER BY key"
+        };
+        self.run(sql, params![&serde_json::to_string(&rows)?]).await.map(drop)
+    }
+
+    /// Takes the first parcel of each lane that is due, the oldest first.
+    pub async fn claim(
+        &mut self,
+        holder: Holder,
+        most: u32,
+        now_ms: i64,
+        until_ms: i64,
+    ) -> Result<Vec<Claim>> {
+        self.run("DELETE FROM outbox WHERE due_ms <= $1 AND parcel IS NULL", params![now_ms])
+            .await?;
+        let sql = if self.is_postgres() { claim!("FOR UPDATE SKIP LOCKED") } else { claim!("") };
+        let rows: Vec<(i64, String, String, i64, i64)> =
+            self.all(sql, params![now_ms, most, holder.0, until_ms]).await?;
+        let mut claims = Vec::with_capacity(rows.len());
+        for (id, lane, json, nonce, attempts) in rows {
+            let (parcel, attempts) = (serde_json::from_str(&json).ok(), attempts as u32);
+            let claim = Claim { id, lane, parcel, nonce: nonce.cast_unsigned(), attempts };
+            if claim.is_refresh() {
+                // This one has yet to look at the game, so it will show what they would have shown.
+                let sql = "DELETE FROM outbox WHERE lane = $1 AND id > $2";
+                self.run(sql, params![&claim.lane, id]).await?;
+            }
+            claims.push(claim);
+        }
+        Ok(claims)
+    }
+
+    pub async fn renew(&mut self, claims: &[i64], holder: Holder, until_ms: i64) -> Result<()> {
+        let sql = if self.is_postgres() {
+            "UPDATE outbox SET held_until_ms = $1 WHERE holder = $2
+             AND id IN (SELECT jsonb_array_elements_text($3::JSONB)::BIGINT)"
+        } else {
+            "UPDATE outbox SET held_until_ms = $1 WHERE holder = $2
+             AND id IN (SELECT value FROM json_each($3))"
+        };
+        self.run(sql, params![until_ms, holder.0, &serde_json::to_string(claims)?]).await.map(drop)
+    }
+
+    pub async fn finish(&mut self, claim: &Claim, now_ms: i64) -> Result<()> {
+        self.run("DELETE FROM outbox WHERE id = $1", params![claim.id]).await?;
+        if claim.attempts > 0 {
+            let sql = "UPDATE outbox SET due_ms = $1
+                       WHERE (lane = $2 OR waits_for = $2) AND due_ms > $1";
+            self.run(sql, params![now_ms, &claim.lane]).await?;
+        }
+        Ok(())
+    }
+
+    /// Finishes a claim, and keeps the rest of its lane back for a while.
+    pub async fn rest(&mut self, claim: &Claim, until_ms: i64) -> Result<()> {
+        let sql = "UPDATE outbox SET parcel = NULL, holder = NULL, waits_for = NULL,
+                   held_until_ms = $1, due_ms = $1 WHERE id = $2";
+        self.run(sql, params![until_ms, claim.id]).await.map(drop)
+    }
+
+    pub async fn put_off(&mut self, claim: &Claim, holder: Holder, delay: Delay) -> Result<()> {
+        let sql = "UPDATE outbox SET attempts = attempts + 1, holder = NULL, held_until_ms = $1,
+                   due_ms = $2, waits_for = $3 WHERE id = $4 AND holder = $5";
+        let Delay { held_until_ms, due_ms, waits_for } = delay;
+        let waits_for = waits_for.map(|to| to.to_string());
+        let params = params![held_until_ms, due_ms, waits_for.as_deref(), claim.id, holder.0];
+        // A later refresh may have news for destinations that can be reached, so it stays due.
+        if self.run(sql, params).await? > 0 && !claim.is_refresh() {
+            let sql = "UPDATE outbox SET due_ms = $1 WHERE lane = $2";
+            self.run(sql, params![due_ms, &claim.lane]).await?;
+        }
+        Ok(())
+    }
+
+    /// Makes due whatever has been waiting for these destinations.
+    pub async fn wake(&mut self, destinations: &[Destination], now_ms: i64) -> Result<()> {
+        let sql = if self.is_postgres() {
+            "UPDATE outbox SET due_ms = $1 WHERE due_ms > $1
+             AND waits_for IN (SELECT jsonb_array_elements_text($2::JSONB))"
+        } else {
+            "UPDATE outbox SET due_ms = $1 WHERE due_ms > $1
+             AND waits_for IN (SELECT value FROM json_each($2))"
+        };
+        let names: Vec<_> = destinations.iter().map(Destination::to_string).collect();
+        self.run(sql, params![now_ms, &serde_json::to_string(&names)?]).await.map(drop)
+    }
+
+    pub async fn next_due(&mut self, after_ms: i64) -> Result<Option<i64>> {
+        let sql = "SELECT due_ms FROM outbox WHERE due_ms > $1 ORDER BY due_ms LIMIT 1";
+        Ok(self.one(sql, params![after_ms]).await?.map(|(due,)| due))
+    }
+
+    pub async fn has_queued(&mut self, to: Destination) -> Result<bool> {
+        let sql = "SELECT id FROM outbox WHERE lane = $1 LIMIT 1";
+        Ok(self.one::<(i64,)>(sql, params![&to.to_string()]).await?.is_some())
+    }
+
+    /// Tells other processes that there are parcels for them to take. Actions never do this,
+    /// because Postgres commits notifying transactions one at a time.
+    pub async fn call_couriers(&mut self) -> Result<()> {
+        if self.is_postgres() {
+            self.run("NOTIFY outbox", &[]).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Store {
+    /// Rings the bell at each [`Db::call_couriers`], until the connection fails.
+    pub async fn hear_calls(&self, bell: &Notify) -> Result<()> {
+        let Store::Postgres(pool) = self else { return std::future::pending().await };
+        let mut listener = PgListener::connect_with(pool).await?;
+        listener.listen("outbox").await?;
+        let mut calls = listener.into_stream();
+        while calls.next().await.transpose()?.is_some() {
+            bell.notify_one();
         }
         Ok(())
     }

@@ -1,0 +1,201 @@
+//! Keeps a subject's board and hands up to date with as few calls as will do.
+
+use sha2::{Digest, Sha256};
+
+use super::{Courier, Outcome, Post, REST_MS, Sent, Snag, Undelivered, snag};
+use crate::render::Message;
+use crate::service::{self, Surface};
+use crate::store::{Destination, Posted, Subject};
+
+/// Discord rations the edits of older messages, and such a board has probably scrolled away.
+const OLD_SECONDS: i64 = 3600;
+
+/// What one destination needs.
+enum Chore {
+    Edit(Surface, Posted),
+    Post(Surface, Option<Posted>),
+    Remove(Posted),
+}
+
+impl Chore {
+    fn to(&self) -> Destination {
+        match self {
+            Chore::Edit(surface, _) | Chore::Post(surface, _) => surface.to,
+            Chore::Remove(posted) => posted.to,
+        }
+    }
+
+    fn choose(surface: Surface, posted: Option<Posted>, now: i64) -> Option<Self> {
+        let Some(posted) = posted else {
+            return surface.edition.map(|_| Chore::Post(surface, None));
+        };
+        let changed = posted.digest != digest(&surface.message);
+        let board = matches!(surface.to, Destination::Channel(_));
+        let worn = posted.message.is_none() || now - posted.posted_at > OLD_SECONDS;
+        let afresh = surface.edition != posted.edition || (board && changed && worn);
+        if posted.nonce.is_some() || (surface.edition.is_some() && afresh) {
+            Some(Chore::Post(surface, Some(posted)))
+        } else if posted.outdated.is_some() || (changed && posted.message.is_some()) {
+            Some(Chore::Edit(surface, posted))
+        } else {
+            None
+        }
+    }
+}
+
+impl<P: Post> Courier<P> {
+    /// Fails only if the subject itself is broken.
+    pub(super) async fn refresh(&self, subject: Subject, patient: bool) -> Result<Outcome, String> {
+        let chores = match self.chores(subject).await {
+            Ok(chores) => chores,
+            Err(service::Error::Store(error)) => {
+                tracing::warn!(%subject, %error, "a refresh will be tried again");
+                return Ok(Outcome { snag: Some(Snag::Outage), rest_until_ms: None });
+            }
+            Err(error) => return Err(error.to_string()),
+        };
+        if patient && let Some((chore, _)) = chores.iter().find(|(_, behind)| *behind) {
+            return Ok(Outcome { snag: Some(Snag::Behind(chore.to())), rest_until_ms: None });
+        }
+        let (mut outcome, began) = (Outcome::default(), self.service.world.now_ms());
+        for (chore, behind) in chores {
+            let to = chore.to();
+            let left = if behind && matches!(chore, Chore::Post(..)) {
+                Some(Snag::Behind(to))
+            } else {
+                outcome.rest_until_ms = Some(began + REST_MS);
+                self.perform(subject, chore).await.err().and_then(|why| snag(to, &why))
+            };
+            outcome.snag = outcome.snag.into_iter().chain(left).min();
+        }
+        Ok(outcome)
+    }
+
+    /// Each chore, and whether messages are still queued for its destination.
+    async fn chores(&self, subject: Subject) -> service::Result<Vec<(Chore, bool)>> {
+        let surfaces = self.service.surfaces(subject).await?;
+        let mut db = self.service.store.read().await?;
+        let mut posted = db.posted(subject).await?;
+        let mut chores = Vec::new();
+        for surface in surfaces {
+            if let Destination::User(user) = surface.to
+                && !db.mailbox(user).await?.wanted
+            {
+                continue;
+            }
+            let before = posted.extract_if(.., |posted| posted.to == surface.to).next();
+            if let Some(chore) = Chore::choose(surface, before, self.service.world.now()) {
+                let behind = db.has_queued(chore.to()).await?;
+                chores.push((chore, behind));
+            }
+        }
+        chores.extend(posted.into_iter().map(|posted| (Chore::Remove(posted), false)));
+        Ok(chores)
+    }
+
+    async fn perform(&self, subject: Subject, chore: Chore) -> Sent<()> {
+        match chore {
+            Chore::Post(surface, before) => self.post_afresh(subject, &surface, before).await,
+            Chore::Remove(posted) => self.remove(subject, posted).await,
+            Chore::Edit(surface, mut posted) => {
+                self.delete_outdated(&mut posted).await?;
+                match self.edit(&surface.message, &mut posted).await {
+                    Err(Undelivered::NoMessage) if surface.edition.is_some() => {
+                        self.post_afresh(subject, &surface, None).await
+                    }
+                    edited => self.record(subject, &posted).await.and(edited),
+                }
+            }
+        }
+    }
+
+    async fn edit(&self, message: &Message, posted: &mut Posted) -> Sent<()> {
+        let digest = digest(message);
+        if let Some(id) = posted.message.filter(|_| posted.digest != digest) {
+            self.post.edit(posted.channel, id, message).await?;
+        }
+        posted.digest = digest;
+        Ok(())
+    }
+
+    /// The nonce is saved first, so that an attempt that was cut short finds its message again.
+    async fn post_afresh(
+        &self,
+        subject: Subject,
+        surface: &Surface,
+        mut before: Option<Posted>,
+    ) -> Sent<()> {
+        let Some(channel) = self.reach(surface.to).await? else { return Ok(()) };
+        let unfinished = before.as_ref().and_then(|before| before.nonce);
+        if let (None, Some(before)) = (unfinished, &mut before) {
+            self.delete_outdated(before).await?;
+        }
+        let nonce = unfinished.unwrap_or_else(rand::random);
+        let mut posted = Posted {
+            to: surface.to,
+            channel,
+            message: None,
+            edition: surface.edition,
+            digest: digest(&surface.message),
+            posted_at: self.service.world.now(),
+            nonce: Some(nonce),
+            outdated: before.as_ref().and_then(|before| before.outdated.or(before.message)),
+        };
+        // If the surface has changed since the first attempt, either text may be the one that shows.
+        if unfinished.is_some() && before.is_some_and(|before| before.digest != posted.digest) {
+            posted.digest = 0;
+        }
+        self.record(subject, &posted).await?;
+        match self.send_in(channel, surface.to, &surface.message, nonce).await {
+            Ok(id) => posted.message = Some(id),
+            Err(why @ (Undelivered::Outage(_) | Undelivered::Forbidden)) => return Err(why),
+            Err(Undelivered::NoMessage) => {
+                self.record(subject, &Posted { nonce: None, edition: None, ..posted }).await?;
+                return Err(Undelivered::Outage("it was deleted as it arrived".to_owned()));
+            }
+            Err(why) => tracing::debug!(%subject, to = %surface.to, %why, "an edition is skipped"),
+        }
+        posted.nonce = None;
+        let edited = self.edit(&surface.message, &mut posted).await;
+        let deleted = self.delete_outdated(&mut posted).await;
+        self.record(subject, &posted).await.and(edited).and(deleted)
+    }
+
+    async fn remove(&self, subject: Subject, mut posted: Posted) -> Sent<()> {
+        if let Some(nonce) = posted.nonce {
+            // Only sending again tells the id of a message that may have arrived.
+            match self.post.send(posted.channel, &Message::saying("…"), nonce).await {
+                Err(outage @ Undelivered::Outage(_)) => return Err(outage),
+                sent => posted.message = sent.ok(),
+            }
+        }
+        self.delete_outdated(&mut posted).await?;
+        posted.outdated = posted.message;
+        self.delete_outdated(&mut posted).await?;
+        let mut db = self.service.store.write().await?;
+        db.forget_posted(subject, posted.to).await?;
+        Ok(db.commit().await?)
+    }
+
+    async fn delete_outdated(&self, posted: &mut Posted) -> Sent<()> {
+        let Some(id) = posted.outdated else { return Ok(()) };
+        match self.post.delete(posted.channel, id).await {
+            Err(why @ (Undelivered::Outage(_) | Undelivered::Forbidden)) => Err(why),
+            _ => {
+                posted.outdated = None;
+                Ok(())
+            }
+        }
+    }
+
+    async fn record(&self, subject: Subject, posted: &Posted) -> Sent<()> {
+        let mut db = self.service.store.write().await?;
+        db.save_posted(subject, posted).await?;
+        Ok(db.commit().await?)
+    }
+}
+
+fn digest(message: &Message) -> i64 {
+    let hash = Sha256::digest(serde_json::to_vec(message).unwrap_or_default());
+    hash.first_chunk().copied().map_or(0, i64::from_be_bytes)
+}

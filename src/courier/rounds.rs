@@ -1,0 +1,129 @@
+//! The courier at work: rounds of settling what has been delivered and claiming what is due.
+
+use std::collections::HashSet;
+use std::sync::{Arc, PoisonError};
+use std::time::Duration;
+
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep, sleep_until};
+use tokio_util::sync::CancellationToken;
+
+use super::{Courier, Outcome, Post};
+use crate::store::{self, Claim};
+
+/// How many lanes move at once.
+const LANES: usize = 64;
+/// A killed process's parcels wait this long.
+const LEASE_MS: i64 = 4000;
+/// The longest time between rounds, and so between renewals of a lease.
+const TICK: Duration = Duration::from_secs(1);
+/// How long deliveries go on after a stop.
+const GRACE: Duration = Duration::from_secs(5);
+/// A refresh is put off this often, a second and a half in all, for the results that it follows.
+const PATIENT_ATTEMPTS: u32 = 4;
+
+/// The claims that this process holds.
+#[derive(Default)]
+struct Satchel {
+    under_way: JoinSet<(Claim, Outcome)>,
+    ids: HashSet<i64>,
+    /// They are kept until the database has taken them, so that an outage doubles nothing.
+    unsettled: Vec<(Claim, Outcome)>,
+    renewed_ms: i64,
+}
+
+impl<P: Post> Courier<P> {
+    /// Delivers until it is stopped, and then for as long as parcels are due, within a grace.
+    pub async fn run(self: Arc<Self>, stop: CancellationToken) {
+        let mut satchel = Satchel::default();
+        let overdue = async {
+            stop.cancelled().await;
+            sleep(GRACE).await;
+        };
+        tokio::select! {
+            () = self.make_rounds(&mut satchel, &stop) => {}
+            () = self.listen() => {}
+            () = overdue => tracing::warn!("some messages are left for the next start"),
+        }
+    }
+
+    async fn listen(&self) {
+        loop {
+            if let Err(error) = self.service.store.hear_calls(&self.service.queued).await {
+                tracing::debug!(%error, "other processes cannot be heard");
+            }
+            sleep(TICK).await;
+        }
+    }
+
+    async fn make_rounds(self: &Arc<Self>, satchel: &mut Satchel, stop: &CancellationToken) {
+        loop {
+            let stopping = stop.is_cancelled();
+            let next = match self.round(satchel, stopping).await {
+                Ok(_) if stopping && satchel.ids.is_empty() => return,
+                Ok(next) => next,
+                Err(error) => {
+                    tracing::warn!(%error, "the outbox cannot be reached");
+                    sleep(TICK / 4).await;
+                    Instant::now()
+                }
+            };
+            tokio::select! {
+                Some(done) = satchel.under_way.join_next() => satchel.unsettled.extend(done),
+                () = self.service.queued.notified() => {}
+                () = sleep_until(next) => {}
+                () = stop.cancelled(), if !stopping => {}
+            }
+            while let Some(done) = satchel.under_way.try_join_next() {
+                satchel.unsettled.extend(done);
+            }
+        }
+    }
+
+    /// One transaction serves every lane. Returns the time of the next round.
+    async fn round(
+        self: &Arc<Self>,
+        satchel: &mut Satchel,
+        stopping: bool,
+    ) -> store::Result<Instant> {
+        let mut db = self.service.store.write().await?;
+        let (began, now) = (Instant::now(), self.service.world.now_ms());
+        for (claim, outcome) in &satchel.unsettled {
+            satchel.ids.remove(&claim.id);
+            self.settle(&mut db, claim, *outcome).await?;
+        }
+        let renew = now - satchel.renewed_ms >= LEASE_MS / 5;
+        if renew && !satchel.ids.is_empty() {
+            let ids: Vec<_> = satchel.ids.iter().copied().collect();
+            db.renew(&ids, self.holder, now + LEASE_MS).await?;
+        }
+        let stirred: Vec<_> =
+            self.stirred.lock().unwrap_or_else(PoisonError::into_inner).drain().collect();
+        if !stirred.is_empty() {
+            db.wake(&stirred, now).await?;
+        }
+        let room = LANES.saturating_sub(satchel.ids.len());
+        let claims = db.claim(self.holder, room as u32, now, now + LEASE_MS).await?;
+        if stopping || (renew && claims.len() == room) {
+            db.call_couriers().await?;
+        }
+        let due = db.next_due(now).await?;
+        db.commit().await?;
+
+        satchel.unsettled.clear();
+        if renew {
+            satchel.renewed_ms = now;
+        }
+        for claim in claims {
+            if satchel.ids.insert(claim.id) {
+                let courier = Arc::clone(self);
+                satchel.under_way.spawn(async move {
+                    let outcome = courier.deliver(&claim, claim.attempts < PATIENT_ATTEMPTS).await;
+                    (claim, outcome)
+                });
+            }
+        }
+        let wait = due.map_or(TICK, |due| Duration::from_millis(due.abs_diff(now) + 1));
+        Ok(began + wait.min(TICK))
+    }
+}

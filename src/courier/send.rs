@@ -1,0 +1,76 @@
+//! One message to a channel or a user.
+
+use super::{Courier, Post, Sent, Undelivered};
+use crate::engine::UserId;
+use crate::render::Message;
+use crate::store::{ChannelId, Destination, MessageId};
+
+const SUBSTITUTE: &str = "Discord refused a message that belongs here, perhaps for a word in it. \
+                          /game log and /hand show what it said.";
+
+impl<P: Post> Courier<P> {
+    pub(super) async fn send(&self, to: Destination, message: &Message, nonce: u64) -> Sent<()> {
+        let Some(channel) = self.reach(to).await? else { return Ok(()) };
+        self.send_in(channel, to, message, nonce).await.map(drop)
+    }
+
+    /// The channel that leads to a destination, or `None` for a user who has turned DMs off.
+    pub(super) async fn reach(&self, to: Destination) -> Sent<Option<ChannelId>> {
+        let user = match to {
+            Destination::Channel(channel) => return Ok(Some(channel)),
+            Destination::User(user) => user,
+        };
+        let mailbox = self.service.store.read().await?.mailbox(user).await?;
+        if !mailbox.wanted || mailbox.channel.is_some() {
+            return Ok(mailbox.channel.filter(|_| mailbox.wanted));
+        }
+        match self.post.open_dm(user).await {
+            Ok(channel) => {
+                self.save_mailbox(user, Some(channel), mailbox.closed).await?;
+                Ok(Some(channel))
+            }
+            Err(outage @ Undelivered::Outage(_)) => Err(outage),
+            Err(_) => self.save_mailbox(user, None, true).await.and(Err(Undelivered::DmsClosed)),
+        }
+    }
+
+    pub(super) async fn send_in(
+        &self,
+        channel: ChannelId,
+        to: Destination,
+        message: &Message,
+        nonce: u64,
+    ) -> Sent<MessageId> {
+        let mut sent = self.post.send(channel, message, nonce).await;
+        if let Err(why @ Undelivered::Refused(_)) = &sent {
+            tracing::error!(%to, %why, "a note is sent in a message's place");
+            sent = self.post.send(channel, &Message::saying(SUBSTITUTE), nonce).await;
+        }
+        let Destination::User(user) = to else { return sent };
+        match sent {
+            Ok(_) if self.service.store.read().await?.mailbox(user).await?.closed => {
+                self.save_mailbox(user, Some(channel), false).await.and(sent)
+            }
+            Err(Undelivered::DmsClosed | Undelivered::Forbidden) => {
+                self.save_mailbox(user, Some(channel), true).await.and(Err(Undelivered::DmsClosed))
+            }
+            // The database has been moved to another bot, which has DM channels of its own.
+            Err(Undelivered::NoChannel) => {
+                self.save_mailbox(user, None, false).await?;
+                Err(Undelivered::Outage("the DM channel must be opened again".to_owned()))
+            }
+            sent => sent,
+        }
+    }
+
+    async fn save_mailbox(
+        &self,
+        user: UserId,
+        channel: Option<ChannelId>,
+        closed: bool,
+    ) -> Sent<()> {
+        let mut db = self.service.store.write().await?;
+        db.save_mailbox(user, channel, closed).await?;
+        Ok(db.commit().await?)
+    }
+}
