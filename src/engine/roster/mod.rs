@@ -40,6 +40,11 @@ pub fn read(text: &str, traits: &[Trait]) -> Result<Roster, Refusal> {
     }
 }
 
+/// A name as a [`Kind::List`] stores it, for a system to match against its own table.
+pub fn list_item(name: &str) -> String {
+    phrase::singular(&super::words::fold(name))
+}
+
 /// What is stated of one entry, by [`Trait::name`].
 type Stated = BTreeMap<String, Value>;
 
