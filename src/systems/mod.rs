@@ -2,12 +2,14 @@
 
 #[cfg(test)]
 mod chits;
+mod skirmish;
 #[cfg(test)]
 pub mod suites;
 
 use crate::engine::rules::{Rules, RulesOf};
 
 pub const ALL: &[&dyn Rules] = &[
+    RulesOf::<skirmish::Skirmish>::RULES,
     #[cfg(test)]
     RulesOf::<chits::Chits>::RULES,
 ];

@@ -1,0 +1,199 @@
+//! The gunfight: every man gets one secret word, and the cards decide who acts on his.
+
+mod about;
+mod deeds;
+mod dialogues;
+mod fight;
+mod instructions;
+mod man;
+mod panel;
+mod phases;
+mod record;
+mod sealing;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod wounds;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use self::deeds::Deed;
+use self::fight::Fight;
+use self::instructions::Instruction;
+use self::man::{Secrets, Word};
+use self::record::Fact;
+use self::tables::Card;
+use crate::engine::{
+    About, Actor, Context, Figure, Panel, Refusal, Seat, Setup, System, Verb, Wait,
+};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Skirmish {
+    fight: Fight,
+    /// One for each of the fight's men.
+    secrets: Vec<Secrets>,
+    /// The Phase Deck, face down.
+    phase_pile: Vec<Word>,
+    /// The open phase's own deck, face down.
+    card_pile: Vec<Card>,
+}
+
+#[derive(Serialize)]
+pub struct View {
+    fight: Fight,
+    /// Only of the men whose secrets he may know.
+    secrets: BTreeMap<Seat, Secrets>,
+    viewer: Actor,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Word {
+        man: Seat,
+        word: Word,
+    },
+    /// Men who have no word get `others`, or else last turn's.
+    Seal {
+        others: Option<Word>,
+    },
+    Act {
+        man: Seat,
+        deed: Deed,
+    },
+    Pass,
+    Instruct {
+        men: Vec<Seat>,
+        instruction: Option<Instruction>,
+    },
+    Record {
+        man: Seat,
+        fact: Fact,
+    },
+}
+
+impl System for Skirmish {
+    type Action = Action;
+    type View = View;
+
+    const ABOUT: About = about::ABOUT;
+    const VERBS: &'static [Verb<View, Action>] = about::VERBS;
+
+    fn seats(setup: &Setup) -> Result<Vec<Seat>, Refusal> {
+        Ok(Fight::muster(setup)?.men().map(|(seat, _)| seat).collect())
+    }
+
+    fn start(setup: &Setup, cx: &mut Context) -> Result<Self, Refusal> {
+        let fight = Fight::muster(setup)?;
+        let secrets = fight.men().map(|(_, man)| Secrets::of(man)).collect();
+        let mut game = Self { fight, secrets, phase_pile: Vec::new(), card_pile: Vec::new() };
+        game.begin_turn(cx);
+        Ok(game)
+    }
+
+    fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
+        match action {
+            Action::Word { man, word } => self.give_word(by, man, word, cx)?,
+            Action::Seal { others } => self.seal(by, others, cx)?,
+            Action::Act { man, deed } => self.act(by, man, deed, cx)?,
+            Action::Pass => self.pass(by, cx)?,
+            Action::Instruct { men, instruction } => self.instruct(by, &men, instruction, cx)?,
+            Action::Record { man, fact } => self.record(by, man, fact, cx)?,
+        }
+        self.run_on(cx);
+        Ok(())
+    }
+
+    fn view(&self, viewer: &Actor) -> View {
+        let all = self.secrets.iter().enumerate().map(|(index, secrets)| (Seat(index), secrets));
+        let known = all.filter(|(seat, _)| viewer.sees(*seat));
+        View {
+            fight: self.fight.clone(),
+            secrets: known.map(|(seat, secrets)| (seat, secrets.clone())).collect(),
+            viewer: viewer.clone(),
+        }
+    }
+
+    fn panel(view: &View) -> Panel {
+        panel::of(view)
+    }
+
+    fn awaited(&self) -> Vec<Wait> {
+        let why = match &self.fight.phase {
+            None => "to seal words".to_owned(),
+            Some(phase) => format!("to {} or pass", phase.word.verb()),
+        };
+        self.fight.awaited().into_iter().map(|seat| Wait::new(seat, &why)).collect()
+    }
+
+    fn time_out(&mut self, seat: Seat, cx: &mut Context) -> Result<(), Refusal> {
+        let action = match self.fight.phase {
+            None => Action::Seal { others: None },
+            Some(_) => Action::Pass,
+        };
+        self.apply(&Actor::seated([seat]), action, cx)
+    }
+
+    fn turn(&self) -> u32 {
+        self.fight.turn
+    }
+
+    fn moment(&self) -> String {
+        match &self.fight.phase {
+            _ if self.fight.is_decided() => "decided".to_owned(),
+            None => "words".to_owned(),
+            Some(phase) => format!("{} {}", phase.word, phase.drawn.len()),
+        }
+    }
+
+    fn simultaneous(&self) -> bool {
+        self.fight.phase.is_none() && !self.fight.is_decided()
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        self.all_figures()
+    }
+
+    fn correct(&mut self, figure: &Figure, value: i32, cx: &mut Context) -> Result<(), Refusal> {
+        self.set_figure(figure, value, cx)?;
+        self.run_on(cx);
+        Ok(())
+    }
+
+    fn reshuffle_unseen(&mut self, cx: &mut Context) {
+        if self.fight.phase.is_some() {
+            cx.shuffle(&mut self.phase_pile);
+            cx.shuffle(&mut self.card_pile);
+        }
+    }
+
+    fn finish(&mut self, cx: &mut Context) {
+        for ((_, man), secrets) in self.fight.men().zip(&self.secrets) {
+            cx.reveal(panel::last_line(man, secrets));
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let counted = |((_, man), secrets): ((Seat, &man::Man), &Secrets)| {
+            secrets.rounds.len() == man.weapons.len()
+                && secrets.rounds.iter().zip(&man.weapons).all(|(left, gun)| *left <= gun.holds)
+        };
+        let faults = [
+            (self.secrets.len() != self.fight.men.len(), "a man has no secrets"),
+            (!self.fight.men().zip(&self.secrets).all(counted), "rounds are miscounted"),
+            (self.fight.men().any(|(_, man)| man.ce > man::FULL_CE), "a CE is out of range"),
+            (!self.decks_are_whole(), "a card was made or lost"),
+            (!self.fight.is_decided() && self.fight.awaited().is_empty(), "nobody is awaited"),
+        ];
+        faults.iter().find(|(found, _)| *found).map_or(Ok(()), |(_, fault)| Err((*fault).into()))
+    }
+
+    #[cfg(test)]
+    fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
+        for &seat in &seats.seats {
+            tests::disguise(&self.fight, seat, &mut self.secrets[seat.0], pick);
+        }
+    }
+}

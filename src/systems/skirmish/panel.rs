@@ -1,0 +1,122 @@
+//! The board, and a player's own men.
+
+use super::View;
+use super::fight::{Fight, Phase};
+use super::man::{Man, Secrets, Word};
+use crate::engine::words::{all_of, any_of};
+use crate::engine::{Panel, Seat, Side, Text, strong, text};
+
+pub fn of(view: &View) -> Panel {
+    let fight = &view.fight;
+    let stage = match &fight.phase {
+        _ if fight.is_decided() => fight.verdict(),
+        None => "Giving words".to_owned(),
+        Some(phase) => format!("{} phase", phase.word),
+    };
+    let mut panel = Panel::new(format!("Turn {} · {stage}", fight.turn));
+    panel.decided = fight.is_decided();
+    panel.prompt = prompt(view).map(Text::from);
+
+    let seated = !view.viewer.seats.is_empty();
+    let lines = |wanted: &dyn Fn(Seat, &Man) -> bool| -> Vec<Text> {
+        let men = fight.men().filter(|(seat, man)| wanted(*seat, man));
+        men.flat_map(|(seat, man)| lines(fight, man, view.secrets.get(&seat))).collect()
+    };
+    if seated {
+        panel.section("Your men", lines(&|seat, _| view.viewer.runs(seat)));
+    }
+    if !seated || view.viewer.sees_all || panel.decided {
+        for (side, name) in fight.sides.iter().enumerate() {
+            let others = |seat, man: &Man| man.side == Side(side) && !view.viewer.runs(seat);
+            panel.section(name, lines(&others));
+        }
+    }
+    if let Some(phase) = fight.phase.as_ref().filter(|_| !panel.decided) {
+        panel.section("Cards", cards(fight, phase));
+    }
+    panel
+}
+
+fn prompt(view: &View) -> Option<String> {
+    let View { fight, viewer, secrets } = view;
+    fight.has_men(viewer).ok()?;
+    let his = fight.awaited().into_iter().filter(|seat| viewer.runs(*seat));
+    let his: Vec<_> =
+        his.filter_map(|seat| Some((seat, fight.man(seat).ok()?, secrets.get(&seat)?))).collect();
+    let Some(phase) = &fight.phase else {
+        let wordless = his.iter().any(|(_, man, secrets)| secrets.chosen(man).is_none());
+        let prompt = match (his.is_empty(), wordless) {
+            (true, _) => "Sealed. You can change a word until everyone has sealed.",
+            (_, true) => "Give each man a secret word, then seal.",
+            (_, false) => "Every man has his word. Seal when you are ready.",
+        };
+        return Some(prompt.to_owned());
+    };
+    his.first()?;
+    let worded: Vec<_> =
+        his.iter().filter(|(seat, _, his)| fight.can_act(*seat, his).is_ok()).collect();
+    let able = worded
+        .iter()
+        .filter(|(_, man, his)| phase.word != Word::Fire || his.readiest(man).is_some());
+    let names: Vec<&str> = able.map(|(_, man, _)| man.name.as_str()).collect();
+    let verb = phase.word.verb();
+    Some(match names.len() {
+        0 if worded.is_empty() => {
+            format!("You have nobody to act on {}. Pass: nobody is told why.", phase.word)
+        }
+        0 => "You have no rounds to fire. Pass: nobody is told why.".to_owned(),
+        able if able <= phase.places => format!("{} may {verb} or pass.", all_of(names)),
+        _ => format!("{} of {} may {verb} or pass.", phase.places, all_of(names)),
+    })
+}
+
+/// A man in one line, and below it what only his player knows.
+fn lines(fight: &Fight, man: &Man, secrets: Option<&Secrets>) -> Vec<Text> {
+    let mut line = text![strong(&man.name), format!(" · {}", man.condition())];
+    if !man.is_alive() {
+        return vec![line];
+    }
+    let word = match (secrets, &fight.phase) {
+        (Some(secrets), None) => secrets.chosen(man),
+        (Some(secrets), Some(_)) => secrets.word,
+        (None, _) => man.shown,
+    };
+    match word {
+        Some(word) if man.can_take(word).is_err() => line.push(format!(" · {word} is lost")),
+        Some(word) => line.push(text![" · ", strong(word)]),
+        None => {}
+    }
+    let Some(secrets) = secrets else { return vec![line] };
+    let mut lines = vec![line, format!("↳ {}", guns(man, secrets)).into()];
+    lines.extend(secrets.instruction.map(|given| format!("↳ {}", given.describe(fight)).into()));
+    lines
+}
+
+fn guns(man: &Man, secrets: &Secrets) -> String {
+    secrets.guns(man).map(|gun| gun.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn cards(fight: &Fight, phase: &Phase) -> Vec<Text> {
+    let mut lines = Vec::new();
+    if let Some(&card) = phase.drawn.last() {
+        let name = strong(fight.card_name(card));
+        lines.push(text!["In play: ", name, format!(" · {} still to act", phase.places)]);
+    }
+    let to_come: Vec<Word> =
+        Word::ALL.into_iter().filter(|word| !fight.opened.contains(word)).collect();
+    match &to_come[..] {
+        [] => {}
+        [only] => lines.push(format!("Next phase: {only}").into()),
+        [first @ .., Word::Delay] if fight.delay_last => {
+            lines.push(format!("Next phase: {}. Delay is last.", any_of(first)).into());
+        }
+        all => lines.push(format!("Next phase: {}", any_of(all)).into()),
+    }
+    lines
+}
+
+/// What the end of the game opens about a man.
+pub fn last_line(man: &Man, secrets: &Secrets) -> Text {
+    let word = secrets.word.map(|word| format!(" · {word}")).unwrap_or_default();
+    text![strong(&man.name), format!(" · {}{word} · {}", man.condition(), guns(man, secrets))]
+}

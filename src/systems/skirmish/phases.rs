@@ -1,0 +1,161 @@
+//! The Phase Deck and each phase's own deck, which run by themselves until somebody is awaited.
+
+use super::Skirmish;
+use super::fight::Phase;
+use super::man::Word;
+use super::tables::Card;
+use crate::engine::words::all_of;
+use crate::engine::{Actor, Context, Refusal, Seat, Side, strong, text};
+
+impl Skirmish {
+    /// Ends at the next turn's words, if not before.
+    pub(super) fn run_on(&mut self, cx: &mut Context) {
+        self.dismiss_the_unable();
+        while !self.fight.is_decided() && self.fight.awaited().is_empty() {
+            if self.fight.phase.is_some() {
+                self.close_card(cx);
+                self.next_card(cx);
+            } else {
+                self.close_words(cx);
+                self.next_phase(cx);
+            }
+        }
+    }
+
+    pub(super) fn pass(&mut self, by: &Actor, cx: &mut Context) -> Result<(), Refusal> {
+        let asked = self.fight.answering(by)?.asked.iter().copied();
+        let his: Vec<Seat> = asked.filter(|seat| by.runs(*seat)).collect();
+        self.decline(&his);
+        if !self.fight.awaited().is_empty() {
+            cx.whisper(his, "You pass. The card is still open to the rest of your side.");
+        }
+        Ok(())
+    }
+
+    /// Nothing is said until the card closes, so a pass, an empty gun, an instruction and a
+    /// time-out all read alike.
+    pub(super) fn decline(&mut self, men: &[Seat]) {
+        if let Some(phase) = &mut self.fight.phase {
+            phase.asked.retain(|seat| !men.contains(seat));
+            phase.passed.extend(men);
+        }
+    }
+
+    /// He has acted on the card.
+    pub(super) fn take_place(&mut self, man: Seat) {
+        if let Some(phase) = &mut self.fight.phase {
+            self.fight.men[man.0].shown = Some(phase.word);
+            phase.places = phase.places.saturating_sub(1);
+            phase.asked.retain(|seat| *seat != man && phase.places > 0);
+        }
+    }
+
+    /// A fact from the table can fell a man while his card is open.
+    fn dismiss_the_unable(&mut self) {
+        if let Some(Phase { word, asked, .. }) = &mut self.fight.phase {
+            asked.retain(|seat| self.fight.men[seat.0].can_take(*word).is_ok());
+        }
+    }
+
+    /// Opens the next phase in which somebody might act, or else the next turn.
+    fn next_phase(&mut self, cx: &mut Context) {
+        let mut empty = Vec::new();
+        let next = loop {
+            let Some(word) = self.draw_phase(cx) else { break None };
+            if self.fight.men.iter().any(|man| self.fight.might_act(man, word)) {
+                break Some(word);
+            }
+            empty.push(word);
+        };
+        if !empty.is_empty() {
+            let phases = if empty.len() == 1 { "phase" } else { "phases" };
+            cx.tell(format!("{} {phases}: nobody.", all_of(empty)));
+        }
+        match next {
+            Some(word) => self.open_phase(word, cx),
+            None => self.begin_turn(cx),
+        }
+    }
+
+    fn draw_phase(&mut self, cx: &mut Context) -> Option<Word> {
+        let set_aside = Some(Word::Delay).filter(|delay| !self.fight.opened.contains(delay));
+        let word = cx.draw(&mut self.phase_pile).or(set_aside)?;
+        self.fight.opened.push(word);
+        if !self.fight.reveal_on_acting {
+            for (man, secrets) in self.fight.men.iter_mut().zip(&self.secrets) {
+                if secrets.word == Some(word) && man.can_take(word).is_ok() {
+                    man.shown = Some(word);
+                }
+            }
+        }
+        Some(word)
+    }
+
+    fn open_phase(&mut self, word: Word, cx: &mut Context) {
+        if self.fight.reveal_on_acting {
+            cx.tell(strong(format!("{word} phase.")));
+        } else {
+            let named = self.fight.men.iter().filter(|man| self.fight.might_act(man, word));
+            let named = all_of(named.map(|man| &man.name));
+            cx.reveal(text![strong(format!("{word} phase:")), format!(" {named}.")]);
+        }
+        self.card_pile = self.fight.decks.get(&word).cloned().unwrap_or_default();
+        cx.shuffle(&mut self.card_pile);
+        self.fight.phase =
+            Some(Phase { word, drawn: vec![], places: 0, asked: vec![], passed: vec![] });
+    }
+
+    fn close_card(&mut self, cx: &mut Context) {
+        let Some(phase) = &mut self.fight.phase else { return };
+        let mut passed = std::mem::take(&mut phase.passed);
+        if phase.places > 0 && !passed.is_empty() {
+            passed.sort();
+            let does = if passed.len() == 1 { "does" } else { "do" };
+            cx.tell(format!("{} {does} not act.", all_of(self.fight.names(&passed))));
+        }
+    }
+
+    fn next_card(&mut self, cx: &mut Context) {
+        match cx.draw(&mut self.card_pile) {
+            Some(Card::Men { side, most }) => return self.open_card(side, most, cx),
+            Some(Card::End) => cx.tell("Card: End Of Phase."),
+            None => cx.tell("The cards have run out, which ends the phase."),
+        };
+        self.next_phase(cx);
+    }
+
+    fn open_card(&mut self, side: Side, most: usize, cx: &mut Context) {
+        let Some(word) = self.fight.phase.as_ref().map(|phase| phase.word) else { return };
+        let card = Card::Men { side, most };
+        let able =
+            self.fight.men().filter(|(_, man)| man.side == side && self.fight.might_act(man, word));
+        let asked: Vec<Seat> = able.map(|(seat, _)| seat).collect();
+        let name = self.fight.card_name(card);
+        if asked.is_empty() {
+            cx.tell(format!("Card: {name}. Nobody to act."));
+        } else {
+            cx.tell(text!["Card: ", strong(name), "."]);
+        }
+        if let Some(phase) = &mut self.fight.phase {
+            phase.drawn.push(card);
+            (phase.places, phase.asked) = (most, asked);
+        }
+        self.follow_instructions(cx);
+    }
+
+    pub(super) fn decks_are_whole(&self) -> bool {
+        fn sorted<'a, T: Ord + 'a>(cards: impl IntoIterator<Item = &'a T>) -> Vec<&'a T> {
+            let mut cards: Vec<&T> = cards.into_iter().collect();
+            cards.sort();
+            cards
+        }
+        let Some(phase) = &self.fight.phase else {
+            return self.phase_pile.is_empty() && self.card_pile.is_empty();
+        };
+        let aside = self.fight.delay_last && phase.word != Word::Delay;
+        let words = self.fight.opened.iter().chain(&self.phase_pile);
+        let deck = self.fight.decks.get(&phase.word).into_iter().flatten();
+        sorted(words.chain(aside.then_some(&Word::Delay))) == sorted(&Word::ALL)
+            && sorted(phase.drawn.iter().chain(&self.card_pile)) == sorted(deck)
+    }
+}

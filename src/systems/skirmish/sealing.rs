@@ -1,0 +1,79 @@
+//! The start of a turn: each man is secretly given one word.
+
+use super::Skirmish;
+use super::man::Word;
+use crate::engine::{Actor, Context, Refusal, Seat, ensure, strong, text};
+
+impl Skirmish {
+    pub(super) fn begin_turn(&mut self, cx: &mut Context) {
+        self.fight.turn += 1;
+        self.fight.phase = None;
+        self.fight.opened.clear();
+        self.phase_pile.clear();
+        self.card_pile.clear();
+        // A man on his back has no choice to wait for. But if all are, the turn must stop somewhere.
+        let somebody_chooses = self.fight.living().any(|(_, man)| !man.is_on_his_back());
+        for (man, secrets) in self.fight.men.iter_mut().zip(&mut self.secrets) {
+            man.sealed = somebody_chooses && man.is_alive() && man.is_on_his_back();
+            man.shown = None;
+            secrets.last_word = secrets.word.or(secrets.last_word);
+            secrets.word = man.sealed.then_some(Word::Move);
+        }
+        cx.tell(text![strong(format!("Turn {}.", self.fight.turn)), " Give your men their words."]);
+    }
+
+    pub(super) fn give_word(
+        &mut self,
+        by: &Actor,
+        seat: Seat,
+        word: Word,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.fight.giving_words(by)?;
+        let man = self.fight.own(by, seat)?;
+        man.can_take(word)?;
+        self.secrets[seat.0].word = Some(word);
+        cx.whisper([seat], text![&man.name, " has ", strong(word), "."]);
+        Ok(())
+    }
+
+    pub(super) fn seal(
+        &mut self,
+        by: &Actor,
+        others: Option<Word>,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        let unsealed = self.fight.unsealed(by)?;
+        for &seat in &unsealed {
+            let (man, secrets) = (&mut self.fight.men[seat.0], &mut self.secrets[seat.0]);
+            let word = secrets.chosen(man).or(others).or(secrets.last_word).unwrap_or(Word::Delay);
+            (man.sealed, secrets.word) = (true, Some(word));
+            // A line for each man, as any of them may pass to another player.
+            cx.whisper([seat], text![&man.name, " is sealed with ", strong(word), "."]);
+        }
+        Ok(())
+    }
+
+    /// Once everyone has sealed.
+    pub(super) fn close_words(&mut self, cx: &mut Context) {
+        for (man, secrets) in self.fight.men.iter_mut().zip(&mut self.secrets) {
+            if man.is_alive() && man.is_on_his_back() {
+                (man.shown, secrets.word) = (Some(Word::Move), Some(Word::Move));
+            }
+        }
+        let set_aside = self.fight.delay_last.then_some(Word::Delay);
+        self.phase_pile = Word::ALL.into_iter().filter(|word| Some(*word) != set_aside).collect();
+        cx.shuffle(&mut self.phase_pile);
+        cx.tell("All words are sealed.");
+    }
+}
+
+impl super::Fight {
+    /// This player's men who are still awaited. There is at least one.
+    pub fn unsealed(&self, by: &Actor) -> Result<Vec<Seat>, Refusal> {
+        self.giving_words(by)?;
+        let his: Vec<Seat> = self.awaited().into_iter().filter(|seat| by.runs(*seat)).collect();
+        ensure!(!his.is_empty(), "You have sealed. You can change a word until everyone has.");
+        Ok(his)
+    }
+}

@@ -1,0 +1,93 @@
+//! `revolver: 6 rounds, 20 inches`.
+
+use serde::{Deserialize, Serialize};
+
+use super::rows::{Row, Token, rows};
+use crate::engine::roster::list_item;
+use crate::engine::{Refusal, ensure};
+
+const EXAMPLE: &str = "revolver: 6 rounds, 20 inches";
+const ROUNDS: &[&str] = &["round", "rounds", "shot", "shots", "holds", "ammo", "capacity"];
+const RANGE: &[&str] = &["inch", "inches", "in", "range", "reach", "reaches"];
+/// In characters.
+const LONGEST_NAME: usize = 30;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Weapon {
+    pub name: String,
+    pub holds: u32,
+    /// In inches.
+    pub range: u32,
+}
+
+impl Weapon {
+    pub fn reach(&self) -> String {
+        format!("{} {}", self.range, if self.range == 1 { "inch" } else { "inches" })
+    }
+}
+
+pub fn weapons(text: &str) -> Result<Vec<Weapon>, Refusal> {
+    let mut weapons: Vec<Weapon> = Vec::new();
+    let mut range_first = false;
+    for row in rows(text) {
+        if weapons.is_empty() && row.has_no_number() {
+            range_first = names_range_first(&row.tokens).unwrap_or(range_first);
+            continue;
+        }
+        let weapon = weapon(&row, range_first)?;
+        if weapons.iter().any(|other| list_item(&other.name) == list_item(&weapon.name)) {
+            return Err(row.fault(format!("“{}” is listed twice. Keep one.", weapon.name)));
+        }
+        weapons.push(weapon);
+    }
+    ensure!(!weapons.is_empty(), "The table has no weapon. Write a line such as “{EXAMPLE}”.");
+    Ok(weapons)
+}
+
+/// `None` unless both columns are named.
+fn names_range_first(tokens: &[Token]) -> Option<bool> {
+    let place = |words| tokens.iter().position(|token| token.is(words));
+    Some(place(RANGE)? < place(ROUNDS)?)
+}
+
+fn weapon(row: &Row, range_first: bool) -> Result<Weapon, Refusal> {
+    let is_unit = |token: &Token| token.is(ROUNDS) || token.is(RANGE);
+    let first_number = row.tokens.iter().position(|token| token.is_number());
+    let (mut name, mut figures) = row.tokens.split_at(first_number.unwrap_or(row.tokens.len()));
+    // In `holds 6, range 20` each word comes before its number.
+    let words_lead = name.last().is_some_and(is_unit) && !figures.last().is_some_and(is_unit);
+    if words_lead {
+        (name, figures) = row.tokens.split_at(name.len() - 1);
+    }
+    let stray =
+        figures.iter().find(|token| !token.is_number() && !is_unit(token) && !token.is(&["and"]));
+    let numbers: Vec<usize> =
+        (0..figures.len()).filter(|&place| figures[place].is_number()).collect();
+    let (&[first, second], false, None) = (&numbers[..], name.is_empty(), stray) else {
+        let stray = stray.map(|word| format!("{} is out of place. ", word.cited()));
+        return Err(row.fault(format!(
+            "{}Write a name with no digits, its rounds and its range: “{EXAMPLE}”.",
+            stray.unwrap_or_default()
+        )));
+    };
+    let is_range = |number: usize| {
+        let beside = if words_lead { number.checked_sub(1) } else { Some(number + 1) };
+        figures.get(beside?).filter(|word| is_unit(word)).map(|word| word.is(RANGE))
+    };
+    let range_first = match (is_range(first), is_range(second)) {
+        (Some(one), Some(other)) if one == other => {
+            return Err(row.fault(format!("give rounds once and range once: “{EXAMPLE}”.")));
+        }
+        (one, other) => one.or(other.map(|range| !range)).unwrap_or(range_first),
+    };
+    let (holds, range) = if range_first { (second, first) } else { (first, second) };
+    let name = name.iter().map(|word| word.0).collect::<Vec<_>>().join(" ");
+    if name.chars().count() > LONGEST_NAME {
+        return Err(row.fault(format!("a weapon’s name has at most {LONGEST_NAME} letters.")));
+    }
+    Ok(Weapon {
+        name,
+        holds: row.number(figures[holds], "the number of rounds", 1..=999)?,
+        range: row.number(figures[range], "the range", 1..=999)?,
+    })
+}
