@@ -34,6 +34,9 @@ pub struct Message {
     pub rows: Vec<Row>,
     /// The only people whom it may ping. They are named ahead of the lines.
     pub pings: Vec<UserId>,
+    /// It tells its reader that what he asked was not done. A script stops at one it did not expect.
+    #[serde(skip)]
+    pub refuses: bool,
 }
 
 /// The colour of a card's edge. It only repeats what the words say.
@@ -113,6 +116,10 @@ impl Message {
     /// A line or two.
     pub fn saying(words: impl Into<Text>) -> Self {
         Self { lines: vec![words.into()], ..Self::default() }
+    }
+
+    pub fn refusing(self) -> Self {
+        Self { refuses: true, ..self }
     }
 
     pub fn card(title: impl AsRef<str>, lines: Vec<Text>) -> Self {

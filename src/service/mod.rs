@@ -16,6 +16,7 @@ pub use self::request::{Given, Input, Place, Reply, Request, Suggestion, Surface
 pub use self::world::World;
 use crate::config::Config;
 use crate::engine::refuse;
+use crate::render::Message;
 use crate::store::{Db, Parcel, Store, Subject};
 
 pub struct Service {
@@ -39,7 +40,7 @@ impl Service {
                 if !matches!(error, Error::Refused(_)) {
                     tracing::error!(interaction = request.id, %error, "a request failed");
                 }
-                Reply::private(error.explain())
+                Reply::Private(Message::saying(error.explain()).refusing())
             },
         )
     }
