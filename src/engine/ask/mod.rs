@@ -215,6 +215,15 @@ impl Ask {
         self.confirmation(prompt.into(), label.into(), true)
     }
 
+    /// In place of a question that the settings leave with no answer, such as a price that he
+    /// cannot pay: shows the reason with those settings, and nothing to pick. A slash command is refused.
+    pub fn stall(&mut self, arg: &'static str, why: Refusal) -> Pause {
+        if self.draft.typed || self.has(arg) || self.settings.is_empty() {
+            return why.into();
+        }
+        self.pause(why.0, Control::One { arg, offers: Vec::new() })
+    }
+
     /// Up to five boxes of text, trimmed. No button can carry text, so this is the last question.
     /// If the action is refused, what he typed is kept and the form opens with it next time.
     pub fn form<const N: usize>(

@@ -40,6 +40,7 @@ pub fn tap(rules: &dyn Rules, view: &dyn View, rng: &mut ChaCha8Rng) -> Option<V
         let mut ask = Ask::new(spec, draft);
         let question = match view.ask(&mut ask) {
             Ok(action) => return Some(action),
+            Err(Pause::Asks(question)) if is_stalled(&question) => return None,
             Err(Pause::Asks(question)) => question,
             Err(Pause::Refused(_)) if free_answer => return None,
             Err(Pause::Refused(refusal)) => {
@@ -50,6 +51,10 @@ pub fn tap(rules: &dyn Rules, view: &dyn View, rng: &mut ChaCha8Rng) -> Option<V
         free_answer = answer(&question, &mut draft, rng);
     }
     panic!("{} asks without end", spec.name)
+}
+
+fn is_stalled(question: &Question) -> bool {
+    matches!(&question.control, Control::One { offers, .. } if offers.is_empty())
 }
 
 /// Returns whether the dialogue may fairly refuse the answer, as it may too few cards.
