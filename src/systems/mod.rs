@@ -1,5 +1,6 @@
 //! The rule systems: one folder each, and one line in [`ALL`]. Pure, and none imports another.
 
+mod cards;
 #[cfg(test)]
 mod chits;
 mod skirmish;
@@ -9,6 +10,7 @@ pub mod suites;
 use crate::engine::rules::{Rules, RulesOf};
 
 pub const ALL: &[&dyn Rules] = &[
+    RulesOf::<cards::Cards>::RULES,
     RulesOf::<skirmish::Skirmish>::RULES,
     #[cfg(test)]
     RulesOf::<chits::Chits>::RULES,

@@ -1,0 +1,83 @@
+//! Attaching to a unit, and leaving it (rule 16).
+
+use super::field::{Condition, Field, LeaderId, Role, UnitId};
+use super::{Action, Cards, View};
+use crate::engine::{
+    Actor, Arg, Ask, Choice, Context, Pause, Refusal, Spec, Verb, ensure, strong, text,
+};
+
+pub const VERB: Verb<View, Action> =
+    Spec::new("attach", "Attach or detach", "Attach a leader to a unit, or detach him")
+        .args(&[Arg::choice("unit", "The unit that its leader joins, or “Detach” and his name")])
+        .asks(dialogue);
+
+fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let field = &view.field;
+    view.seated()?;
+    field.with_units()?;
+    let joins = field.unit_ids().map(|unit| (field[unit].leader, Some(unit)));
+    let attached = field.leader_ids().filter(|&id| field[id].attached.is_some());
+    let mut moves: Vec<_> = joins.chain(attached.map(|id| (id, None))).collect();
+    moves.sort_by_key(|&(leader, _)| (view.remoteness(leader), leader));
+    let choices = moves.into_iter().map(|(leader, unit)| {
+        let name = &field[leader].name;
+        let choice = match unit {
+            Some(unit) => Choice::new((leader, Some(unit)), &field[unit].name).note(name),
+            None => Choice::new((leader, None), format!("Detach {name}")),
+        };
+        choice.unless(field.may_attach(&view.viewer, leader, unit))
+    });
+    ask.note("Free, once a turn. An attached leader takes 1 CP off one command a turn, and can command a group.");
+    let (leader, unit) = ask.choose("unit", "Which unit does its leader join?", choices)?;
+    Ok(Action::Attach { leader, unit })
+}
+
+impl Field {
+    fn may_attach(&self, by: &Actor, id: LeaderId, unit: Option<UnitId>) -> Result<(), Refusal> {
+        let leader = self.ready(by, id)?;
+        let name = &leader.name;
+        ensure!(leader.role != Role::NonCom, "{name} is a non-com, and stays with his unit.");
+        ensure!(
+            leader.condition != Condition::Lost,
+            "{name} is lost, and his staff cannot attach."
+        );
+        ensure!(!leader.phase.moved, "{name} may attach or detach once a turn, and has done so.");
+        match unit {
+            None => ensure!(leader.attached.is_some(), "{name} is not attached."),
+            Some(unit) => {
+                let joined = &self.own_unit(id, unit)?.name;
+                ensure!(leader.attached != Some(unit), "{name} is already with {joined}.");
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Cards {
+    pub(super) fn attach(
+        &mut self,
+        by: &Actor,
+        id: LeaderId,
+        unit: Option<UnitId>,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        let field = &mut self.field;
+        field.may_attach(by, id, unit)?;
+        let left = std::mem::replace(&mut field[id].attached, unit);
+        field[id].phase.moved = true;
+        let mut line = strong(&field[id].name);
+        if let Some(left) = left {
+            line.push(text![
+                " leaves ",
+                &field[left].name,
+                if unit.is_some() { " and" } else { "" }
+            ]);
+        }
+        if let Some(unit) = unit {
+            field[unit].far = false;
+            line.push(text![" attaches to ", strong(&field[unit].name)]);
+        }
+        cx.tell(line.and("."));
+        Ok(())
+    }
+}

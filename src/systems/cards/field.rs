@@ -1,0 +1,261 @@
+//! The leaders and units as everyone can see them, and who may act for them.
+
+use std::collections::BTreeSet;
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use super::cost::Kind;
+use super::payment::Spare;
+use crate::engine::{Actor, Refusal, Seat, Side, ensure, refuse};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LeaderId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct UnitId(pub usize);
+
+/// Holds no secret, so a dialogue and the action that it builds can ask it the same questions.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Field {
+    pub turn: u32,
+    pub active: Side,
+    pub sides: Vec<String>,
+    pub leaders: Vec<Leader>,
+    /// None in a game of leaders only.
+    pub units: Vec<Unit>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Leader {
+    pub name: String,
+    pub seat: Seat,
+    pub side: Side,
+    pub role: Role,
+    pub initiative: u32,
+    pub rating: u32,
+    pub skill: u32,
+    pub condition: Condition,
+    /// Uncontrolled actions since his last check.
+    pub uncontrolled: u32,
+    pub attached: Option<UnitId>,
+    /// The last chain that he listed.
+    pub chain: Vec<UnitId>,
+    /// How many cards he holds.
+    pub held: u32,
+    pub phase: LeaderPhase,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Chief,
+    Leader,
+    NonCom,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Condition {
+    Fit,
+    Wounded,
+    /// Killed or captured. His staff carries on.
+    Lost,
+}
+
+/// What a leader has done in this command phase.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct LeaderPhase {
+    pub stage: Stage,
+    pub was_passed_a_card: bool,
+    pub commanded: bool,
+    /// He has attached or detached.
+    pub moved: bool,
+    pub discounted: bool,
+    pub spare: Spare,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    #[default]
+    ToCheck,
+    Checked,
+    Finished,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Unit {
+    pub name: String,
+    pub leader: LeaderId,
+    pub non_com: Option<LeaderId>,
+    pub light: bool,
+    pub state: State,
+    /// More than one move from its leader, as last declared.
+    pub far: bool,
+    /// Near a known formed enemy, as last declared.
+    pub near: bool,
+    pub phase: UnitPhase,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    InOrder,
+    Disordered,
+    Broken,
+    Destroyed,
+}
+
+/// What a unit has had in this command phase.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct UnitPhase {
+    pub commands: BTreeSet<Kind>,
+    pub rallied: bool,
+    pub discounted: bool,
+}
+
+impl Leader {
+    /// Rules 8 and 21.
+    pub fn hand_limit(&self) -> u32 {
+        if self.role == Role::NonCom { 1 } else { self.rating }
+    }
+}
+
+impl Field {
+    pub fn tracks_units(&self) -> bool {
+        !self.units.is_empty()
+    }
+
+    pub fn leader_ids(&self) -> impl Iterator<Item = LeaderId> + use<> {
+        (0..self.leaders.len()).map(LeaderId)
+    }
+
+    pub fn unit_ids(&self) -> impl Iterator<Item = UnitId> + use<> {
+        (0..self.units.len()).map(UnitId)
+    }
+
+    pub fn leaders_of(&self, side: Side) -> impl Iterator<Item = LeaderId> {
+        self.leader_ids().filter(move |&id| self[id].side == side)
+    }
+
+    pub fn active_leaders(&self) -> impl Iterator<Item = LeaderId> {
+        self.leaders_of(self.active)
+    }
+
+    /// Those that are still on the table.
+    pub fn units_of(&self, leader: LeaderId) -> impl Iterator<Item = UnitId> {
+        self.unit_ids()
+            .filter(move |&id| self[id].leader == leader && self[id].state != State::Destroyed)
+    }
+
+    /// A unit's leader, after its non-com if it has one.
+    pub fn commanders(&self, unit: UnitId) -> impl Iterator<Item = LeaderId> + use<> {
+        self[unit].non_com.into_iter().chain([self[unit].leader])
+    }
+
+    /// `French command phase`.
+    pub fn phase_name(&self) -> String {
+        format!("{} command phase", self.sides[self.active.0])
+    }
+
+    /// An id from an action is looked up here before it is used as an index.
+    pub fn leader(&self, id: LeaderId) -> Result<&Leader, Refusal> {
+        self.leaders.get(id.0).ok_or_else(|| Refusal::new("This game has no such leader."))
+    }
+
+    pub fn unit(&self, id: UnitId) -> Result<&Unit, Refusal> {
+        self.units.get(id.0).ok_or_else(|| Refusal::new("This game has no such unit."))
+    }
+
+    pub fn run_by(&self, by: &Actor, id: LeaderId) -> Result<&Leader, Refusal> {
+        let leader = self.leader(id)?;
+        ensure!(
+            by.runs(leader.seat),
+            "{} is not your leader. Choose one of your own.",
+            leader.name
+        );
+        Ok(leader)
+    }
+
+    /// His to run, in his side's phase, and not finished.
+    pub fn on_duty(&self, by: &Actor, id: LeaderId) -> Result<&Leader, Refusal> {
+        let leader = self.run_by(by, id)?;
+        ensure!(
+            leader.side == self.active,
+            "It is the {}. Wait for the {} phase; until then you can record what happens.",
+            self.phase_name(),
+            self.sides[leader.side.0]
+        );
+        ensure!(
+            leader.phase.stage != Stage::Finished,
+            "{} has finished, and acts again next turn.",
+            leader.name
+        );
+        Ok(leader)
+    }
+
+    /// On duty, and past his initiative check.
+    pub fn ready(&self, by: &Actor, id: LeaderId) -> Result<&Leader, Refusal> {
+        let leader = self.on_duty(by, id)?;
+        ensure!(
+            leader.phase.stage != Stage::ToCheck,
+            "{} must check initiative first.",
+            leader.name
+        );
+        Ok(leader)
+    }
+
+    /// Rule 15.
+    pub fn own_unit(&self, leader: LeaderId, id: UnitId) -> Result<&Unit, Refusal> {
+        let unit = self.unit(id)?;
+        if self.commanders(id).all(|commander| commander != leader) {
+            let (leader, own) = (&self[leader].name, &self[unit.leader].name);
+            refuse!("{} is under {own}. {leader} commands only his own units.", unit.name);
+        }
+        ensure!(unit.state != State::Destroyed, "{} is destroyed. Choose another.", unit.name);
+        Ok(unit)
+    }
+
+    /// Keeps attachments true to what has befallen leaders and units (rules 5 and 21).
+    pub fn settle_attachments(&mut self) {
+        for id in self.unit_ids() {
+            if let Some(non_com) = self[id].non_com {
+                self[non_com].attached = Some(id);
+            }
+        }
+        for leader in &mut self.leaders {
+            let stands = |unit: &UnitId| self.units[unit.0].state != State::Destroyed;
+            leader.attached =
+                leader.attached.filter(stands).filter(|_| leader.condition != Condition::Lost);
+        }
+    }
+}
+
+impl Index<LeaderId> for Field {
+    type Output = Leader;
+
+    fn index(&self, id: LeaderId) -> &Leader {
+        &self.leaders[id.0]
+    }
+}
+
+impl IndexMut<LeaderId> for Field {
+    fn index_mut(&mut self, id: LeaderId) -> &mut Leader {
+        &mut self.leaders[id.0]
+    }
+}
+
+impl Index<UnitId> for Field {
+    type Output = Unit;
+
+    fn index(&self, id: UnitId) -> &Unit {
+        &self.units[id.0]
+    }
+}
+
+impl IndexMut<UnitId> for Field {
+    fn index_mut(&mut self, id: UnitId) -> &mut Unit {
+        &mut self.units[id.0]
+    }
+}

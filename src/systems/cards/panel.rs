@@ -1,0 +1,114 @@
+//! The board, and each player's own panel.
+
+use super::View;
+use super::field::{Condition, Field, LeaderId, Role, Stage, State};
+use super::hands::points;
+use crate::deck::spell;
+use crate::engine::picture::Hand;
+use crate::engine::words::count;
+use crate::engine::{Panel, Picture, Side, Text, strong, text};
+
+pub fn of(view: &View) -> Panel {
+    let field = &view.field;
+    let mut panel = Panel::new(format!("Turn {} · {}", field.turn, field.phase_name()));
+    if view.seen().next().is_none() {
+        board(view, &mut panel);
+    } else {
+        own(view, &mut panel);
+    }
+    panel
+}
+
+fn board(view: &View, panel: &mut Panel) {
+    let field = &view.field;
+    for (side, name) in field.sides.iter().enumerate() {
+        let lines = field.leaders_of(Side(side)).flat_map(|id| {
+            let leader = &field[id];
+            let held = format!("{}/{}", leader.held, count(leader.hand_limit(), "card"));
+            [leader_line(field, id, held)].into_iter().chain(units_line(field, id))
+        });
+        panel.section(name, lines);
+    }
+    let piles = view.piles.iter().zip(&field.sides).map(|(&left, side)| match view.piles.len() {
+        1 => format!("{} to draw", count(left, "card")),
+        _ => format!("{side}: {} to draw", count(left, "card")),
+    });
+    panel.section("Deck", piles);
+}
+
+fn own(view: &View, panel: &mut Panel) {
+    let field = &view.field;
+    panel.prompt = prompt(view).map(Text::from);
+    for (side, name) in field.sides.iter().enumerate() {
+        let leaders = view.seen().filter(|&id| field[id].side == Side(side));
+        let lines = leaders.flat_map(|id| {
+            let hand = match view.hand(id) {
+                [] => spell(&[]),
+                hand => format!("{} ({} CP)", spell(hand), points(hand)),
+            };
+            [leader_line(field, id, hand)].into_iter().chain(units_line(field, id))
+        });
+        panel.section(name, lines);
+    }
+    let instructed = view
+        .seen()
+        .filter_map(|id| Some(format!("{} {}.", field[id].name, view.instructions(id).words()?)));
+    panel.section("Standing instructions", instructed);
+    let hand =
+        |id: LeaderId| Hand { holder: field[id].name.clone(), cards: view.hand(id).to_vec() };
+    panel.picture = Some(Picture::Hands(view.seen().map(hand).collect()));
+}
+
+fn prompt(view: &View) -> Option<&'static str> {
+    let field = &view.field;
+    view.seated().ok()?;
+    let has =
+        |stage| field.active_leaders().any(|id| view.runs(id) && field[id].phase.stage == stage);
+    Some(if has(Stage::ToCheck) {
+        "Record anything that has happened to your troops, then check initiative to draw cards."
+    } else if !has(Stage::Checked) {
+        "While you wait, record what happens to your troops."
+    } else if field.chief_with_a_pass().is_some_and(|chief| view.runs(chief)) {
+        "Pass cards first if you wish. Then spend cards on commands, and finish."
+    } else {
+        "Spend cards on commands, then finish. Unspent cards are kept."
+    })
+}
+
+/// `Ney, chief · 2/4 cards · initiative 14 · wounded · checks at +5`.
+fn leader_line(field: &Field, id: LeaderId, hand: String) -> Text {
+    let leader = &field[id];
+    let role = match leader.role {
+        Role::Chief => ", chief",
+        Role::Leader => "",
+        Role::NonCom => ", non-com",
+    };
+    let notes = [
+        Some(hand),
+        Some(format!("initiative {}", leader.initiative)),
+        (leader.condition != Condition::Fit).then(|| leader.condition.word().to_owned()),
+        (leader.modifier() > 0).then(|| format!("next check +{}", leader.modifier())),
+        (leader.skill > 0).then(|| format!("skill {}", leader.skill)),
+        leader.attached.map(|unit| format!("with {}", field[unit].name)),
+        field.spare_of(id),
+        (leader.phase.stage == Stage::Finished).then(|| "finished".to_owned()),
+    ];
+    let notes: Vec<String> = notes.into_iter().flatten().collect();
+    text![strong(&leader.name), role, " · ", notes.join(" · ")]
+}
+
+fn units_line(field: &Field, id: LeaderId) -> Option<Text> {
+    let units = field.units_of(id).map(|unit| {
+        let unit = &field[unit];
+        let state = (unit.state != State::InOrder).then(|| unit.state.word());
+        let done = unit.phase.commands.iter().map(|kind| kind.done());
+        let notes: Vec<&str> =
+            unit.light.then_some("light").into_iter().chain(state).chain(done).collect();
+        match notes[..] {
+            [] => unit.name.clone(),
+            _ => format!("{} ({})", unit.name, notes.join(", ")),
+        }
+    });
+    let units: Vec<String> = units.collect();
+    (!units.is_empty()).then(|| format!("↳ {}", units.join(", ")).into())
+}

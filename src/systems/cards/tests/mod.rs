@@ -1,0 +1,1 @@
+//! Every numbered rule, and every worked example.
