@@ -54,8 +54,12 @@ fn weapon(row: &Row, range_first: bool) -> Result<Weapon, Refusal> {
     let is_unit = |token: &Token| token.is(ROUNDS) || token.is(RANGE);
     let first_number = row.tokens.iter().position(|token| token.is_number());
     let (mut name, mut figures) = row.tokens.split_at(first_number.unwrap_or(row.tokens.len()));
-    // In `holds 6, range 20` each word comes before its number.
-    let words_lead = name.last().is_some_and(is_unit) && !figures.last().is_some_and(is_unit);
+    // In `rounds 6, range 20` each word comes before its number, so one has strayed into the name.
+    let trailing = figures.windows(2).filter(|pair| pair[0].is_number() && is_unit(&pair[1]));
+    let words_lead = name.last().is_some_and(|last| {
+        last.is(&["holds", "reaches"])
+            || (is_unit(last) && !last.is(&["shot"]) && trailing.count() < 2)
+    });
     if words_lead {
         (name, figures) = row.tokens.split_at(name.len() - 1);
     }

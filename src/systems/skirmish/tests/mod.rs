@@ -1,7 +1,73 @@
+//! The numbered rules, in the rulebook's order.
+
+mod cards;
+mod deeds;
+mod instructions;
+mod tables;
+mod umpire;
+mod words;
+mod wounds;
+
+use super::Skirmish;
 use super::fight::Fight;
 use super::instructions::Instruction;
-use super::man::{Secrets, Word};
+use super::man::{Man, Secrets, Word};
 use crate::engine::Seat;
+use crate::engine::ask::{Control, Question};
+use crate::systems::suites::Trial;
+
+type Game = Trial<Skirmish>;
+
+const ON_ACTING: (&str, &str) = ("reveal", "on-acting");
+
+/// The sample gangs after [`seal`].
+fn opened(words: &str, cards: &str) -> Game {
+    let mut game = Game::sample(&[]);
+    seal(&mut game, words, cards);
+    game
+}
+
+/// Gives `Ed Fire, Jim Move`, and Delay to the rest. Then draws these cards.
+fn seal(game: &mut Game, words: &str, cards: &str) -> String {
+    for (man, word) in words.split(", ").filter_map(|pair| pair.split_once(' ')) {
+        game.play(man, &format!("word man:{man} word:{word}"));
+    }
+    let [first, second] = game.state.fight.sides.clone();
+    game.play(&first, "seal others:Delay");
+    game.cards(cards).play(&second, "seal others:Delay")
+}
+
+/// Passes one card, and gives what everyone was told.
+fn pass(game: &mut Game) -> String {
+    let awaited = game.awaited().join(",");
+    game.play(&awaited, "pass")
+}
+
+fn pass_the_turn(game: &mut Game) {
+    while game.state.fight.phase.is_some() {
+        pass(game);
+    }
+}
+
+fn man<'a>(game: &'a Game, name: &str) -> &'a Man {
+    game.state.fight.men.iter().find(|man| man.name == name).unwrap()
+}
+
+fn secrets<'a>(game: &'a mut Game, name: &str) -> &'a mut Secrets {
+    let place = game.state.fight.men.iter().position(|man| man.name == name).unwrap();
+    &mut game.state.secrets[place]
+}
+
+/// The buttons under a question.
+fn choices(question: &Question) -> Vec<&str> {
+    let Control::One { offers, .. } = &question.control else { panic!("{question:?}") };
+    offers.iter().filter(|offer| offer.is_open()).map(|offer| offer.label.as_str()).collect()
+}
+
+#[track_caller]
+fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no “{part}” in:\n{text}");
+}
 
 /// Gives a man other secrets that fit all that is public.
 pub fn disguise(
