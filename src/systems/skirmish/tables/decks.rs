@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::super::man::Word;
-use super::rows::{Row, Token, rows};
+use super::rows::{Row, Sheet, Token};
 use crate::engine::words::{fold, nearest};
 use crate::engine::{Refusal, Side, refuse};
 
@@ -40,7 +40,7 @@ impl fmt::Display for Card {
 pub fn decks(text: &str) -> Result<Decks, Refusal> {
     // `None` stands for every phase that has no line of its own.
     let mut given: BTreeMap<Option<Word>, Vec<Card>> = BTreeMap::new();
-    for row in rows(text) {
+    for row in Sheet::new(text).rows() {
         let mut tokens = row.tokens.iter().copied().filter(|token| !token.is(FILLERS));
         let Some(first) = tokens.next() else { continue };
         let word = Word::ALL.into_iter().find(|word| fold(word.name()) == fold(first.0));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::rows;
+use super::rows::Sheet;
 use crate::engine::{Refusal, refuse};
 
 const CASES: [&str; 3] = ["open", "cover", "contact"];
@@ -23,7 +23,7 @@ impl Hits {
 
 pub fn hits(text: &str) -> Result<Hits, Refusal> {
     let mut needs = [None; 3];
-    for row in rows(text) {
+    for row in Sheet::new(text).rows() {
         let says = |word: &str| row.tokens.iter().any(|token| token.is(&[word]));
         let named: Vec<usize> = (0..CASES.len()).filter(|&case| says(CASES[case])).collect();
         if needs == [None; 3] && (named.is_empty() || row.has_no_number()) {
@@ -31,7 +31,7 @@ pub fn hits(text: &str) -> Result<Hits, Refusal> {
         }
         let numbers: Vec<_> = row.tokens.iter().filter(|token| token.is_number()).collect();
         let (case, lowest) = match (&named[..], &numbers[..]) {
-            ([1], [lowest]) if says("no") => (0, lowest),
+            ([1], [lowest]) if says("no") || says("not") => (0, lowest),
             (&[case], [lowest]) => (case, lowest),
             (&[case], [lowest, ten]) if ten.0 == "10" => (case, lowest),
             _ => {

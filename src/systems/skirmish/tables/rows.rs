@@ -4,6 +4,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::engine::Refusal;
 use crate::engine::words::{clip, fold};
 
@@ -16,14 +18,23 @@ pub struct Row<'a> {
 #[derive(Clone, Copy)]
 pub struct Token<'a>(pub &'a str);
 
-/// Every line that holds something besides a comment.
-pub fn rows(text: &str) -> impl Iterator<Item = Row<'_>> {
-    let lines = text.lines().flat_map(|line| line.split(['\r', '\u{2028}'])).enumerate();
-    let rows = lines.map(|(index, line)| {
-        let content = line.split("//").next().and_then(|line| line.split('#').next());
-        Row { line: index + 1, tokens: tokens(content.unwrap_or_default()) }
-    });
-    rows.filter(|row| !row.tokens.is_empty())
+/// A table's text, with one spelling for each letter, digit and line ending.
+pub struct Sheet(String);
+
+impl Sheet {
+    pub fn new(text: &str) -> Self {
+        Self(text.replace("\r\n", "\n").nfkc().collect())
+    }
+
+    /// Every line that holds something besides a comment or a spreadsheet's totals.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let lines = self.0.split(['\n', '\r', '\u{2028}']).enumerate();
+        let rows = lines.map(|(index, line)| {
+            let content = line.split("//").next().and_then(|line| line.split('#').next());
+            Row { line: index + 1, tokens: tokens(content.unwrap_or_default()) }
+        });
+        rows.filter(|row| row.tokens.first().is_some_and(|first| !first.is(&["total"])))
+    }
 }
 
 fn tokens(line: &str) -> Vec<Token<'_>> {
@@ -45,9 +56,7 @@ fn tokens(line: &str) -> Vec<Token<'_>> {
             let decimals = after.strip_prefix('.').filter(|decimals| decimals.starts_with(digit));
             decimals.map_or(after, |decimals| decimals.trim_start_matches(digit))
         } else {
-            rest.trim_start_matches(|letter: char| {
-                letter.is_alphabetic() || ('\u{300}'..='\u{36f}').contains(&letter)
-            })
+            rest.trim_start_matches(char::is_alphabetic)
         };
         from = line.len() - after.len();
         found.push(Token(&line[start..from]));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::{Row, Token, rows};
+use super::rows::{Row, Sheet, Token};
 use crate::engine::roster::list_item;
 use crate::engine::{Refusal, ensure};
 
@@ -29,7 +29,7 @@ impl Weapon {
 pub fn weapons(text: &str) -> Result<Vec<Weapon>, Refusal> {
     let mut weapons: Vec<Weapon> = Vec::new();
     let mut range_first = false;
-    for row in rows(text) {
+    for row in Sheet::new(text).rows() {
         if weapons.is_empty() && row.has_no_number() {
             range_first = names_range_first(&row.tokens).unwrap_or(range_first);
             continue;
