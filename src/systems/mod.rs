@@ -3,6 +3,7 @@
 mod cards;
 #[cfg(test)]
 mod chits;
+mod pips;
 mod skirmish;
 #[cfg(test)]
 pub mod suites;
@@ -11,6 +12,7 @@ use crate::engine::rules::{Rules, RulesOf};
 
 pub const ALL: &[&dyn Rules] = &[
     RulesOf::<cards::Cards>::RULES,
+    RulesOf::<pips::Pips>::RULES,
     RulesOf::<skirmish::Skirmish>::RULES,
     #[cfg(test)]
     RulesOf::<chits::Chits>::RULES,

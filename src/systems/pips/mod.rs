@@ -1,0 +1,255 @@
+//! Command pips for *General de Brigade*: pips flow down the chain of command and leak with distance.
+//!
+//! Rule numbers are those of `docs/pips.md`.
+
+mod army;
+mod brigades;
+mod casualties;
+mod dice;
+mod duties;
+mod gifts;
+mod hour;
+mod instructions;
+mod panel;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod verbs;
+
+use serde::{Deserialize, Serialize};
+
+use self::army::Armies;
+use self::brigades::Declaration;
+use self::casualties::Event;
+use self::duties::Duty;
+use self::gifts::Gift;
+use self::hour::PHASES;
+use self::instructions::{Amendment, Asked};
+use self::tables::{Outcome, Tables};
+use crate::engine::{
+    About, Actor, Context, Figure, Panel, Refusal, Seat, Setup, System, Verb, Wait, config_file,
+    ensure,
+};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Pips {
+    sides: Vec<String>,
+    armies: Armies,
+    tables: Tables,
+    /// Phases begun. The umpire can set the clock, but not this.
+    turn: u32,
+    hour: u32,
+    phase: u32,
+}
+
+/// The whole game, less other players' instructions and what they are about to declare.
+#[derive(Serialize)]
+pub struct View {
+    game: Pips,
+    viewer: Actor,
+}
+
+impl View {
+    fn runs(&self, general: usize) -> bool {
+        self.viewer.runs(Seat(general))
+    }
+}
+
+/// Commanders and formations are places in the roster.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Give(Gift),
+    Share { generals: Vec<usize> },
+    Declare { formation: usize, declared: Declaration },
+    Roll { generals: Vec<usize> },
+    Choose { formation: usize, outcome: Outcome },
+    Finish { generals: Vec<usize> },
+    Reroll { general: usize, troops: usize },
+    Record { member: usize, event: Event },
+    Instruct { generals: Vec<usize>, change: Amendment },
+    ShowTables,
+}
+
+impl Pips {
+    fn check_right(&self, by: &Actor, action: &Action) -> Result<(), Refusal> {
+        match action {
+            Action::Give(gift) => self.armies.check_runs(by, self.giver_to(gift.to)?),
+            Action::Declare { formation: it, .. }
+            | Action::Choose { formation: it, .. }
+            | Action::Reroll { general: it, .. } => self.armies.check_runs(by, *it),
+            Action::Share { generals }
+            | Action::Roll { generals }
+            | Action::Finish { generals }
+            | Action::Instruct { generals, .. } => {
+                ensure!(!generals.is_empty(), "Name at least one of your commanders.");
+                generals.iter().try_for_each(|&it| self.armies.check_runs(by, it))
+            }
+            Action::Record { member, .. } => self.check_records(by, *member),
+            Action::ShowTables => {
+                ensure!(by.umpire || !by.seats.is_empty(), "You have no command in this battle.");
+                Ok(())
+            }
+        }
+    }
+}
+
+impl System for Pips {
+    type Action = Action;
+    type View = View;
+
+    const ABOUT: About = About {
+        id: "pips",
+        title: "Command pips",
+        pitch: "pips flow down the chain of command and leak with distance",
+        credit: "Grymauch's command pips for General de Brigade, from an idea of Sam Mustafa's.",
+        lesson: &[
+            "An hour is four phases, each one turn of your own rules. As it starts, your \
+             commander-in-chief rolls a pot of pips and gives them to the commanders under him, up \
+             to each one's limit. Distance takes a toll.",
+            "Each phase a commander declares his brigades' pips and charge reach, then rolls. A \
+             brigade rolls 2d6 and a die for each pip, and uses any two to retire, hold, be active \
+             or attack. When all have rolled, play the turn on the table and tap Finish.",
+            "Pips that a commander-in-chief or corps commander keeps buy morale rerolls. All pips \
+             are lost when the hour ends.",
+            "The control chart is ours, not the rulebook's: the game's creator can enter the real \
+             one as the option “chart”. Also ours: one pip a reroll, the rule for fallen \
+             commanders, and a detached unit's −1 out of command range.",
+        ],
+        options: tables::OPTIONS,
+        traits: army::TRAITS,
+        sample: config_file!("pips/armies.txt"),
+    };
+
+    const VERBS: &'static [Verb<View, Action>] = verbs::VERBS;
+
+    fn seats(setup: &Setup) -> Result<Vec<Seat>, Refusal> {
+        Ok(Armies::muster(&setup.roster)?.generals().map(Seat).collect())
+    }
+
+    fn start(setup: &Setup, cx: &mut Context) -> Result<Self, Refusal> {
+        let (armies, tables) = (Armies::muster(&setup.roster)?, Tables::read(setup)?);
+        if tables.chart_is_ours() {
+            cx.tell("This game uses Galloper's own control chart, not the rulebook's.");
+        }
+        let mut game =
+            Self { sides: setup.roster.sides.clone(), armies, tables, turn: 0, hour: 1, phase: 0 };
+        game.begin_phase(cx);
+        game.skip_idle_givers(cx);
+        Ok(game)
+    }
+
+    fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
+        self.check_right(by, &action)?;
+        let (mut asked, turn): (Asked, _) = (self.asked(), self.turn);
+        match action {
+            Action::Give(gift) => self.give(gift, cx)?,
+            Action::Share { generals } => {
+                generals.into_iter().try_for_each(|it| self.share_out(it, cx))?
+            }
+            Action::Declare { formation, declared } => self.declare(formation, declared)?,
+            Action::Roll { generals } => {
+                generals.into_iter().try_for_each(|it| self.roll(it, cx))?
+            }
+            Action::Choose { formation, outcome } => self.choose(formation, outcome, cx)?,
+            Action::Finish { generals } => {
+                for general in generals {
+                    if self.is_giving(general) {
+                        self.finish_giving(general, cx);
+                    } else {
+                        self.check_duty(general, Duty::Finish)?;
+                        self.finish_phase(general, cx);
+                    }
+                }
+            }
+            Action::Reroll { general, troops } => self.reroll(general, troops, cx)?,
+            Action::Record { member, event } => self.record(member, event, cx)?,
+            Action::Instruct { generals, change } => {
+                self.instruct(&generals, change, cx);
+                asked.retain(|(_, general, _)| !generals.contains(general));
+            }
+            Action::ShowTables => {
+                for line in self.tables.describe() {
+                    cx.whisper(by.seats.iter().copied(), line);
+                }
+            }
+        }
+        self.settle(asked, turn, by, cx)
+    }
+
+    fn view(&self, viewer: &Actor) -> View {
+        let mut game = self.clone();
+        for member in self.armies.all().filter(|&it| !viewer.sees(Seat(self.armies.general_of(it))))
+        {
+            let it = &mut game.armies[member];
+            (it.instructions, it.declared) = Default::default();
+        }
+        View { game, viewer: viewer.clone() }
+    }
+
+    fn panel(view: &View) -> Panel {
+        panel::panel(view)
+    }
+
+    fn awaited(&self) -> Vec<Wait> {
+        self.duties().into_iter().map(|(it, duty)| Wait::new(Seat(it), duty.reason())).collect()
+    }
+
+    fn time_out(&mut self, seat: Seat, cx: &mut Context) -> Result<(), Refusal> {
+        self.play_default(seat.0, cx)
+    }
+
+    fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    fn moment(&self) -> String {
+        if self.is_on_the_table() { "table" } else { "command" }.to_owned()
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        self.list_figures()
+    }
+
+    fn correct(&mut self, figure: &Figure, value: i32, cx: &mut Context) -> Result<(), Refusal> {
+        let asked = self.asked();
+        self.set_figure(figure, value)?;
+        self.settle(asked, self.turn, &Actor::default(), cx)
+    }
+
+    fn finish(&mut self, cx: &mut Context) {
+        cx.tell(format!(
+            "The battle ends in hour {}, phase {} of {PHASES}.",
+            self.hour, self.phase
+        ));
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let holds = |it: &army::Member| it.hour.pips == 0 || (it.is_general() && !it.fallen);
+        let solvent = |it| self.promised(it) <= self.armies[it].hour.pips;
+        let invariants = [
+            ((1..=PHASES).contains(&self.phase), "the phase is outside the hour"),
+            (self.armies.0.iter().all(holds), "somebody holds pips who cannot"),
+            (self.armies.generals().all(solvent), "more pips are declared than are held"),
+            (!self.duties().is_empty(), "nobody is awaited"),
+        ];
+        invariants
+            .into_iter()
+            .find(|(holds, _)| !holds)
+            .map_or(Ok(()), |(_, fault)| Err(fault.into()))
+    }
+
+    #[cfg(test)]
+    fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
+        for &Seat(general) in &seats.seats {
+            self.armies[general].instructions = instructions::Instructions::random(pick);
+            for formation in self.unrolled(general).collect::<Vec<_>>() {
+                let band = pick(self.tables.distances.bands.len() + 1);
+                let (in_reach, out_of_range) = (pick(2) == 1, pick(2) == 1);
+                self.armies[formation].declared =
+                    Declaration { pips: pick(3) as u32, band, in_reach, out_of_range };
+            }
+        }
+        self.withdraw_unpayable_pips();
+    }
+}

@@ -1,0 +1,264 @@
+//! The distance bands of rule 8 and the toll of rule 4.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::tokens::{self, Line, Token};
+use crate::engine::words::count;
+use crate::engine::{Refusal, ensure, refuse};
+
+const MOST_BANDS: usize = 8;
+const MOST_PIPS: u32 = 6;
+const MOST_COST: u32 = 20;
+const CM: &[&str] = &["cm", "cms", "centimetres", "centimeters"];
+const INCHES: &[&str] = &["in", "ins", "inch", "inches"];
+const OTHER_UNITS: &[&str] = &["mm", "m", "ft", "feet", "yards", "paces", "hex", "hexes"];
+const BAND: &str = "“up to 12 cm: 2 pips, cost 1”";
+const TOLL: &str = "“toll every 20 cm”";
+
+/// In hundredths of the game's unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Length(u32);
+
+impl Length {
+    fn of(number: f64) -> Option<Self> {
+        (0.0..10_000.0).contains(&number).then(|| Self((number * 100.0).round() as u32))
+    }
+}
+
+impl fmt::Display for Length {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", f64::from(self.0) / 100.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Unit {
+    Cm,
+    Inches,
+}
+
+impl Unit {
+    fn named(token: &Token) -> Option<Self> {
+        let cm = token.is_any(CM).then_some(Self::Cm);
+        cm.or(token.is_any(INCHES).then_some(Self::Inches))
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(if *self == Self::Cm { "cm" } else { "inches" })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Band {
+    up_to: Length,
+    pub most: u32,
+    /// Of each pip.
+    pub cost: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Distances {
+    unit: Unit,
+    /// A gift loses a pip for each full step of this length.
+    toll_step: Length,
+    /// Nearest first. The place after the last is "beyond", where no pip reaches.
+    pub bands: Vec<Band>,
+}
+
+impl Distances {
+    pub fn toll(&self, distance: Length) -> u32 {
+        distance.0 / self.toll_step.0.max(1)
+    }
+
+    /// The distances at which this is the toll.
+    pub fn toll_name(&self, toll: u32) -> String {
+        let [from, to] =
+            [toll, toll + 1].map(|steps| Length(self.toll_step.0.saturating_mul(steps)));
+        match toll {
+            0 => format!("under {to} {}", self.unit),
+            _ if self.toll_step.0.is_multiple_of(100) && self.toll_step.0 > 100 => {
+                format!("{from}–{} {}", Length(to.0 - 100), self.unit)
+            }
+            _ => format!("{from} to under {to} {}", self.unit),
+        }
+    }
+
+    /// A boundary belongs to the nearer band.
+    pub fn band(&self, distance: Length) -> usize {
+        self.bands.iter().take_while(|band| band.up_to < distance).count()
+    }
+
+    pub fn band_name(&self, place: usize) -> String {
+        match (self.bands.get(place), self.bands.last()) {
+            (Some(band), _) => format!("up to {} {}", band.up_to, self.unit),
+            (None, last) => format!("over {} {}", last.map_or(Length(0), |it| it.up_to), self.unit),
+        }
+    }
+
+    pub fn describe(&self) -> Vec<String> {
+        let bands = self.bands.iter().enumerate().map(|(place, band)| {
+            let pips = count(band.most, "pip");
+            format!(
+                "A brigade {} away: {pips} at most, costing {} each",
+                self.band_name(place),
+                band.cost
+            )
+        });
+        let toll =
+            format!("A gift: a toll of 1 pip for each full {} {}", self.toll_step, self.unit);
+        bands.chain([toll]).collect()
+    }
+
+    /// A measurement typed in place of a band: `15`, `15cm`. `None` if it is something else.
+    pub fn measure(&self, typed: &str) -> Result<Option<Length>, Refusal> {
+        let (number, unit) = match &tokens::split(&typed.replace(',', "."))[..] {
+            [Token::Number(number)] => (*number, None),
+            [Token::Number(number), unit] if Unit::named(unit).is_some() => {
+                (*number, Unit::named(unit))
+            }
+            _ => return Ok(None),
+        };
+        ensure!(unit.is_none_or(|unit| unit == self.unit), "This game measures in {}.", self.unit);
+        match Length::of(number) {
+            None => refuse!("A distance is from 0 to 9999 {}.", self.unit),
+            length => Ok(length),
+        }
+    }
+
+    pub fn read(text: &str) -> Result<Self, Refusal> {
+        let mut reader = Reader::default();
+        tokens::lines(text).iter().try_for_each(|line| reader.read(line))?;
+        let Reader { unit, toll_step, mut bands, .. } = reader;
+        ensure!(!bands.is_empty(), "The table needs a line for each band, like {BAND}.");
+        ensure!(bands.len() <= MOST_BANDS, "The limit is {MOST_BANDS} bands, not {}.", bands.len());
+        let Some(toll_step) = toll_step else { refuse!("The table needs a line like {TOLL}.") };
+        bands.sort_by_key(|band| band.up_to);
+        Ok(Self { unit: unit.unwrap_or(Unit::Cm), toll_step, bands })
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    unit: Option<Unit>,
+    toll_step: Option<Length>,
+    bands: Vec<Band>,
+    /// A heading has put the cost before the most pips.
+    cost_first: bool,
+}
+
+impl Reader {
+    fn read(&mut self, line: &Line) -> Result<(), Refusal> {
+        let tokens = mend_decimal_commas(&line.tokens);
+        let numbers: Vec<f64> = tokens.iter().filter_map(Token::number).collect();
+        let is_toll = line.has_any(&["toll", "tolls"]);
+        let is_band = line.has_any(&["up", "pip", "pips", "cost", "costs"])
+            || tokens
+                .iter()
+                .filter_map(Token::word)
+                .all(|it| CM.contains(&it) || INCHES.contains(&it));
+        if !is_toll
+            && !is_band
+            && self.bands.is_empty()
+            && !line.has_any(&["unit", "distance", "within"])
+            && numbers.len() != 3
+        {
+            // A title.
+            return Ok(());
+        }
+        self.read_unit(line, &tokens)?;
+        let place = |words| tokens.iter().position(|token| token.is_any(words));
+        let cost = place(&["cost", "costs", "costing"]);
+        if numbers.is_empty() {
+            self.cost_first |= cost.is_some() && cost < place(&["most", "max", "maximum"]);
+            return Ok(());
+        }
+        if is_toll {
+            let (&[step] | &[1.0, step]) = &numbers[..] else {
+                return Err(line.fault(format!("write the toll as {TOLL}.")));
+            };
+            let step = length(line, step)?;
+            return match self.toll_step.replace(step) {
+                Some(_) => Err(line.fault("the table already has a toll. Keep one.")),
+                None => Ok(()),
+            };
+        }
+        if line.has_any(&["beyond", "over"]) && numbers.last() == Some(&0.0) {
+            return Ok(());
+        }
+        let cost_first = cost.map_or(self.cost_first, |cost| {
+            tokens[cost..].iter().filter_map(Token::number).count() == 2
+        });
+        let is_span = tokens.windows(3).any(|three| {
+            matches!(three, [Token::Number(_), joint, Token::Number(_)] if *joint == Token::Dash || joint.is_any(&["to"]))
+        });
+        let numbers = &numbers[usize::from(is_span && numbers.len() == 4)..];
+        let (up_to, most, cost) = match *numbers {
+            [up_to, cost, most] if cost_first => (up_to, most, cost),
+            [up_to, most, cost] => (up_to, most, cost),
+            _ => return Err(line.fault(format!("write a band as {BAND}."))),
+        };
+        let whole = |number: f64, what: &str, most: u32| {
+            (1..=most).find(|&whole| f64::from(whole) == number).ok_or_else(|| {
+                line.fault(format!("{what} must be a whole number from 1 to {most}."))
+            })
+        };
+        let band = Band {
+            up_to: length(line, up_to)?,
+            most: whole(most, "the pips", MOST_PIPS)?,
+            cost: whole(cost, "the cost", MOST_COST)?,
+        };
+        if self.bands.iter().any(|other| other.up_to == band.up_to) {
+            return Err(line.fault("another band ends at the same distance. Keep one."));
+        }
+        self.bands.push(band);
+        Ok(())
+    }
+
+    fn read_unit(&mut self, line: &Line, tokens: &[Token]) -> Result<(), Refusal> {
+        if line.has_any(OTHER_UNITS) {
+            return Err(line.fault("measure in cm or in inches."));
+        }
+        // “In” is a unit only where it ends a phrase or follows a number: not in “distance in cm”.
+        let is_unit = |place: &usize| {
+            !tokens[*place].is_any(&["in"])
+                || tokens[..*place].last().and_then(Token::number).is_some()
+                || tokens.get(place + 1).and_then(Token::word).is_none()
+        };
+        for unit in (0..tokens.len()).filter(is_unit).filter_map(|at| Unit::named(&tokens[at])) {
+            if let Some(other) = self.unit.replace(unit).filter(|other| *other != unit) {
+                return Err(line.fault(format!("this is in {unit}, after {other}. Use one unit.")));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn length(line: &Line, number: f64) -> Result<Length, Refusal> {
+    let length = Length::of(number).filter(|length| length.0 > 0);
+    length.ok_or_else(|| line.fault("a distance must be above 0 and below 10000."))
+}
+
+/// In `4,5 cm`, and in a table parted by semicolons or tabs, a comma is a decimal point.
+fn mend_decimal_commas(tokens: &[Token]) -> Vec<Token> {
+    let parted = tokens.iter().any(|token| matches!(token, Token::Break(';' | '\t')));
+    let mut mended = Vec::new();
+    let mut rest = tokens;
+    while let Some((first, others)) = rest.split_first() {
+        rest = others;
+        mended.push(match (first, others) {
+            (Token::Number(whole), [Token::Break(','), Token::Number(part), more @ ..])
+                if parted || more.first().and_then(Unit::named).is_some() =>
+            {
+                rest = more;
+                Token::Number(format!("{whole}.{part}").parse().unwrap_or(f64::NAN))
+            }
+            _ => first.clone(),
+        });
+    }
+    mended
+}
