@@ -32,10 +32,7 @@ fn board(game: &Pips, duties: &[(usize, Duty)], panel: &mut Panel) {
     for chief in game.armies.chiefs() {
         let name = game.sides.get(game.armies[chief].side.0).cloned().unwrap_or_default();
         let army = std::iter::once(chief).chain(game.armies.under(chief));
-        panel.section(
-            &name,
-            army.map(|it| line(&game.armies[it], game.armies.chain(it).count() - 1)),
-        );
+        panel.section(&name, army.map(|it| line(game, it, game.armies.chain(it).count() - 1)));
         sides.push(Node { name, below: vec![node(game, chief, duties)], ..Node::default() });
     }
     panel.picture = Some(Picture::Tree(sides));
@@ -45,26 +42,31 @@ fn node(game: &Pips, member: usize, duties: &[(usize, Duty)]) -> Node {
     let it = &game.armies[member];
     Node {
         name: it.name.clone(),
-        note: state(it).join(" · "),
+        note: state(game, member).join(" · "),
         awaited: duties.iter().any(|(general, _)| *general == member),
         fallen: it.fallen,
         below: game.armies.subordinates(member).map(|it| node(game, it, duties)).collect(),
     }
 }
 
-fn line(it: &Member, depth: usize) -> Text {
+fn line(game: &Pips, member: usize, depth: usize) -> Text {
+    let it = &game.armies[member];
     let name = if it.is_general() { strong(&it.name) } else { Text::from(&it.name) };
-    let facts = it.fallen.then(|| "fallen".to_owned()).into_iter().chain(state(it));
+    let facts = it.fallen.then(|| "fallen".to_owned()).into_iter().chain(state(game, member));
     facts.fold(text!["› ".repeat(depth), name], |line, fact| line.and(" · ").and(fact))
 }
 
 /// What everyone knows of a member, but for his having fallen.
-fn state(it: &Member) -> Vec<String> {
+fn state(game: &Pips, member: usize) -> Vec<String> {
+    let it = &game.armies[member];
+    let may_receive = it
+        .superior
+        .is_some_and(|superior| game.armies.chain(superior).any(|it| game.armies[it].hour.giving));
     let now = match &it.roll {
         _ if it.off_table => Some("off the table".to_owned()),
         Some(roll) => Some(roll.outcome.map_or_else(|| roll.offer() + "?", |it| it.to_string())),
         None if !it.is_general() || it.fallen => None,
-        None if it.level == Level::Chief => Some(count(it.hour.pips, "pip")),
+        None if !may_receive => Some(count(it.hour.pips, "pip")),
         None => Some(format!("{}, limit {}", count(it.hour.pips, "pip"), it.hour.limit)),
     };
     now.into_iter().chain(character(it).map(str::to_owned)).collect()
@@ -104,15 +106,15 @@ fn own(game: &Pips, generals: &[usize], duties: &[(usize, Duty)], panel: &mut Pa
         let him = &game.armies[general];
         let subordinates = game.armies.subordinates(general).map(|it| (it, &game.armies[it]));
         let lines: Vec<Text> = match duty_of(general) {
-            Some(Duty::Give) => subordinates.map(|(_, it)| line(it, 0)).collect(),
+            Some(Duty::Give) => subordinates.map(|(it, _)| line(game, it, 0)).collect(),
             Some(Duty::Roll) => game.unrolled(general).map(|it| declaration(game, it)).collect(),
             _ => subordinates
                 .filter(|(_, it)| it.roll.is_some())
-                .map(|(_, it)| line(it, 0))
+                .map(|(it, _)| line(game, it, 0))
                 .collect(),
         };
         if lines.is_empty() {
-            idle.push(line(him, 0));
+            idle.push(line(game, general, 0));
             continue;
         }
         let pips = match game.promised(general) {

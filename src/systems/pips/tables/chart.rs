@@ -144,7 +144,9 @@ impl Reader {
             // A title.
             return Ok(());
         }
+        // A label may follow its totals.
         let mut outcome = outcomes.first().copied();
+        self.in_reach = labels.iter().find_map(|label| label.in_reach).or(self.in_reach);
         for (place, (cell, label)) in cells.iter().zip(&labels).enumerate() {
             self.in_reach = label.in_reach.or(self.in_reach);
             outcome = label.outcome.or(outcome);

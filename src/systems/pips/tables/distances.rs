@@ -14,6 +14,8 @@ const MOST_COST: u32 = 20;
 const CM: &[&str] = &["cm", "cms", "centimetres", "centimeters"];
 const INCHES: &[&str] = &["in", "ins", "inch", "inches"];
 const OTHER_UNITS: &[&str] = &["mm", "m", "ft", "feet", "yards", "paces", "hex", "hexes"];
+const TOLLS: &[&str] = &["toll", "tolls"];
+const COSTS: &[&str] = &["cost", "costs", "costing"];
 const BAND: &str = "“up to 12 cm: 2 pips, cost 1”";
 const TOLL: &str = "“toll every 20 cm”";
 
@@ -147,61 +149,52 @@ struct Reader {
     unit: Option<Unit>,
     toll_step: Option<Length>,
     bands: Vec<Band>,
-    /// A heading has put the cost before the most pips.
-    cost_first: bool,
+    /// Where a heading has put the distance, the most pips and the cost.
+    columns: Option<[usize; 3]>,
 }
 
 impl Reader {
     fn read(&mut self, line: &Line) -> Result<(), Refusal> {
         let tokens = mend_decimal_commas(&line.tokens);
         let numbers: Vec<f64> = tokens.iter().filter_map(Token::number).collect();
-        let is_toll = line.has_any(&["toll", "tolls"]);
-        let is_band = line.has_any(&["up", "pip", "pips", "cost", "costs"])
-            || tokens
-                .iter()
-                .filter_map(Token::word)
-                .all(|it| CM.contains(&it) || INCHES.contains(&it));
-        if !is_toll
-            && !is_band
-            && self.bands.is_empty()
-            && !line.has_any(&["unit", "distance", "within"])
-            && numbers.len() != 3
-        {
-            // A title.
+        if self.bands.is_empty() && is_title(line, &numbers) {
             return Ok(());
         }
         self.read_unit(line, &tokens)?;
-        let place = |words| tokens.iter().position(|token| token.is_any(words));
-        let cost = place(&["cost", "costs", "costing"]);
-        if numbers.is_empty() {
-            self.cost_first |= cost.is_some() && cost < place(&["most", "max", "maximum"]);
-            return Ok(());
-        }
-        if is_toll {
-            let (&[step] | &[1.0, step]) = &numbers[..] else {
+        match numbers[..] {
+            [] => self.columns = columns(&tokens).or(self.columns),
+            [step] | [1.0, step] if line.has_any(TOLLS) => {
+                if self.toll_step.replace(length(line, step)?).is_some() {
+                    return Err(line.fault("the table already has a toll. Keep one."));
+                }
+            }
+            _ if line.has_any(TOLLS) => {
                 return Err(line.fault(format!("write the toll as {TOLL}.")));
-            };
-            let step = length(line, step)?;
-            return match self.toll_step.replace(step) {
-                Some(_) => Err(line.fault("the table already has a toll. Keep one.")),
-                None => Ok(()),
-            };
+            }
+            [.., 0.0] if line.has_any(&["beyond", "over"]) => {}
+            _ => self.read_band(line, &tokens, &numbers)?,
         }
-        if line.has_any(&["beyond", "over"]) && numbers.last() == Some(&0.0) {
-            return Ok(());
-        }
-        let cost_first = cost.map_or(self.cost_first, |cost| {
-            tokens[cost..].iter().filter_map(Token::number).count() == 2
+        Ok(())
+    }
+
+    fn read_band(&mut self, line: &Line, tokens: &[Token], numbers: &[f64]) -> Result<(), Refusal> {
+        // Of `12-24 cm`, only the far edge counts.
+        let is_span = tokens.windows(3).any(|three| match three {
+            [Token::Number(_), joint, Token::Number(_)] => {
+                *joint == Token::Dash || joint.is_any(&["to"])
+            }
+            _ => false,
         });
-        let is_span = tokens.windows(3).any(|three| {
-            matches!(three, [Token::Number(_), joint, Token::Number(_)] if *joint == Token::Dash || joint.is_any(&["to"]))
-        });
-        let numbers = &numbers[usize::from(is_span && numbers.len() == 4)..];
-        let (up_to, most, cost) = match *numbers {
-            [up_to, cost, most] if cost_first => (up_to, most, cost),
-            [up_to, most, cost] => (up_to, most, cost),
-            _ => return Err(line.fault(format!("write a band as {BAND}."))),
+        let Ok(numbers) = <[f64; 3]>::try_from(&numbers[usize::from(is_span)..]) else {
+            return Err(line.fault(format!("write a band as {BAND}.")));
         };
+        let from_cost = tokens.iter().skip_while(|token| !token.is_any(COSTS));
+        let places = match from_cost.filter_map(Token::number).count() {
+            0 => self.columns.unwrap_or([0, 1, 2]),
+            2 => [0, 2, 1],
+            _ => [0, 1, 2],
+        };
+        let [up_to, most, cost] = places.map(|place| numbers[place]);
         let whole = |number: f64, what: &str, most: u32| {
             (1..=most).find(|&whole| f64::from(whole) == number).ok_or_else(|| {
                 line.fault(format!("{what} must be a whole number from 1 to {most}."))
@@ -236,6 +229,22 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+/// A band with a slip in it must not pass for one, so a title has a date or at most one number.
+fn is_title(line: &Line, numbers: &[f64]) -> bool {
+    let of_the_table = [TOLLS, COSTS, CM, &["inches", "up", "pip", "unit", "distance"]];
+    let is_dated = numbers.iter().any(|&number| number >= 1000.0);
+    line.tokens.first().and_then(Token::word).is_some()
+        && !of_the_table.iter().any(|words| line.has_any(words))
+        && (numbers.len() <= 1 || is_dated)
+}
+
+fn columns(heading: &[Token]) -> Option<[usize; 3]> {
+    let place = |words| heading.iter().position(|token| token.is_any(words));
+    let most = place(&["most", "max", "maximum"]).or(place(&["pips"]))?;
+    let places = [place(&["distance", "up", "range"]).unwrap_or(0), most, place(COSTS)?];
+    Some(places.map(|place| places.iter().filter(|&&other| other < place).count()))
 }
 
 fn length(line: &Line, number: f64) -> Result<Length, Refusal> {

@@ -23,6 +23,7 @@ fn a_chart_is_read_however_it_is_laid_out() {
         "In: retire up to 3, hold 4, 5, active 6-9, attack 10 and up\nOut: retire <3; hold 3 - 5; active >=6",
         "| | Retire | Hold | Active | Attack |\n|---|---|---|---|---|\n\
          | In charge reach | 3 or less | 4-5 | 6-9 | 10 or more |\n| Out of reach | 2 or less | 3-5 | 6 or more | - |",
+        "attack,active,hold,retire,\n10+,6-9,4-5,3 or less,in reach\n,6+,3-5,2 or less,out of reach",
         "outcome\tin reach\tout of reach\nretire\t3 or less\t2 or less\nhold\t4-5\t3-5\nactive\t6-9\t6+\nattack\t10+\t",
         "\"in reach\",\"retire\",\"less than 4\"\nin reach,hold,4-5\nin reach,active,6-9\nin reach,attack,10+\n\
          out of reach,retire,2 or less\nout of reach,hold,3-5\nout of reach,active,6+",
@@ -62,6 +63,7 @@ fn distances_are_read_however_they_are_written() {
         "Scale for 15mm figures\nToll: 1 pip for each full 20cm\n24-36cm: 1 pip, costs 2\n0–12 CM - 2 pips at 1 each\n\
          12 to 24 cm: cost 1, 1 pip\nbeyond 36 cm: 0",
         "distance in cm,most pips,cost\n12,2,1\n24,1,1\n36,1,2\nbeyond,0,\ntoll,20",
+        "# Exported: 2016-06-02\ncost,most pips,distance\n1,2,12\n1,1,24\n2,1,36\n,20,toll",
         "Distance;Cost;Most pips\n12,0;1;2\n24;1;1\n36;2;1\ntoll;20",
     ] {
         assert_eq!(Distances::read(text), Distances::read(DISTANCES), "{text}");
@@ -84,6 +86,8 @@ fn bad_distances_are_refused_with_their_cause() {
         ("2 pips", "7 pips", "the pips must be a whole number from 1 to 6"),
         ("cost 2", "cost 0", "the cost must be"),
         (", cost 2", "", "Line 5 (“up to 36 cm: 1 pip”): write a band as"),
+        ("up to 12 cm: 2 pips, cost 1", "12, n/a, 1", "write a band as"),
+        ("up to 12 cm: 2 pips, cost 1", "close: 12, two, 1", "write a band as"),
         ("every 20", "every 0", "above 0"),
         ("every 20", "2 pips every 20", "write the toll as"),
         ("toll every 20 cm", "", "needs a line like “toll"),
