@@ -10,5 +10,6 @@ mod render;
 mod service;
 mod store;
 mod systems;
+mod terminal;
 
 pub use cli::main;

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod dice;
+mod play;
 mod roster;
 
 use std::fs::File;
@@ -27,6 +28,8 @@ struct Program {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play at this terminal, with no Discord
+    Play(play::Play),
     /// Roll dice: 2d6+3, "10d6 4+"
     Roll(dice::Roll),
     /// Work out the exact odds of a roll
@@ -59,6 +62,10 @@ pub fn main() -> ExitCode {
 fn run(program: Program, out: &mut dyn Write) -> Result<ExitCode> {
     match program.command {
         None => anyhow::bail!("this build has no Discord front end"),
+        Some(Command::Play(play)) => {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            runtime.block_on(play.run(out))?;
+        }
         Some(Command::Roll(roll)) => roll.run(out)?,
         Some(Command::Odds(odds)) => odds.run(out)?,
         Some(Command::Roster { system, file }) => roster::run(&system, &file, out)?,

@@ -3,4 +3,5 @@
 #[path = "../standin/mod.rs"]
 pub mod standin;
 
+mod program;
 mod strictness;

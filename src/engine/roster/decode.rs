@@ -27,15 +27,18 @@ pub fn decode(bytes: &[u8]) -> Result<String, Refusal> {
         refuse!("That file is {what}. {REMEDY}");
     }
     check_size(bytes.len())?;
+    decode_text(bytes)
+        .ok_or_else(|| Refusal(format!("That file is not text, or it is damaged. {REMEDY}")))
+}
+
+/// As [`decode`], for a file of any size and purpose.
+pub fn decode_text(bytes: &[u8]) -> Option<String> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
     let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
     // Old Windows programs end a file with Ctrl-Z.
     let text = text.trim_end_matches(['\0', '\u{1a}']);
-    ensure!(
-        !damaged && !text.contains(|letter| matches!(letter, '\0'..='\u{8}')),
-        "That file is not text, or it is damaged. {REMEDY}"
-    );
-    Ok(text.to_owned())
+    let is_binary = text.contains(|letter| matches!(letter, '\0'..='\u{8}'));
+    (!damaged && !is_binary).then(|| text.to_owned())
 }
 
 pub(super) fn check_size(bytes: usize) -> Result<(), Refusal> {

@@ -19,7 +19,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::decode::decode;
+pub use self::decode::{decode, decode_text};
 use super::{Refusal, Seat, Side};
 
 pub const MAX_BYTES: usize = 256 * 1024;

@@ -1,0 +1,115 @@
+//! Sessions for tests, on SQLite in memory or on the Postgres of `GALLOPER_TEST_POSTGRES`.
+
+use std::ops::{Deref, DerefMut};
+
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+
+use super::session::Seen;
+use super::{Session, play};
+use crate::config::Config;
+use crate::engine::User;
+use crate::render::message::File;
+use crate::store::Store;
+
+/// A [`Session`] with seed 1 and a database of its own.
+pub struct Club {
+    session: Session,
+    /// The server's address and the database's name.
+    postgres: Option<(String, String)>,
+}
+
+impl Club {
+    pub async fn open() -> Self {
+        Self::with(Config::default()).await
+    }
+
+    pub async fn with(config: Config) -> Self {
+        tracing_subscriber::fmt().with_env_filter("error").with_test_writer().try_init().ok();
+        let server = std::env::var("GALLOPER_TEST_POSTGRES").ok().filter(|url| !url.is_empty());
+        let postgres = server.map(|url| (url, format!("club_{:x}", rand::random::<u64>())));
+        let store = match &postgres {
+            None => Store::in_memory().await,
+            Some((server, name)) => {
+                on_server(server, format!("CREATE DATABASE {name}")).await.unwrap();
+                let mut url = reqwest::Url::parse(server).unwrap();
+                url.set_path(name);
+                Store::open(url.as_str()).await
+            }
+        };
+        Self { session: Session::new(store.unwrap(), config, Some(1)).unwrap(), postgres }
+    }
+
+    /// Plays lines as a transcript is played, and panics where that would fail.
+    pub async fn play(&mut self, script: &str) {
+        if let Err(fault) = self.try_play("script", script).await {
+            panic!("{fault:#}");
+        }
+    }
+
+    pub async fn try_play(&mut self, name: &str, script: &str) -> anyhow::Result<()> {
+        let lines = script.lines().map(|line| Ok(line.to_owned()));
+        play(&mut self.session, name, lines, true, &mut std::io::sink()).await
+    }
+
+    /// Plays one line, which may be refused.
+    pub async fn say(&mut self, line: &str) -> Seen {
+        self.session.line(line).await.unwrap_or_else(|fault| panic!("{line}: {fault:#}"))
+    }
+
+    pub fn person(&mut self, handle: &str) -> User {
+        self.session.cast.meet(handle).user.clone()
+    }
+
+    /// All that a person has been shown so far, in the channels and in private.
+    pub fn all_seen_by(&mut self, handle: &str) -> String {
+        let (person, screen) = (self.person(handle), self.session.screen.lock());
+        Seen { sights: screen.sights.clone(), printed: String::new() }.by(&person)
+    }
+}
+
+impl Seen {
+    pub fn by(&self, person: &User) -> String {
+        let his = self.sights.iter().filter(|sight| sight.posted.is_seen_by(Some(person.id)));
+        his.map(|sight| sight.posted.words() + "\n").collect()
+    }
+
+    /// The attached file whose name ends so.
+    pub fn file(&self, ending: &str) -> &File {
+        let mut files = self.sights.iter().flat_map(|sight| &sight.posted.message.files);
+        let file = files.find(|file| file.name.ends_with(ending));
+        file.unwrap_or_else(|| panic!("no {ending} file in:\n{}", self.printed))
+    }
+}
+
+impl Deref for Club {
+    type Target = Session;
+
+    fn deref(&self) -> &Session {
+        &self.session
+    }
+}
+
+impl DerefMut for Club {
+    fn deref_mut(&mut self) -> &mut Session {
+        &mut self.session
+    }
+}
+
+impl Drop for Club {
+    fn drop(&mut self) {
+        let Some((server, name)) = self.postgres.take() else { return };
+        // The test's own runtime cannot be waited on from here.
+        let tidy = std::thread::spawn(move || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+            runtime
+                .map(|it| it.block_on(on_server(&server, format!("DROP DATABASE {name} (FORCE)"))))
+        });
+        tidy.join().ok();
+    }
+}
+
+async fn on_server(server: &str, sql: String) -> sqlx::Result<()> {
+    let mut connection = PgConnection::connect(server).await?;
+    sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await?;
+    connection.close().await
+}
