@@ -1,6 +1,7 @@
 //! The rule systems: one folder each, and one line in [`ALL`]. Pure, and none imports another.
 
 mod cards;
+mod chaos;
 #[cfg(test)]
 mod chits;
 mod pips;
@@ -12,6 +13,7 @@ use crate::engine::rules::{Rules, RulesOf};
 
 pub const ALL: &[&dyn Rules] = &[
     RulesOf::<cards::Cards>::RULES,
+    RulesOf::<chaos::Chaos>::RULES,
     RulesOf::<pips::Pips>::RULES,
     RulesOf::<skirmish::Skirmish>::RULES,
     #[cfg(test)]

@@ -1,0 +1,170 @@
+//! Turning the top card and acting on it, whatever it is (rule 22).
+
+use serde::{Deserialize, Serialize};
+
+use super::army::{CommanderId, Receiver, UnitId};
+use super::field::{Field, Interruption};
+use super::orders::{ask_deed, ask_objective, check_objective, note_who_finishes, offer_objective};
+use super::suits::{Deed, as_far_as};
+use super::view::{Hands, View};
+use super::{Action, Chaos};
+use crate::deck::{Card, Suit};
+use crate::engine::{Actor, Ask, Choice, Context, Pause, Refusal, ensure, refuse, strong, text};
+
+/// A turned card that leaves him a choice of orders.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Desperation {
+    pub by: CommanderId,
+    pub unit: UnitId,
+    pub card: Card,
+}
+
+impl Field {
+    fn may_despair(
+        &self,
+        id: CommanderId,
+        moving: &[CommanderId],
+        hands: &impl Hands,
+    ) -> Result<(), Refusal> {
+        self.may_act(id, moving, hands)?;
+        let name = &self[id].name;
+        ensure!(!self[id].this_turn.despaired, "{name} has already turned a card this turn.");
+        self.at_liberty(id, hands)
+    }
+
+    /// Every unit in his command. No card is needed to pass the order down, so it reaches any.
+    fn units_under(&self, id: CommanderId) -> impl Iterator<Item = UnitId> {
+        (0..self.units.len()).map(UnitId).filter(move |&unit| {
+            self.survives(Receiver::Unit(unit))
+                && self.chain(self[unit].commander).any(|above| above == id)
+        })
+    }
+
+    /// The mildest comes first.
+    fn desperate_deeds(&self, Desperation { unit, card, .. }: Desperation) -> Vec<Deed> {
+        let unit = &self[unit];
+        match card.suit() {
+            Some(Suit::Diamonds) if unit.doing.is_moving() => vec![Deed::ChangeDirection],
+            Some(suit) => unit.deeds(suit),
+            None => {
+                let suits = [Suit::Clubs, Suit::Diamonds, Suit::Hearts];
+                let others = suits.into_iter().flat_map(|suit| unit.deeds(suit));
+                others.filter(|deed| !deed.is_advance()).chain(unit.deeds(Suit::Spades)).collect()
+            }
+        }
+    }
+
+    fn desperation_of(&self, by: &Actor) -> Result<Desperation, Refusal> {
+        match self.interruption {
+            Some(Interruption::Desperation(turned)) if by.runs(self[turned.by].seat) => Ok(turned),
+            _ => refuse!("You have no turned card to act on. {}", self.waiting()),
+        }
+    }
+}
+
+pub fn desperation(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let field = &view.field;
+    let moving = field.on_the_move(&view.viewer)?;
+    let able = |id| view.commander(id).unless(field.may_despair(id, &moving, view));
+    let commander = ask.one("commander", "Who is desperate?", moving.iter().copied().map(able))?;
+    note_who_finishes(field, ask, commander);
+    ask.note(format!(
+        "{} turns the top card and must give that order, whatever it is. Nothing trumps it.",
+        field[commander].name
+    ));
+    let units = field.units_under(commander);
+    let units = units.map(|unit| Choice::new(unit, &field[unit].name));
+    let unit = ask.choose("to", "Which unit gets it?", units)?;
+    Ok(Action::Desperation { commander, unit })
+}
+
+pub fn choose(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let turned = view.field.desperation_of(&view.viewer)?;
+    let deeds = view.field.desperate_deeds(turned);
+    let aims = deeds.iter().any(|deed| deed.is_advance()) && offer_objective(ask);
+    let deed = ask_deed(ask, &view.field[turned.unit], deeds)?;
+    Ok(Action::Choose { deed, objective: ask_objective(ask, deed.is_advance(), aims)? })
+}
+
+impl Chaos {
+    pub(super) fn despair(
+        &mut self,
+        by: &Actor,
+        id: CommanderId,
+        unit: UnitId,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        let moving = self.field.on_the_move(by)?;
+        self.field.vouch(by, id)?;
+        self.field.may_despair(id, &moving, self)?;
+        let his = self.field.units_under(id).any(|under| under == unit);
+        ensure!(his, "Name a unit in {}'s command.", self.field[id].name);
+        self.field.take_the_move(id);
+        self.field[id].this_turn.in_person = true;
+        self.field[id].this_turn.despaired = true;
+        let card = self.turn_top_card(self.field[id].leads_the_army(), cx)?;
+        let whom = self.field.called_by(id, Receiver::Unit(unit));
+        cx.tell(text![
+            strong(&self.field[id].name),
+            format!(" turns the top card in desperation, for {whom}: {card}.")
+        ]);
+        let turned = Desperation { by: id, unit, card };
+        match self.field.desperate_deeds(turned)[..] {
+            [only] => self.carry_out(turned, only, None, cx),
+            _ => {
+                self.field.interruption = Some(Interruption::Desperation(turned));
+                self.field.interruptions += 1;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn choose(
+        &mut self,
+        by: &Actor,
+        deed: Deed,
+        objective: Option<String>,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        let turned = self.field.desperation_of(by)?;
+        let fits = self.field.desperate_deeds(turned).contains(&deed);
+        ensure!(fits, "{} cannot order that unit to {}.", turned.card, deed.words());
+        check_objective(deed.is_advance(), objective.as_deref())?;
+        self.carry_out(turned, deed, objective, cx);
+        Ok(())
+    }
+
+    pub(super) fn choose_by_default(
+        &mut self,
+        by: &Actor,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        let deeds = self.field.desperate_deeds(self.field.desperation_of(by)?);
+        self.choose(by, deeds.first().copied().unwrap_or(Deed::Halt), None, cx)
+    }
+
+    fn carry_out(
+        &mut self,
+        Desperation { by, unit, card }: Desperation,
+        deed: Deed,
+        objective: Option<String>,
+        cx: &mut Context,
+    ) {
+        let field = &self.field;
+        let (name, words) = (&field[unit].name, deed.words());
+        let aim = as_far_as(objective.as_deref());
+        cx.tell(text![strong(format!("{name} will {words}{aim}")), "."]);
+        // It is the newer order for everyone that it passes through, and may be the one he owed.
+        let mut settled: Vec<_> =
+            field.chain(field[unit].commander).take_while(|&id| id != by).collect();
+        let obeys = field[by].pending.as_ref().is_some_and(|pending| match card.suit() {
+            Some(suit) => suit == pending.suit,
+            None => field[unit].deeds(pending.suit).contains(&deed),
+        });
+        settled.extend(obeys.then_some(by));
+        settled.into_iter().for_each(|id| self.set_pending(id, None));
+        self.field[unit].begin(deed, objective);
+        self.field.interruption = None;
+        self.deck.discards.push(card);
+    }
+}

@@ -1,0 +1,198 @@
+//! What happens on the table: players' reports (rule 8) and the umpire's corrections.
+
+use serde::{Deserialize, Serialize};
+
+use super::army::{CommanderId, MOST_ABILITY, Pending, Receiver, UnitId};
+use super::field::{Field, Interruption};
+use super::suits::{Doing, ORDERS};
+use super::view::View;
+use super::{Action, Chaos};
+use crate::deck::Suit;
+use crate::engine::{
+    Actor, Ask, Choice, Context, Figure, Pause, Refusal, Scale, ensure, refuse, strong, text,
+};
+
+const PENDING: [&str; 5] = ["none", ORDERS[0], ORDERS[1], ORDERS[2], ORDERS[3]];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Contact,
+    Objective,
+    Edge,
+    /// It has done what it was doing, or the host rules stopped it.
+    Halted,
+    FallingBack,
+    Destroyed,
+}
+
+impl Event {
+    const ALL: [Event; 6] = [
+        Event::Contact,
+        Event::Objective,
+        Event::Edge,
+        Event::Halted,
+        Event::FallingBack,
+        Event::Destroyed,
+    ];
+
+    /// Its button, its report, and what the unit is doing afterwards.
+    fn meaning(self) -> (&'static str, &'static str, Doing) {
+        match self {
+            Event::Contact => ("Contact", "in contact", Doing::InContact),
+            Event::Objective => ("Objective reached", "halted at the objective", Doing::Halted),
+            Event::Edge => ("Table's edge", "halted at the table's edge", Doing::Halted),
+            Event::Halted => ("Halted", "halted", Doing::Halted),
+            Event::FallingBack => ("Falling back", "falling back", Doing::Withdrawing),
+            Event::Destroyed => ("Destroyed", "destroyed", Doing::Destroyed),
+        }
+    }
+}
+
+impl Field {
+    /// The umpire may, and whoever plays this commander or one above him.
+    fn may_report(&self, by: &Actor, id: CommanderId) -> Result<(), Refusal> {
+        ensure!(id.0 < self.commanders.len(), "He is not in this game.");
+        let his = by.umpire || self.chain(id).any(|above| by.runs(self[above].seat));
+        ensure!(
+            his,
+            "Only its own commanders and the umpire report on {}'s command.",
+            self[id].name
+        );
+        Ok(())
+    }
+
+    fn may_befall(&self, id: UnitId, event: Event) -> Result<(), Refusal> {
+        let (unit, name) = (&self[id], &self[id].name);
+        ensure!(unit.doing != Doing::Destroyed, "{name}: destroyed. The umpire can correct that.");
+        ensure!(unit.doing != event.meaning().2, "{name}: already {}.", unit.state());
+        match event {
+            Event::Objective => {
+                ensure!(unit.objective.is_some(), "{name}: no objective was named.")
+            }
+            Event::Edge => ensure!(unit.doing.is_moving(), "{name}: {}, not moving.", unit.state()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn figures(&self) -> Vec<Figure> {
+        let mut figures = Vec::new();
+        for (index, him) in self.commanders.iter().enumerate() {
+            let mut add = |name, value, scale| {
+                figures.push(Figure::new(&him.name, index, name, value, scale));
+            };
+            add("ability", him.ability, Scale::Number { min: -MOST_ABILITY, max: MOST_ABILITY });
+            add("fallen", him.fallen.into(), Scale::YES_NO);
+            if him.leads_the_army() {
+                add("royal", him.royal.into(), Scale::YES_NO);
+            } else {
+                let pending = him.pending.as_ref().map_or(0, |pending| pending.suit as i32 + 1);
+                add("pending order", pending, Scale::Words(&PENDING));
+            }
+        }
+        let units = self.units.iter().enumerate().map(|(index, unit)| {
+            Figure::new(&unit.name, index, "state", unit.doing as i32, Scale::Words(&Doing::WORDS))
+        });
+        figures.into_iter().chain(units).collect()
+    }
+}
+
+pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let field = &view.field;
+    let mut choices = Vec::new();
+    for id in field.ids().filter(|&id| field.may_report(&view.viewer, id).is_ok()) {
+        for below in field.receivers(id) {
+            if let Receiver::Unit(unit) = below {
+                let note = Doing::WORDS[field[unit].doing as usize];
+                choices.push((id, Choice::new(unit, &field[unit].name).note(note)));
+            }
+        }
+    }
+    ensure!(!choices.is_empty(), "You have no troops to report on.");
+    let unit = view.choose_troops(ask, "unit", "Which unit?", choices)?;
+    let events = Event::ALL
+        .map(|event| Choice::new(event, event.meaning().0).unless(field.may_befall(unit, event)));
+    let prompt = format!("{}: {}. What has happened?", field[unit].name, field[unit].state());
+    Ok(Action::Record { unit, event: ask.choose("event", prompt, events)? })
+}
+
+pub fn fallen(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let field = &view.field;
+    let his = field.ids().filter(|&id| field.may_report(&view.viewer, id).is_ok());
+    let living: Vec<_> = his.filter(|&id| !field[id].fallen).map(|id| view.commander(id)).collect();
+    ensure!(!living.is_empty(), "You have no commander left to report on.");
+    ask.note("A deputy takes over his cards and his orders, with ability 0.");
+    Ok(Action::Fallen(ask.choose("commander", "Who has fallen?", living)?))
+}
+
+impl Chaos {
+    pub(super) fn record(
+        &mut self,
+        by: &Actor,
+        unit: UnitId,
+        event: Event,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.field.may_report(by, self.field.above(Receiver::Unit(unit))?)?;
+        self.field.may_befall(unit, event)?;
+        let (_, report, doing) = event.meaning();
+        cx.tell(text![strong(&self.field[unit].name), format!(": {report}.")]);
+        self.set_doing(unit, doing, cx);
+        Ok(())
+    }
+
+    pub(super) fn fall(
+        &mut self,
+        by: &Actor,
+        id: CommanderId,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.field.may_report(by, id)?;
+        let him = &mut self.field[id];
+        ensure!(!him.fallen, "{} has already fallen.", him.name);
+        (him.fallen, him.ability, him.royal) = (true, 0, false);
+        cx.tell(text![strong(&him.name), " has fallen. A deputy of ability 0 acts in his name."]);
+        Ok(())
+    }
+
+    fn set_doing(&mut self, unit: UnitId, doing: Doing, cx: &mut Context) {
+        (self.field[unit].doing, self.field[unit].objective) = (doing, None);
+        let (to, card) = match &self.field.interruption {
+            Some(Interruption::Order(order)) => (order.to, order.card),
+            Some(Interruption::Desperation(turned)) => (Receiver::Unit(turned.unit), turned.card),
+            None => return,
+        };
+        if !self.field.survives(to) {
+            self.field.interruption = None;
+            self.deck.discards.push(card);
+            cx.tell(format!("The order to {} lapses.", self.field.name(to)));
+        }
+    }
+
+    pub(super) fn set_figure(
+        &mut self,
+        figure: &Figure,
+        value: i32,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        let known = |other: &Figure| (other.index, &other.name) == (figure.index, &figure.name);
+        ensure!(self.field.figures().iter().any(known), "This game has no such figure.");
+        let (id, place) = (CommanderId(figure.index), usize::try_from(value).unwrap_or(usize::MAX));
+        match (figure.name.as_str(), Doing::ALL.get(place)) {
+            ("ability", _) => self.field[id].ability = value,
+            ("fallen", _) => self.field[id].fallen = value != 0,
+            ("royal", _) => self.field[id].royal = value != 0,
+            ("pending order", _) => {
+                let suit = place.checked_sub(1).and_then(|place| Suit::ALL.get(place));
+                self.set_pending(
+                    id,
+                    suit.map(|&suit| Pending { suit, objective: None, card: None }),
+                );
+            }
+            (_, Some(&doing)) => self.set_doing(UnitId(figure.index), doing, cx),
+            (_, None) => refuse!("A unit cannot be in that state."),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! What one viewer knows, and the questions that several dialogues share.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::Chaos;
+use super::army::CommanderId;
+use super::field::Field;
+use super::hands::Hand;
+use crate::engine::{Actor, Ask, Choice, Pause, Refusal, ensure};
+
+/// A longer list than this would need a second page of its menu.
+const ONE_MENU: usize = 25;
+
+#[derive(Serialize)]
+pub struct View {
+    pub field: Field,
+    /// How many cards each commander holds.
+    pub held: Vec<usize>,
+    /// The hands that he may see.
+    pub hands: BTreeMap<CommanderId, Hand>,
+    pub viewer: Actor,
+}
+
+/// The hands that a rule may look at: all of them in the game, and a player's own in his view.
+pub trait Hands {
+    fn hand(&self, id: CommanderId) -> &Hand;
+}
+
+impl Hands for Chaos {
+    fn hand(&self, id: CommanderId) -> &Hand {
+        &self.hands[id.0]
+    }
+}
+
+impl Hands for View {
+    fn hand(&self, id: CommanderId) -> &Hand {
+        self.hands.get(&id).unwrap_or(const { &Hand::EMPTY })
+    }
+}
+
+impl View {
+    pub fn new(game: &Chaos, viewer: &Actor) -> Self {
+        let seen = game.field.ids().filter(|&id| viewer.sees(game.field[id].seat));
+        Self {
+            field: game.field.clone(),
+            held: game.hands.iter().map(|hand| hand.cards.len()).collect(),
+            hands: seen.map(|id| (id, game.hand(id).clone())).collect(),
+            viewer: viewer.clone(),
+        }
+    }
+
+    pub fn runs(&self, id: CommanderId) -> bool {
+        self.viewer.runs(self.field[id].seat)
+    }
+
+    /// The commanders whom he plays. It refuses a spectator.
+    pub fn mine(&self) -> Result<Vec<CommanderId>, Refusal> {
+        let mine: Vec<_> = self.field.ids().filter(|&id| self.runs(id)).collect();
+        ensure!(!mine.is_empty(), "You play no commander in this game.");
+        Ok(mine)
+    }
+
+    pub fn commander(&self, id: CommanderId) -> Choice<CommanderId> {
+        Choice::new(id, &self.field[id].name)
+    }
+
+    /// Asks for one of some commanders' troops. In a large army it first asks whose.
+    pub fn choose_troops<T>(
+        &self,
+        ask: &mut Ask,
+        arg: &'static str,
+        prompt: &str,
+        mut choices: Vec<(CommanderId, Choice<T>)>,
+    ) -> Result<T, Pause> {
+        let open = || choices.iter().filter(|(_, choice)| choice.offer.is_open());
+        let commanders: BTreeSet<CommanderId> = open().map(|(id, _)| *id).collect();
+        let crowded = commanders.len() > 1 && open().count() > ONE_MENU && !ask.has(arg);
+        if crowded || (ask.has("commander") && !commanders.is_empty()) {
+            let commanders = commanders.into_iter().map(|id| {
+                let pending = self.field[id].pending.as_ref();
+                self.commander(id).note(pending.map(ToString::to_string).unwrap_or_default())
+            });
+            let chosen = ask.choose("commander", "Whose command?", commanders)?;
+            choices.retain(|(id, _)| *id == chosen);
+        }
+        ask.choose(arg, prompt, choices.into_iter().map(|(_, choice)| choice))
+    }
+}
