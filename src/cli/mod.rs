@@ -12,7 +12,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
+use crate::discord;
 use crate::render::picture::FONT_NOTICE;
+use crate::settings::Settings;
 
 /// A Discord bot that umpires wargames: it deals the hands, keeps the secrets, delays the orders
 /// and rolls the dice.
@@ -61,7 +63,10 @@ pub fn main() -> ExitCode {
 
 fn run(program: Program, out: &mut dyn Write) -> Result<ExitCode> {
     match program.command {
-        None => anyhow::bail!("this build has no Discord front end"),
+        None => {
+            let settings = Settings::from_env()?;
+            return tokio::runtime::Runtime::new()?.block_on(discord::run(settings));
+        }
         Some(Command::Play(play)) => {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             runtime.block_on(play.run(out))?;

@@ -4,4 +4,5 @@
 pub mod standin;
 
 mod program;
+mod start;
 mod strictness;

@@ -1,0 +1,210 @@
+//! The bot on Discord: its start, its chores and its stop.
+
+mod answers;
+mod commands;
+mod failure;
+mod letter;
+mod logs;
+mod pictures;
+mod post;
+mod requests;
+
+use std::num::NonZeroUsize;
+use std::panic::AssertUnwindSafe;
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use futures::FutureExt;
+use lru::LruCache;
+use serenity::all::{
+    ApplicationId, Client, ClientBuilder, GatewayIntents, Http, HttpBuilder, InstallationContext,
+    InteractionId, Permissions,
+};
+use tokio::time::{Instant, sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use self::answers::persist;
+use self::failure::Failure;
+use self::pictures::Pictures;
+use self::post::DiscordPost;
+use crate::courier::Courier;
+use crate::service::{Service, World};
+use crate::settings::Settings;
+use crate::store::Store;
+
+const NO_TOKEN: &str = "\
+Galloper needs a Discord bot token, and DISCORD_TOKEN is not set.
+
+  1. Open https://discord.com/developers/applications and choose New Application.
+  2. On its Bot page choose Reset Token, and copy the token.
+  3. Put the line DISCORD_TOKEN=the-token in a file named .env in this folder.
+  4. Run galloper again. It prints the link that invites the bot to your server.
+
+To try a game at this terminal first, with no token: galloper play";
+
+/// How long the start waits for a Discord that does not answer.
+const START_PATIENCE: Duration = Duration::from_secs(10);
+/// How long a stop waits for the interactions that are in flight.
+const STOP_PATIENCE: Duration = Duration::from_secs(4);
+const REMEMBERED_INTERACTIONS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
+
+struct Bot {
+    service: Arc<Service>,
+    courier: Arc<Courier<DiscordPost>>,
+    pictures: Arc<Pictures>,
+    /// It has no rate limiter: answers are exempt, and serenity's would make them share a bucket.
+    answers: Http,
+    downloads: reqwest::Client,
+    /// Discord may send an event twice, and the copy's answer must not overtake the true one.
+    seen: Mutex<LruCache<InteractionId, ()>>,
+    in_flight: TaskTracker,
+}
+
+/// Runs the bot until it is told to stop.
+pub async fn run(settings: Settings) -> Result<ExitCode> {
+    let Some(token) = settings.token else {
+        eprintln!("{NO_TOKEN}");
+        return Ok(ExitCode::from(2));
+    };
+    logs::start(settings.log_filter)?;
+    let mut told_to_stop = std::pin::pin!(stop_signal()?);
+    let start = async {
+        let store = Store::open(&settings.database_url).await;
+        let store = store.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
+        connect(&token, Service::new(store, settings.config, World::default())).await
+    };
+    let (bot, mut client) = tokio::select! {
+        started = start => started?,
+        () = &mut told_to_stop => return Ok(ExitCode::SUCCESS),
+    };
+
+    let (stop_chores, stop_courier) = (CancellationToken::new(), CancellationToken::new());
+    let courier = tokio::spawn(Arc::clone(&bot.courier).run(stop_courier.clone()));
+    bot.in_flight.spawn(Arc::clone(&bot).do_chores(stop_chores.clone()));
+    let shards = Arc::clone(&client.shard_manager);
+    let ended = tokio::select! {
+        ended = client.start() => ended.context("Discord closed the connection"),
+        () = told_to_stop => Ok(()),
+    };
+
+    tracing::info!("stopping");
+    stop_chores.cancel();
+    bot.in_flight.close();
+    let finished = async {
+        shards.shutdown_all().await;
+        bot.in_flight.wait().await;
+    };
+    if timeout(STOP_PATIENCE, finished).await.is_err() {
+        tracing::warn!(left = bot.in_flight.len(), "stopped waiting for interactions");
+    }
+    stop_courier.cancel();
+    courier.await?;
+    ended.map(|()| ExitCode::SUCCESS)
+}
+
+/// Checks the token and registers the commands. The client is yet to log in.
+async fn connect(token: &str, service: Service) -> Result<(Arc<Bot>, Client)> {
+    let web = reqwest::Client::builder()
+        .connect_timeout(Duration::from_secs(5))
+        .timeout(Duration::from_secs(30))
+        .build()
+        .context("HTTPS_PROXY or SSL_CERT_FILE")?;
+    let http = HttpBuilder::new(token).client(web.clone()).build();
+    let gateway = at_start(|| http.get_gateway()).await?;
+    let application = at_start(|| http.get_current_application_info()).await?;
+    http.set_application_id(application.id);
+    let user_install =
+        application.integration_types_config.contains_key(&InstallationContext::User);
+    let registration = commands::registration(user_install);
+    at_start(|| http.create_global_commands(&registration))
+        .await
+        .context("registering commands")?;
+
+    // The bot needs the client's `Http`, and the client needs the framework that holds the bot.
+    let cell = Arc::new(OnceLock::<Arc<Bot>>::new());
+    let held = Arc::clone(&cell);
+    let framework = poise::Framework::new(commands::framework_options(), move |_, _, _| {
+        Box::pin(async move { Ok(Arc::clone(held.wait())) })
+    });
+    let client = ClientBuilder::new_with_http(http, GatewayIntents::empty()).framework(framework);
+    let client = client.await.map_err(Failure::from)?;
+    // serenity asks again, and on any error falls back on an address of its own.
+    *client.ws_url.lock().await = gateway.url;
+
+    let pictures = Arc::new(Pictures::new(service.store.clone()));
+    let post = DiscordPost { http: Arc::clone(&client.http), pictures: Arc::clone(&pictures) };
+    let service = Arc::new(service);
+    let answers = HttpBuilder::new(token).client(web.clone()).application_id(application.id);
+    let bot = Bot {
+        courier: Arc::new(Courier::new(Arc::clone(&service), post)),
+        service,
+        pictures,
+        answers: answers.ratelimiter_disabled(true).build(),
+        downloads: web,
+        seen: Mutex::new(LruCache::new(REMEMBERED_INTERACTIONS)),
+        in_flight: TaskTracker::new(),
+    };
+    tracing::info!("invite the bot to a server with {}", invite_link(application.id));
+    Ok((Arc::clone(cell.get_or_init(|| Arc::new(bot))), client))
+}
+
+async fn at_start<T, F>(call: impl FnMut() -> F) -> Result<T>
+where
+    F: Future<Output = serenity::Result<T>>,
+{
+    persist(Instant::now() + START_PATIENCE, call).await.map_err(|failure| match failure {
+        _ if failure.is_bad_token() => anyhow!(
+            "DISCORD_TOKEN: Discord does not accept it. Choose Reset Token on the application's \
+             Bot page at https://discord.com/developers/applications, and copy the new one."
+        ),
+        Failure::Silence(_) => {
+            anyhow!("{failure}. Check the network, and HTTPS_PROXY if it is set.")
+        }
+        _ => failure.into(),
+    })
+}
+
+fn invite_link(application: ApplicationId) -> String {
+    let needed: Permissions = requests::NEEDED.into_iter().map(|(needed, _)| needed).collect();
+    format!(
+        "https://discord.com/oauth2/authorize?client_id={application}\
+         &scope=bot+applications.commands&permissions={}",
+        needed.bits()
+    )
+}
+
+impl Bot {
+    async fn do_chores(self: Arc<Self>, stop: CancellationToken) {
+        let mut failing = false;
+        while stop.run_until_cancelled(sleep(Duration::from_secs(1))).await.is_some() {
+            self.courier.post.prune_buckets().await;
+            let met = AssertUnwindSafe(self.service.meet_deadlines()).catch_unwind().await;
+            if let (Ok(Err(error)), false) = (&met, failing) {
+                tracing::warn!(%error, "deadlines cannot be met for now");
+            }
+            failing = matches!(met, Ok(Err(_)));
+        }
+    }
+}
+
+/// Listens from now on, and not only once it is awaited.
+#[cfg(unix)]
+fn stop_signal() -> Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> Result<impl Future<Output = ()>> {
+    Ok(tokio::signal::ctrl_c().map(drop))
+}

@@ -1,0 +1,79 @@
+//! The courier's calls to Discord.
+
+use std::sync::Arc;
+
+use serenity::all::{self as discord, Builder, EditThread, Http, Nonce};
+
+use super::failure::{Failure, code};
+use super::letter::Letter;
+use super::pictures::Pictures;
+use crate::courier::{Post, Sent, Undelivered};
+use crate::engine::UserId;
+use crate::render::Message;
+use crate::store::{ChannelId, MessageId};
+
+pub struct DiscordPost {
+    pub http: Arc<Http>,
+    pub pictures: Arc<Pictures>,
+}
+
+impl DiscordPost {
+    /// Makes a call, and makes it again after waking the thread if that was archived.
+    async fn awake<T, F>(&self, channel: discord::ChannelId, call: impl Fn() -> F) -> Sent<T>
+    where
+        F: Future<Output = serenity::Result<T>>,
+    {
+        match call().await.map_err(Failure::from) {
+            Err(failure) if failure.code() == Some(code::THREAD_ARCHIVED) => {
+                let woken = channel.edit_thread(&self.http, EditThread::new().archived(false));
+                woken.await.map_err(Failure::from)?;
+                Ok(call().await.map_err(Failure::from)?)
+            }
+            done => Ok(done?),
+        }
+    }
+
+    /// serenity never frees a rate limit's bucket, and makes one for each channel that it meets.
+    pub async fn prune_buckets(&self) {
+        let Some(limiter) = &self.http.ratelimiter else { return };
+        let now = std::time::SystemTime::now();
+        limiter.routes().write().await.retain(|_, bucket| {
+            let is_live = |reset| reset > now;
+            Arc::strong_count(bucket) > 1
+                || bucket.try_lock().map_or(true, |bucket| bucket.reset().is_some_and(is_live))
+        });
+    }
+}
+
+impl Post for DiscordPost {
+    async fn send(&self, channel: ChannelId, message: &Message, nonce: u64) -> Sent<MessageId> {
+        let channel: discord::ChannelId = id(channel.0)?;
+        let message = Letter::write(message, &self.pictures).await?.into_message();
+        let message = message.nonce(Nonce::String(nonce.to_string())).enforce_nonce(true);
+        let sent =
+            self.awake(channel, || channel.send_message(&self.http, message.clone())).await?;
+        Ok(MessageId(sent.id.get()))
+    }
+
+    async fn edit(&self, channel: ChannelId, old: MessageId, message: &Message) -> Sent<()> {
+        let (channel, old) = (id(channel.0)?, id(old.0)?);
+        let edit = Letter::write(message, &self.pictures).await?.into_edit();
+        let call = || edit.clone().execute(&self.http, (channel, old, None));
+        self.awake(channel, call).await.map(drop)
+    }
+
+    async fn delete(&self, channel: ChannelId, old: MessageId) -> Sent<()> {
+        let (channel, old) = (id(channel.0)?, id(old.0)?);
+        self.awake(channel, || self.http.delete_message(channel, old, None)).await
+    }
+
+    async fn open_dm(&self, user: UserId) -> Sent<ChannelId> {
+        let opened = id::<discord::UserId>(user.0)?.create_dm_channel(&self.http).await;
+        Ok(ChannelId(opened.map_err(Failure::from)?.id.get()))
+    }
+}
+
+/// serenity's ids panic on 0.
+fn id<T: From<std::num::NonZeroU64>>(number: u64) -> Sent<T> {
+    std::num::NonZeroU64::new(number).map(T::from).ok_or(Undelivered::NoChannel)
+}

@@ -1,0 +1,53 @@
+//! What the host sets in the environment.
+
+use std::env::{self, VarError};
+
+use anyhow::{Context, Result, bail, ensure};
+use tracing_subscriber::EnvFilter;
+
+use crate::config::Config;
+
+const DEFAULT_DATABASE: &str = "sqlite://galloper.db";
+
+/// It holds secrets, so it is not `Debug`.
+pub struct Settings {
+    pub token: Option<String>,
+    pub database_url: String,
+    pub log_filter: EnvFilter,
+    pub config: Config,
+}
+
+impl Settings {
+    /// An error names the setting, and never quotes one that may be secret.
+    pub fn from_env() -> Result<Self> {
+        Ok(Self {
+            token: setting("DISCORD_TOKEN", token)?,
+            database_url: setting("DATABASE_URL", |url| Ok(url.to_owned()))?
+                .unwrap_or_else(|| DEFAULT_DATABASE.to_owned()),
+            log_filter: setting("RUST_LOG", log_filter)?.unwrap_or_else(|| EnvFilter::new("info")),
+            config: Config::from_env()?,
+        })
+    }
+}
+
+/// An empty setting is one that is not set.
+fn setting<T>(name: &'static str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+    match env::var(name) {
+        Ok(value) if !value.trim().is_empty() => read(value.trim()).map(Some).context(name),
+        Ok(_) | Err(VarError::NotPresent) => Ok(None),
+        Err(VarError::NotUnicode(_)) => bail!("{name}: it is not UTF-8 text"),
+    }
+}
+
+fn token(value: &str) -> Result<String> {
+    let token = value.strip_prefix("Bot ").unwrap_or(value);
+    ensure!(
+        token.chars().all(|letter| letter.is_ascii_graphic() && !matches!(letter, '"' | '\'')),
+        "a token has no spaces, quotes or accents. Copy it again from the application's Bot page."
+    );
+    Ok(token.to_owned())
+}
+
+fn log_filter(value: &str) -> Result<EnvFilter> {
+    EnvFilter::try_new(value).map_err(|error| anyhow::anyhow!("{error}. Try info or debug."))
+}
