@@ -7,6 +7,8 @@ mod post;
 mod refresh;
 mod rounds;
 mod send;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 use std::panic::AssertUnwindSafe;

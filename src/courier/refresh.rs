@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 use super::{Courier, Outcome, Post, REST_MS, Sent, Snag, Undelivered, snag};
 use crate::render::Message;
 use crate::service::{self, Surface};
-use crate::store::{Destination, Posted, Subject};
+use crate::store::{self, Destination, Posted, Subject};
 
 /// Discord rations the edits of older messages, and such a board has probably scrolled away.
 const OLD_SECONDS: i64 = 3600;
@@ -46,14 +46,26 @@ impl Chore {
 impl<P: Post> Courier<P> {
     /// Fails only if the subject itself is broken.
     pub(super) async fn refresh(&self, subject: Subject, patient: bool) -> Result<Outcome, String> {
-        let chores = match self.chores(subject).await {
-            Ok(chores) => chores,
+        let shown =
+            async { Ok(self.show(subject, self.service.surfaces(subject).await?, patient).await?) };
+        match shown.await {
+            Ok(outcome) => Ok(outcome),
             Err(service::Error::Store(error)) => {
                 tracing::warn!(%subject, %error, "a refresh will be tried again");
-                return Ok(Outcome { snag: Some(Snag::Outage), rest_until_ms: None });
+                Ok(Outcome { snag: Some(Snag::Outage), rest_until_ms: None })
             }
-            Err(error) => return Err(error.to_string()),
-        };
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    /// Makes these the subject's only messages.
+    pub(super) async fn show(
+        &self,
+        subject: Subject,
+        surfaces: Vec<Surface>,
+        patient: bool,
+    ) -> store::Result<Outcome> {
+        let chores = self.chores(subject, surfaces).await?;
         if patient && let Some((chore, _)) = chores.iter().find(|(_, behind)| *behind) {
             return Ok(Outcome { snag: Some(Snag::Behind(chore.to())), rest_until_ms: None });
         }
@@ -72,8 +84,11 @@ impl<P: Post> Courier<P> {
     }
 
     /// Each chore, and whether messages are still queued for its destination.
-    async fn chores(&self, subject: Subject) -> service::Result<Vec<(Chore, bool)>> {
-        let surfaces = self.service.surfaces(subject).await?;
+    async fn chores(
+        &self,
+        subject: Subject,
+        surfaces: Vec<Surface>,
+    ) -> store::Result<Vec<(Chore, bool)>> {
         let mut db = self.service.store.read().await?;
         let mut posted = db.posted(subject).await?;
         let mut chores = Vec::new();
