@@ -102,6 +102,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
     .args(&[
         Arg::choice("commander", "Who turns the card"),
         Arg::choice("to", "The unit in his command that gets the order"),
+        Arg::choice("under", "That unit's commander, to shorten a long list"),
     ])
     .asks(desperation::desperation),
     Spec::new("choose", "Choose the order", "Say which order a card turned in desperation gives")

@@ -73,8 +73,8 @@ pub fn desperation(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         field[commander].name
     ));
     let units = field.units_under(commander);
-    let units = units.map(|unit| Choice::new(unit, &field[unit].name));
-    let unit = ask.choose("to", "Which unit gets it?", units)?;
+    let units = units.map(|unit| (field[unit].commander, Choice::new(unit, &field[unit].name)));
+    let unit = view.choose_troops(ask, ["under", "to"], "Which unit gets it?", units.collect())?;
     Ok(Action::Desperation { commander, unit })
 }
 

@@ -127,7 +127,7 @@ fn ask_receiver(view: &View, ask: &mut Ask) -> Result<Receiver, Pause> {
             choices.push((by, choice.unless(able.clone()).unless(playable)));
         }
     }
-    view.choose_troops(ask, "to", "Who gets an order?", choices)
+    view.choose_troops(ask, ["commander", "to"], "Who gets an order?", choices)
 }
 
 /// Also gives the two switches beside the question: an objective, and a trump from above.

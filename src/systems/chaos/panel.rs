@@ -10,6 +10,9 @@ use crate::engine::picture::{self, Node};
 use crate::engine::words::{all_of, count, some_of};
 use crate::engine::{Panel, Picture, Text, strong, text};
 
+/// With more names than a phone can show, the picture counts the units and the text lists them.
+const MOST_PICTURED: usize = 60;
+
 pub fn panel(view: &View) -> Panel {
     let field = &view.field;
     let mut panel = Panel::new(field.status());
@@ -44,15 +47,27 @@ fn on_the_table(view: &View) -> Vec<Text> {
 
 fn board(view: &View, panel: &mut Panel) {
     let field = &view.field;
+    let crowded = field.commanders.len() + field.units.len() > MOST_PICTURED;
     let mut sides = Vec::new();
     for chief in field.ids().filter(|&id| field[id].leads_the_army()) {
         let (name, army) = (&field.sides[field[chief].side.0], node(view, field.awaited(), chief));
         let mut lines = Vec::new();
         outline(&army, 0, &mut lines);
         panel.section(name, lines);
+        let army = if crowded { commanders_only(army) } else { army };
         sides.push(Node { name: name.clone(), below: vec![army], ..Node::default() });
     }
     panel.picture = Some(Picture::Tree(sides));
+}
+
+fn commanders_only(mut commander: Node) -> Node {
+    let (units, subordinates): (Vec<_>, Vec<_>) =
+        commander.below.into_iter().partition(|below| below.below.is_empty());
+    let units = units.iter().filter(|unit| !unit.fallen).count();
+    if units > 0 {
+        commander.note += &format!(" · {}", count(units, "unit"));
+    }
+    Node { below: subordinates.into_iter().map(commanders_only).collect(), ..commander }
 }
 
 fn node(view: &View, awaited: Option<CommanderId>, id: CommanderId) -> Node {
@@ -60,7 +75,7 @@ fn node(view: &View, awaited: Option<CommanderId>, id: CommanderId) -> Node {
     let below = commander.below.iter().map(|&below| match below {
         Receiver::Commander(below) => node(view, awaited, below),
         Receiver::Unit(unit) => Node {
-            name: field[unit].name.clone(),
+            name: if field[unit].own { "own formation".into() } else { field[unit].name.clone() },
             note: field[unit].state(),
             fallen: !field.survives(below),
             ..Node::default()
@@ -97,7 +112,7 @@ fn standing_of(view: &View, id: CommanderId) -> Vec<String> {
 /// The picture's text twin.
 fn outline(node: &Node, depth: usize, lines: &mut Vec<Text>) {
     let name = if node.below.is_empty() { Text::from(&node.name) } else { strong(&node.name) };
-    lines.push(text!["› ".repeat(depth), name, format!(": {}", node.note)]);
+    lines.push(text!["› ".repeat(depth), name, format!(" · {}", node.note)]);
     node.below.iter().for_each(|below| outline(below, depth + 1, lines));
 }
 

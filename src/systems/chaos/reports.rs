@@ -110,7 +110,7 @@ pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         }
     }
     ensure!(!choices.is_empty(), "You have no troops to report on.");
-    let unit = view.choose_troops(ask, "unit", "Which unit?", choices)?;
+    let unit = view.choose_troops(ask, ["commander", "unit"], "Which unit?", choices)?;
     let events = Event::ALL
         .map(|event| Choice::new(event, event.meaning().0).unless(field.may_befall(unit, event)));
     let prompt = format!("{}: {}. What has happened?", field[unit].name, field[unit].state());

@@ -66,23 +66,23 @@ impl View {
         Choice::new(id, &self.field[id].name)
     }
 
-    /// Asks for one of some commanders' troops. In a large army it first asks whose.
+    /// Asks for one of some commanders' troops. In a large army it first asks `whose`.
     pub fn choose_troops<T>(
         &self,
         ask: &mut Ask,
-        arg: &'static str,
+        [whose, arg]: [&'static str; 2],
         prompt: &str,
         mut choices: Vec<(CommanderId, Choice<T>)>,
     ) -> Result<T, Pause> {
         let open = || choices.iter().filter(|(_, choice)| choice.offer.is_open());
         let commanders: BTreeSet<CommanderId> = open().map(|(id, _)| *id).collect();
         let crowded = commanders.len() > 1 && open().count() > ONE_MENU && !ask.has(arg);
-        if crowded || (ask.has("commander") && !commanders.is_empty()) {
+        if crowded || (ask.has(whose) && !commanders.is_empty()) {
             let commanders = commanders.into_iter().map(|id| {
                 let pending = self.field[id].pending.as_ref();
                 self.commander(id).note(pending.map(ToString::to_string).unwrap_or_default())
             });
-            let chosen = ask.choose("commander", "Whose command?", commanders)?;
+            let chosen = ask.choose(whose, "Whose command?", commanders)?;
             choices.retain(|(id, _)| *id == chosen);
         }
         ask.choose(arg, prompt, choices.into_iter().map(|(_, choice)| choice))

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::engine::Picture;
-use crate::render::picture::draw;
 
 /// Five wards of four companies of ten bands.
 fn host() -> Game {
@@ -28,6 +27,7 @@ fn a_large_army_is_asked_by_commands_and_finishes_in_one_tap() {
     assert_eq!(choices(&mut game, "North", "order").len(), 26);
     assert_eq!(choices(&mut game, "North", "order commander:North knight 54").len(), 10);
     assert_eq!(choices(&mut game, "North", "record").len(), 20);
+    assert_eq!(choices(&mut game, "North", "desperation commander:King").len(), 20);
     assert_says(game.play("North", "finish"), "and 22 more finish.");
 
     deal(&mut game, "King of the South: Q♥; South earl 5: 2♥ J♥; South knight 54: 3♥ 4♥");
@@ -40,11 +40,13 @@ fn a_large_army_is_asked_by_commands_and_finishes_in_one_tap() {
 }
 
 #[test]
-fn a_large_army_is_shown_whole() {
+fn a_large_army_is_listed_whole_and_pictured_by_its_commanders() {
     let game = host();
     let board = Chaos::panel(&game.state.view(&Actor::default()));
     assert_eq!(board.sections.iter().map(|side| side.lines.len()).collect::<Vec<_>>(), [226, 226]);
     let mine = Chaos::panel(&game.state.view(&game.actor("North")));
     assert!(matches!(&mine.picture, Some(Picture::Hands(hands)) if hands.len() == 26));
-    assert!(draw(&board.picture.unwrap()).unwrap().len() < 8 << 20);
+    let Some(Picture::Tree(sides)) = board.picture else { panic!("no chain of command") };
+    let knight = &sides[1].below[0].below[4].below[3];
+    assert_eq!((&*knight.name, &*knight.note), ("South knight 54", "10 cards · 10 units"));
 }

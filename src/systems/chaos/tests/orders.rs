@@ -94,7 +94,7 @@ fn rule_8_an_advance_goes_on_until_it_is_reported_over() {
     game.cards("2♥").play("Bruce", "order to:Horse card:Qs action:Advance objective:the  ford");
     end_turn(&mut game);
     end_turn(&mut game);
-    assert_says(game.panel("nobody"), "› Horse: advancing as far as the ford");
+    assert_says(game.panel("nobody"), "› Horse · advancing as far as the ford");
     assert_says(game.refusal("English", "record unit:Horse event:Contact"), "not on offer");
     for (event, state) in [
         ("Objective", "halted"),
@@ -152,7 +152,7 @@ fn a_deputy_of_no_ability_follows_a_fallen_commander() {
     assert_says(game.refusal("Douglas", "fallen commander:Bruce"), "not on offer");
     game.play("Bruce", "fallen commander:Bruce");
     end_turn(&mut game);
-    assert_says(game.panel("nobody"), "Bruce: deputy · 4 cards");
+    assert_says(game.panel("nobody"), "Bruce · deputy · 4 cards");
 }
 
 #[test]
