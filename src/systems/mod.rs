@@ -4,6 +4,7 @@ mod cards;
 mod chaos;
 #[cfg(test)]
 mod chits;
+mod orders;
 mod pips;
 mod skirmish;
 #[cfg(test)]
@@ -15,6 +16,7 @@ pub const ALL: &[&dyn Rules] = &[
     RulesOf::<cards::Cards>::RULES,
     RulesOf::<chaos::Chaos>::RULES,
     RulesOf::<pips::Pips>::RULES,
+    RulesOf::<orders::Orders>::RULES,
     RulesOf::<skirmish::Skirmish>::RULES,
     #[cfg(test)]
     RulesOf::<chits::Chits>::RULES,

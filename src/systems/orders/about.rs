@@ -1,0 +1,109 @@
+//! The lesson, the options and the roster's words.
+
+use super::tables::{self, Clock, Delays};
+use crate::engine::roster::{Kind, Trait};
+use crate::engine::{About, GameOption, Values, config_file};
+
+pub const REACH_FOOT: &str = "code-words-reach-foot";
+pub const RALLY_ROLL: &str = "rally-roll";
+pub const DELAYS: &str = "delays";
+pub const CLOCK: &str = "clock";
+pub const CODE_WORDS: &str = "code-words";
+
+/// From the smallest up, each with its other names.
+pub const SIZES: &[&[&str]] = &[
+    &["section", "squad", "team"],
+    &["platoon", "troop"],
+    &["company", "squadron", "battery"],
+    &["battalion"],
+    &["regiment"],
+    &["brigade"],
+    &["division"],
+    &["corps"],
+    &["army"],
+];
+
+pub const ABOUT: About = About {
+    id: "orders",
+    title: "Written orders",
+    pitch: "secret orders that take turns to arrive",
+    credit: "From the Command Phase chapter of Lightning War.",
+    lesson: &[
+        "I am the referee’s in-tray. You write in secret, I hold each order for as long as it \
+         takes, and then I hand it to whoever runs the unit. Nobody else sees it until the game \
+         ends, not even your own side.",
+        "Before turn 1, give your units opening orders and settle your code words. A detachment \
+         without orders does not move.",
+        "Each turn, move by your standing orders, record what has changed, try any rallies, and \
+         tap Finish. Then due orders arrive, and every commander may write one: to any of his \
+         direct subordinates, or to one unit further down. Tap Finish again.",
+        "An order takes 1, 2 or 3 turns to a unit of high, medium or low initiative: one more if \
+         it has lost its commander, one less if the writer leads it in person. It waits while the \
+         unit is falling back, routing or moving on foot. You are not told when it arrives.",
+        "A code word has no delay. Halt, Continue and Retreat always exist. If your units are \
+         separate detachments, relay what you receive. Publish an order to justify a move.",
+        "Confirming your units’ state each turn and the limit of 500 characters are ours.",
+    ],
+    options: &[
+        GameOption {
+            name: REACH_FOOT,
+            help: "Whether a code word reaches infantry that is moving on foot",
+            values: Values::OneOf(&[
+                ("off", "even Halt waits until they stop, as the rules are written"),
+                ("on", "code words reach them on the march"),
+            ]),
+        },
+        GameOption {
+            name: RALLY_ROLL,
+            help: "The roll that I make for a rally. With none, you roll and tell me the result",
+            values: Values::Line {
+                default: "none",
+                example: "2d6 total 7+",
+                check: |typed| tables::rally_roll(typed).map(drop),
+            },
+        },
+        GameOption {
+            name: DELAYS,
+            help: "How many turns an order takes",
+            values: Values::Table {
+                file: config_file!("orders/delays.txt"),
+                check: |typed| Delays::read(typed).map(drop),
+            },
+        },
+        GameOption {
+            name: CLOCK,
+            help: "The time of day at the start, and the minutes in a turn",
+            values: Values::Table {
+                file: config_file!("orders/clock.txt"),
+                check: |typed| Clock::read(typed).map(drop),
+            },
+        },
+        GameOption {
+            name: CODE_WORDS,
+            help: "The code words that each side starts with, and may change in secret",
+            values: Values::Table {
+                file: config_file!("orders/code-words.txt"),
+                check: |typed| tables::code_words(typed).map(drop),
+            },
+        },
+    ],
+    traits: &[
+        Trait::new("size", Kind::Word(SIZES)),
+        Trait::new("initiative", Kind::Word(&[&["high"], &["medium", "med"], &["low"]])),
+        Trait::new(
+            "moves",
+            Kind::Word(&[
+                &["foot", "on foot", "infantry"],
+                &["mounted", "cavalry", "motorised", "motorized"],
+                &["vehicle", "vehicles", "tanks", "armour", "armor"],
+            ]),
+        )
+        .or(&["mobility"]),
+        Trait::flag("detached"),
+        Trait::new("split", Kind::Flag { opposite: Some("together") }),
+        Trait::new("attached", Kind::Text).or(&["attached to"]),
+        Trait::flag("irregular"),
+        Trait::flag("seat"),
+    ],
+    sample: config_file!("orders/armies.txt"),
+};

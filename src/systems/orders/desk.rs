@@ -1,0 +1,259 @@
+//! The public board, a commander's desk and the neutral umpire's.
+
+use super::View;
+use super::army::Unit;
+use super::delivery::listeners;
+use super::turn::Phase;
+use super::unit::State;
+use super::view::Received;
+use super::wording::{self, quote, sheet};
+use super::writing::usual_delay;
+use crate::engine::picture::Node;
+use crate::engine::words::all_of;
+use crate::engine::{Panel, Picture, Shortcut, Side, Text, strong, text};
+
+/// Older orders are left to the verb `read`.
+const RECENT: usize = 3;
+
+pub fn panel(view: &View) -> Panel {
+    let mut panel = Panel::new(match view.phase {
+        Phase::Planning => "Before the battle · planning".to_owned(),
+        phase => {
+            format!("Turn {} · {} · {}", view.turn, view.tables.clock.at(view.turn), phase.name())
+        }
+    });
+    if view.referee {
+        umpires_desk(view, &mut panel);
+    } else if view.mine.is_empty() {
+        panel.picture = Some(chain_of_command(view));
+    } else {
+        commanders_desk(view, &mut panel);
+    }
+    panel
+}
+
+fn chain_of_command(view: &View) -> Picture {
+    fn node(view: &View, unit: Unit) -> Node {
+        let below = view.army.subordinates(unit).map(|below| node(view, below)).collect();
+        let (name, awaited) = (view.name(unit).to_owned(), view.awaited.contains(&unit));
+        Node { name, awaited, below, ..Node::default() }
+    }
+    let army = &view.army;
+    let side = |(side, name): (usize, &String)| {
+        let chiefs = army
+            .units()
+            .filter(|&unit| army[unit].side == Side(side) && army[unit].parent.is_none());
+        let below = chiefs.map(|chief| node(view, chief)).collect();
+        Node { name: name.clone(), below, ..Node::default() }
+    };
+    Picture::Tree(army.sides.iter().enumerate().map(side).collect())
+}
+
+fn umpires_desk(view: &View, panel: &mut Panel) {
+    panel.prompt = Some(match view.transit.iter().any(|transit| !transit.lost) {
+        true => "You may delay or lose any order, unseen. Doing nothing approves it.".into(),
+        false => "No order is in transit.".into(),
+    });
+    let (lost, coming): (Vec<_>, Vec<_>) = view.transit.iter().partition(|transit| transit.lost);
+    panel.section("In transit", coming.iter().map(|transit| transit.sheet(view)));
+    panel.section("Just delivered", view.news().map(|order| arrival(view, order)));
+    panel.section("Rallies", view.rallies.iter().map(|rally| rally.line(view)));
+    panel.section("Units and standing orders", units(view));
+    panel.section("Code words", code_words(view));
+    panel.section("Lost", lost.iter().map(|transit| transit.sheet(view)));
+}
+
+fn commanders_desk(view: &View, panel: &mut Panel) {
+    let writing = view.phase != Phase::Movement;
+    panel.prompt = Some(prompt(view).into());
+    // Opening orders are on the cards below, and would only be said twice.
+    let news = || view.news().filter(|order| order.arrival.turn > 0);
+    panel.section("Just arrived", news().map(|order| arrival(view, order)));
+    panel.section("Passing on", passes(view));
+    let drafts = view.drafts().map(|draft| {
+        sheet(wording::letter(&view.army, draft), view.warning(draft).into_iter().collect())
+    });
+    panel.section("With the referee, and yours to change", drafts);
+    let kept = view.states.values().filter_map(|state| state.kept.as_ref());
+    panel.section("Kept, not sent", kept.map(|kept| wording::letter(&view.army, kept)));
+    panel.section("Rallies", view.rallies.iter().map(|rally| rally.line(view)));
+    if view.phase == Phase::Planning {
+        panel.section("Code words", code_words(view));
+    } else {
+        panel.section("Units and standing orders", units(view));
+    }
+    if view.phase == Phase::Command {
+        panel.section("You may write to", addressees(view));
+    }
+    panel.section("Sent lately", sent(view));
+    panel.section("Standing instructions", instructions(view));
+
+    let mut maps = view.received.iter().rev().filter(|order| {
+        view.states.get(&order.docket.to).is_some_and(|state| state.holds.contains(&order.docket))
+    });
+    let map = maps.find_map(|order| order.body.map.clone());
+    panel.picture = map.map(Picture::Stored);
+
+    let shortcuts = &mut panel.shortcuts;
+    if writing {
+        let to_relay = view.news().rfind(|order| needs_relay(view, order));
+        let relay = |order: &Received| {
+            Shortcut::new("Relay", "relay").with("order", order.label(&view.army))
+        };
+        shortcuts.extend(to_relay.map(relay));
+        if view.states.values().any(|state| state.kept.is_some()) {
+            shortcuts.push(Shortcut::new("Send the kept order", "resend"));
+        }
+    } else {
+        shortcuts.push(Shortcut::new("Now moving", "record").with("state", "Moving"));
+        shortcuts.push(Shortcut::new("Now still", "record").with("state", "Still"));
+        if view.states.values().any(State::is_shaken) {
+            shortcuts.push(Shortcut::new("Rally", "rally"));
+        }
+    }
+    if news().next().is_some() {
+        shortcuts.push(Shortcut::new("Publish", "publish"));
+    }
+}
+
+fn prompt(view: &View) -> &'static str {
+    let can_write = view.writers().any(|own| view.may_write(own).is_ok());
+    let has_written = view.drafts().next().is_some();
+    match (view.phase, view.is_awaited()) {
+        (Phase::Movement, true) => "Move, record what has changed, then tap Finish.",
+        (Phase::Movement, false) => "You have finished. You can still record a change.",
+        (_, false) if can_write || has_written => {
+            "You have finished. You can still write or change an order until everyone has."
+        }
+        (_, false) => "You have finished.",
+        (Phase::Planning, true) if can_write => {
+            "Give opening orders: they arrive at once, and a detachment with none does not move. Then tap Finish."
+        }
+        (_, true) if can_write => "Each commander may write one order. Then tap Finish.",
+        (_, true) if has_written => "Add to your order if you like, then tap Finish.",
+        (_, true) => "You have nothing to write this turn. Tap Finish.",
+    }
+}
+
+fn arrival(view: &View, order: &Received) -> Text {
+    let relay =
+        needs_relay(view, order).then(|| "Its separate detachments need this relayed.".to_owned());
+    sheet(wording::arrival(&view.army, &view.code_words, order), relay.into_iter().collect())
+}
+
+/// As far as he knows: of a subordinate whom another plays, he has only the roster.
+fn carrier(view: &View, unit: Unit) -> Option<Unit> {
+    view.states.get(&unit).map_or(view.army[unit].starts_with, |state| state.with)
+}
+
+fn needs_relay(view: &View, order: &Received) -> bool {
+    let (unit, passage) = (order.docket.to, order.body.relay(order.docket).relayed);
+    order.body.word.is_none()
+        && view.army.subordinates(unit).any(|below| carrier(view, below).is_none())
+        && view.written.iter().all(|letter| letter.sender != unit || letter.body.relayed != passage)
+}
+
+fn passes(view: &View) -> impl Iterator<Item = String> + '_ {
+    view.states.iter().filter_map(|(&unit, state)| {
+        let word = state.passing(view.turn)?;
+        listeners(&view.army, unit, word, |below| carrier(view, below)).first()?;
+        Some(format!(
+            "{} passes {} on as the turn closes, in place of an order. Standing instructions can stop that.",
+            view.name(unit),
+            word.name()
+        ))
+    })
+}
+
+/// Each detachment, and each part of one that has something of its own to tell.
+fn units(view: &View) -> impl Iterator<Item = Text> + '_ {
+    view.states.iter().filter_map(|(&unit, state)| {
+        let carrier = state.with.and_then(|carrier| view.states.get(&carrier));
+        let card = if state.is_gone() { Vec::new() } else { view.card_of(unit, state) };
+        let mut facts = facts(view, unit, state);
+        if let Some(carrier) = carrier {
+            let alike = |state: &State| (state.presence, state.morale, state.led_by);
+            let plain = alike(state) == alike(carrier) && !state.commander_lost;
+            if plain && card.is_empty() && state.with == view.army[unit].parent {
+                return None;
+            }
+        }
+        match state.with {
+            _ if state.is_gone() => facts = vec![state.presence.name().to_owned()],
+            Some(carrier) => facts.insert(0, format!("with {}", view.name(carrier))),
+            None if card.is_empty() && view.army[unit].parent.is_some() => {
+                facts.push("no orders, so it does not move".to_owned());
+            }
+            None => {}
+        }
+        Some(sheet(text![strong(view.name(unit)), " · ", facts.join(", ")], card))
+    })
+}
+
+fn facts(view: &View, unit: Unit, state: &State) -> Vec<String> {
+    let marching = state.is_marching(view.army[unit].mobility);
+    let going = match state.is_shaken() {
+        true => state.morale.name(),
+        false if marching => "moving on foot, so orders wait",
+        false => state.motion.name(),
+    };
+    let facts = [
+        Some(going.to_owned()),
+        state.commander_lost.then(|| "commander lost".to_owned()),
+        state.led_by.map(|officer| format!("led by {}", view.name(officer))),
+        state.irregular.then(|| "irregular".to_owned()),
+        state.in_position.then(|| "in position".to_owned()),
+        (state.rallied_in == Some(view.turn)).then(|| "rallying, so writes nothing".to_owned()),
+    ];
+    facts.into_iter().flatten().collect()
+}
+
+fn addressees(view: &View) -> impl Iterator<Item = Text> + '_ {
+    view.writers().filter(|&own| view.may_write(own).is_ok()).map(|own| {
+        let army = &view.army;
+        let mut by_delay: Vec<(String, Vec<Unit>)> = Vec::new();
+        for unit in army.subordinates(own) {
+            let delay = usual_delay(view, unit);
+            match by_delay.iter_mut().find(|(usual, _)| *usual == delay) {
+                Some((_, units)) => units.push(unit),
+                None => by_delay.push((delay, vec![unit])),
+            }
+        }
+        let direct =
+            by_delay.into_iter().map(|(delay, units)| format!("{} ({delay})", army.names(units)));
+        let further = army.command(own).any(|unit| army[unit].parent != Some(own));
+        let further = further.then(|| "or one unit further down".to_owned());
+        text![strong(view.name(own)), ": ", direct.chain(further).collect::<Vec<_>>().join("; ")]
+    })
+}
+
+fn sent(view: &View) -> impl Iterator<Item = String> + '_ {
+    let sent = view.written.iter().rev().filter(|letter| (1..view.turn).contains(&letter.turn));
+    sent.take(RECENT).map(|letter| {
+        let (sender, to) = (view.name(letter.sender), view.army.names(letter.to.iter().copied()));
+        format!("Turn {}, {sender} to {to}: {}", letter.turn, letter.body.gist(&view.army))
+    })
+}
+
+fn code_words(view: &View) -> impl Iterator<Item = Text> + '_ {
+    view.code_words.iter().map(|listed| {
+        let (name, cards) = (strong(view.word_label(listed)), listed.shared_cards());
+        let line = |(card, units): (&str, Vec<Unit>)| {
+            format!("{}: {}", view.army.names(units), quote(card))
+        };
+        match cards.len() {
+            0 => text![name, " · no cards"],
+            _ => sheet(name, cards.into_iter().map(line).collect()),
+        }
+    })
+}
+
+fn instructions(view: &View) -> Vec<String> {
+    let of = |own: &Unit| view.states.get(own).map(|state| state.instructions.unusual(view.turn));
+    let alike = view.mine.chunk_by(|a, b| of(a) == of(b));
+    let lines = alike.filter_map(|commanders| {
+        let unusual = of(commanders.first()?).filter(|unusual| !unusual.is_empty())?;
+        Some(format!("{}: {}.", view.army.names(commanders.iter().copied()), all_of(unusual)))
+    });
+    lines.collect()
+}

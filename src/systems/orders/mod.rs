@@ -1,0 +1,193 @@
+//! Written orders, from the Command Phase of *Lightning War*: the bot is the referee's in-tray.
+//!
+//! Nearly everything here is secret, from team-mates too. So an action is checked against the
+//! actor's own [`View`], which makes it impossible for a refusal to tell him anything new.
+
+mod about;
+mod army;
+mod delivery;
+mod desk;
+mod detachment;
+#[cfg(test)]
+mod disguise;
+mod fields;
+mod figures;
+mod movement;
+mod order;
+mod planning;
+mod rally;
+mod reading;
+mod referee;
+mod standing;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod turn;
+mod unit;
+mod verbs;
+mod view;
+mod wording;
+mod writing;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use self::army::{Army, Unit};
+use self::order::{Order, Precedence};
+use self::planning::CodeWord;
+use self::rally::Rally;
+use self::tables::Tables;
+use self::turn::Phase;
+use self::unit::State;
+use self::verbs::Action;
+use self::view::View;
+use crate::engine::{
+    About, Actor, Context, Figure, Panel, Refusal, Seat, Setup, System, Verb, Wait,
+};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Orders {
+    army: Arc<Army>,
+    tables: Tables,
+    /// 0 while the sides make their plans.
+    turn: u32,
+    phase: Phase,
+    /// The commanders who have yet to finish this phase.
+    awaited: BTreeSet<Unit>,
+    states: Vec<State>,
+    /// In order of writing. Those of this turn are still in their senders' hands.
+    orders: Vec<Order>,
+    code_words: Vec<CodeWord>,
+    /// Declared in this movement phase, and settled as it ends.
+    rallies: Vec<Rally>,
+    /// The order that last decided which detachment a unit is in.
+    regrouped: BTreeMap<Unit, Precedence>,
+}
+
+impl Orders {
+    fn state(&self, unit: Unit) -> &State {
+        &self.states[unit.0]
+    }
+
+    fn state_mut(&mut self, unit: Unit) -> &mut State {
+        &mut self.states[unit.0]
+    }
+}
+
+impl System for Orders {
+    type Action = Action;
+    type View = View;
+
+    const ABOUT: About = about::ABOUT;
+    const VERBS: &'static [Verb<View, Action>] = verbs::VERBS;
+
+    fn seats(setup: &Setup) -> Result<Vec<Seat>, Refusal> {
+        Ok(Army::muster(&setup.roster)?.commanders().map(Unit::seat).collect())
+    }
+
+    fn start(setup: &Setup, cx: &mut Context) -> Result<Self, Refusal> {
+        let army = Army::muster(&setup.roster)?;
+        let mut game = Self {
+            tables: Tables::read(setup)?,
+            turn: 0,
+            phase: Phase::Planning,
+            awaited: BTreeSet::new(),
+            states: army.units().map(|unit| State::at_start(&army[unit])).collect(),
+            orders: Vec::new(),
+            code_words: planning::issue(&army, setup.option(about::CODE_WORDS))?,
+            rallies: Vec::new(),
+            regrouped: BTreeMap::new(),
+            army: Arc::new(army),
+        };
+        game.open(Phase::Planning, cx);
+        Ok(game)
+    }
+
+    fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
+        let view = &self.view(by);
+        match action {
+            Action::Write(letter) => self.write(view, None, letter, cx),
+            Action::Amend { order, letter } => self.write(view, Some(order), letter, cx),
+            Action::Withdraw(order) => self.withdraw(view, order, cx),
+            Action::Finish => self.finish_phase(view, cx),
+            Action::Instruct(change) => self.instruct(view, &change, cx),
+            Action::Record { fact, units } => self.record(view, fact, &units, cx),
+            Action::Rally(rally) => self.declare_rally(view, rally, cx),
+            Action::CallOff(unit) => self.call_off_rally(view, unit, cx),
+            Action::Publish(order) => self.publish(view, order, cx),
+            Action::Read(order) => reading::read_out(view, order, cx),
+            Action::ListWord { chief, word, card } => self.list_word(view, chief, word, &card, cx),
+            Action::Strike { chief, word } => self.strike_word(view, chief, &word, cx),
+            Action::Card { word, units, text } => self.write_card(view, &word, &units, &text, cx),
+            Action::Referee { order, ruling } => self.referee(view, order, ruling, cx),
+        }
+    }
+
+    fn view(&self, viewer: &Actor) -> View {
+        View::new(self, viewer)
+    }
+
+    fn panel(view: &View) -> Panel {
+        desk::panel(view)
+    }
+
+    fn awaited(&self) -> Vec<Wait> {
+        self.awaited
+            .iter()
+            .map(|commander| Wait::new(commander.seat(), self.phase.duty()))
+            .collect()
+    }
+
+    fn time_out(&mut self, seat: Seat, cx: &mut Context) -> Result<(), Refusal> {
+        self.awaited.remove(&Unit(seat.0));
+        self.move_on(cx);
+        Ok(())
+    }
+
+    fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    fn moment(&self) -> String {
+        self.phase.name().to_owned()
+    }
+
+    fn simultaneous(&self) -> bool {
+        true
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        figures::list(self)
+    }
+
+    fn correct(&mut self, figure: &Figure, value: i32, _: &mut Context) -> Result<(), Refusal> {
+        figures::correct(self, figure, value)
+    }
+
+    fn finish(&mut self, cx: &mut Context) {
+        self.open_the_files(cx);
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let holds = |fact: bool, fault: &str| fact.then_some(()).ok_or(fault.to_owned());
+        holds(self.states.len() == self.army.units().count(), "a unit has no state")?;
+        holds(!self.awaited.is_empty(), "nobody is awaited")?;
+        let has_a_head = |unit| self.carriers(unit).nth(self.states.len()).is_none();
+        holds(self.army.units().all(has_a_head), "a detachment is part of itself")?;
+        let mut sent = BTreeSet::new();
+        for order in &self.orders {
+            let Order { sender, turn, copies, .. } = order;
+            let commanded = copies.iter().all(|copy| self.army.commands(*sender, copy.to));
+            holds(commanded && !copies.is_empty(), "an order left its sender's command")?;
+            holds(sent.insert((sender, turn)) || *turn == 0, "a commander wrote twice in a turn")?;
+        }
+        Ok(())
+    }
+
+    #[cfg(test)]
+    fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
+        disguise::disguise(self, seats, pick);
+    }
+}

@@ -1,0 +1,247 @@
+//! After movement: recording what has changed on the table.
+
+use std::collections::BTreeSet;
+use std::iter::successors;
+
+use serde::{Deserialize, Serialize};
+
+use super::army::{Mobility, Unit};
+use super::turn::Phase;
+use super::unit::{Morale, Motion, Presence, State};
+use super::{Action, Orders, View};
+use crate::engine::{Ask, Choice, Context, Pause, Refusal, Set, ensure, refuse};
+
+/// Past this many units, a button for each would crowd a phone.
+const MOST_BUTTONS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fact {
+    Motion(Motion),
+    Morale(Morale),
+    CommanderLost(bool),
+    LedBy(Option<Unit>),
+    InPosition,
+    Gone(Presence),
+}
+
+/// `None` is "led in person", whose officer is asked for next.
+const FACTS: [(Option<Fact>, &str); 14] = [
+    (Some(Fact::Motion(Motion::Moving)), "Moving"),
+    (Some(Fact::Motion(Motion::Still)), "Still"),
+    (Some(Fact::Motion(Motion::Dismounted)), "Dismounted and moving"),
+    (Some(Fact::Morale(Morale::FallingBack)), "Falling back"),
+    (Some(Fact::Morale(Morale::AtRallyPoint)), "At rally point"),
+    (Some(Fact::Morale(Morale::Routing)), "Routing"),
+    (Some(Fact::Morale(Morale::Steady)), "Steady"),
+    (Some(Fact::CommanderLost(true)), "Commander lost"),
+    (Some(Fact::CommanderLost(false)), "Commander restored"),
+    (None, "Led in person"),
+    (Some(Fact::LedBy(None)), "No longer led"),
+    (Some(Fact::InPosition), "In position to rejoin"),
+    (Some(Fact::Gone(Presence::Destroyed)), "Destroyed"),
+    (Some(Fact::Gone(Presence::OffTheBoard)), "Off the board"),
+];
+
+impl Fact {
+    fn phrase(self, view: &View) -> String {
+        match self {
+            Fact::Motion(motion) => motion.name().to_owned(),
+            Fact::Morale(morale) => morale.name().to_owned(),
+            Fact::CommanderLost(true) => "without its commander".to_owned(),
+            Fact::CommanderLost(false) => "under its commander".to_owned(),
+            Fact::LedBy(Some(officer)) => format!("led in person by {}", view.name(officer)),
+            Fact::LedBy(None) => "not led in person".to_owned(),
+            Fact::InPosition => "in position to rejoin".to_owned(),
+            Fact::Gone(presence) => presence.name().to_owned(),
+        }
+    }
+
+    fn holds_of(self, state: &State) -> bool {
+        match self {
+            Fact::Motion(motion) => state.motion == motion,
+            Fact::Morale(morale) => state.morale == morale,
+            Fact::CommanderLost(lost) => state.commander_lost == lost,
+            Fact::LedBy(officer) => state.led_by == officer,
+            Fact::InPosition => state.in_position,
+            Fact::Gone(presence) => state.presence == presence,
+        }
+    }
+
+    fn set(self, state: &mut State) {
+        match self {
+            Fact::Motion(motion) => {
+                state.motion = motion;
+                state.in_position &= motion == Motion::Still;
+            }
+            Fact::Morale(morale) => state.morale = morale,
+            Fact::CommanderLost(lost) => state.commander_lost = lost,
+            Fact::LedBy(officer) => state.led_by = officer,
+            Fact::InPosition => state.in_position = true,
+            Fact::Gone(presence) => state.presence = presence,
+        }
+    }
+
+    /// Whether what is said of a unit is said of its parts too.
+    fn spreads(self) -> bool {
+        !matches!(self, Fact::CommanderLost(_) | Fact::InPosition)
+    }
+}
+
+impl View {
+    fn may_record_at_all(&self) -> Result<(), Refusal> {
+        if !self.referee {
+            self.seated()?;
+        }
+        ensure!(self.phase != Phase::Planning, "Units’ states are recorded from turn 1.");
+        Ok(())
+    }
+
+    fn may_record(&self, fact: Fact, unit: Unit) -> Result<(), Refusal> {
+        let state = match self.states.get(&unit) {
+            Some(state) if self.referee => state,
+            _ => self.own(unit)?,
+        };
+        let (listing, name) = (&self.army[unit], self.name(unit));
+        ensure!(!state.is_gone(), "{name} is {}, and never returns.", state.presence.name());
+        match fact {
+            Fact::Motion(motion) => {
+                if let Some(carrier) = state.with.filter(|with| self.states.contains_key(with)) {
+                    refuse!("{name} moves as a part of {}. Record that.", self.name(carrier));
+                }
+                let can = motion != Motion::Dismounted || listing.mobility == Mobility::Mounted;
+                ensure!(can, "{name} is not mounted.");
+            }
+            Fact::Morale(Morale::AtRallyPoint) => {
+                ensure!(state.morale != Morale::Routing, "{name} is routing, not falling back.");
+                ensure!(state.is_shaken(), "{name} is not falling back.");
+            }
+            Fact::LedBy(Some(officer)) => ensure!(
+                self.army.commands(officer, unit),
+                "Only an officer above {name} can lead it in person."
+            ),
+            Fact::InPosition => {
+                ensure!(state.with != listing.parent, "{name} has nobody to rejoin.")
+            }
+            _ => {}
+        }
+        ensure!(!fact.holds_of(state), "{name} is {} already.", fact.phrase(self));
+        Ok(())
+    }
+
+    /// These units, with those of their parts that he runs.
+    fn reach(&self, fact: Fact, units: &[Unit]) -> Vec<Unit> {
+        let carrier = |unit: &Unit| self.states.get(unit)?.with.filter(|_| fact.spreads());
+        let named = |unit| successors(Some(unit), carrier).any(|whole| units.contains(&whole));
+        let present = self.states.iter().filter(|(_, state)| !state.is_gone());
+        present.map(|(&unit, _)| unit).filter(|&unit| named(unit)).collect()
+    }
+
+    /// The first refusal, unless the fact is open to some unit.
+    fn may_record_any(&self, fact: Fact) -> Result<(), Refusal> {
+        let any = self.states.keys().any(|&unit| self.may_record(fact, unit).is_ok());
+        ensure!(any, "You have no unit that can be newly recorded as {}.", fact.phrase(self));
+        Ok(())
+    }
+}
+
+pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    view.may_record_at_all()?;
+    let officers = || {
+        let open = |&officer: &Unit| view.may_record_any(Fact::LedBy(Some(officer))).is_ok();
+        view.army.commanders().filter(open)
+    };
+    let facts = FACTS.map(|(fact, label)| {
+        Choice::new(fact, label).unless(match fact {
+            Some(fact) => view.may_record_any(fact),
+            None => officers()
+                .next()
+                .map(drop)
+                .ok_or(Refusal::new("Nobody can newly lead a unit of yours.")),
+        })
+    });
+    let fact = match ask.one("state", "What has changed?", facts)? {
+        Some(fact) => fact,
+        None => {
+            let officers = officers().map(|officer| Choice::new(officer, view.name(officer)));
+            Fact::LedBy(Some(ask.one(
+                "officer",
+                "Led by the commander of which unit?",
+                officers,
+            )?))
+        }
+    };
+
+    let choice =
+        |&unit: &Unit| Choice::new(unit, view.name(unit)).unless(view.may_record(fact, unit));
+    let choices: Vec<_> = view.states.keys().map(choice).collect();
+    let open: Vec<_> =
+        choices.iter().enumerate().filter(|(_, unit)| unit.offer.is_open()).collect();
+    let each = open.iter().filter(|_| open.len() <= MOST_BUTTONS);
+    let mut sets: Vec<Set> =
+        each.map(|(place, unit)| Set::new(&unit.offer.label, [*place])).collect();
+    if open.len() > 1 && matches!(fact, Fact::Motion(_)) {
+        sets.push(Set::new("All", open.iter().map(|(place, _)| *place)));
+    }
+    // An officer is in one place.
+    let most = if matches!(fact, Fact::LedBy(Some(_))) { 1 } else { usize::MAX };
+    let prompt = format!("Which unit is now {}?", fact.phrase(view));
+    let units = ask.many("units", prompt, choices, 1..=most, sets)?;
+    if let Fact::Gone(presence) = fact {
+        let names = view.army.names(view.reach(fact, &units));
+        ask.warn(format!("{names}: {} for good.", presence.name()), "Record it")?;
+    }
+    Ok(Action::Record { fact, units })
+}
+
+impl Orders {
+    pub(super) fn record(
+        &mut self,
+        view: &View,
+        fact: Fact,
+        units: &[Unit],
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        view.may_record_at_all()?;
+        ensure!(!units.is_empty(), "Name a unit.");
+        units.iter().try_for_each(|&unit| view.may_record(fact, unit))?;
+        if let Fact::LedBy(officer @ Some(_)) = fact {
+            for &unit in view.states.keys() {
+                self.state_mut(unit).led_by.take_if(|leader| Some(*leader) == officer);
+            }
+        }
+        let reached = view.reach(fact, units);
+        for &unit in &reached {
+            fact.set(self.state_mut(unit));
+        }
+        // One line for each player, who may not know of the others' units.
+        let players: BTreeSet<_> =
+            units.iter().map(|&unit| cx.player_of(self.army.seat_of(unit))).collect();
+        for player in players {
+            let his = |unit: &Unit| cx.player_of(self.army.seat_of(*unit)) == player;
+            let his: Vec<Unit> = units.iter().copied().filter(his).collect();
+            let seats: BTreeSet<_> = his.iter().map(|&unit| self.army.seat_of(unit)).collect();
+            cx.whisper(
+                seats,
+                format!("Recorded as {}: {}.", fact.phrase(view), self.army.names(his)),
+            );
+        }
+        for unit in reached {
+            match fact {
+                Fact::InPosition => self.rejoin_if_in_position(unit, cx),
+                Fact::Gone(_) => self.free_survivors(unit, cx),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Another player's unit outlives the one that it moved with.
+    fn free_survivors(&mut self, gone: Unit, cx: &mut Context) {
+        for part in self.army.units() {
+            if self.state(part).with == Some(gone) && !self.state(part).is_gone() {
+                self.detach(part, gone, cx);
+            }
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The neutral umpire's hand on the orders in transit.
+
+use serde::{Deserialize, Serialize};
+
+use super::delivery::Hindrance;
+use super::order::{Body, Copy, Docket, Fate};
+use super::{Action, Orders, View, wording};
+use crate::engine::words::count;
+use crate::engine::{Ask, Choice, Context, Pause, Refusal, Text, ensure, strong, text};
+
+const MOST_HELD: u32 = 99;
+
+/// A copy that has not arrived, and still could.
+#[derive(Serialize)]
+pub struct Transit {
+    docket: Docket,
+    body: Body,
+    due: u32,
+    held: u32,
+    pub lost: bool,
+    hindrance: Option<Hindrance>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ruling {
+    Delay(u32),
+    Lose,
+    /// Takes back his delays, and finds it if he lost it.
+    Release,
+}
+
+impl Transit {
+    fn label(&self, view: &View) -> String {
+        let Docket { sender, turn, to } = self.docket;
+        format!("{} from {}, turn {turn}", view.name(to), view.name(sender))
+    }
+
+    fn outlook(&self, view: &View) -> String {
+        let due = match self.due {
+            _ if self.lost => return "lost by you".to_owned(),
+            due if due == view.turn && due == self.docket.turn => {
+                "due as this phase ends".to_owned()
+            }
+            due => format!("due in turn {due}"),
+        };
+        let held = (self.held > 0).then(|| format!("delayed {} by you", count(self.held, "turn")));
+        let hindrance = self.hindrance.map(|hindrance| match hindrance {
+            Hindrance::Gone => "its unit is gone".to_owned(),
+            Hindrance::Shaken => "waits while its unit falls back or routs".to_owned(),
+            Hindrance::Marching => "waits while its unit moves on foot".to_owned(),
+        });
+        [Some(due), held, hindrance].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn sheet(&self, view: &View) -> Text {
+        let heading = text![strong(format!("To {}", self.label(view))), " · ", self.outlook(view)];
+        wording::sheet(heading, self.body.lines(&view.army))
+    }
+
+    fn allows(&self, ruling: Ruling) -> Result<(), Refusal> {
+        match ruling {
+            Ruling::Release => {
+                ensure!(self.lost || self.held > 0, "You have not held that order up.")
+            }
+            _ => ensure!(!self.lost, "That order is lost. Release it first."),
+        }
+        Ok(())
+    }
+}
+
+fn may_referee(view: &View) -> Result<(), Refusal> {
+    ensure!(view.referee, "Only a neutral umpire, who plays no side, handles orders in transit.");
+    Ok(())
+}
+
+fn ask_ruling(view: &View, ask: &mut Ask, prompt: &str, ruling: Ruling) -> Result<Action, Pause> {
+    ensure!(!view.transit.is_empty(), "No order is in transit.");
+    let orders = view.transit.iter().map(|transit| {
+        let choice = Choice::new(transit.docket, transit.label(view));
+        choice.note(transit.outlook(view)).unless(transit.allows(ruling))
+    });
+    Ok(Action::Referee { order: ask.choose("order", prompt, orders)?, ruling })
+}
+
+pub fn delay(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    may_referee(view)?;
+    let turns = ask.dial("turns", "Turns", 1, 1..=20)?;
+    ask_ruling(view, ask, "Delay which order? Nobody is told.", Ruling::Delay(turns.unsigned_abs()))
+}
+
+pub fn lose(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    may_referee(view)?;
+    ask_ruling(view, ask, "Lose which order? Nobody is told.", Ruling::Lose)
+}
+
+pub fn release(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    may_referee(view)?;
+    ask_ruling(view, ask, "Let which order go on as it was sent?", Ruling::Release)
+}
+
+impl Orders {
+    /// The soonest first.
+    pub(super) fn transit(&self) -> Vec<Transit> {
+        let mut transit = Vec::new();
+        for order in &self.orders {
+            let open = |copy: &&Copy| matches!(copy.fate, Fate::InTransit | Fate::Lost);
+            transit.extend(order.copies.iter().filter(open).map(|copy| Transit {
+                docket: order.docket(copy),
+                body: order.body.for_unit(&self.army, copy.to),
+                due: copy.due(order.turn).max(self.next_delivery(order.turn)),
+                held: copy.held,
+                lost: copy.fate == Fate::Lost,
+                hindrance: self.hindrance(copy.to, &order.body),
+            }));
+        }
+        transit.sort_by_key(|transit| (transit.lost, transit.due, transit.docket.to));
+        transit
+    }
+
+    /// The first turn in which an order written then can still arrive.
+    fn next_delivery(&self, written: u32) -> u32 {
+        self.turn + u32::from(self.phase == super::Phase::Command && written < self.turn)
+    }
+
+    pub(super) fn copy_mut(&mut self, docket: Docket) -> Result<&mut Copy, Refusal> {
+        let order = self.orders.iter_mut().find(|order| order.is(docket));
+        let copy =
+            order.and_then(|order| order.copies.iter_mut().find(|copy| copy.to == docket.to));
+        copy.ok_or_else(|| Refusal::new("There is no such order."))
+    }
+
+    pub(super) fn referee(
+        &mut self,
+        view: &View,
+        docket: Docket,
+        ruling: Ruling,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        may_referee(view)?;
+        let transit = view.transit.iter().find(|transit| transit.docket == docket);
+        let transit = transit.ok_or_else(|| Refusal::new("That order is no longer in transit."))?;
+        transit.allows(ruling)?;
+        let copy = self.copy_mut(docket)?;
+        let result = match ruling {
+            Ruling::Delay(turns) => {
+                // Counted from when it would now arrive, or an overdue order would not feel it.
+                let due = transit.due + turns.min(MOST_HELD);
+                copy.held = due - docket.turn - copy.delay;
+                format!("is now due in turn {due}")
+            }
+            Ruling::Lose => {
+                copy.fate = Fate::Lost;
+                "is lost".to_owned()
+            }
+            Ruling::Release => {
+                (copy.fate, copy.held) = (Fate::InTransit, 0);
+                "goes on as it was sent".to_owned()
+            }
+        };
+        cx.whisper([], format!("The order to {} {result}.", transit.label(view)));
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! The options and tables, as a game keeps them.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::about::{CLOCK, DELAYS, RALLY_ROLL, REACH_FOOT};
+use super::army::Initiative;
+use super::planning;
+use crate::dice::Check;
+use crate::engine::words::{all_of, clip, fold};
+use crate::engine::{Refusal, Setup, ensure, refuse};
+
+const MINUTES_IN_A_DAY: u64 = 24 * 60;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Tables {
+    pub delays: Delays,
+    pub clock: Clock,
+    pub code_words_reach_foot: bool,
+    pub rally_roll: Option<Check>,
+}
+
+/// In turns.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Delays {
+    high: u32,
+    medium: u32,
+    low: u32,
+    pub commander_lost: u32,
+    pub led_in_person: u32,
+}
+
+/// In minutes.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Clock {
+    start: u32,
+    minutes: u32,
+}
+
+impl Tables {
+    pub fn read(setup: &Setup) -> Result<Self, Refusal> {
+        Ok(Self {
+            delays: Delays::read(setup.option(DELAYS))?,
+            clock: Clock::read(setup.option(CLOCK))?,
+            code_words_reach_foot: setup.option(REACH_FOOT) == "on",
+            rally_roll: rally_roll(setup.option(RALLY_ROLL))?,
+        })
+    }
+}
+
+impl Delays {
+    pub fn read(table: &str) -> Result<Self, Refusal> {
+        let names = ["high", "medium", "low", "commander lost", "led in person"];
+        let [high, medium, low, commander_lost, led_in_person] =
+            named(table, names)?.map(|row| row.number(0..=99));
+        Ok(Self {
+            high: high?,
+            medium: medium?,
+            low: low?,
+            commander_lost: commander_lost?,
+            led_in_person: led_in_person?,
+        })
+    }
+
+    pub fn of(self, initiative: Initiative) -> u32 {
+        match initiative {
+            Initiative::High => self.high,
+            Initiative::Medium => self.medium,
+            Initiative::Low => self.low,
+        }
+    }
+}
+
+impl Clock {
+    pub fn read(table: &str) -> Result<Self, Refusal> {
+        let [start, minutes] = named(table, ["start", "minutes"])?;
+        Ok(Self { start: start.time()?, minutes: minutes.number(1..=10_080)? })
+    }
+
+    /// `06:18`, or `day 2, 00:10`.
+    pub fn at(self, turn: u32) -> String {
+        let time =
+            u64::from(self.start) + u64::from(turn.saturating_sub(1)) * u64::from(self.minutes);
+        let of_day = format!("{:02}:{:02}", time % MINUTES_IN_A_DAY / 60, time % 60);
+        match time / MINUTES_IN_A_DAY {
+            0 => of_day,
+            days => format!("day {}, {of_day}", days + 1),
+        }
+    }
+}
+
+pub fn rally_roll(typed: &str) -> Result<Option<Check>, Refusal> {
+    if matches!(fold(typed).as_str(), "" | "none" | "off") {
+        return Ok(None);
+    }
+    typed.parse().map(Some)
+}
+
+/// Each word with its card.
+pub fn code_words(table: &str) -> Result<Vec<(&str, &str)>, Refusal> {
+    let mut words: Vec<(&str, &str)> = Vec::new();
+    for row in rows(table).filter(|_| fold(table) != "none") {
+        let row = row?;
+        planning::check_word(row.name, words.iter().map(|(word, _)| *word))
+            .and(planning::check_card(row.value))
+            .map_err(|cause| row.fault(cause))?;
+        words.push((row.name, row.value));
+    }
+    Ok(words)
+}
+
+/// `name: value`.
+#[derive(Clone, Copy, Default)]
+struct Row<'a> {
+    line: usize,
+    name: &'a str,
+    value: &'a str,
+}
+
+fn rows(table: &str) -> impl Iterator<Item = Result<Row<'_>, Refusal>> {
+    let lines = (1..).zip(table.trim_start_matches('\u{feff}').lines().map(str::trim));
+    lines.filter(|(_, text)| !text.is_empty() && !text.starts_with("//")).map(|(line, text)| {
+        let Some((name, value)) = text.split_once([':', '=', '\t']) else {
+            refuse!("Line {line}: “{}” needs a colon after its name.", clip(text, 60));
+        };
+        Ok(Row { line, name: name.trim(), value: value.trim() })
+    })
+}
+
+/// One row for each of these names, and no other.
+fn named<'a, const N: usize>(table: &'a str, names: [&str; N]) -> Result<[Row<'a>; N], Refusal> {
+    let mut found = [None; N];
+    for row in rows(table) {
+        let row = row?;
+        let Some(place) = names.iter().position(|name| fold(name) == fold(row.name)) else {
+            let name = clip(row.name, 60);
+            return Err(row.fault(format!("“{name}” is not a row. They are {}.", all_of(names))));
+        };
+        if found[place].replace(row).is_some() {
+            return Err(row.fault(format!("“{}” is given twice. Keep one.", names[place])));
+        }
+    }
+    for (name, row) in names.iter().zip(found) {
+        ensure!(row.is_some(), "The table needs a line that starts “{name}:”.");
+    }
+    Ok(found.map(Option::unwrap_or_default))
+}
+
+impl Row<'_> {
+    fn fault(self, cause: impl std::fmt::Display) -> Refusal {
+        Refusal(format!("Line {}: {cause}", self.line))
+    }
+
+    fn misread(self, wanted: &str) -> Refusal {
+        self.fault(format!("{} is {wanted}, not “{}”.", self.name, clip(self.value, 60)))
+    }
+
+    fn number(self, range: RangeInclusive<u32>) -> Result<u32, Refusal> {
+        self.value.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            self.misread(&format!("a whole number from {} to {}", range.start(), range.end()))
+        })
+    }
+
+    /// `6:00`, `06.00` or `0600`, in minutes.
+    fn time(self) -> Result<u32, Refusal> {
+        let military = || self.value.split_at_checked(2).filter(|_| self.value.len() == 4);
+        let read = || {
+            let (hours, minutes) = self.value.split_once([':', '.']).or_else(military)?;
+            let two_digits = minutes.len() == 2;
+            let (hours, minutes): (u32, u32) = (hours.parse().ok()?, minutes.parse().ok()?);
+            (two_digits && hours < 24 && minutes < 60).then(|| hours * 60 + minutes)
+        };
+        read().ok_or_else(|| self.misread("a time on the 24-hour clock, such as 06:00"))
+    }
+}

@@ -1,0 +1,138 @@
+//! What one viewer knows.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::Orders;
+use super::army::{Army, Unit};
+use super::order::{Arrival, Body, Docket, Fate, Letter, Order};
+use super::planning::CodeWord;
+use super::rally::Rally;
+use super::referee::Transit;
+use super::tables::Tables;
+use super::turn::Phase;
+use super::unit::State;
+use crate::engine::{Actor, Refusal, Seat, ensure};
+
+#[derive(Serialize)]
+pub struct View {
+    pub army: Arc<Army>,
+    pub tables: Tables,
+    pub turn: u32,
+    pub phase: Phase,
+    pub awaited: BTreeSet<Unit>,
+    /// The commanders whom he plays.
+    pub mine: Vec<Unit>,
+    /// He is a neutral umpire.
+    pub referee: bool,
+    /// Of the units that he runs.
+    pub states: BTreeMap<Unit, State>,
+    /// In order of writing, with nothing of what became of them.
+    pub written: Vec<Letter>,
+    /// In order of arrival.
+    pub received: Vec<Received>,
+    /// His side's, with the cards of the units that he runs or commands.
+    pub code_words: Vec<CodeWord>,
+    pub rallies: Vec<Rally>,
+    /// Only for one who sees all.
+    pub transit: Vec<Transit>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Received {
+    pub docket: Docket,
+    pub arrival: Arrival,
+    pub body: Body,
+}
+
+impl View {
+    pub fn new(game: &Orders, viewer: &Actor) -> Self {
+        let army = &game.army;
+        let sees = |unit: Unit| viewer.sees(army.seat_of(unit));
+        let mine: Vec<Unit> = army.commanders().filter(|unit| viewer.runs(unit.seat())).collect();
+
+        let mut received = Vec::new();
+        for order in &game.orders {
+            for copy in order.copies.iter().filter(|copy| sees(copy.to)) {
+                if let Fate::Arrived(arrival) = copy.fate {
+                    let body = order.body.for_unit(army, copy.to);
+                    received.push(Received { docket: order.docket(copy), arrival, body });
+                }
+            }
+        }
+        received.sort_by_key(|Received { docket, arrival, .. }| {
+            (arrival.turn, arrival.at_close, docket.to, arrival.number)
+        });
+
+        let mut code_words = game.code_words.clone();
+        code_words
+            .retain(|word| viewer.sees_all || mine.iter().any(|&own| army[own].side == word.side));
+        for word in &mut code_words {
+            word.cards.retain(|&unit, _| sees(unit) || army.superiors(unit).any(sees));
+        }
+
+        let states = army.units().filter(|&unit| sees(unit));
+        let written = game.orders.iter().filter(|order| sees(order.sender));
+        Self {
+            army: Arc::clone(army),
+            tables: game.tables.clone(),
+            turn: game.turn,
+            phase: game.phase,
+            awaited: game.awaited.clone(),
+            mine,
+            referee: viewer.sees_all && viewer.umpire,
+            states: states.map(|unit| (unit, game.state(unit).clone())).collect(),
+            written: written.map(Order::letter).collect(),
+            received,
+            code_words,
+            rallies: game.rallies.iter().filter(|rally| sees(rally.by())).copied().collect(),
+            transit: if viewer.sees_all { game.transit() } else { Vec::new() },
+        }
+    }
+
+    pub fn name(&self, unit: Unit) -> &str {
+        self.army.name(unit)
+    }
+
+    pub fn seated(&self) -> Result<(), Refusal> {
+        ensure!(!self.mine.is_empty(), "You command no unit in this game.");
+        Ok(())
+    }
+
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + '_ {
+        self.mine.iter().map(|commander| commander.seat())
+    }
+
+    pub fn runs(&self, unit: Unit) -> bool {
+        self.army.has(unit) && self.mine.contains(&self.army[unit].keeper)
+    }
+
+    /// The state of a unit that he runs.
+    pub fn own(&self, unit: Unit) -> Result<&State, Refusal> {
+        let state = self.states.get(&unit).filter(|_| self.runs(unit));
+        state.ok_or_else(|| Refusal::new("That unit is not yours."))
+    }
+
+    /// His commanders who have anyone to write to.
+    pub fn writers(&self) -> impl Iterator<Item = Unit> + '_ {
+        self.mine.iter().copied().filter(|&commander| self.army.has_subordinates(commander))
+    }
+
+    /// His orders that can still be changed.
+    pub fn drafts(&self) -> impl DoubleEndedIterator<Item = &Letter> {
+        self.written.iter().filter(|letter| letter.turn == self.turn && self.runs(letter.sender))
+    }
+
+    pub fn arrived(&self, docket: Docket) -> Option<&Received> {
+        self.received.iter().find(|received| received.docket == docket)
+    }
+
+    /// What has come in since he last wrote.
+    pub fn news(&self) -> impl DoubleEndedIterator<Item = &Received> {
+        self.received.iter().filter(|Received { arrival, .. }| {
+            arrival.turn + u32::from(arrival.at_close) == self.turn
+        })
+    }
+}

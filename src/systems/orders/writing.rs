@@ -1,0 +1,324 @@
+//! The Command Phase: writing, relaying, signalling, and second thoughts.
+
+use super::army::{Mobility, Unit};
+use super::order::{Body, Docket, Letter, Order, Word};
+use super::turn::Phase;
+use super::{Action, Orders, View};
+use crate::engine::words::count;
+use crate::engine::{Ask, Choice, Context, Field, Pause, Refusal, Set, ensure, refuse};
+
+/// Past this many direct subordinates, a button for each would crowd a phone.
+const MOST_BUTTONS: usize = 6;
+const EXAMPLE: &str = "Take Hill 407 and hold it.";
+
+impl View {
+    fn may_write_now(&self) -> Result<(), Refusal> {
+        self.seated()?;
+        ensure!(self.writers().next().is_some(), "You have no unit under you to write to.");
+        ensure!(
+            self.phase != Phase::Movement,
+            "Orders are written in the command phase, which opens when everyone has moved."
+        );
+        Ok(())
+    }
+
+    pub fn may_write(&self, sender: Unit) -> Result<(), Refusal> {
+        self.may_write_now()?;
+        let (state, name) = (self.own(sender)?, self.name(sender));
+        ensure!(!state.is_gone(), "{name} is {}, and writes no more.", state.presence.name());
+        ensure!(
+            state.rallied_in != Some(self.turn),
+            "{name} tried a rally, and so writes nothing this turn."
+        );
+        if self.phase == Phase::Planning {
+            let mut open = self.army.command(sender);
+            ensure!(
+                open.any(|unit| self.may_address(sender, unit, None).is_ok()),
+                "{name} has written to all of his units. Change or withdraw an order."
+            );
+        } else {
+            ensure!(
+                self.drafts().all(|draft| draft.sender != sender),
+                "{name} has written his one order for this turn. Change it, or withdraw it first."
+            );
+        }
+        Ok(())
+    }
+
+    fn may_address(&self, sender: Unit, to: Unit, amended: Option<Docket>) -> Result<(), Refusal> {
+        let name = self.name(sender);
+        ensure!(self.army.has(to), "There is no such unit.");
+        ensure!(
+            self.army.commands(sender, to),
+            "{} is not under {name}, who can write only to his own command.",
+            self.name(to)
+        );
+        let mut others = self.drafts().filter(|draft| Some(draft.docket()) != amended);
+        ensure!(
+            !others.any(|draft| draft.sender == sender && draft.to.contains(&to)),
+            "{name} has written to {} already. Change that order, or withdraw it.",
+            self.name(to)
+        );
+        Ok(())
+    }
+
+    fn check_letter(&self, letter: &Letter, amended: Option<Docket>) -> Result<(), Refusal> {
+        let Letter { sender, turn, to, .. } = letter;
+        match amended {
+            None => self.may_write(*sender)?,
+            Some(docket) => {
+                ensure!(self.draft(docket)?.sender == *sender, "That is not his order.")
+            }
+        }
+        ensure!(*turn == self.turn, "That order was for another turn. Write it again.");
+        ensure!(!to.is_empty() && to.is_sorted_by(|a, b| a < b), "Name each unit once.");
+        to.iter().try_for_each(|&unit| self.may_address(*sender, unit, amended))?;
+        self.check_spread(*sender, to)?;
+        self.check_body(letter)
+    }
+
+    /// Opening orders are given face to face, to as many as he likes.
+    fn check_spread(&self, sender: Unit, to: &[Unit]) -> Result<(), Refusal> {
+        let direct = to.iter().all(|&unit| self.army[unit].parent == Some(sender));
+        ensure!(
+            direct || to.len() == 1 || self.phase == Phase::Planning,
+            "An order goes to any of {}’s direct subordinates, or to just one unit further down.",
+            self.name(sender)
+        );
+        Ok(())
+    }
+
+    fn draft(&self, docket: Docket) -> Result<&Letter, Refusal> {
+        self.seated()?;
+        let draft = self.drafts().find(|draft| draft.docket() == docket);
+        draft.ok_or_else(|| Refusal::new("That order is no longer in your hands."))
+    }
+
+    pub fn check_draft(&self, order: Docket, letter: Letter) -> Result<Action, Pause> {
+        self.check_letter(&letter, Some(order))?;
+        Ok(Action::Amend { order, letter })
+    }
+
+    /// For whoever sets foot moving with no end point.
+    pub fn warning(&self, letter: &Letter) -> Option<String> {
+        let movement = &letter.body.movement;
+        let ends = !movement.objective.is_empty() || !movement.condition.is_empty();
+        let foot = letter.to.iter().filter(|&&unit| self.army[unit].mobility == Mobility::Foot);
+        let foot = self.army.names(foot.copied());
+        if letter.body.is_blank() {
+            return Some("It is blank, and will not go unless you add to it.".to_owned());
+        }
+        let open_ended = !movement.is_empty() && !ends && !foot.is_empty();
+        (open_ended && !self.tables.code_words_reach_foot).then(|| {
+            format!("Warning: this gives no end point. While {foot} is moving on foot, not even Halt will reach it.")
+        })
+    }
+}
+
+fn ask_sender(view: &View, ask: &mut Ask) -> Result<Unit, Pause> {
+    view.may_write_now()?;
+    let choice = |own| Choice::new(own, view.name(own)).unless(view.may_write(own));
+    ask.one("from", "Write as which commander?", view.writers().map(choice))
+}
+
+fn ask_targets(
+    view: &View,
+    ask: &mut Ask,
+    sender: Unit,
+    amended: Option<Docket>,
+) -> Result<Vec<Unit>, Pause> {
+    let army = &view.army;
+    let choices = army.units().map(|unit| {
+        let choice = Choice::new(unit, view.name(unit));
+        let choice = choice.unless(view.may_address(sender, unit, amended));
+        match view.phase {
+            Phase::Command if choice.offer.is_open() => choice.note(usual_delay(view, unit)),
+            _ => choice,
+        }
+    });
+    let open = |&unit: &Unit| view.may_address(sender, unit, amended).is_ok();
+    let direct: Vec<Unit> = army.subordinates(sender).filter(open).collect();
+    let each = direct.iter().filter(|_| direct.len() <= MOST_BUTTONS);
+    let mut sets: Vec<Set> = each.map(|unit| Set::new(view.name(*unit), [unit.0])).collect();
+    if direct.len() > 1 {
+        sets.push(Set::new("All", direct.iter().map(|unit| unit.0)));
+    }
+    let prompt = match view.phase {
+        Phase::Planning => format!("{} gives an opening order to whom?", view.name(sender)),
+        _ => format!(
+            "{} writes to whom? Any of his direct subordinates, or one unit further down.",
+            view.name(sender)
+        ),
+    };
+    let to = ask.many("to", prompt, choices, 1..=usize::MAX, sets)?;
+    view.check_spread(sender, &to)?;
+    Ok(to)
+}
+
+/// By the roster alone: what has happened to the unit since may be a secret from him.
+pub fn usual_delay(view: &View, unit: Unit) -> String {
+    count(view.tables.delays.of(view.army.rating(unit)), "turn")
+}
+
+/// One of his orders of this turn, which `open` does not refuse.
+pub fn ask_draft<'a>(
+    view: &'a View,
+    ask: &mut Ask,
+    open: fn(&Letter) -> Result<(), Refusal>,
+) -> Result<&'a Letter, Pause> {
+    view.seated()?;
+    ensure!(view.drafts().next().is_some(), "You have no order in hand. Write one first.");
+    let choices = view.drafts().rev().map(|draft| {
+        let (sender, to) = (view.name(draft.sender), view.army.names(draft.to.iter().copied()));
+        let choice = Choice::new(draft, format!("{sender} to {to}"));
+        choice.note(draft.body.gist(&view.army)).unless(open(draft))
+    });
+    ask.one("order", "Which order?", choices)
+}
+
+pub fn is_written(letter: &Letter) -> Result<(), Refusal> {
+    ensure!(letter.body.word.is_none(), "A code word goes alone. Withdraw it to write an order.");
+    Ok(())
+}
+
+fn ask_text(
+    view: &View,
+    ask: &mut Ask,
+    to: &[Unit],
+    label: &str,
+    old: &str,
+) -> Result<String, Pause> {
+    let title = format!("To {}", view.army.names(to.iter().copied()));
+    let [text] = ask.form(title, [Field::new("text", label, EXAMPLE).value(old).optional()])?;
+    Ok(text)
+}
+
+fn send(view: &View, sender: Unit, to: Vec<Unit>, body: Body) -> Result<Action, Pause> {
+    let letter = Letter { sender, turn: view.turn, to, body };
+    view.check_letter(&letter, None)?;
+    Ok(Action::Write(letter))
+}
+
+pub fn write(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let sender = ask_sender(view, ask)?;
+    let to = ask_targets(view, ask, sender, None)?;
+    let kept = view.own(sender)?.kept.as_ref().map_or("", |kept| &kept.body.text);
+    let text = ask_text(view, ask, &to, "Your order", kept)?;
+    send(view, sender, to, Body { text, ..Body::default() })
+}
+
+pub fn relay(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    view.may_write_now()?;
+    let choices: Vec<_> = (view.received.iter().rev())
+        .filter(|received| view.army.has_subordinates(received.docket.to))
+        .filter(|received| received.body.word.is_none())
+        .map(|received| received.choice(view, received).unless(view.may_write(received.docket.to)))
+        .collect();
+    ensure!(!choices.is_empty(), "No order has reached you that you could relay.");
+    let received = ask.one("order", "Relay which order?", choices)?;
+    let sender = received.docket.to;
+    let to = ask_targets(view, ask, sender, None)?;
+    let text = ask_text(view, ask, &to, "Anything to add?", "")?;
+    send(view, sender, to, Body { text, ..received.body.relay(received.docket) })
+}
+
+pub fn signal(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    view.seated()?;
+    ensure!(view.phase != Phase::Planning, "Code words are sent once the battle has begun.");
+    let sender = ask_sender(view, ask)?;
+    let words = view.words_of(sender).map(|word| Choice::new(word.clone(), word.name()));
+    let word: Word = ask.one("word", "Which code word?", words)?;
+    let to = ask_targets(view, ask, sender, None)?;
+    send(view, sender, to, Body::of_word(word))
+}
+
+pub fn change(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let mut letter = ask_draft(view, ask, is_written)?.clone();
+    letter.body.text = ask_text(view, ask, &letter.to, "Your order", &letter.body.text)?;
+    view.check_draft(letter.docket(), letter)
+}
+
+pub fn readdress(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    let mut letter = ask_draft(view, ask, |letter| {
+        let regroups = letter.body.attach.is_some() || !letter.body.detach.is_empty();
+        ensure!(!regroups, "It detaches or attaches particular units. Take that field off first.");
+        Ok(())
+    })?
+    .clone();
+    let order = letter.docket();
+    letter.to = ask_targets(view, ask, letter.sender, Some(order))?;
+    view.check_draft(order, letter)
+}
+
+pub fn withdraw(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    Ok(Action::Withdraw(ask_draft(view, ask, |_| Ok(()))?.docket()))
+}
+
+pub fn resend(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+    view.may_write_now()?;
+    let kept = view.writers().filter_map(|own| view.states.get(&own)?.kept.clone());
+    let choices: Vec<_> = kept
+        .map(|kept| {
+            let letter = Letter { turn: view.turn, ..kept };
+            let allowed = view.check_letter(&letter, None);
+            let (name, gist) = (view.name(letter.sender), letter.body.gist(&view.army));
+            Choice::new(letter, name).note(gist).unless(allowed)
+        })
+        .collect();
+    ensure!(!choices.is_empty(), "You have no withdrawn or displaced order to send.");
+    Ok(Action::Write(ask.one("from", "Whose order?", choices)?))
+}
+
+impl Orders {
+    pub(super) fn write(
+        &mut self,
+        view: &View,
+        amended: Option<Docket>,
+        letter: Letter,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        view.check_letter(&letter, amended)?;
+        let old = amended.map(|docket| self.take_back(docket)).transpose()?;
+        let to = self.army.names(letter.to.iter().copied());
+        let mut receipt = format!("The referee has your order to {to}.");
+        receipt.extend(view.warning(&letter).map(|warning| format!(" {warning}")));
+        cx.whisper([letter.sender.seat()], receipt);
+
+        let Letter { sender, turn, to, body } = letter;
+        // Second thoughts change neither the delay nor what the umpire has ruled.
+        let copy = |to| {
+            let old = old.iter().flat_map(|old| &old.copies).find(|copy| copy.to == to);
+            old.copied().unwrap_or_else(|| self.address(sender, to, &body))
+        };
+        let copies = to.into_iter().map(copy).collect();
+        let state = self.state_mut(sender);
+        if amended.is_none() {
+            state.kept.take_if(|kept| body.word.is_none() || kept.body == body);
+        }
+        self.orders.push(Order { sender, turn, body, copies });
+        Ok(())
+    }
+
+    pub(super) fn withdraw(
+        &mut self,
+        view: &View,
+        docket: Docket,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        view.draft(docket)?;
+        let letter = self.take_back(docket)?.letter();
+        let to = self.army.names(letter.to.iter().copied());
+        cx.whisper([docket.sender.seat()], format!("Your order to {to} is withdrawn."));
+        if letter.body.word.is_none() && !letter.body.is_blank() {
+            self.state_mut(docket.sender).kept = Some(letter);
+        }
+        Ok(())
+    }
+
+    fn take_back(&mut self, docket: Docket) -> Result<Order, Refusal> {
+        let Some(place) = self.orders.iter().position(|order| order.is(docket)) else {
+            refuse!("That order is no longer in your hands.");
+        };
+        Ok(self.orders.remove(place))
+    }
+}
