@@ -31,7 +31,7 @@ impl Orders {
         if body.word.is_some() || self.turn == 0 {
             delay = 0;
         }
-        Copy { to, delay, held: 0, fate: Fate::InTransit }
+        Copy { to, delay, held: 0, not_before: 0, fate: Fate::InTransit }
     }
 
     pub(super) fn hindrance(&self, unit: Unit, body: &Body) -> Option<Hindrance> {
@@ -85,9 +85,9 @@ impl Orders {
         let own = self.orders.iter().position(|order| order.sender == sender && order.turn == turn);
         let own = own.map(|place| self.orders.remove(place).letter());
         if let Some(own) = own.filter(|own| own.body != body) {
+            news.push_str(" That took the place of your own order, which is kept on your desk:");
+            cx.ring(sender.seat(), wording::sheet(news.into(), own.body.lines(&self.army)));
             self.state_mut(sender).kept = Some(own);
-            news.push_str(" That took the place of your own order, which is kept on your desk.");
-            cx.ring(sender.seat(), news);
         } else {
             cx.whisper([sender.seat()], news);
         }

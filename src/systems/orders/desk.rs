@@ -1,13 +1,13 @@
 //! The public board, a commander's desk and the neutral umpire's.
 
 use super::View;
+use super::addressing::usual_delay;
 use super::army::Unit;
 use super::delivery::listeners;
 use super::turn::Phase;
 use super::unit::State;
 use super::view::Received;
 use super::wording::{self, quote, sheet};
-use super::writing::usual_delay;
 use crate::engine::picture::Node;
 use crate::engine::words::all_of;
 use crate::engine::{Panel, Picture, Shortcut, Side, Text, strong, text};

@@ -4,6 +4,7 @@
 //! actor's own [`View`], which makes it impossible for a refusal to tell him anything new.
 
 mod about;
+mod addressing;
 mod army;
 mod delivery;
 mod desk;

@@ -44,6 +44,8 @@ pub struct Copy {
     pub delay: u32,
     /// Turns that the umpire has added.
     pub held: u32,
+    /// The turn to which he has put it off.
+    pub not_before: u32,
     pub fate: Fate,
 }
 
@@ -176,7 +178,7 @@ impl Docket {
 impl Copy {
     /// The turn in which it arrives if its unit can receive it.
     pub fn due(&self, written: u32) -> u32 {
-        written + self.delay + self.held
+        (written + self.delay).max(self.not_before)
     }
 }
 

@@ -205,7 +205,9 @@ impl Orders {
         if parent.is_some() {
             self.detach(unit, unit, cx);
         }
-        for part in self.with_parts(unit) {
+        let (mut parts, keeper) = (self.with_parts(unit), self.army[unit].keeper);
+        parts.retain(|&part| self.army[part].keeper == keeper);
+        for part in parts {
             let state = self.state_mut(part);
             (state.morale, state.motion) = (Morale::Steady, Motion::Still);
             (state.rejoining, state.heading_back) = (false, false);

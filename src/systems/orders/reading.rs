@@ -48,14 +48,16 @@ pub fn read(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
 
 pub fn read_out(view: &View, docket: Docket, cx: &mut Context) -> Result<(), Refusal> {
     let written = view.written.iter().find(|letter| letter.docket() == docket);
-    let (sheet, body) = match (view.arrived(docket), written) {
-        (Some(order), _) => (wording::arrival(&view.army, &view.code_words, order), &order.body),
-        (None, Some(letter)) => (wording::letter(&view.army, letter), &letter.body),
+    let (reader, sheet, body) = match (view.arrived(docket), written) {
+        (Some(order), _) => {
+            (docket.to, wording::arrival(&view.army, &view.code_words, order), &order.body)
+        }
+        (None, Some(letter)) => (docket.sender, wording::letter(&view.army, letter), &letter.body),
         (None, None) => refuse!("You have no such order."),
     };
-    let own = [docket.to, docket.sender].into_iter().find(|&unit| view.runs(unit));
-    let own = own.map(|unit| if view.arrived(docket).is_some() { unit } else { docket.sender });
-    cx.whisper(own.map(|unit| view.army.seat_of(unit)), sheet).picture(map_of(body));
+    // The umpire's reading must not show in a player's log.
+    let seat = view.runs(reader).then(|| view.army.seat_of(reader));
+    cx.whisper(seat, sheet).picture(map_of(body));
     Ok(())
 }
 

@@ -4,11 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::delivery::Hindrance;
 use super::order::{Body, Copy, Docket, Fate};
+use super::turn::Phase;
 use super::{Action, Orders, View, wording};
 use crate::engine::words::count;
 use crate::engine::{Ask, Choice, Context, Pause, Refusal, Text, ensure, strong, text};
 
-const MOST_HELD: u32 = 99;
+/// In turns, at one time.
+const LONGEST_DELAY: u32 = 20;
 
 /// A copy that has not arrived, and still could.
 #[derive(Serialize)]
@@ -85,7 +87,7 @@ fn ask_ruling(view: &View, ask: &mut Ask, prompt: &str, ruling: Ruling) -> Resul
 
 pub fn delay(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     may_referee(view)?;
-    let turns = ask.dial("turns", "Turns", 1, 1..=20)?;
+    let turns = ask.dial("turns", "Turns", 1, 1..=LONGEST_DELAY as i32)?;
     ask_ruling(view, ask, "Delay which order? Nobody is told.", Ruling::Delay(turns.unsigned_abs()))
 }
 
@@ -120,7 +122,7 @@ impl Orders {
 
     /// The first turn in which an order written then can still arrive.
     fn next_delivery(&self, written: u32) -> u32 {
-        self.turn + u32::from(self.phase == super::Phase::Command && written < self.turn)
+        self.turn + u32::from(self.phase == Phase::Command && written < self.turn)
     }
 
     pub(super) fn copy_mut(&mut self, docket: Docket) -> Result<&mut Copy, Refusal> {
@@ -145,16 +147,16 @@ impl Orders {
         let result = match ruling {
             Ruling::Delay(turns) => {
                 // Counted from when it would now arrive, or an overdue order would not feel it.
-                let due = transit.due + turns.min(MOST_HELD);
-                copy.held = due - docket.turn - copy.delay;
-                format!("is now due in turn {due}")
+                let turns = turns.min(LONGEST_DELAY);
+                (copy.held, copy.not_before) = (copy.held + turns, transit.due + turns);
+                format!("is now due in turn {}", copy.not_before)
             }
             Ruling::Lose => {
                 copy.fate = Fate::Lost;
                 "is lost".to_owned()
             }
             Ruling::Release => {
-                (copy.fate, copy.held) = (Fate::InTransit, 0);
+                (copy.fate, copy.held, copy.not_before) = (Fate::InTransit, 0, 0);
                 "goes on as it was sent".to_owned()
             }
         };

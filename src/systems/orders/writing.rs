@@ -1,67 +1,15 @@
 //! The Command Phase: writing, relaying, signalling, and second thoughts.
 
+use super::addressing::{ask_sender, ask_targets};
 use super::army::{Mobility, Unit};
 use super::order::{Body, Docket, Letter, Order, Word};
 use super::turn::Phase;
-use super::{Action, Orders, View};
-use crate::engine::words::count;
-use crate::engine::{Ask, Choice, Context, Field, Pause, Refusal, Set, ensure, refuse};
+use super::{Action, Orders, View, wording};
+use crate::engine::{Ask, Choice, Context, Field, Pause, Refusal, ensure, refuse, text};
 
-/// Past this many direct subordinates, a button for each would crowd a phone.
-const MOST_BUTTONS: usize = 6;
 const EXAMPLE: &str = "Take Hill 407 and hold it.";
 
 impl View {
-    fn may_write_now(&self) -> Result<(), Refusal> {
-        self.seated()?;
-        ensure!(self.writers().next().is_some(), "You have no unit under you to write to.");
-        ensure!(
-            self.phase != Phase::Movement,
-            "Orders are written in the command phase, which opens when everyone has moved."
-        );
-        Ok(())
-    }
-
-    pub fn may_write(&self, sender: Unit) -> Result<(), Refusal> {
-        self.may_write_now()?;
-        let (state, name) = (self.own(sender)?, self.name(sender));
-        ensure!(!state.is_gone(), "{name} is {}, and writes no more.", state.presence.name());
-        ensure!(
-            state.rallied_in != Some(self.turn),
-            "{name} tried a rally, and so writes nothing this turn."
-        );
-        if self.phase == Phase::Planning {
-            let mut open = self.army.command(sender);
-            ensure!(
-                open.any(|unit| self.may_address(sender, unit, None).is_ok()),
-                "{name} has written to all of his units. Change or withdraw an order."
-            );
-        } else {
-            ensure!(
-                self.drafts().all(|draft| draft.sender != sender),
-                "{name} has written his one order for this turn. Change it, or withdraw it first."
-            );
-        }
-        Ok(())
-    }
-
-    fn may_address(&self, sender: Unit, to: Unit, amended: Option<Docket>) -> Result<(), Refusal> {
-        let name = self.name(sender);
-        ensure!(self.army.has(to), "There is no such unit.");
-        ensure!(
-            self.army.commands(sender, to),
-            "{} is not under {name}, who can write only to his own command.",
-            self.name(to)
-        );
-        let mut others = self.drafts().filter(|draft| Some(draft.docket()) != amended);
-        ensure!(
-            !others.any(|draft| draft.sender == sender && draft.to.contains(&to)),
-            "{name} has written to {} already. Change that order, or withdraw it.",
-            self.name(to)
-        );
-        Ok(())
-    }
-
     fn check_letter(&self, letter: &Letter, amended: Option<Docket>) -> Result<(), Refusal> {
         let Letter { sender, turn, to, .. } = letter;
         match amended {
@@ -75,17 +23,6 @@ impl View {
         to.iter().try_for_each(|&unit| self.may_address(*sender, unit, amended))?;
         self.check_spread(*sender, to)?;
         self.check_body(letter)
-    }
-
-    /// Opening orders are given face to face, to as many as he likes.
-    fn check_spread(&self, sender: Unit, to: &[Unit]) -> Result<(), Refusal> {
-        let direct = to.iter().all(|&unit| self.army[unit].parent == Some(sender));
-        ensure!(
-            direct || to.len() == 1 || self.phase == Phase::Planning,
-            "An order goes to any of {}’s direct subordinates, or to just one unit further down.",
-            self.name(sender)
-        );
-        Ok(())
     }
 
     fn draft(&self, docket: Docket) -> Result<&Letter, Refusal> {
@@ -113,51 +50,6 @@ impl View {
             format!("Warning: this gives no end point. While {foot} is moving on foot, not even Halt will reach it.")
         })
     }
-}
-
-fn ask_sender(view: &View, ask: &mut Ask) -> Result<Unit, Pause> {
-    view.may_write_now()?;
-    let choice = |own| Choice::new(own, view.name(own)).unless(view.may_write(own));
-    ask.one("from", "Write as which commander?", view.writers().map(choice))
-}
-
-fn ask_targets(
-    view: &View,
-    ask: &mut Ask,
-    sender: Unit,
-    amended: Option<Docket>,
-) -> Result<Vec<Unit>, Pause> {
-    let army = &view.army;
-    let choices = army.units().map(|unit| {
-        let choice = Choice::new(unit, view.name(unit));
-        let choice = choice.unless(view.may_address(sender, unit, amended));
-        match view.phase {
-            Phase::Command if choice.offer.is_open() => choice.note(usual_delay(view, unit)),
-            _ => choice,
-        }
-    });
-    let open = |&unit: &Unit| view.may_address(sender, unit, amended).is_ok();
-    let direct: Vec<Unit> = army.subordinates(sender).filter(open).collect();
-    let each = direct.iter().filter(|_| direct.len() <= MOST_BUTTONS);
-    let mut sets: Vec<Set> = each.map(|unit| Set::new(view.name(*unit), [unit.0])).collect();
-    if direct.len() > 1 {
-        sets.push(Set::new("All", direct.iter().map(|unit| unit.0)));
-    }
-    let prompt = match view.phase {
-        Phase::Planning => format!("{} gives an opening order to whom?", view.name(sender)),
-        _ => format!(
-            "{} writes to whom? Any of his direct subordinates, or one unit further down.",
-            view.name(sender)
-        ),
-    };
-    let to = ask.many("to", prompt, choices, 1..=usize::MAX, sets)?;
-    view.check_spread(sender, &to)?;
-    Ok(to)
-}
-
-/// By the roster alone: what has happened to the unit since may be a secret from him.
-pub fn usual_delay(view: &View, unit: Unit) -> String {
-    count(view.tables.delays.of(view.army.rating(unit)), "turn")
 }
 
 /// One of his orders of this turn, which `open` does not refuse.
@@ -280,7 +172,7 @@ impl Orders {
         view.check_letter(&letter, amended)?;
         let old = amended.map(|docket| self.take_back(docket)).transpose()?;
         let to = self.army.names(letter.to.iter().copied());
-        let mut receipt = format!("The referee has your order to {to}.");
+        let mut receipt = format!("The referee has {}’s order to {to}.", view.name(letter.sender));
         receipt.extend(view.warning(&letter).map(|warning| format!(" {warning}")));
         cx.whisper([letter.sender.seat()], receipt);
 
@@ -293,7 +185,9 @@ impl Orders {
         let copies = to.into_iter().map(copy).collect();
         let state = self.state_mut(sender);
         if amended.is_none() {
-            state.kept.take_if(|kept| body.word.is_none() || kept.body == body);
+            // The form for a new order opened with the kept text, so he has used it or wiped it.
+            let is_new = body.word.is_none() && body.relayed.is_empty();
+            state.kept.take_if(|kept| is_new || kept.body == body);
         }
         self.orders.push(Order { sender, turn, body, copies });
         Ok(())
@@ -307,8 +201,8 @@ impl Orders {
     ) -> Result<(), Refusal> {
         view.draft(docket)?;
         let letter = self.take_back(docket)?.letter();
-        let to = self.army.names(letter.to.iter().copied());
-        cx.whisper([docket.sender.seat()], format!("Your order to {to} is withdrawn."));
+        let news = text!["Withdrawn. ", wording::letter(&self.army, &letter)];
+        cx.whisper([docket.sender.seat()], news);
         if letter.body.word.is_none() && !letter.body.is_blank() {
             self.state_mut(docket.sender).kept = Some(letter);
         }

@@ -97,6 +97,7 @@ fn rule_6_an_overdue_order_is_delayed_from_now() {
     game.until(5);
     has(&game.panel("neutral"), "due in turn 6, waits while its unit moves on foot");
     game.play("neutral", "delay Able");
+    has(&game.panel("neutral"), "due in turn 7, delayed 1 turn by you");
     game.play("Able", "record Still units:Able");
     game.until(9);
     assert_eq!(game.arrivals("Able"), [7]);
@@ -141,7 +142,7 @@ fn rule_7_an_order_to_a_destroyed_unit_is_lost_in_silence() {
     let mut game = at(1);
     game.play("Able", "record Destroyed units:Able");
     game.play("Battalion", "write Able text:Advance");
-    assert_eq!(game.heard("Battalion"), "The referee has your order to Able.");
+    assert_eq!(game.heard("Battalion"), "The referee has Battalion’s order to Able.");
     game.until(2);
     assert_eq!(game.heard("Blue"), game.heard("nobody"));
     assert!(game.arrivals("Able").is_empty());

@@ -179,3 +179,15 @@ fn rule_13_the_senior_wins_a_tie() {
         assert_eq!(game.card("Baker One"), "“Senior”");
     }
 }
+
+#[test]
+fn a_typed_order_is_from_the_players_nearest_commander_unless_he_says() {
+    let mut game = at(1);
+    game.play("Blue", "write Able One text:Advance");
+    has(&game.heard("Blue"), "Able’s order to Able One");
+    has(&game.refusal("Blue", "write Able Two text:Advance"), "Able has written his one order");
+    has(&game.refusal("Blue", "write Foe text:Surrender"), "Foe is not under Battalion");
+    has(&game.question("Blue", "write All text:Go").prompt.to_string(), "which commander");
+    game.play("Blue", "write Able Two text:Advance from:Battalion");
+    has(&game.heard("Blue"), "Battalion’s order to Able Two");
+}

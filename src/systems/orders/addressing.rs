@@ -1,0 +1,140 @@
+//! Who may write, and to whom.
+
+use super::View;
+use super::army::Unit;
+use super::order::Docket;
+use super::turn::Phase;
+use crate::engine::ask::Answer;
+use crate::engine::words::count;
+use crate::engine::{Ask, Choice, Pause, Refusal, Set, ensure};
+
+/// Past this many direct subordinates, a button for each would crowd a phone.
+const MOST_BUTTONS: usize = 6;
+
+impl View {
+    pub fn may_write_now(&self) -> Result<(), Refusal> {
+        self.seated()?;
+        ensure!(self.writers().next().is_some(), "You have no unit under you to write to.");
+        ensure!(
+            self.phase != Phase::Movement,
+            "Orders are written in the command phase, which opens when everyone has moved."
+        );
+        Ok(())
+    }
+
+    pub fn may_write(&self, sender: Unit) -> Result<(), Refusal> {
+        self.may_write_now()?;
+        let (state, name) = (self.own(sender)?, self.name(sender));
+        ensure!(!state.is_gone(), "{name} is {}, and writes no more.", state.presence.name());
+        ensure!(
+            state.rallied_in != Some(self.turn),
+            "{name} tried a rally, and so writes nothing this turn."
+        );
+        if self.phase == Phase::Planning {
+            let mut open = self.army.command(sender);
+            ensure!(
+                open.any(|unit| self.may_address(sender, unit, None).is_ok()),
+                "{name} has written to all of his units. Change or withdraw an order."
+            );
+        } else {
+            ensure!(
+                self.drafts().all(|draft| draft.sender != sender),
+                "{name} has written his one order for this turn. Change it, or withdraw it first."
+            );
+        }
+        Ok(())
+    }
+
+    pub fn may_address(
+        &self,
+        sender: Unit,
+        to: Unit,
+        amended: Option<Docket>,
+    ) -> Result<(), Refusal> {
+        let name = self.name(sender);
+        ensure!(self.army.has(to), "There is no such unit.");
+        ensure!(
+            self.army.commands(sender, to),
+            "{} is not under {name}, who can write only to his own command.",
+            self.name(to)
+        );
+        let mut others = self.drafts().filter(|draft| Some(draft.docket()) != amended);
+        ensure!(
+            !others.any(|draft| draft.sender == sender && draft.to.contains(&to)),
+            "{name} has written to {} already. Change that order, or withdraw it.",
+            self.name(to)
+        );
+        Ok(())
+    }
+
+    /// Opening orders are given face to face, to as many as he likes.
+    pub fn check_spread(&self, sender: Unit, to: &[Unit]) -> Result<(), Refusal> {
+        let direct = to.iter().all(|&unit| self.army[unit].parent == Some(sender));
+        ensure!(
+            direct || to.len() == 1 || self.phase == Phase::Planning,
+            "An order goes to any of {}’s direct subordinates, or to just one unit further down.",
+            self.name(sender)
+        );
+        Ok(())
+    }
+}
+
+pub fn ask_sender(view: &View, ask: &mut Ask) -> Result<Unit, Pause> {
+    view.may_write_now()?;
+    if !ask.has("from") && ask.draft.text("to").is_some() {
+        let sender = implied_sender(view, ask)?;
+        let place = view.writers().position(|own| Some(own) == sender);
+        ask.draft.answers.extend(place.map(|place| ("from", Answer::Picked(vec![place]))));
+    }
+    let choice = |own| Choice::new(own, view.name(own)).unless(view.may_write(own));
+    ask.one("from", "Write as which commander?", view.writers().map(choice))
+}
+
+/// The nearest of his commanders above the units that he typed, unless they could mean others.
+fn implied_sender(view: &View, ask: &Ask) -> Result<Option<Unit>, Pause> {
+    let read_as = |own| ask_targets(view, &mut Ask::new(ask.spec, ask.draft.clone()), own, None);
+    let fits: Vec<_> = view.writers().filter_map(|own| Some((own, read_as(own).ok()?))).collect();
+    let Some((nearest, to)) = fits.last() else {
+        return view.writers().next().map(read_as).transpose().map(|_| None);
+    };
+    Ok(fits.iter().all(|(_, other)| other == to).then_some(*nearest))
+}
+
+pub fn ask_targets(
+    view: &View,
+    ask: &mut Ask,
+    sender: Unit,
+    amended: Option<Docket>,
+) -> Result<Vec<Unit>, Pause> {
+    let army = &view.army;
+    let choices = army.units().map(|unit| {
+        let choice = Choice::new(unit, view.name(unit));
+        let choice = choice.unless(view.may_address(sender, unit, amended));
+        match view.phase {
+            Phase::Command if choice.offer.is_open() => choice.note(usual_delay(view, unit)),
+            _ => choice,
+        }
+    });
+    let open = |&unit: &Unit| view.may_address(sender, unit, amended).is_ok();
+    let direct: Vec<Unit> = army.subordinates(sender).filter(open).collect();
+    let each = direct.iter().filter(|_| direct.len() <= MOST_BUTTONS);
+    let mut sets: Vec<Set> = each.map(|unit| Set::new(view.name(*unit), [unit.0])).collect();
+    if direct.len() > 1 {
+        sets.push(Set::new("All", direct.iter().map(|unit| unit.0)));
+    }
+    let prompt = match view.phase {
+        Phase::Planning => format!("{} gives an opening order to whom?", view.name(sender)),
+        _ => format!(
+            "{} writes to whom? Any of his direct subordinates, or one unit further down.",
+            view.name(sender)
+        ),
+    };
+    let to = ask.many("to", prompt, choices, 1..=usize::MAX, sets)?;
+    view.check_spread(sender, &to)?;
+    Ok(to)
+}
+
+/// By the roster alone: what has happened to the unit since may be a secret from him.
+pub fn usual_delay(view: &View, unit: Unit) -> String {
+    count(view.tables.delays.of(view.army.rating(unit)), "turn")
+}
