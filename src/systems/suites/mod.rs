@@ -7,10 +7,22 @@ mod tapper;
 mod trial;
 mod twins;
 
+use std::ops::Range;
+
 pub use trial::Trial;
 
-use crate::engine::rules::Rules;
-use crate::engine::{Refusal, Setup, Values, roster};
+use crate::engine::rules::{Rules, RulesOf};
+use crate::engine::{Refusal, Setup, System, Values, roster};
+
+/// Playouts and secrecy twins with other armies, for the rules that a sample does not reach.
+pub fn play_at_random<S: System>(armies: &str, options: &[(&str, &str)], seeds: Range<u64>) {
+    for seed in seeds {
+        let table = || table::Table::with_armies(RulesOf::<S>::RULES, armies, options, seed);
+        playouts::play_out(table());
+        let (mut table, mut rng) = table();
+        (0..twins::MOVES).for_each(|_| twins::compare_one_move(&mut table, &mut rng));
+    }
+}
 
 /// The systems to test: all, or the one that `GALLOPER_TEST_SYSTEM` names.
 fn systems() -> impl Iterator<Item = &'static dyn Rules> {

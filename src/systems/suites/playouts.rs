@@ -25,7 +25,7 @@ fn random_games_play_on_under_every_option() {
     }
 }
 
-fn play_out((mut table, mut rng): (Table, ChaCha8Rng)) -> u32 {
+pub fn play_out((mut table, mut rng): (Table, ChaCha8Rng)) -> u32 {
     let mut past = Vec::new();
     for _ in 0..MOVES {
         assert_no_dead_end(&table);

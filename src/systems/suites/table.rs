@@ -37,7 +37,16 @@ impl Table {
         options: &[(&str, &str)],
         seed: u64,
     ) -> (Self, ChaCha8Rng) {
-        let setup = setup(rules, rules.about().sample.built_in, options).unwrap();
+        Self::with_armies(rules, rules.about().sample.built_in, options, seed)
+    }
+
+    pub fn with_armies(
+        rules: &'static dyn Rules,
+        armies: &str,
+        options: &[(&str, &str)],
+        seed: u64,
+    ) -> (Self, ChaCha8Rng) {
+        let setup = setup(rules, armies, options).unwrap();
         let mut groups: BTreeMap<(usize, usize), Actor> = BTreeMap::new();
         for (place, seat) in rules.seats(&setup).unwrap().into_iter().enumerate() {
             let team_mate = [0, place, place % 2][seed as usize % 3];

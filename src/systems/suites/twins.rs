@@ -8,7 +8,7 @@ use super::table::{Move, Table};
 use super::{option_sets, systems, tapper};
 use crate::engine::{Actor, Notice, Outcome};
 
-const MOVES: usize = 120;
+pub const MOVES: usize = 120;
 
 #[test]
 fn twins_look_the_same_under_every_option() {
@@ -37,7 +37,7 @@ fn heard<'a>(outcome: &'a Outcome, viewer: &Actor) -> Vec<&'a Notice> {
     outcome.notices.iter().filter(|notice| notice.audience.includes(viewer)).collect()
 }
 
-fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
+pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
     let players = &table.people[..table.people.len() - 1];
     let hider = players.choose(rng).unwrap().clone();
     let mut others: Vec<Actor> = players.iter().filter(|other| **other != hider).cloned().collect();
