@@ -30,6 +30,7 @@ impl Field {
         ensure!(self.options.enemy_joker, "Cards are not played on the enemy in this game.");
         let fit = card == Card::Joker || (is_king(card) && self[id].allied);
         ensure!(fit, "Only a Joker, or an allied commander's King, can be set on the enemy.");
+        ensure!(self.enemies(id).next().is_some(), "The enemy has no troops left.");
         Ok(())
     }
 
@@ -40,12 +41,11 @@ impl Field {
 
 pub fn trap(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     let field = &view.field;
-    let mine = view.mine()?;
-    field.may_set(mine[0], Card::Joker)?;
-    let holders = mine.into_iter().map(|id| {
+    let holders = view.mine()?.into_iter().map(|id| {
         let able = view.hand(id).cards.iter().any(|&card| field.may_set(id, card).is_ok());
         let lacking = || Refusal(format!("{} holds no Joker to set.", field[id].name));
-        view.commander(id).unless(able.then_some(()).ok_or_else(lacking))
+        let open = view.commander(id).unless(field.may_set(id, Card::Joker));
+        open.unless(able.then_some(()).ok_or_else(lacking))
     });
     let commander = ask.one("commander", "Whose card?", holders)?;
     let hand = view.hand(commander);

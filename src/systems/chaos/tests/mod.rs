@@ -17,7 +17,7 @@ use super::traps::Trap;
 use crate::deck::{Card, spell};
 use crate::engine::ask::Control;
 use crate::engine::{Actor, Ask, Pause, System, ask::Draft};
-use crate::systems::suites::Trial;
+use crate::systems::suites::{Trial, play_at_random};
 
 type Game = Trial<Chaos>;
 
@@ -116,6 +116,12 @@ fn end_turn(game: &mut Game) {
 #[track_caller]
 fn assert_says(text: impl AsRef<str>, words: &str) {
     assert!(text.as_ref().contains(words), "no “{words}” in:\n{}", text.as_ref());
+}
+
+#[test]
+fn random_games_with_allies_and_three_levels_play_on_and_keep_their_secrets() {
+    play_at_random::<Chaos>(ARMIES, &[], 0..6);
+    play_at_random::<Chaos>(ARMIES, &[("reply", "obeys"), ("ace", "high")], 6..12);
 }
 
 pub fn disguise(game: &mut Chaos, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {

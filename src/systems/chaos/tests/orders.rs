@@ -132,6 +132,8 @@ fn an_order_lapses_with_its_receiver_and_a_lost_army_decides_the_game() {
         game.play("English", &format!("record unit:{unit} event:Destroyed"));
     }
     assert!(decided(&game));
+    deal(&mut game, "Bruce: Joker");
+    assert_eq!(game.refusal("Bruce", "trap"), "The enemy has no troops left.");
     correct(&mut game, "Ulster's formation", "state", 0);
     assert!(!decided(&game));
 }
