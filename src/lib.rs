@@ -7,6 +7,7 @@ mod deck;
 mod dice;
 mod discord;
 mod engine;
+mod game;
 mod render;
 mod service;
 mod settings;

@@ -23,7 +23,7 @@ pub use self::decode::{decode, decode_text};
 use super::{Refusal, Seat, Side};
 
 pub const MAX_BYTES: usize = 256 * 1024;
-const MAX_ENTRIES: usize = 1000;
+pub const MAX_ENTRIES: usize = 1000;
 /// Below the side.
 const MAX_LEVELS: usize = 10;
 /// In characters.

@@ -1,0 +1,258 @@
+//! Who is being waited for, and until when.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::deed::Doing;
+use super::people::Holder;
+use super::{Done, Game, Occasion, Stage};
+use crate::engine::rules::{Change, Failure};
+use crate::engine::words::count;
+use crate::engine::{Actor, Player, Wait, text};
+
+const DAY: i64 = 24 * 60 * 60;
+/// The reminder comes when one part in this many of the time is left.
+const REMINDER_SHARE: i64 = 4;
+/// Everyone must miss this many deadlines running for the game to pause itself.
+const MISSES_TO_PAUSE: u32 = 2;
+/// Far more than any turn needs. It stops a system whose defaults never end.
+const MOST_DEFAULTS: usize = 5000;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Pace {
+    /// The seconds that each awaited player has. A live game has no deadlines.
+    pub allowance: Option<i64>,
+    pub paused: Option<Paused>,
+    /// The battle's moment that `waits` belong to.
+    moment: String,
+    waits: Vec<Waiting>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Paused {
+    ByUmpire,
+    /// Only the clocks are stopped, and any move starts them again.
+    Idle,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Waiting {
+    holder: Holder,
+    clock: Option<Clock>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Clock {
+    /// An outage that began earlier costs him nothing, or has been made good.
+    since: i64,
+    due: i64,
+    reminded: bool,
+}
+
+/// A time in which the bot could not be reached.
+#[derive(Clone, Copy, Debug)]
+pub struct Outage {
+    pub from: i64,
+    pub to: i64,
+}
+
+impl Pace {
+    pub fn post() -> Self {
+        Self { allowance: Some(DAY), ..Self::default() }
+    }
+
+    /// `24 hours`, `3 days`, `90 minutes`.
+    pub fn spell(seconds: i64) -> String {
+        match seconds {
+            _ if seconds % DAY == 0 && seconds > DAY => count(seconds / DAY, "day"),
+            _ if seconds % 3600 == 0 => count(seconds / 3600, "hour"),
+            _ => count(seconds / 60, "minute"),
+        }
+    }
+
+    /// When the next reminder or default falls.
+    pub fn next_event(&self) -> Option<i64> {
+        let clocks = self.waits.iter().filter_map(|wait| wait.clock);
+        clocks.map(|clock| if clock.reminded { clock.due } else { self.reminder(clock) }).min()
+    }
+
+    pub fn deadline(&self, player: Option<Player>) -> Option<i64> {
+        let holder = player.map_or(Holder::Nobody, Holder::Player);
+        Some(self.waits.iter().find(|wait| wait.holder == holder)?.clock?.due)
+    }
+
+    pub fn awaits(&self, player: Player) -> bool {
+        self.waits.iter().any(|wait| wait.holder == Holder::Player(player))
+    }
+
+    fn reminder(&self, clock: Clock) -> i64 {
+        clock.due - self.allowance.unwrap_or_default() / REMINDER_SHARE
+    }
+}
+
+impl Game {
+    pub fn awaited(&self) -> Vec<Wait> {
+        self.running().map(|battle| battle.awaited()).unwrap_or_default()
+    }
+
+    /// Gives back the time that outages took. Doing it twice gives nothing more.
+    pub fn make_good(&mut self, outages: &[Outage]) {
+        for clock in self.state.pace.waits.iter_mut().flat_map(|wait| &mut wait.clock) {
+            for outage in outages {
+                if clock.since <= outage.from {
+                    clock.due += outage.to - outage.from;
+                    clock.since = outage.to;
+                }
+            }
+        }
+    }
+
+    /// The players to remind now, with their deadlines. Each is named once.
+    pub fn take_reminders(&mut self, now: i64) -> Vec<(Player, i64)> {
+        let pace = self.state.pace.clone();
+        let mut reminders = Vec::new();
+        for Waiting { holder, clock } in &mut self.state.pace.waits {
+            let Some(clock) = clock.as_mut().filter(|clock| !clock.reminded) else { continue };
+            clock.reminded = pace.reminder(*clock) <= now;
+            if let (Holder::Player(player), true) = (holder, clock.reminded && now < clock.due) {
+                reminders.push((*player, clock.due));
+            }
+        }
+        reminders
+    }
+
+    /// Plays the default for everyone who is late, if anybody is.
+    pub fn time_out(&mut self, occasion: Occasion) -> Result<Option<Done>, Failure> {
+        let is_late = |wait: &&Waiting| wait.clock.is_some_and(|clock| clock.due <= occasion.now);
+        let late: Vec<Holder> =
+            self.state.pace.waits.iter().filter(is_late).map(|wait| wait.holder).collect();
+        if late.is_empty() {
+            return Ok(None);
+        }
+        let done = self.recording(None, occasion, |game, doing| {
+            doing.tell("Time ran out.");
+            game.play_defaults(&late, doing)?;
+            let people = &mut game.state.people;
+            for holder in &late {
+                if let Holder::Player(player) = holder {
+                    people.person_mut(*player).missed += 1;
+                }
+            }
+            let mut bound = people.players().into_iter().filter(|&p| Some(p) != people.keeper);
+            if bound.all(|player| people.person(player).missed >= MISSES_TO_PAUSE) {
+                game.state.pace.paused = Some(Paused::Idle);
+                doing
+                    .tell("Everyone has timed out twice, so the game pauses. Any move resumes it.");
+            }
+            Ok(())
+        })?;
+        Ok(Some(done))
+    }
+
+    /// Stops the clocks of a game whose default cannot be played, so that it is not tried for ever.
+    pub fn stall(&mut self, occasion: Occasion) -> Result<Done, Failure> {
+        self.recording(None, occasion, |game, doing| {
+            game.state.pace.paused = Some(Paused::Idle);
+            doing.tell("Time ran out, but no default could be played. Any move resumes the game.");
+            Ok(())
+        })
+    }
+
+    /// Answers what these people are being asked, and goes on while the turn waits on them alone:
+    /// one absence should not cost a day for each step.
+    pub(super) fn play_defaults(
+        &mut self,
+        absent: &[Holder],
+        doing: &mut Doing,
+    ) -> Result<(), Failure> {
+        let (turn, moment) = (self.running()?.turn(), self.running()?.moment());
+        for _ in 0..MOST_DEFAULTS {
+            let battle = self.running()?;
+            let awaited = battle.awaited();
+            let is_absent = |wait: &Wait| absent.contains(&self.people().holder(wait.seat));
+            let goes_on = battle.moment() == moment
+                || (battle.turn() == turn && awaited.iter().all(is_absent));
+            let Some(seat) = awaited.iter().find(|wait| goes_on && is_absent(wait)).map(|w| w.seat)
+            else {
+                self.state.pace.waits.retain(|wait| !absent.contains(&wait.holder));
+                return Ok(());
+            };
+            let outcome = self.change(&Actor::seated([seat]), Change::TimeOut(seat), doing)?;
+            doing.add(outcome);
+        }
+        Err(Failure::Broken("the defaults never end".to_owned()))
+    }
+
+    /// Brings the waits into line with the battle. Returns whether anybody but `by` is newly awaited.
+    pub(super) fn settle(&mut self, by: Option<Player>, now: i64) -> bool {
+        let moment = self.running().map(|battle| battle.moment()).unwrap_or_default();
+        let holders: BTreeSet<Holder> =
+            self.awaited().iter().map(|wait| self.people().holder(wait.seat)).collect();
+        let (people, pace) = (&mut self.state.people, &mut self.state.pace);
+        let same_question = std::mem::replace(&mut pace.moment, moment) == pace.moment;
+        let earlier = std::mem::take(&mut pace.waits);
+        people.acting_for = people.acting_for.filter(|holder| holders.contains(holder));
+
+        let mut hands_over = false;
+        for holder in holders {
+            let earlier = earlier.iter().find(|wait| same_question && wait.holder == holder);
+            if earlier.is_none() && by.map(Holder::Player) != Some(holder) {
+                hands_over = true;
+                if let Holder::Player(player) = holder {
+                    people.person_mut(player).rings += 1;
+                }
+            }
+            let bound = pace.paused.is_none() && people.keeper.map(Holder::Player) != Some(holder);
+            let clock = pace.allowance.filter(|_| bound).map(|allowance| {
+                let fresh = Clock { since: now, due: now + allowance, reminded: false };
+                earlier.and_then(|wait| wait.clock).unwrap_or(fresh)
+            });
+            pace.waits.push(Waiting { holder, clock });
+        }
+        hands_over && self.state.stage == Stage::Playing
+    }
+
+    /// Everyone awaited gets his whole allowance again.
+    pub(super) fn restart_clocks(&mut self) {
+        self.state.pace.waits.iter_mut().for_each(|wait| wait.clock = None);
+    }
+
+    /// Somebody has come back to a game that paused itself.
+    pub(super) fn wake(&mut self) {
+        self.state.pace.paused.take_if(|paused| *paused == Paused::Idle);
+    }
+
+    pub(super) fn set_deadline(&mut self, by: Player, allowance: Option<i64>, doing: &mut Doing) {
+        self.state.pace.allowance = allowance;
+        self.restart_clocks();
+        doing.tell(match allowance.map(Pace::spell) {
+            Some(time) => text![by, format!(", as umpire, gives whoever is awaited {time}.")],
+            None => text![by, ", as umpire, lifts all deadlines."],
+        });
+    }
+
+    pub(super) fn name_keeper(&mut self, by: Player, keeper: Option<Player>, doing: &mut Doing) {
+        self.state.people.keeper = keeper;
+        doing.tell(match keeper {
+            Some(keeper) => {
+                text![by, ", as umpire, names ", keeper, " table-keeper, free of deadlines."]
+            }
+            None => text![by, ", as umpire, says that nobody keeps the table."],
+        });
+    }
+
+    pub(super) fn pause(&mut self, by: Player, paused: bool, doing: &mut Doing) {
+        self.state.pace.paused = paused.then_some(Paused::ByUmpire);
+        for player in self.people().players() {
+            self.state.people.person_mut(player).missed = 0;
+        }
+        if !paused {
+            // Whoever is awaited is rung again.
+            self.state.pace.waits.clear();
+        }
+        let verb = if paused { "pauses" } else { "resumes" };
+        doing.tell(text![by, format!(", as umpire, {verb} the game.")]);
+    }
+}

@@ -1,0 +1,224 @@
+//! The log's entries, and going back along them: a player's undo, and the umpire's rewind.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::deed::Doing;
+use super::{Deed, Done, Game};
+use crate::engine::random::Draw;
+use crate::engine::rules::{Change, Failure};
+use crate::engine::text::{Span, struck};
+use crate::engine::words::clip;
+use crate::engine::{
+    Actor, Audience, Notice, Player, Refusal, Text, UserId, ensure, refuse, strong, text,
+};
+
+/// How many of the latest actions can be taken back.
+const KEPT: usize = 50;
+/// Older saves are dropped this many at a time, to spare most actions a statement.
+const DROPPED_TOGETHER: usize = 16;
+
+/// One deed. It is stored as JSON, so its fields are a promise.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub at: i64,
+    /// None in the lobby.
+    pub turn: Option<u32>,
+    /// None if time ran out.
+    pub by: Option<Player>,
+    pub verb: String,
+    /// Only its doer may see this before the end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub play: Option<Play>,
+    pub notices: Vec<Notice>,
+    /// Nobody may see these before the end: a shuffle is the order of a deck.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub draws: Vec<Draw>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Play {
+    pub actor: Actor,
+    pub action: Value,
+}
+
+/// An entry whose save is still kept.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub number: u32,
+    pub entry: Entry,
+    pub opens_turn: bool,
+}
+
+/// The battle as it stood before an entry.
+pub struct Past {
+    pub save: Box<RawValue>,
+    /// For an undo: that entry, and all since.
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct History {
+    entries: u32,
+    /// The entries that `undoer` can take back, the latest last.
+    undo: Vec<u32>,
+    undoer: Option<Player>,
+    /// The entries that have a save.
+    saved: VecDeque<u32>,
+    /// The last turn whose start was saved.
+    turn: Option<u32>,
+    /// Undos and rewinds so far.
+    pub restorations: u32,
+}
+
+/// What a public deed does to the chance of an undo.
+pub(super) enum Undo {
+    Barred,
+    /// Its doer can take it back.
+    Allowed,
+    /// It was an undo itself.
+    Spent,
+}
+
+impl Entry {
+    /// Otherwise nobody but its audience can find out that it happened.
+    pub fn is_public(&self) -> bool {
+        self.notices.iter().any(Notice::is_public)
+    }
+
+    pub fn seen_by<'a>(&'a self, viewer: &'a Actor) -> impl Iterator<Item = &'a Notice> {
+        self.notices.iter().filter(|notice| notice.audience.includes(viewer))
+    }
+
+    /// Its first public line.
+    pub fn headline(&self) -> Text {
+        let first = self.notices.iter().find(|notice| notice.is_public());
+        first.map(|notice| notice.text.clone()).unwrap_or_default()
+    }
+}
+
+impl History {
+    /// A quiet entry gets a number and changes nothing else, so that nothing here can betray it.
+    pub fn enter(&mut self, entry: Entry, save: Option<Box<RawValue>>, undo: Undo) -> Done {
+        self.entries += 1;
+        let number = self.entries;
+        let save = save.filter(|_| entry.is_public());
+        let (mut opens_turn, mut expired) = (false, None);
+        if save.is_some() {
+            opens_turn = std::mem::replace(&mut self.turn, entry.turn) != entry.turn;
+            self.saved.push_back(number);
+            if self.saved.len() >= KEPT + DROPPED_TOGETHER {
+                expired = Some((self.saved[0], self.saved[DROPPED_TOGETHER - 1]));
+                self.saved.drain(..DROPPED_TOGETHER);
+            }
+        }
+        match undo {
+            _ if !entry.is_public() => {}
+            Undo::Barred => self.undo.clear(),
+            Undo::Allowed => {
+                if std::mem::replace(&mut self.undoer, entry.by) != entry.by {
+                    self.undo.clear();
+                }
+                self.undo.push(number);
+            }
+            Undo::Spent => drop(self.undo.pop()),
+        }
+        self.undo.retain(|number| self.saved.contains(number));
+        Done { number, entry, save, opens_turn, expired, hands_over: false }
+    }
+}
+
+impl Game {
+    /// The entry whose [`Past`] a deed needs, and whether it needs the entries since.
+    pub fn needs_past(&self, deed: &Deed) -> Option<(u32, bool)> {
+        match deed {
+            Deed::Undo => Some((*self.state.history.undo.last()?, true)),
+            Deed::Rewind { number, .. } => Some((*number, false)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn may_undo(&self, user: UserId) -> Result<(), Refusal> {
+        self.in_play()?;
+        ensure!(
+            !self.running()?.simultaneous(),
+            "Nothing is undone while everyone chooses in secret. Make your choice again instead."
+        );
+        let History { undo, undoer, .. } = &self.state.history;
+        ensure!(
+            !undo.is_empty() && self.people().find(user) == *undoer,
+            "You have nothing to undo. An action stands once something has been rolled, drawn, \
+             revealed or answered. The umpire can still go back, with /umpire rewind."
+        );
+        Ok(())
+    }
+
+    pub(super) fn undo(&mut self, by: Player, doing: &mut Doing) -> Result<(), Failure> {
+        let entries = self.restore(doing)?;
+        doing.undo = Undo::Spent;
+        let undone = entries.first().map(Entry::headline).unwrap_or_default();
+        // A name in it stays a player, so that he can be forgotten.
+        let undone = undone.0.into_iter().map(|span| match Text::from(span.clone()) {
+            player if matches!(span, Span::Player(_)) => player,
+            words => struck(clip(&words.to_string(), 200)),
+        });
+        doing.tell(text![by, " takes back: ", Text::join(undone, "")]);
+
+        // Quiet actions since then must outlive the undo, and must not have prevented it.
+        for play in entries.iter().filter(|entry| !entry.is_public()).flat_map(|entry| &entry.play)
+        {
+            match self.change(&play.actor, Change::Apply(&play.actor, &play.action), doing) {
+                Ok(mut outcome) => {
+                    if outcome.is_public() {
+                        doing.undo = Undo::Barred;
+                    } else {
+                        outcome.notices.clear();
+                    }
+                    doing.add(outcome);
+                }
+                Err(Failure::Refused(refusal)) => {
+                    let seats = Audience::Seats(play.actor.seats.iter().copied().collect());
+                    let words =
+                        format!("An undo has cancelled a secret choice of yours. {refusal}");
+                    doing.outcome.notices.push(Notice { rings: true, ..Notice::new(seats, words) });
+                }
+                Err(broken) => return Err(broken),
+            }
+        }
+        Ok(())
+    }
+
+    /// The stream does not go back, so nobody can know the next roll.
+    pub(super) fn rewind(
+        &mut self,
+        by: Player,
+        to: &str,
+        doing: &mut Doing,
+    ) -> Result<(), Failure> {
+        self.restore(doing)?;
+        doing.tell(text![
+            by,
+            ", as umpire, rewinds the game to ",
+            strong(to),
+            ". Secret choices made since are void, and unseen cards are reshuffled."
+        ]);
+        let outcome = self.change(&Actor::default(), Change::ReshuffleUnseen, doing)?;
+        doing.add(outcome);
+        self.restart_clocks();
+        self.recall_board();
+        Ok(())
+    }
+
+    fn restore(&mut self, doing: &mut Doing) -> Result<Vec<Entry>, Failure> {
+        let Some(past) = doing.occasion.past.take() else {
+            refuse!("The game as it stood then is no longer kept.")
+        };
+        self.battle = Some(self.rules.load(&past.save)?);
+        self.state.history.restorations += 1;
+        doing.fought = true;
+        Ok(past.entries)
+    }
+}

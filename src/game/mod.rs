@@ -1,0 +1,187 @@
+//! A channel's game around its battle: the lobby, the people, the umpire, undo and deadlines.
+//! Pure: the caller brings the time, the seed and any saved past.
+
+mod deadlines;
+mod deed;
+mod history;
+mod people;
+mod seating;
+mod setup;
+mod umpire;
+pub mod verbs;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+pub use self::deadlines::{Outage, Pace, Paused};
+pub use self::deed::{Deed, Done, Occasion};
+pub use self::history::{Entry, Mark, Past};
+pub use self::people::{Holder, People};
+pub use self::verbs::Visit;
+use crate::engine::random::{Seed, Stream};
+use crate::engine::rules::{Battle, Failure, Rules};
+use crate::engine::{Actor, Refusal, Seat, Setup, Text, User, UserId, refuse};
+use crate::systems;
+
+/// The version of [`State`] and of every system's state inside it.
+const FORMAT: u32 = 1;
+pub const LONGEST_NAME: usize = 60;
+
+pub struct Game {
+    state: State,
+    pub rules: &'static dyn Rules,
+    /// None until the start.
+    battle: Option<Box<dyn Battle>>,
+}
+
+/// It is stored as JSON, so its fields are a promise.
+#[derive(Serialize, Deserialize)]
+pub struct State {
+    format: u32,
+    pub system: String,
+    pub name: String,
+    pub stage: Stage,
+    pub setup: Setup,
+    /// Every seat that the setup has.
+    pub seats: Vec<Seat>,
+    pub people: People,
+    pub pace: Pace,
+    pub seed: Seed,
+    /// The ids of the joins before the start, which are mixed into the seed.
+    pub joins: Vec<u64>,
+    pub stream: Stream,
+    history: history::History,
+    /// Counts up whenever the board should be posted afresh.
+    pub board_edition: u32,
+    /// Public results since it last was.
+    board_buried: u32,
+    battle: Option<Box<RawValue>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    Lobby,
+    Playing,
+    Ended,
+}
+
+impl Game {
+    /// A lobby, whose creator is its umpire.
+    pub fn new(
+        rules: &'static dyn Rules,
+        name: String,
+        setup: Setup,
+        pace: Pace,
+        seed: Seed,
+        creator: &User,
+    ) -> Result<Self, Refusal> {
+        let state = State {
+            format: FORMAT,
+            system: rules.about().id.to_owned(),
+            name,
+            stage: Stage::Lobby,
+            seats: rules.seats(&setup)?,
+            setup,
+            people: People::new(creator),
+            pace,
+            seed,
+            joins: Vec::new(),
+            stream: Stream::new(&seed, &[]),
+            history: history::History::default(),
+            board_edition: 0,
+            board_buried: 0,
+            battle: None,
+        };
+        Ok(Self { state, rules, battle: None })
+    }
+
+    pub fn load(saved: &str) -> Result<Self, Failure> {
+        const TOO_NEW: &str = "This game was saved by a newer Galloper, and is safe. \
+            It can go on as soon as the bot's host upgrades.";
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let state = match serde_json::from_str::<State>(saved) {
+            Ok(state) if state.format <= FORMAT => state,
+            Err(error) if serde_json::from_str::<Version>(saved)?.format <= FORMAT => {
+                return Err(error.into());
+            }
+            _ => refuse!("{TOO_NEW}"),
+        };
+        let Some(rules) = systems::find(&state.system) else { refuse!("{TOO_NEW}") };
+        let battle = state.battle.as_deref().map(|battle| rules.load(battle)).transpose()?;
+        Ok(Self { state, rules, battle })
+    }
+
+    pub fn save(&self) -> Result<String, Failure> {
+        Ok(serde_json::to_string(&self.state)?)
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn people(&self) -> &People {
+        &self.state.people
+    }
+
+    pub fn stage(&self) -> Stage {
+        self.state.stage
+    }
+
+    /// Also after the end, if the game ever started.
+    pub fn battle(&self) -> Option<&dyn Battle> {
+        self.battle.as_deref()
+    }
+
+    /// The battle, if it is being fought.
+    pub fn running(&self) -> Result<&dyn Battle, Refusal> {
+        match (self.stage(), self.battle()) {
+            (Stage::Playing, Some(battle)) => Ok(battle),
+            (Stage::Ended, _) => refuse!("That game is over. /game new opens another."),
+            _ => {
+                refuse!("The game has not started. Take a side with /game join, then /game start.")
+            }
+        }
+    }
+
+    /// What this user may do and see.
+    pub fn actor(&self, user: UserId) -> Actor {
+        let mut actor = self.people().actor(user, &self.state.seats);
+        actor.sees_all |= self.stage() == Stage::Ended;
+        actor
+    }
+
+    /// The same text with its players' names in it.
+    pub fn named(&self, text: &Text) -> Text {
+        text.named(|player| self.people().name(player).to_owned())
+    }
+
+    pub fn seat_name(&self, seat: Seat) -> &str {
+        &self.state.setup.roster.entry(seat).name
+    }
+
+    /// Changes whenever this user's buttons go stale, and with nothing that he may not know.
+    pub fn freshness(&self, user: UserId) -> Vec<u8> {
+        let people = self.people();
+        let acts = people.find(user).map_or(0, |player| people.person(player).acts);
+        let moment = self.battle().map(Battle::moment).unwrap_or_default();
+        let facts = (user, acts, self.actor(user), self.state.history.restorations, moment);
+        // The seed keeps a button's stamp from being matched against guesses at a hand.
+        [&self.state.seed.0[..], &serde_json::to_vec(&facts).unwrap_or_default()].concat()
+    }
+
+    /// Has the board posted afresh.
+    pub fn recall_board(&mut self) {
+        self.state.board_edition += 1;
+        self.state.board_buried = 0;
+    }
+
+    /// Drops a user's id and name. His seats fall vacant, and the record calls him a former player.
+    pub fn forget(&mut self, user: UserId, now: i64) {
+        self.state.people.forget(user);
+        self.settle(None, now);
+    }
+}

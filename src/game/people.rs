@@ -1,0 +1,145 @@
+//! Who is in a game, and in which seat.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Actor, Player, Seat, Side, User, UserId};
+
+const FORGOTTEN: &str = "A former player";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct People {
+    /// By [`Player`]. The only place in a game that holds an id or a name.
+    list: Vec<Person>,
+    /// In the lobby, only the seats that were taken by name.
+    pub seated: BTreeMap<Seat, Player>,
+    /// Who has joined which side in the lobby, in order.
+    pub joined: Vec<(Side, Player)>,
+    pub umpire: Player,
+    /// The umpire has no seat, and sees every secret.
+    pub neutral: bool,
+    /// Whose seats a neutral umpire is playing just now.
+    pub acting_for: Option<Holder>,
+    /// He moves the real figures, and has no deadline.
+    pub keeper: Option<Player>,
+}
+
+/// Whoever holds some seats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Holder {
+    Player(Player),
+    Nobody,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Person {
+    /// None once he has asked to be forgotten.
+    pub user: Option<User>,
+    /// How often he has acted, so that a button acts once.
+    pub acts: u32,
+    /// How often he has been called to act.
+    pub rings: u32,
+    /// Deadlines missed since he last acted.
+    pub missed: u32,
+}
+
+impl People {
+    pub fn new(umpire: &User) -> Self {
+        Self {
+            list: vec![Person { user: Some(umpire.clone()), ..Person::default() }],
+            seated: BTreeMap::new(),
+            joined: Vec::new(),
+            umpire: Player(0),
+            neutral: false,
+            acting_for: None,
+            keeper: None,
+        }
+    }
+
+    /// Everyone whom the game has met and not forgotten.
+    pub fn users(&self) -> impl Iterator<Item = (Player, &User)> {
+        let list = self.list.iter().enumerate();
+        list.filter_map(|(place, person)| Some((Player(place), person.user.as_ref()?)))
+    }
+
+    pub fn find(&self, user: UserId) -> Option<Player> {
+        self.users().find(|(_, known)| known.id == user).map(|(player, _)| player)
+    }
+
+    pub fn person(&self, player: Player) -> &Person {
+        &self.list[player.0]
+    }
+
+    pub fn name(&self, player: Player) -> &str {
+        let user = self.list.get(player.0).and_then(|person| person.user.as_ref());
+        user.map_or(FORGOTTEN, |user| &user.name)
+    }
+
+    pub fn holder(&self, seat: Seat) -> Holder {
+        self.seated.get(&seat).map_or(Holder::Nobody, |&player| Holder::Player(player))
+    }
+
+    pub fn seats_of(&self, holder: Holder, seats: &[Seat]) -> BTreeSet<Seat> {
+        seats.iter().copied().filter(|&seat| self.holder(seat) == holder).collect()
+    }
+
+    /// Everyone with a seat or a side.
+    pub fn players(&self) -> BTreeSet<Player> {
+        self.seated.values().chain(self.joined.iter().map(|(_, player)| player)).copied().collect()
+    }
+
+    pub fn plays(&self, user: UserId) -> bool {
+        self.find(user).is_some_and(|player| self.players().contains(&player))
+    }
+
+    pub fn is_umpire(&self, user: UserId) -> bool {
+        self.find(user) == Some(self.umpire)
+    }
+
+    pub fn neutral_umpire(&self) -> Option<&User> {
+        self.person(self.umpire).user.as_ref().filter(|_| self.neutral)
+    }
+
+    pub(super) fn actor(&self, user: UserId, seats: &[Seat]) -> Actor {
+        let Some(player) = self.find(user) else { return Actor::default() };
+        let umpire = player == self.umpire;
+        let acting_for = self.acting_for.filter(|_| umpire);
+        Actor {
+            seats: self.seats_of(acting_for.unwrap_or(Holder::Player(player)), seats),
+            umpire,
+            // While he stands in for a player, he is shown exactly that player's panel.
+            sees_all: umpire && self.neutral && acting_for.is_none(),
+        }
+    }
+
+    pub(super) fn person_mut(&mut self, player: Player) -> &mut Person {
+        &mut self.list[player.0]
+    }
+
+    /// His number in this game, which is given to him now if he is new to it.
+    pub(super) fn meet(&mut self, user: &User) -> Player {
+        self.find(user.id).unwrap_or_else(|| {
+            self.list.push(Person { user: Some(user.clone()), ..Person::default() });
+            Player(self.list.len() - 1)
+        })
+    }
+
+    pub(super) fn unseat(&mut self, player: Player) {
+        self.seated.retain(|_, holder| *holder != player);
+        self.joined.retain(|(_, joiner)| *joiner != player);
+    }
+
+    pub(super) fn forget(&mut self, user: UserId) {
+        let Some(player) = self.find(user) else { return };
+        self.unseat(player);
+        self.person_mut(player).user = None;
+        self.keeper = self.keeper.filter(|keeper| *keeper != player);
+        if self.umpire == player {
+            // A game needs somebody who can mend or end it.
+            self.umpire = self.players().first().copied().unwrap_or(player);
+            (self.neutral, self.acting_for) = (false, None);
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Joining, leaving and handing seats over.
+
+use super::deed::Doing;
+use super::people::Holder;
+use super::{Deed, Game, People, Stage, State, Visit};
+use crate::engine::words::{fold, some_of};
+use crate::engine::{
+    Ask, Choice, Pause, Player, Refusal, Seat, Side, Text, User, ensure, refuse, strong, text,
+};
+
+/// The roster trait that says who is to play an entry.
+const PLAYER: &str = "player";
+
+pub(super) fn ask_join(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    ensure!(game.stage() != Stage::Ended, "That game is over. /game new opens another.");
+    let (people, roster) = (game.people(), &game.state.setup.roster);
+    let me = people.find(user.id);
+    let free = |seat: Seat| match people.seated.get(&seat) {
+        None => Ok(()),
+        Some(&player) => Err(Refusal(format!(
+            "{} is played by {}. The umpire can hand a seat over, with /umpire seat.",
+            game.seat_name(seat),
+            if Some(player) == me { "you" } else { people.name(player) }
+        ))),
+    };
+    let commanders = |side: Option<Side>| {
+        let seats = game.state.seats.iter().copied();
+        let seats = seats.filter(move |&seat| side.is_none_or(|side| game.side_of(seat) == side));
+        seats.map(move |seat| Choice::new(seat, game.seat_name(seat)).unless(free(seat)))
+    };
+    let has_room = |side: Side| {
+        let full = game.vacancies(side).is_empty();
+        ensure!(!full, "Every seat is taken. The umpire can hand one over, with /umpire seat.");
+        Ok::<_, Refusal>(())
+    };
+    // Mid-game, vacant seats need a player even if their side has others.
+    let wants_player = |side: Side| match game.stage() {
+        Stage::Lobby => game.players_of(side).is_empty(),
+        _ => has_room(side).is_ok(),
+    };
+
+    let side = match game.sides().find(|&side| wants_player(side)) {
+        _ if ask.has("commander") && !ask.has("side") => None,
+        Some(first) if !ask.has("side") && ask.draft.typed => Some(first),
+        _ => {
+            let sides = game.sides();
+            let sides = sides.map(|s| Choice::new(s, &roster.sides[s.0]).unless(has_room(s)));
+            Some(ask.choose("side", "Which side will you play?", sides)?)
+        }
+    };
+    if let Some(side) = side.filter(|&side| wants_player(side) && !ask.has("commander")) {
+        let seats = if game.stage() == Stage::Lobby { Vec::new() } else { game.vacancies(side) };
+        return Ok(Deed::Join { side, seats });
+    }
+    if let Some(first) = side.and_then(|side| game.players_of(side).first().copied()) {
+        ask.note(match Some(first) == me {
+            true => text!["You have joined this side, and get whomever nobody else takes."],
+            false => text![people.name(first), " has this side, and gets whomever nobody takes."],
+        });
+    }
+    let seat = ask.choose("commander", "Whom will you play?", commanders(side))?;
+    Ok(Deed::Join { side: game.side_of(seat), seats: vec![seat] })
+}
+
+pub(super) fn ask_leave(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    ensure!(game.stage() != Stage::Ended, "That game is over.");
+    ensure!(game.people().plays(user.id), "You have no seat in this game. /game join takes one.");
+    if ask.has("commander") {
+        let mine = game.actor(user.id).seats.into_iter();
+        let mine = mine.map(|seat| Choice::new(seat, game.seat_name(seat)));
+        return Ok(Deed::Leave { seat: Some(ask.choose("commander", "Give up whom?", mine)?) });
+    }
+    if game.stage() == Stage::Playing {
+        ask.confirm(
+            "Leave the game? Anyone can then take your place, and see your hand.",
+            "Leave",
+        )?;
+    }
+    Ok(Deed::Leave { seat: None })
+}
+
+pub(super) fn ask_seat(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    visit.umpires()?;
+    let (game, people) = (&visit.game, visit.game.people());
+    let all = &game.state.seats;
+    let of_players = people.players().into_iter().map(|player| {
+        let seats = Vec::from_iter(people.seats_of(Holder::Player(player), all));
+        Choice::new(seats, people.name(player)).note("all of this player’s seats")
+    });
+    let of_sides = game.sides().map(|side| {
+        let seats = all.iter().copied().filter(|&seat| game.side_of(seat) == side).collect();
+        Choice::new(seats, &game.state.setup.roster.sides[side.0]).note("the whole side")
+    });
+    let single = all.iter().map(|&seat| {
+        let player = people.seated.get(&seat).map_or("vacant", |&player| people.name(player));
+        Choice::new(vec![seat], game.seat_name(seat)).note(player)
+    });
+    let choices =
+        of_players.chain(of_sides).chain(single).filter(|choice| !choice.value.is_empty());
+    let seats = ask.choose("commander", "Whose seats change hands?", choices)?;
+    let user = ask.user("player", text!["Who is to play ", game.seat_names(&seats), "?"])?;
+    Ok(Deed::Seat { seats, user })
+}
+
+impl Game {
+    pub fn sides(&self) -> impl Iterator<Item = Side> + use<> {
+        (0..self.state.setup.roster.sides.len()).map(Side)
+    }
+
+    pub fn side_of(&self, seat: Seat) -> Side {
+        self.state.setup.roster.entry(seat).side
+    }
+
+    /// In the lobby, the first of them gets the seats that nobody takes.
+    pub fn players_of(&self, side: Side) -> Vec<Player> {
+        let People { joined, seated, .. } = self.people();
+        let seated = seated.iter().map(|(seat, player)| (self.side_of(*seat), *player));
+        let mut players = Vec::new();
+        for (of, player) in joined.iter().copied().chain(seated) {
+            if of == side && !players.contains(&player) {
+                players.push(player);
+            }
+        }
+        players
+    }
+
+    pub fn vacancies(&self, side: Side) -> Vec<Seat> {
+        let vacant = self.people().seats_of(Holder::Nobody, &self.state.seats).into_iter();
+        vacant.filter(|&seat| self.side_of(seat) == side).collect()
+    }
+
+    /// `Ney, Soult and 12 more`.
+    pub fn seat_names<'a>(&self, seats: impl IntoIterator<Item = &'a Seat>) -> String {
+        some_of(seats.into_iter().map(|&seat| self.seat_name(seat)), 4)
+    }
+
+    pub(super) fn join(&mut self, by: Player, side: Side, seats: &[Seat], doing: &mut Doing) {
+        let name = strong(&self.state.setup.roster.sides[side.0]);
+        let role = match seats {
+            [] => String::new(),
+            seats => format!(" as {}", self.seat_names(seats)),
+        };
+        doing.tell(text![by, " joins ", name, role, "."]);
+        self.give(by, side, seats, doing);
+    }
+
+    pub(super) fn hand_over(&mut self, by: Player, seats: &[Seat], to: &User, doing: &mut Doing) {
+        let player = self.state.people.meet(to);
+        doing.tell(text![by, ", as umpire, hands ", self.seat_names(seats), " to ", player, "."]);
+        for &seat in seats {
+            self.give(player, self.side_of(seat), &[seat], doing);
+        }
+        // Whoever is left with nothing on a side is off it.
+        for side in self.sides().filter(|&side| self.vacancies(side).is_empty()).collect::<Vec<_>>()
+        {
+            self.state.people.joined.retain(|(of, _)| *of != side);
+        }
+    }
+
+    pub(super) fn leave(&mut self, by: Player, seat: Option<Seat>, doing: &mut Doing) {
+        let given_up = match seat {
+            Some(seat) => [seat].into(),
+            None => self.people().seats_of(Holder::Player(by), &self.state.seats),
+        };
+        let mut told = match seat {
+            Some(seat) => text![by, " gives up ", self.seat_name(seat), "."],
+            None => text![by, " leaves the game."],
+        };
+        if self.stage() == Stage::Playing {
+            told.push(format!(" /game join takes over {}.", self.seat_names(&given_up)));
+        }
+        doing.tell(told);
+        match seat {
+            Some(seat) => drop(self.state.people.seated.remove(&seat)),
+            None => self.state.people.unseat(by),
+        }
+    }
+
+    /// Gives each seat that nobody took to the player whom the roster names, or its side's first.
+    pub(super) fn fill_seats(&mut self) -> Result<(), Refusal> {
+        for side in self.sides() {
+            let players = self.players_of(side);
+            for seat in self.vacancies(side) {
+                let wanted = self.state.setup.roster.entry(seat).word(PLAYER).map(fold);
+                let mut everyone = self.people().players().into_iter();
+                let named =
+                    everyone.find(|&player| Some(fold(self.people().name(player))) == wanted);
+                let Some(player) = named.or(players.first().copied()) else {
+                    refuse!(
+                        "Nobody plays {} yet. Somebody must take that side with /game join; \
+                         one person may play both.",
+                        self.state.setup.roster.sides[side.0]
+                    )
+                };
+                self.state.people.seated.insert(seat, player);
+            }
+        }
+        self.state.people.joined.clear();
+        Ok(())
+    }
+
+    /// `French: Ann (Ney), Bob (Soult)`, or `French: Ann` where he has the side to himself.
+    pub fn line_up(&self, side: Side) -> Text {
+        let (players, vacant) = (self.players_of(side), self.vacancies(side));
+        let in_lobby = self.stage() == Stage::Lobby;
+        let mut parts: Vec<Text> = Vec::new();
+        for (place, &player) in players.iter().enumerate() {
+            let seats = self.people().seats_of(Holder::Player(player), &self.state.seats);
+            let mut seats: Vec<Seat> =
+                seats.into_iter().filter(|&seat| self.side_of(seat) == side).collect();
+            if in_lobby && place == 0 {
+                seats.extend(&vacant);
+            }
+            let alone = players.len() == 1 && (in_lobby || vacant.is_empty());
+            parts.push(match alone || seats.is_empty() {
+                true => player.into(),
+                false => text![player, format!(" ({})", self.seat_names(&seats))],
+            });
+        }
+        if players.is_empty() {
+            parts.push("nobody yet".into());
+        } else if !in_lobby && !vacant.is_empty() {
+            parts.push(format!("vacant ({})", self.seat_names(&vacant)).into());
+        }
+        text![strong(&self.state.setup.roster.sides[side.0]), ": ", Text::join(parts, ", ")]
+    }
+
+    fn give(&mut self, player: Player, side: Side, seats: &[Seat], doing: &mut Doing) {
+        let State { people, joins, stage, .. } = &mut self.state;
+        people.seated.extend(seats.iter().map(|&seat| (seat, player)));
+        if *stage == Stage::Lobby {
+            if !people.joined.contains(&(side, player)) {
+                people.joined.push((side, player));
+            }
+            if joins.last() != Some(&doing.occasion.interaction) {
+                joins.push(doing.occasion.interaction);
+            }
+        }
+        if people.umpire == player && people.neutral {
+            (people.neutral, people.acting_for) = (false, None);
+            doing.tell(text![player, " now has a seat, and so is no longer a neutral umpire."]);
+        }
+    }
+}

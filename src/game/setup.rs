@@ -1,0 +1,271 @@
+//! The lobby's armies and options, and the start and the end of the battle.
+
+use super::deed::Doing;
+use super::{Deed, Game, Stage, Visit};
+use crate::engine::random::Stream;
+use crate::engine::roster::{self, Entry};
+use crate::engine::rules::{Change, Failure};
+use crate::engine::text::code;
+use crate::engine::words::{all_of, any_of, clip, count, fold};
+use crate::engine::{
+    Actor, Ask, Choice, Context, Field, GameOption, Pause, Player, Refusal, Roster, Seat, Setup,
+    Side, Text, Values, ensure, refuse, strong, text,
+};
+
+/// The most that a form's box holds.
+pub(super) const LONGEST_TEXT: usize = 4000;
+
+pub(super) fn ask_roster(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    visit.prepares()?;
+    let (game, about) = (&visit.game, visit.game.rules.about());
+    let typed = match ask.file("file") {
+        Some(file) => roster::decode(&file.bytes)?,
+        None => {
+            let now = game.state.setup.roster.outline(about.traits);
+            let now = if now.chars().count() <= LONGEST_TEXT { now } else { String::new() };
+            let example = "French\n- Ney\n-- 1st Ligne";
+            let field = Field::new("text", "Both armies, or only your own", example).value(now);
+            let [typed] = ask.form("The armies", [field])?;
+            typed
+        }
+    };
+    let roster = roster::read(&typed, about.traits)?;
+    let setup = Setup { roster, options: game.state.setup.options.clone() };
+    if setup.roster.sides.len() > 1 || game.rules.seats(&setup).is_ok() {
+        return Ok(Deed::Roster(setup.roster));
+    }
+    Ok(Deed::Roster(with_army(
+        &game.state.setup.roster,
+        side_meant(visit, &setup.roster)?,
+        setup.roster,
+    )?))
+}
+
+/// The side that a roster of one army replaces: its namesake, or else the sender's own.
+fn side_meant(Visit { game, user, .. }: &Visit, army: &Roster) -> Result<Side, Refusal> {
+    let sides = &game.state.setup.roster.sides;
+    let namesake =
+        game.sides().find(|side| army.sides.iter().any(|s| fold(s) == fold(&sides[side.0])));
+    let me = game.people().find(user.id);
+    let mine = |&side: &Side| me.is_some_and(|me| game.players_of(side).contains(&me));
+    match (namesake, &game.sides().filter(mine).collect::<Vec<_>>()[..]) {
+        (Some(side), _) | (None, &[side]) => Ok(side),
+        _ => refuse!(
+            "That roster has one side. Add the other, or head it {}, or join one side first: \
+             it then replaces that army.",
+            any_of(sides)
+        ),
+    }
+}
+
+fn with_army(old: &Roster, replaced: Side, army: Roster) -> Result<Roster, Refusal> {
+    let mut roster = Roster { sides: old.sides.clone(), entries: Vec::new() };
+    roster.sides.splice(replaced.0..=replaced.0, army.sides.iter().cloned());
+    let others = || old.entries.iter().filter(|entry| entry.side != replaced);
+    for entry in &army.entries {
+        if others().any(|other| fold(&other.name) == fold(&entry.name)) {
+            return Err(entry.fault("the other army has this name too. Change one of them."));
+        }
+    }
+    for side in (0..old.sides.len()).map(Side) {
+        let (source, from) = if side == replaced { (&army, Side(0)) } else { (old, side) };
+        let was_first = source.entries.iter().position(|entry| entry.side == from).unwrap_or(0);
+        let first = roster.entries.len();
+        roster.entries.extend(source.entries.iter().filter(|entry| entry.side == from).map(
+            |entry| {
+                let parent = entry.parent.map(|parent| parent - was_first + first);
+                Entry { side, parent, ..entry.clone() }
+            },
+        ));
+    }
+    ensure!(
+        roster.entries.len() <= roster::MAX_ENTRIES,
+        "The armies would have {} entries together. The limit is {}.",
+        roster.entries.len(),
+        roster::MAX_ENTRIES
+    );
+    Ok(roster)
+}
+
+pub(super) fn ask_option(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    visit.prepares()?;
+    let (game, about) = (&visit.game, visit.game.rules.about());
+    ensure!(!about.options.is_empty(), "{} has no options.", about.title);
+    if !ask.has("name") {
+        about.options.iter().for_each(|option| ask.note(game.option_line(option)));
+    }
+    let options = about.options.iter().map(|option| Choice::new(option, option.name));
+    let option = ask.choose("name", "Which will you change?", options)?;
+    let now = game.state.setup.option(option.name);
+    let value = match option.values {
+        Values::OneOf(_) | Values::Featured { .. } => {
+            let values = option.choices().iter().map(|&(value, meaning)| {
+                Choice::new(value, value).note(meaning).marked(value == now)
+            });
+            let prompt = text![strong(option.name), format!(": {}", option.help)];
+            ask.choose("value", prompt, values)?.to_owned()
+        }
+        Values::Line { check, .. } | Values::Table { check, .. } => {
+            let typed = typed_option(option, now, ask)?;
+            let value = if typed.is_empty() { option.built_in().to_owned() } else { typed };
+            check(&value)?;
+            value
+        }
+    };
+    ensure!(value.trim() != now.trim(), "“{}” is set to that already.", option.name);
+    Ok(Deed::Option { name: option.name, value })
+}
+
+fn typed_option(option: &GameOption, now: &str, ask: &mut Ask) -> Result<String, Pause> {
+    let typed = match (ask.file("file"), ask.draft.text("value")) {
+        (Some(file), _) => roster::decode(&file.bytes)?,
+        (None, Some(typed)) => typed.to_owned(),
+        (None, None) => {
+            let example = match option.values {
+                Values::Line { example, .. } => example,
+                _ => "",
+            };
+            let field = Field::new("text", "Leave it empty for the default", example);
+            let [typed] =
+                ask.form(format!("Option: {}", option.name), [field.value(now).optional()])?;
+            typed
+        }
+    };
+    let length = typed.chars().count();
+    ensure!(length <= LONGEST_TEXT, "That is {length} characters. The limit is {LONGEST_TEXT}.");
+    Ok(typed.trim().replace("\r\n", "\n"))
+}
+
+pub(super) fn ask_start(visit: &Visit, _: &mut Ask) -> Result<Deed, Pause> {
+    visit.prepares()?;
+    Ok(Deed::Start)
+}
+
+pub(super) fn ask_end(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    let Visit { game, user, manager, .. } = visit;
+    ensure!(game.stage() != Stage::Ended, "That game is over already.");
+    let decided =
+        || game.battle().is_some_and(|battle| battle.view(&Actor::default()).panel().decided);
+    ensure!(
+        *manager || game.people().is_umpire(user.id) || (game.people().plays(user.id) && decided()),
+        "Only the umpire, {}, or a manager of the server can end this game. \
+         /game leave gives up your own seat.",
+        game.people().name(game.people().umpire)
+    );
+    match game.stage() {
+        Stage::Lobby => {
+            ask.warn("Close this lobby? Its armies and options go with it.", "Close it")?
+        }
+        _ => ask.warn("End the game for good? Every secret will be opened.", "End the game")?,
+    }
+    Ok(Deed::End)
+}
+
+impl Game {
+    /// `hands: open · what that means`.
+    pub fn option_line(&self, option: &GameOption) -> Text {
+        let value = self.state.setup.option(option.name);
+        let meaning = option.choices().iter().find(|(choice, _)| *choice == value);
+        let shown = match option.values {
+            Values::Table { .. } if value.trim() == option.built_in().trim() => "the usual table",
+            Values::Table { .. } => "a table of this game’s own",
+            _ if value.is_empty() => "none",
+            _ => value,
+        };
+        let meaning = meaning.map_or(option.help, |(_, meaning)| meaning);
+        text![strong(option.name), format!(": {} · {meaning}", clip(shown, 100))]
+    }
+
+    pub(super) fn set_roster(
+        &mut self,
+        by: Player,
+        roster: Roster,
+        doing: &mut Doing,
+    ) -> Result<(), Refusal> {
+        self.set_up(Setup { roster, options: self.state.setup.options.clone() })?;
+        let roster = &self.state.setup.roster;
+        let armies = self.sides().take(8).map(|side| {
+            let names = roster.entries.iter().filter(|entry| entry.side == side).count();
+            format!("{} ({})", roster.sides[side.0], count(names, "name"))
+        });
+        doing.tell(text![by, format!(" musters the armies: {}.", all_of(armies))]);
+        Ok(())
+    }
+
+    pub(super) fn set_option(
+        &mut self,
+        by: Player,
+        name: &str,
+        value: String,
+        doing: &mut Doing,
+    ) -> Result<(), Refusal> {
+        let mut setup = self.state.setup.clone();
+        setup.options.insert(name.to_owned(), value);
+        self.set_up(setup)?;
+        let option = self.rules.about().options.iter().find(|option| option.name == name);
+        doing.tell(text![by, " sets ", option.map(|o| self.option_line(o)).unwrap_or_default()]);
+        Ok(())
+    }
+
+    /// People keep the sides and the commanders that they took, as far as those remain.
+    fn set_up(&mut self, setup: Setup) -> Result<(), Refusal> {
+        let seats = self.rules.seats(&setup)?;
+        let (old, new) = (&self.state.setup.roster, &setup.roster);
+        let side_now = |side: Side| {
+            let named =
+                |sides: &[String], name: &str| sides.iter().position(|s| fold(s) == fold(name));
+            // A renamed side is the one in its place, unless that one has only moved there.
+            let in_place = new.sides.get(side.0).filter(|name| named(&old.sides, name).is_none());
+            named(&new.sides, &old.sides[side.0]).map(Side).or(in_place.map(|_| side))
+        };
+        let seat_now = |seat: Seat| {
+            let was = old.entry(seat);
+            let is_he =
+                |entry: &Entry| entry.name == was.name && Some(entry.side) == side_now(was.side);
+            seats.iter().copied().find(|&seat| is_he(new.entry(seat)))
+        };
+        let people = &mut self.state.people;
+        people.joined =
+            people.joined.iter().filter_map(|&(s, p)| Some((side_now(s)?, p))).collect();
+        people.seated =
+            people.seated.iter().filter_map(|(&s, &p)| Some((seat_now(s)?, p))).collect();
+        (self.state.setup, self.state.seats) = (setup, seats);
+        Ok(())
+    }
+
+    pub(super) fn start(&mut self, doing: &mut Doing) -> Result<(), Failure> {
+        self.fill_seats()?;
+        doing.tell(text![strong(&self.state.name), " begins."]);
+        self.sides().for_each(|side| doing.tell(self.line_up(side)));
+        let state = &mut self.state;
+        let joins: Vec<String> = state.joins.iter().map(u64::to_string).collect();
+        doing.tell(text!["Mixed into the dice’s seed: ", code(joins.join(" "))]);
+
+        state.stream = Stream::new(&state.seed, &state.joins);
+        let nobody = Actor::default();
+        let mut cx =
+            Context::new(&mut state.stream, doing.occasion.rig, &state.people.seated, &nobody);
+        self.battle = Some(self.rules.start(&state.setup, &mut cx)?);
+        let outcome = cx.finish();
+        doing.add(outcome);
+        (state.stage, doing.fought) = (Stage::Playing, true);
+        self.recall_board();
+        Ok(())
+    }
+
+    pub(super) fn end(&mut self, by: Player, doing: &mut Doing) -> Result<(), Failure> {
+        if self.battle.is_none() {
+            doing.tell(text![by, " closes the lobby."]);
+        } else {
+            doing.tell(text![by, " ends ", strong(&self.state.name), "."]);
+            let outcome = self.change(&Actor::default(), Change::Finish, doing)?;
+            doing.add(outcome);
+            doing.tell(text!["The dice’s seed was ", code(self.state.seed.hex())]);
+            doing.tell(text!["The digest of all draws is ", code(self.state.stream.digest())]);
+            doing.tell("/game export gives the battle report, with every secret open.");
+        }
+        self.state.stage = Stage::Ended;
+        self.state.pace.paused = None;
+        Ok(())
+    }
+}

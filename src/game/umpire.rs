@@ -1,0 +1,278 @@
+//! The umpire's tools. Each use is announced, since each could bend a game.
+
+use std::collections::BTreeSet;
+
+use super::deed::Doing;
+use super::people::Holder;
+use super::{Deed, Game, Mark, Pace, Stage, Visit};
+use crate::engine::rules::{Change, Failure};
+use crate::engine::words::{clip, fold};
+use crate::engine::{
+    Actor, Ask, Audience, Choice, Figure, Notice, Pause, Player, Refusal, Scale, Text, User,
+    ensure, refuse, strong, text,
+};
+
+const HOUR: i64 = 60 * 60;
+const LONGEST_DEADLINE: i64 = 30 * 24 * HOUR;
+
+pub(super) fn ask_appoint(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    let people = visit.game.people();
+    if !visit.manager || visit.game.stage() == Stage::Ended {
+        visit.umpires()?;
+    }
+    let neutral = ask.switch("neutral", "Neutral: sees every secret", true);
+    let user = ask.user("player", "Who is to umpire?")?;
+    ensure!(
+        !(neutral && people.plays(user.id)),
+        "{} has a seat, and a neutral umpire has none. Name somebody else, or turn “neutral” off \
+         to hand over the umpire’s tools without sight of secrets.",
+        user.name
+    );
+    let already = people.is_umpire(user.id) && people.neutral == neutral;
+    ensure!(!already, "{} is the umpire already.", user.name);
+    Ok(Deed::Appoint { user, neutral })
+}
+
+pub(super) fn ask_act(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    let (game, awaited) = (&visit.game, visit.awaited_holders()?);
+    if let Some(holder) = game.people().acting_for {
+        ask.confirm(format!("Stop acting for {}?", game.holder_name(holder)), "Stop")?;
+        return Ok(Deed::ActFor(None));
+    }
+    if game.people().neutral {
+        return Ok(Deed::ActFor(Some(ask.choose("player", "Act for whom?", awaited)?)));
+    }
+    ask.note("Only a neutral umpire sees another’s secrets, so you can only play the default.");
+    let holder = ask.choose("player", "Play the default for whom?", awaited)?;
+    Ok(Deed::Skip(vec![holder]))
+}
+
+pub(super) fn ask_skip(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    let awaited = visit.awaited_holders()?;
+    let everyone = Choice::new(awaited.iter().map(|choice| choice.value).collect(), "Everyone");
+    let everyone = (awaited.len() > 1).then_some(everyone);
+    let each = awaited.into_iter().map(|one| Choice { value: vec![one.value], offer: one.offer });
+    Ok(Deed::Skip(ask.choose("player", "Play the default for whom?", each.chain(everyone))?))
+}
+
+pub(super) fn ask_set(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    visit.umpires()?;
+    let (figures, actor) = (visit.game.running()?.figures(), visit.game.actor(visit.user.id));
+    ensure!(!figures.is_empty(), "This game has no figure to correct. /umpire rewind goes back.");
+    let mut seen = BTreeSet::new();
+    let owners = figures.iter().map(|figure| &figure.who).filter(|who| seen.insert(*who));
+    let who = ask.one("who", "Whose figure is wrong?", owners.map(|who| Choice::new(who, who)))?;
+
+    let known = |figure: &Figure| figure.secret.is_none_or(|seat| actor.sees(seat));
+    let now = |f: &Figure| if known(f) { f.scale.spell(f.value) } else { "secret".to_owned() };
+    let his = figures.iter().filter(|figure| figure.who == *who);
+    let his = his.map(|figure| Choice::new(figure, &figure.name).note(now(figure)));
+    let figure = ask.one("figure", text![strong(who), ": which figure?"], his)?;
+
+    let prompt = text![strong(who), format!(": {} is {}. Make it?", figure.name, now(figure))];
+    let value = match figure.scale {
+        Scale::Number { min, max } => ask.number("value", prompt, min..=max)?,
+        Scale::Words(words) => {
+            ask.choose("value", prompt, (0..).zip(words).map(|(at, word)| Choice::new(at, word)))?
+        }
+    };
+    ensure!(!known(figure) || value != figure.value, "It is {} already.", now(figure));
+    Ok(Deed::Set { figure: figure.clone(), value })
+}
+
+pub(super) fn ask_deadline(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    visit.umpires()?;
+    if let Some(typed) = ask.draft.text("time") {
+        return Ok(Deed::Deadline(read_allowance(typed)?));
+    }
+    let now = visit.game.state.pace.allowance;
+    let usual = [1, 6, 12, 24, 48, 72, 168].map(|hours| Some(hours * HOUR));
+    let choices = usual.into_iter().chain([None]).map(|allowance| {
+        let label = allowance.map_or("None".to_owned(), Pace::spell);
+        Choice::new(allowance, label).marked(allowance == now)
+    });
+    Ok(Deed::Deadline(ask.choose("time", "How long has whoever is awaited?", choices)?))
+}
+
+/// `36h`, `2 days`, `off`. A bare number is hours.
+fn read_allowance(typed: &str) -> Result<Option<i64>, Refusal> {
+    if ["none", "off", "no", "never", "live"].contains(&fold(typed).as_str()) {
+        return Ok(None);
+    }
+    let typed = typed.trim().to_lowercase();
+    let time =
+        humantime::parse_duration(&typed).or(humantime::parse_duration(&format!("{typed}h")));
+    match time.map(|time| i64::try_from(time.as_secs() / 60 * 60)) {
+        Ok(Ok(seconds @ 60..=LONGEST_DEADLINE)) => Ok(Some(seconds)),
+        Ok(_) => refuse!("A deadline is from 1 minute to 30 days, or “none”."),
+        Err(_) => {
+            refuse!("“{}” is not a time. Try “36 hours”, “3 days” or “none”.", clip(&typed, 60))
+        }
+    }
+}
+
+pub(super) fn ask_keeper(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    visit.umpires()?;
+    let people = visit.game.people();
+    ensure!(!people.players().is_empty(), "Nobody has joined yet.");
+    let choices = people.players().into_iter().map(Some).chain([None]).map(|player| {
+        let name = player.map_or("Nobody", |player| people.name(player));
+        Choice::new(player, name).marked(player == people.keeper)
+    });
+    let prompt = "Who moves the real figures? That player has no deadlines.";
+    Ok(Deed::Keeper(ask.choose("player", prompt, choices)?))
+}
+
+pub(super) fn ask_pause(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    visit.umpires()?;
+    visit.game.running()?;
+    let is_paused = visit.game.state.pace.paused.is_some();
+    let paused = ask.draft.number("paused").map_or(!is_paused, |paused| paused != 0);
+    ensure!(
+        paused != is_paused,
+        "The game is {} already.",
+        if paused { "paused" } else { "running" }
+    );
+    Ok(Deed::Pause(paused))
+}
+
+pub(super) fn ask_peek(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    visit.umpires()?;
+    let (game, people) = (&visit.game, visit.game.people());
+    game.running()?;
+    let mut holders: BTreeSet<Holder> =
+        game.state.seats.iter().map(|&s| people.holder(s)).collect();
+    holders.remove(&Holder::Player(people.umpire));
+    ensure!(!holders.is_empty(), "Every seat is your own. /hand shows them.");
+    let holder =
+        ask.one("player", "Look at whose secrets?", holders.into_iter().map(|h| game.choice(h)))?;
+    let name = game.holder_name(holder);
+    ask.warn(format!("Everyone will be told that you saw the secrets of {name}."), "Peek")?;
+    Ok(Deed::Peek(holder))
+}
+
+pub(super) fn ask_rewind(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+    visit.umpires()?;
+    visit.game.running()?;
+    // None are loaded to see whether the tool is on offer.
+    let Some(marks) = &visit.marks else {
+        return Ok(Deed::Rewind { number: 0, to: String::new() });
+    };
+    ensure!(!marks.is_empty(), "Nothing has happened yet that could be taken back.");
+    let mut turns = BTreeSet::new();
+    let choices = marks.iter().rev().zip(1..).map(|(mark, back): (&Mark, usize)| {
+        let turn = mark.entry.turn.unwrap_or_default();
+        let headline = visit.game.named(&mark.entry.headline()).to_string();
+        let (label, to) = match mark.opens_turn && turns.insert(turn) {
+            true => (format!("Start of turn {turn}"), format!("the start of turn {turn}")),
+            false => (format!("{back} back"), format!("an earlier point of turn {turn}")),
+        };
+        Choice::new((mark.number, to, headline.clone()), label).note(format!("before: {headline}"))
+    });
+    let (number, to, headline) =
+        ask.choose("to", "Go back to where?", choices.collect::<Vec<_>>())?;
+    ask.note(format!("This and all since will be taken back: {}", clip(&headline, 300)));
+    ask.warn(format!("Rewind to {to}? Dice will be rolled afresh."), "Rewind")?;
+    Ok(Deed::Rewind { number, to })
+}
+
+impl Visit {
+    fn awaited_holders(&self) -> Result<Vec<Choice<Holder>>, Refusal> {
+        self.umpires()?;
+        let game = &self.game;
+        game.in_play()?;
+        let awaited = game.awaited().into_iter().map(|wait| game.people().holder(wait.seat));
+        let holders: BTreeSet<Holder> = awaited.collect();
+        ensure!(!holders.is_empty(), "Nobody is awaited just now.");
+        Ok(holders.into_iter().map(|holder| game.choice(holder)).collect())
+    }
+}
+
+impl Game {
+    /// The rights of whoever holds these seats, and no more.
+    pub fn holder_actor(&self, holder: Holder) -> Actor {
+        Actor::seated(self.people().seats_of(holder, &self.state.seats))
+    }
+
+    pub fn holder_name(&self, holder: Holder) -> String {
+        self.named(&holder.into()).to_string()
+    }
+
+    fn choice(&self, holder: Holder) -> Choice<Holder> {
+        let seats = self.seat_names(&self.holder_actor(holder).seats);
+        Choice::new(holder, self.holder_name(holder)).note(seats)
+    }
+
+    pub(super) fn appoint(&mut self, by: Player, user: &User, neutral: bool, doing: &mut Doing) {
+        let people = &mut self.state.people;
+        people.umpire = people.meet(user);
+        (people.neutral, people.acting_for) = (neutral, None);
+        let role = match neutral {
+            true => " neutral umpire, with sight of every secret.",
+            false => " umpire, without sight of secrets.",
+        };
+        doing.tell(text![by, " names ", people.umpire, role]);
+    }
+
+    pub(super) fn act_for(&mut self, by: Player, holder: Option<Holder>, doing: &mut Doing) {
+        doing.tell(match holder {
+            Some(holder) => text![by, ", as umpire, acts for ", holder, " until the move passes."],
+            None => text![by, ", as umpire, no longer acts for anyone."],
+        });
+        self.state.people.acting_for = holder;
+    }
+
+    pub(super) fn skip(
+        &mut self,
+        by: Player,
+        holders: &[Holder],
+        doing: &mut Doing,
+    ) -> Result<(), Failure> {
+        let names = Text::join(holders.iter().copied(), ", ");
+        doing.tell(text![by, ", as umpire, plays the default for ", names, "."]);
+        self.play_defaults(holders, doing)
+    }
+
+    pub(super) fn correct(
+        &mut self,
+        by: Player,
+        figure: &Figure,
+        value: i32,
+        doing: &mut Doing,
+    ) -> Result<(), Failure> {
+        let told =
+            text![by, ", as umpire, corrects ", strong(&figure.who), format!(": {}", figure.name)];
+        let (was, now) = (figure.scale.spell(figure.value), figure.scale.spell(value));
+        let in_full = told.clone().and(format!(" {was} → {now}."));
+        match figure.secret {
+            None => doing.tell(in_full),
+            Some(seat) => {
+                doing.tell(told.and("."));
+                doing.outcome.notices.push(Notice::new(Audience::Seats(vec![seat]), in_full));
+            }
+        }
+        let umpire = Actor { umpire: true, ..Actor::default() };
+        let outcome = self.change(&umpire, Change::Correct(figure, value), doing)?;
+        doing.add(outcome);
+        Ok(())
+    }
+
+    pub(super) fn peek(&mut self, by: Player, holder: Holder, doing: &mut Doing) {
+        let seats = self.seat_names(&self.holder_actor(holder).seats);
+        doing.tell(text![
+            by,
+            ", as umpire, looks at the secrets of ",
+            holder,
+            format!(" ({seats}).")
+        ]);
+    }
+}
+
+impl From<Holder> for Text {
+    fn from(holder: Holder) -> Self {
+        match holder {
+            Holder::Player(player) => player.into(),
+            Holder::Nobody => "the vacant seats".into(),
+        }
+    }
+}

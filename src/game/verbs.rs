@@ -1,0 +1,131 @@
+//! The `/game` and `/umpire` commands that change a game, and who may use them.
+
+use super::setup::{self, LONGEST_TEXT};
+use super::{Deed, Game, Mark, Stage, seating, umpire};
+use crate::engine::roster::MAX_BYTES;
+use crate::engine::{Arg, ArgKind, Ask, Pause, Refusal, Spec, User, Verb, ensure, refuse};
+
+/// Somebody at a game.
+pub struct Visit {
+    pub game: Game,
+    pub user: User,
+    /// He manages the game's server.
+    pub manager: bool,
+    /// Loaded for a rewind only, oldest first.
+    pub marks: Option<Vec<Mark>>,
+}
+
+const AWAITED: Arg = Arg::choice("player", "Somebody who is awaited");
+
+pub const GAME: &[Verb<Visit, Deed>] = &[
+    Spec::new("join", "Join", "Take a side, or one of its commanders")
+        .args(&[
+            Arg::choice("side", "The first that has no player, if not given"),
+            Arg::choice("commander", "One commander, if you share a side"),
+        ])
+        .asks(seating::ask_join),
+    Spec::new("leave", "Leave the game", "Give up your seats, for somebody else to take")
+        .args(&[Arg::choice("commander", "Give up this one only")])
+        .asks(seating::ask_leave),
+    Spec::new("roster", "Armies", "Paste or attach your own armies; after the start, read them")
+        .args(&[
+            Arg::new("file", "An outline, or CSV from a spreadsheet", ArgKind::File(MAX_BYTES)),
+            Arg::text(
+                "text",
+                "Leave this out to get a form with room for many lines",
+                LONGEST_TEXT,
+            ),
+        ])
+        .asks(setup::ask_roster),
+    Spec::new("option", "Options", "Change an option or a table; after the start, read them")
+        .args(&[
+            Arg::choice("name", "The option or table"),
+            Arg::choice("value", "Its new value"),
+            Arg::text("text", "A table; leave this out to get a form", LONGEST_TEXT),
+            Arg::new("file", "A table, as a text file", ArgKind::File(MAX_BYTES)),
+        ])
+        .asks(setup::ask_option),
+    Spec::new("start", "Start", "Start the battle").asks(setup::ask_start),
+    Spec::new("undo", "Undo", "Take back your last action, if nothing was rolled or revealed")
+        .asks(undo),
+    Spec::new("end", "End the game", "End the game, and open its secrets").asks(setup::ask_end),
+];
+
+pub const UMPIRE: &[Verb<Visit, Deed>] = &[
+    Spec::new("set", "Correct a figure", "Correct a figure that has gone wrong")
+        .args(&[
+            Arg::choice("who", "Whose figure"),
+            Arg::choice("figure", "Which of them"),
+            Arg::choice("value", "What it should be"),
+        ])
+        .asks(umpire::ask_set),
+    Spec::new("skip", "Skip a player", "Play the harmless default for somebody who is awaited")
+        .args(&[AWAITED])
+        .asks(umpire::ask_skip),
+    Spec::new("act", "Act for a player", "Play for somebody absent (the default, unless neutral)")
+        .args(&[AWAITED])
+        .asks(umpire::ask_act),
+    Spec::new("rewind", "Rewind", "Go back to an earlier action, or to the start of a turn")
+        .args(&[Arg::choice("to", "How far back")])
+        .asks(umpire::ask_rewind),
+    Spec::new(
+        "seat",
+        "Hand a seat over",
+        "Hand a commander, a side or a player’s seats to somebody",
+    )
+    .args(&[
+        Arg::choice("commander", "A commander, a side, or the player to replace"),
+        Arg::new("player", "Who takes over", ArgKind::User),
+    ])
+    .asks(seating::ask_seat),
+    Spec::new("appoint", "Name an umpire", "Name a neutral umpire, who has no seat and sees all")
+        .args(&[
+            Arg::new("player", "The new umpire", ArgKind::User),
+            Arg::switch("neutral", "Turn this off for an umpire who plays, and sees no secrets"),
+        ])
+        .asks(umpire::ask_appoint),
+    Spec::new("deadline", "Set the deadline", "Set how long whoever is awaited has")
+        .args(&[Arg::choice("time", "Such as 36 hours, 3 days, or none")])
+        .asks(umpire::ask_deadline),
+    Spec::new("keeper", "Name a table-keeper", "Free whoever moves the real figures of deadlines")
+        .args(&[Arg::choice("player", "The table-keeper")])
+        .asks(umpire::ask_keeper),
+    Spec::new("pause", "Pause or resume", "Pause the game and its deadlines, or resume it")
+        .args(&[Arg::switch("paused", "The opposite of now, if not given")])
+        .asks(umpire::ask_pause),
+    Spec::new("peek", "Peek", "Look at a player’s secrets; everyone is told that you did")
+        .args(&[Arg::choice("player", "Whose secrets")])
+        .asks(umpire::ask_peek),
+];
+
+fn undo(visit: &Visit, _: &mut Ask) -> Result<Deed, Pause> {
+    visit.game.may_undo(visit.user.id)?;
+    Ok(Deed::Undo)
+}
+
+impl Visit {
+    pub(super) fn umpires(&self) -> Result<(), Refusal> {
+        let people = self.game.people();
+        ensure!(self.game.stage() != Stage::Ended, "That game is over, and cannot be changed.");
+        ensure!(
+            people.is_umpire(self.user.id),
+            "Only the umpire, {}, can do that. The umpire or a manager of the server can name \
+             another, with /umpire appoint.",
+            people.name(people.umpire)
+        );
+        Ok(())
+    }
+
+    /// The lobby is for its umpire and its players to set up.
+    pub fn prepares(&self) -> Result<(), Refusal> {
+        let (people, user) = (self.game.people(), self.user.id);
+        match self.game.stage() {
+            Stage::Lobby if people.is_umpire(user) || people.plays(user) => Ok(()),
+            Stage::Lobby => {
+                refuse!("Only this game’s players can do that. /game join makes you one.")
+            }
+            Stage::Playing => refuse!("The game has started already. /hand shows your panel."),
+            Stage::Ended => refuse!("That game is over. /game new opens another."),
+        }
+    }
+}
