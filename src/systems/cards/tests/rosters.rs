@@ -62,3 +62,30 @@ fn three_sides_take_their_phases_in_order() {
 fn the_manual_shows_the_sample_armies() {
     says(include_str!("../../../../docs/cards.md"), Cards::ABOUT.sample.built_in);
 }
+
+/// Enough cards to empty the deck, a side with no chief, and a leader with no units.
+const ODD_ARMIES: &str = "Red
+- Chief, chief, rating 9, initiative 19
+-- Left, rating 9, initiative 19
+--- Foot
+---- Corporal, non-com
+--- Scouts, light
+---- Sergeant, non-com
+--- Guns
+-- Aide, rating 1
+Blue
+- First, rating 9, initiative 19
+-- Horse
+-- Pikes
+- Second, rating 9, initiative 19
+-- Bows, light
+Green
+- Loner, rating 9, initiative 19
+- Hermit, rating 9, initiative 19";
+
+#[test]
+fn odd_armies_play_on_and_keep_their_secrets() {
+    for options in [&[][..], &[("die", "card")], &[("units", "off")]] {
+        crate::systems::suites::play_at_random::<Cards>(ODD_ARMIES, options, 0..2);
+    }
+}
