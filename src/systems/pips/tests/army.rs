@@ -1,5 +1,7 @@
 use super::{ARMIES, Game, says};
+use crate::systems::pips::Pips;
 use crate::systems::pips::army::Level;
+use crate::systems::suites::play_at_random;
 
 #[test]
 fn levels_follow_from_the_tree() {
@@ -64,4 +66,14 @@ fn the_manual_shows_the_sample_and_the_default_tables() {
     ] {
         says(manual, file);
     }
+}
+
+#[test]
+fn odd_armies_and_tables_play_on_at_random() {
+    let armies = "A\n- Hill, poor\n-- Hay, exceptional\n-- Guns, detached\n\
+                  B\n- Soult\n-- Reille, corps\n--- Foy\n---- Jamin\n--- Curto\n-- Leval\n--- Picket, detached\n\
+                  C\n- Castaños, exceptional\n-- Lapeña, corps, poor\n--- Grimarest";
+    let distances =
+        "up to 2.5 inches: 4 pips, cost 1\nup to 9 inches: 2 pips, cost 3\ntoll every 1.5 inches";
+    play_at_random::<Pips>(armies, &[("distances", distances)], 0..4);
 }
