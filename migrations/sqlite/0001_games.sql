@@ -48,3 +48,12 @@ CREATE TABLE unsent (
     typed TEXT NOT NULL,
     PRIMARY KEY (game_id, user_id, verb)
 );
+
+-- One row: when a process was last known to be running.
+CREATE TABLE heartbeat (at BIGINT);
+INSERT INTO heartbeat (at) VALUES (NULL);
+
+CREATE TABLE outages (
+    began_at BIGINT PRIMARY KEY,
+    ended_at BIGINT NOT NULL
+);

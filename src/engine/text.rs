@@ -22,6 +22,8 @@ pub enum Span {
     Player(Player),
     /// Seconds since 1970, shown in the reader's time zone.
     Time(i64),
+    /// A channel, by its id. Discord names it only to those who may see it.
+    Channel(u64),
     /// An address of ours or the host's, never a user's.
     Link(String),
     #[serde(untagged)]
@@ -129,6 +131,7 @@ impl fmt::Display for Text {
             }
             Span::Struck(words) => write!(out, "~{words}~"),
             Span::Player(player) => write!(out, "player {}", player.0 + 1),
+            Span::Channel(id) => write!(out, "channel {id}"),
             Span::Time(seconds) => {
                 // Year 9999 is the last that the format can hold.
                 let seconds = (*seconds).clamp(0, 253_402_300_799).unsigned_abs();

@@ -78,8 +78,7 @@ impl Pace {
         clocks.map(|clock| if clock.reminded { clock.due } else { self.reminder(clock) }).min()
     }
 
-    pub fn deadline(&self, player: Option<Player>) -> Option<i64> {
-        let holder = player.map_or(Holder::Nobody, Holder::Player);
+    pub fn deadline(&self, holder: Holder) -> Option<i64> {
         Some(self.waits.iter().find(|wait| wait.holder == holder)?.clock?.due)
     }
 

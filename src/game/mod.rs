@@ -154,6 +154,12 @@ impl Game {
         actor
     }
 
+    /// His rights as a player, leaving aside any as umpire.
+    pub fn own_seats(&self, user: UserId) -> Actor {
+        let holder = self.people().find(user).map(Holder::Player);
+        holder.map(|holder| self.holder_actor(holder)).unwrap_or_default()
+    }
+
     /// The same text with its players' names in it.
     pub fn named(&self, text: &Text) -> Text {
         text.named(|player| self.people().name(player).to_owned())

@@ -27,6 +27,7 @@ pub fn line(text: &Text) -> String {
             }
             Span::Player(_) => out.push_str(&Text::from(span.clone()).to_string()),
             Span::Time(seconds) => out.push_str(&format!("<t:{seconds}:f> (<t:{seconds}:R>)")),
+            Span::Channel(id) => out.push_str(&format!("<#{id}>")),
             Span::Link(address) => out.push_str(&format!("<{address}>")),
         }
     }

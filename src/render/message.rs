@@ -133,6 +133,43 @@ impl Message {
         pages.map(|lines| Self { lines, ..Self::default() }).collect()
     }
 
+    /// As many cards as these lines need, and at least one.
+    pub fn cards(title: &str, lines: Vec<Text>) -> Vec<Self> {
+        pages(lines, limit::CARD).into_iter().map(|lines| Self::card(title, lines)).collect()
+    }
+
+    /// For what is too long and has no second page: attaches `all`, and shows only `shown`.
+    pub fn overflow(&mut self, all: Vec<Text>, shown: Vec<Text>) {
+        let text = all.iter().map(|line| format!("{line}\n")).collect();
+        self.files.push(File { name: "in-full.txt".to_owned(), text });
+        self.lines = pages(shown, limit::CONTENT / 2).swap_remove(0);
+        self.lines.insert(0, "This is too long for a message, so it is attached.".into());
+    }
+
+    /// Discord refuses two controls with one id, so a twin gets a suffix that means nothing.
+    pub fn distinct(mut self) -> Self {
+        let mut seen: Vec<String> = Vec::new();
+        let mut tell_apart = |id: &mut String| {
+            let twins = seen.iter().filter(|seen| *seen == id).count();
+            seen.push(id.clone());
+            if twins > 0 {
+                id.push_str(&format!(":{twins}"));
+            }
+        };
+        for row in &mut self.rows {
+            match row {
+                Row::Buttons(buttons) => buttons.iter_mut().for_each(|it| tell_apart(&mut it.id)),
+                Row::People { id, .. } => tell_apart(id),
+                Row::Menu(Menu { id, items, .. }) => {
+                    tell_apart(id);
+                    let links = items.iter_mut().filter(|item| item.value.contains(':'));
+                    links.for_each(|item| tell_apart(&mut item.value));
+                }
+            }
+        }
+        self
+    }
+
     /// Adds the buttons, on as few rows as hold them, each about as long as the next.
     pub fn with_buttons(mut self, buttons: impl IntoIterator<Item = Button>) -> Self {
         self.rows.extend(Row::of_buttons(buttons.into_iter().collect()));

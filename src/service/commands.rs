@@ -1,6 +1,8 @@
 //! Every command as data. Discord's registration, the terminal and the reference are made from it.
 
-use crate::engine::Spec;
+use super::{games, help};
+use crate::engine::{Spec, Verb};
+use crate::game::verbs;
 use crate::systems;
 
 pub struct Command {
@@ -16,6 +18,10 @@ pub struct Command {
 impl Command {
     fn group(name: &'static str, help: impl Into<String>, verbs: Vec<&'static Spec>) -> Self {
         Self { name, help: help.into(), verbs, anywhere: false }
+    }
+
+    fn single(spec: &'static Spec) -> Self {
+        Self::group(spec.name, spec.help, vec![spec])
     }
 
     /// Its spec, if it has no subcommands.
@@ -37,9 +43,24 @@ pub fn all() -> &'static [Command] {
             let about = rules.about();
             Command::group(about.id, format!("{}: {}", about.title, about.pitch), rules.verbs())
         });
-        systems.collect()
+        let of_game = |name: &str| specs(verbs::GAME).find(|spec| spec.name == name);
+        let mut game = vec![&*games::NEW];
+        game.extend(["join", "leave", "roster", "option", "start"].into_iter().filter_map(of_game));
+        game.extend([&games::BOARD, &games::LOG, &games::LIST]);
+        game.extend(["undo", "end"].into_iter().filter_map(of_game));
+        let others = [
+            Command::group("game", "Open, join and run this channel’s game", game),
+            Command::single(&games::HAND),
+            Command::group("umpire", "The umpire’s tools", specs(verbs::UMPIRE).collect()),
+            Command { anywhere: true, ..Command::single(&help::HELP) },
+        ];
+        others.into_iter().chain(systems).collect()
     });
     &ALL
+}
+
+fn specs<V, A>(verbs: &'static [Verb<V, A>]) -> impl Iterator<Item = &'static Spec> {
+    verbs.iter().map(|verb| &verb.spec)
 }
 
 pub fn find(name: &str) -> Option<&'static Command> {

@@ -2,7 +2,10 @@
 //! save, queue messages.
 
 pub mod commands;
+mod dialogue;
 mod error;
+mod games;
+mod help;
 mod request;
 mod world;
 
@@ -11,11 +14,11 @@ use std::panic::AssertUnwindSafe;
 use futures::FutureExt;
 use tokio::sync::Notify;
 
+use self::dialogue::Call;
 pub use self::error::{Error, Result};
 pub use self::request::{Given, Input, Place, Reply, Request, Suggestion, Surface, Tap};
 pub use self::world::World;
 use crate::config::Config;
-use crate::engine::refuse;
 use crate::render::Message;
 use crate::store::{Db, Parcel, Store, Subject};
 
@@ -25,11 +28,12 @@ pub struct Service {
     config: Config,
     /// Rung when something has been put in the outbox.
     pub queued: Notify,
+    pulse: games::Pulse,
 }
 
 impl Service {
     pub fn new(store: Store, config: Config, world: World) -> Self {
-        Self { store, world, config, queued: Notify::new() }
+        Self { store, world, config, queued: Notify::new(), pulse: games::Pulse::default() }
     }
 
     /// Always answers. A failure or a panic fails this one request, privately.
@@ -46,22 +50,32 @@ impl Service {
     }
 
     /// Autocomplete for one option of a command. Its draft holds that option's text so far.
-    pub async fn suggest(&self, _request: &Request, _arg: &'static str) -> Vec<Suggestion> {
-        Vec::new()
+    pub async fn suggest(&self, request: &Request, arg: &'static str) -> Vec<Suggestion> {
+        let Ok(call) = Call::read(request) else { return Vec::new() };
+        // Whatever is wrong, he is told when he sends the command.
+        self.suggest_for_game(&call, arg).await.unwrap_or_default()
     }
 
     /// What a subject's board and hands should show now.
-    pub async fn surfaces(&self, _subject: Subject) -> Result<Vec<Surface>> {
-        Ok(Vec::new())
+    pub async fn surfaces(&self, subject: Subject) -> Result<Vec<Surface>> {
+        match subject {
+            Subject::Game(id) => self.game_surfaces(id).await,
+            Subject::Decks(_) => Ok(Vec::new()),
+        }
     }
 
-    /// Sends the reminders and plays the defaults that are due.
-    pub async fn meet_deadlines(&self) -> Result<()> {
-        Ok(())
-    }
-
-    async fn route(&self, _request: &Request) -> Result<Reply> {
-        refuse!("That is not something that this bot knows.")
+    async fn route(&self, request: &Request) -> Result<Reply> {
+        let call = &Call::read(request)?;
+        let reply = match (call.link.command, call.link.spec.name) {
+            ("help", _) => return help::answer(call),
+            ("hand", _) => self.hand(call).await,
+            ("game", "new") => self.new_game(call).await,
+            ("game", "board") => self.board(call).await,
+            ("game", "log") => self.log(call).await,
+            ("game", "list") => self.list(call).await,
+            _ => self.act(call).await,
+        };
+        Ok(reply?.warning_of(&request.place.missing))
     }
 
     /// Ends a write: its messages are saved with it, and leave only afterwards.

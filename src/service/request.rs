@@ -1,7 +1,8 @@
 //! What a front end hands to the service, and what it gets back.
 
 use crate::engine::ask::Draft;
-use crate::engine::{Spec, Text, User};
+use crate::engine::words::all_of;
+use crate::engine::{Spec, Text, User, strong};
 use crate::render::{Form, Message};
 use crate::store::{ChannelId, Destination, GuildId};
 
@@ -92,6 +93,19 @@ impl Request {
 }
 
 impl Reply {
+    /// Adds that the bot cannot post here, which only somebody who is here can mend.
+    pub(super) fn warning_of(mut self, missing: &[&str]) -> Self {
+        if let (Reply::Private(message) | Reply::Update(message), [_, ..]) = (&mut self, missing) {
+            let warning = format!(
+                "The bot lacks {} here, so results are being held back. Somebody who manages this \
+                 channel can allow that in its settings.",
+                all_of(missing)
+            );
+            message.lines.splice(0..0, [strong(warning), Text::default()]);
+        }
+        self
+    }
+
     pub fn private(words: impl Into<Text>) -> Self {
         Reply::Private(Message::saying(words))
     }

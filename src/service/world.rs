@@ -26,6 +26,10 @@ impl World {
         }
     }
 
+    pub fn is_scripted(&self) -> bool {
+        self.stopped_at.is_some()
+    }
+
     /// Milliseconds since 1970.
     pub fn now_ms(&self) -> i64 {
         match &self.stopped_at {

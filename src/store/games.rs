@@ -1,9 +1,95 @@
-//! Games, and who is in them.
+//! Games, who is in them, and what is kept beside them.
 
-use super::db::params;
-use super::{Db, Result};
+use super::db::{locking, params};
+use super::{ChannelId, Db, GameId, GuildId, Result};
+use crate::engine::UserId;
 
+pub struct GameRow {
+    pub id: GameId,
+    pub guild: GuildId,
+    pub channel: ChannelId,
+    pub state: String,
+}
+
+type Columns = (i64, i64, i64, String);
+
+impl From<Columns> for GameRow {
+    fn from((id, guild, channel, state): Columns) -> Self {
+        let (guild, channel) = (GuildId(guild.cast_unsigned()), ChannelId(channel.cast_unsigned()));
+        Self { id: GameId(id), guild, channel, state }
+    }
+}
+
+/// In a write, fetching one game locks it.
 impl Db {
+    /// `None` if the channel has an open game already.
+    pub async fn add_game(
+        &mut self,
+        guild: GuildId,
+        channel: ChannelId,
+        state: &str,
+    ) -> Result<Option<GameId>> {
+        let sql = "INSERT INTO games (guild_id, channel_id, open_in, state) VALUES ($1, $2, $2, $3)
+            ON CONFLICT (open_in) DO NOTHING RETURNING id";
+        Ok(self.one(sql, params![guild, channel, state]).await?.map(|(id,)| GameId(id)))
+    }
+
+    pub async fn game(&mut self, id: GameId) -> Result<Option<GameRow>> {
+        let sql = locking!(self, "SELECT id, guild_id, channel_id, state FROM games WHERE id = $1");
+        Ok(self.one::<Columns>(sql, params![id]).await?.map(GameRow::from))
+    }
+
+    pub async fn open_game(&mut self, channel: ChannelId) -> Result<Option<GameRow>> {
+        let sql =
+            locking!(self, "SELECT id, guild_id, channel_id, state FROM games WHERE open_in = $1");
+        Ok(self.one::<Columns>(sql, params![channel]).await?.map(GameRow::from))
+    }
+
+    /// The channel's open game, or else the last that ended.
+    pub async fn latest_game(&mut self, channel: ChannelId) -> Result<Option<GameRow>> {
+        let sql = "SELECT id, guild_id, channel_id, state FROM games WHERE channel_id = $1
+            ORDER BY id DESC LIMIT 1";
+        Ok(self.one::<Columns>(sql, params![channel]).await?.map(GameRow::from))
+    }
+
+    /// The open games that have ever met this user, oldest first.
+    pub async fn open_games_of(&mut self, user: UserId) -> Result<Vec<GameRow>> {
+        let sql = "SELECT id, guild_id, channel_id, state FROM players JOIN games ON id = game_id
+            WHERE user_id = $1 AND open_in IS NOT NULL ORDER BY id";
+        Ok(self.all::<Columns>(sql, params![user]).await?.into_iter().map(GameRow::from).collect())
+    }
+
+    /// The server's open games, oldest first.
+    pub async fn open_games_in(&mut self, guild: GuildId) -> Result<Vec<GameRow>> {
+        let sql = "SELECT id, guild_id, channel_id, state FROM games
+            WHERE guild_id = $1 AND open_in IS NOT NULL ORDER BY id";
+        Ok(self.all::<Columns>(sql, params![guild]).await?.into_iter().map(GameRow::from).collect())
+    }
+
+    pub async fn save_game(&mut self, id: GameId, state: &str, due_at: Option<i64>) -> Result<()> {
+        let sql = "UPDATE games SET state = $2, due_at = $3 WHERE id = $1";
+        self.run(sql, params![id, state, due_at]).await.map(drop)
+    }
+
+    /// Frees its channel, and drops what only a running game needs.
+    pub async fn close_game(&mut self, id: GameId) -> Result<()> {
+        self.run("UPDATE games SET open_in = NULL WHERE id = $1", params![id]).await?;
+        self.run("DELETE FROM unsent WHERE game_id = $1", params![id]).await?;
+        let sql = "UPDATE log SET save = NULL WHERE game_id = $1 AND save IS NOT NULL";
+        self.run(sql, params![id]).await.map(drop)
+    }
+
+    pub async fn add_player(&mut self, game: GameId, user: UserId) -> Result<()> {
+        let sql = "INSERT INTO players (user_id, game_id) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+        self.run(sql, params![user, game]).await.map(drop)
+    }
+
+    pub async fn add_picture(&mut self, game: GameId, key: &str, bytes: &[u8]) -> Result<()> {
+        let sql =
+            "INSERT INTO pictures (key, game_id, bytes) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
+        self.run(sql, params![key, game, bytes]).await.map(drop)
+    }
+
     /// A user's picture. Its key is the hash of its bytes, so any game's copy will do.
     pub async fn picture(&mut self, key: &str) -> Result<Option<Vec<u8>>> {
         let sql = "SELECT bytes FROM pictures WHERE key = $1 LIMIT 1";

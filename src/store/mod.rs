@@ -3,11 +3,15 @@
 //! Ids are Discord's, and times are whole seconds since 1970 unless a name ends in `_ms`.
 
 mod db;
+mod deadlines;
 mod games;
 mod ids;
+mod log;
 mod outbox;
 mod parcel;
 mod posted;
+mod unsent;
+mod users;
 
 use std::str::FromStr;
 use std::time::Duration;
@@ -18,10 +22,12 @@ use sqlx::sqlite::{
 };
 
 pub use self::db::Db;
+pub use self::games::GameRow;
 pub use self::ids::{ChannelId, GameId, GuildId, MessageId};
 pub use self::outbox::{Claim, Delay, Holder};
 pub use self::parcel::{Destination, Parcel, Subject};
 pub use self::posted::Posted;
+pub use self::unsent::Unsent;
 
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -1,0 +1,77 @@
+//! A slash command and a tap, made alike.
+
+use super::{Intent, Link};
+use crate::engine::ask::Answer;
+use crate::engine::{ArgKind, Refusal};
+use crate::render::Message;
+use crate::service::{Given, Input, Reply, Request};
+
+pub struct Call<'a> {
+    pub request: &'a Request,
+    /// With whatever the menu or the form gave.
+    pub link: Link,
+    /// The places picked from a page of a long list.
+    pub(super) ticked: Vec<usize>,
+}
+
+impl<'a> Call<'a> {
+    pub fn read(request: &'a Request) -> Result<Self, Refusal> {
+        Self::try_read(request).ok_or_else(|| {
+            Refusal::new("That button is not one that this bot knows. /hand shows your panel.")
+        })
+    }
+
+    fn try_read(request: &'a Request) -> Option<Self> {
+        let tap = match &request.input {
+            Input::Command { command, spec, draft } => {
+                let link = Link { draft: draft.clone(), ..Link::new(command, spec, 0) };
+                return Some(Self { request, link, ticked: Vec::new() });
+            }
+            Input::Tap(tap) => tap,
+        };
+        let (mut link, mut ticked) = (Link::read(&tap.id)?, Vec::new());
+        let places = |items: &[String]| -> Option<Vec<usize>> {
+            items.iter().map(|item| item.parse().ok()).collect()
+        };
+        match (link.intent, &tap.given) {
+            (Intent::Follow, Given::Items(items)) => link = Link::read(items.first()?)?,
+            (Intent::Tick, Given::Items(items)) => ticked = places(items)?,
+            (Intent::Pick(arg), given) => {
+                let answer = match given {
+                    Given::Items(items) => Answer::Picked(places(items)?),
+                    Given::Person(user) => Answer::User(user.clone()),
+                    _ => return None,
+                };
+                let arg = link.spec.args.get(arg)?.name;
+                link = link.with(arg, answer).intent(Intent::Go).page(0);
+            }
+            (_, Given::Fields(fields)) => {
+                for (name, text) in fields {
+                    let arg = link.spec.arg(name)?.name;
+                    link = link.with(arg, Answer::Typed(text.clone()));
+                }
+            }
+            _ => {}
+        }
+        Some(Self { request, link, ticked })
+    }
+
+    pub fn is_tap(&self) -> bool {
+        matches!(self.request.input, Input::Tap(_))
+    }
+
+    pub fn is_form(&self) -> bool {
+        matches!(&self.request.input, Input::Tap(tap) if matches!(tap.given, Given::Fields(_)))
+    }
+
+    pub fn show(&self, message: Message) -> Reply {
+        self.request.show(message)
+    }
+
+    /// The free text that came with it, by argument. No button can carry it on.
+    pub fn written(&self) -> Vec<(String, String)> {
+        let args = self.link.spec.args.iter().filter(|arg| matches!(arg.kind, ArgKind::Text(_)));
+        let texts = args.filter_map(|arg| Some((arg.name, self.link.draft.text(arg.name)?)));
+        texts.map(|(arg, text)| (arg.to_owned(), text.to_owned())).collect()
+    }
+}

@@ -1,0 +1,194 @@
+//! Carries any verb's dialogue over messages and buttons. Nothing is remembered between taps: each
+//! button holds the answers so far, and a stamp that shows whether they still mean the same.
+
+mod call;
+mod controls;
+mod link;
+mod settings;
+mod suggest;
+
+use sha2::{Digest, Sha256};
+
+pub use self::call::Call;
+pub use self::controls::{Controls, pager};
+pub use self::link::{Intent, Link};
+use crate::engine::ask::{Answer, Control, Draft, Question};
+use crate::engine::words::clip;
+use crate::engine::{Ask, Pause, Refusal, Text, strong, text};
+use crate::render::message::limit;
+use crate::render::pages::pages;
+use crate::render::{Button, Form, Message, Row, Tone};
+
+pub struct Dialogue<'a, A> {
+    /// The verb and its object, with no answers.
+    pub link: Link,
+    /// Whatever else makes a button stale when it changes. It should start with a secret.
+    pub freshness: &'a [u8],
+    /// Where Back leads from the first question.
+    pub home: Option<Link>,
+    pub run: &'a (dyn Fn(&mut Ask) -> Result<A, Pause> + Sync),
+}
+
+pub enum Progress<A> {
+    /// Nothing is left to ask.
+    Acts(A, Ask),
+    Asks(Message, Ask),
+    Opens(Form, Ask),
+    /// The button is from before something changed.
+    Stale,
+    Refused(Refusal),
+}
+
+/// How a verb would begin, if it is on offer.
+pub struct Opening {
+    pub link: Link,
+    pub first: Option<(Question, Controls)>,
+}
+
+impl<A> Dialogue<'_, A> {
+    pub fn advance(&self, call: &Call) -> Progress<A> {
+        let Link { draft, stamp, intent, .. } = &call.link;
+        let (result, ask) = self.attempt(draft.clone());
+        let fresh =
+            stamp.is_empty() || (0..=ask.lists.len()).any(|n| self.stamp(&ask, n) == *stamp);
+        let only_opens = draft.answers.is_empty() && draft.confirmed == 0 && call.ticked.is_empty();
+        match result {
+            Err(Pause::Asks(question)) if fresh || only_opens => self.put(call, &question, ask),
+            _ if !fresh => Progress::Stale,
+            Ok(action) if *intent == Intent::Go => Progress::Acts(action, ask),
+            // Looking must never act, even if a setting has left nothing to choose.
+            Ok(_) => {
+                let label = self.link.spec.label;
+                let message = Message::card(label, vec!["Nothing else is needed.".into()]);
+                let go = Button::new(self.carrying(&ask).id(), label).bright();
+                let back = self.home.iter().map(|home| Button::new(home.id(), "Back"));
+                Progress::Asks(message.with_buttons([go].into_iter().chain(back)), ask)
+            }
+            Err(Pause::Refused(refusal)) => Progress::Refused(refusal),
+            Err(Pause::Asks(_)) => Progress::Stale,
+        }
+    }
+
+    /// Puts the last question again, under the reason why its answer failed.
+    pub fn retry(&self, call: &Call, reason: &str) -> Option<(Message, Ask)> {
+        let (_, tried) = self.attempt(call.link.draft.clone());
+        let mut draft = carried(&tried.draft);
+        let mut answered = tried.answered;
+        if call.written().is_empty() && draft.confirmed > 0 {
+            draft.confirmed -= 1;
+        }
+        loop {
+            if let (Err(Pause::Asks(mut question)), ask) = self.attempt(draft.clone()) {
+                question.notes.insert(0, text![strong("Not done. "), reason]);
+                let message = self.message(&question, &ask, 0, &[]);
+                return Some((message.refusing(), ask));
+            }
+            draft = without(&draft, answered.pop()?, &answered, &self.link);
+        }
+    }
+
+    /// A dry run. `None` if the verb refuses.
+    pub fn opening(&self, draft: Draft) -> Option<Opening> {
+        let (result, ask) = self.attempt(draft);
+        let first = match result {
+            Err(Pause::Refused(_)) => return None,
+            Err(Pause::Asks(question)) => {
+                let controls = self.controls(&question, &ask, 0, &[]);
+                Some((*question, controls))
+            }
+            Ok(_) => None,
+        };
+        Some(Opening { link: self.carrying(&ask), first })
+    }
+
+    fn attempt(&self, draft: Draft) -> (Result<A, Pause>, Ask) {
+        let mut ask = Ask::new(self.link.spec, draft);
+        ((self.run)(&mut ask), ask)
+    }
+
+    fn put(&self, call: &Call, question: &Question, ask: Ask) -> Progress<A> {
+        let Link { intent, page, basket, .. } = &call.link;
+        let at_once = *intent == Intent::Go && question.settings.is_empty() && !call.is_form();
+        match &question.control {
+            Control::Form { fields } if at_once || *intent == Intent::Write => {
+                let title = clip(&question.prompt.to_string(), limit::FORM_LABEL);
+                let form = Form { id: self.carrying(&ask).id(), title, fields: fields.clone() };
+                Progress::Opens(form, ask)
+            }
+            Control::Many { offers, .. } if *intent == Intent::Tick => {
+                let basket = controls::tick(offers, *page, basket, &call.ticked);
+                Progress::Asks(self.message(question, &ask, *page, &basket), ask)
+            }
+            _ => Progress::Asks(self.message(question, &ask, *page, basket), ask),
+        }
+    }
+
+    fn message(&self, question: &Question, ask: &Ask, page: usize, basket: &[usize]) -> Message {
+        let Controls { mut rows, mut buttons, remark } = self.controls(question, ask, page, basket);
+        let back = match ask.answered.split_last() {
+            Some((last, earlier)) => {
+                let draft = without(&carried(&ask.draft), last, earlier, &self.link);
+                Some(Link { draft, ..self.settled(ask, earlier) }.intent(Intent::Stay))
+            }
+            None => self.home.clone(),
+        };
+        buttons.extend(back.map(|back| Button::new(back.id(), "Back")));
+        rows.extend(Row::of_buttons(buttons));
+
+        let asked: Vec<Text> = [question.prompt.clone()].into_iter().chain(remark).collect();
+        let mut message = Message::card(self.link.spec.label, Vec::new());
+        let all: Vec<Text> = question.notes.iter().chain(&asked).cloned().collect();
+        match &pages(all.clone(), limit::CARD)[..] {
+            [whole] => message.lines.clone_from(whole),
+            _ => message.overflow(all, asked),
+        }
+        Message { rows, tone: Tone::Urgent, ..message }.distinct()
+    }
+
+    /// The link that goes on from where this run stopped.
+    fn carrying(&self, ask: &Ask) -> Link {
+        let stamp = self.stamp(ask, ask.lists.len());
+        Link { draft: carried(&ask.draft), stamp, ..self.link.clone() }
+    }
+
+    /// The same, vouching only for the lists up to these answers, since it may change later ones.
+    fn settled(&self, ask: &Ask, answered: &[&str]) -> Link {
+        let last = ask.lists.iter().rposition(|(arg, _)| answered.contains(arg));
+        Link { stamp: self.stamp(ask, last.map_or(0, |last| last + 1)), ..self.carrying(ask) }
+    }
+
+    /// Stands for the moment, and for what each place meant in the first `lists` lists.
+    fn stamp(&self, ask: &Ask, lists: usize) -> String {
+        let mut hash = Sha256::new_with_prefix(self.freshness);
+        for offer in ask.lists.iter().take(lists).flat_map(|(_, offers)| offers) {
+            hash.update(&offer.label);
+            hash.update([0]);
+        }
+        let digest = hash.finalize();
+        link::base36(u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]).into())
+    }
+}
+
+/// What a button may hold of a draft: places and numbers, never what somebody typed.
+fn carried(draft: &Draft) -> Draft {
+    let mut draft = Draft { typed: false, ..draft.clone() };
+    draft.answers.retain(|_, answer| matches!(answer, Answer::Picked(_) | Answer::Number(_)));
+    draft
+}
+
+/// Takes back an answer, with the settings that came after it.
+fn without(draft: &Draft, last: &str, earlier: &[&str], link: &Link) -> Draft {
+    let place = |name: &str| link.spec.args.iter().position(|arg| arg.name == name);
+    let mut draft = Draft { confirmed: 0, ..draft.clone() };
+    draft.answers.retain(|arg, _| earlier.contains(arg) || place(arg) < place(last));
+    draft
+}
+
+/// The labels of what has been picked so far, which outlast a change of places.
+pub fn picked(ask: &Ask) -> Vec<String> {
+    let picked = ask.lists.iter().flat_map(|(arg, offers)| match ask.draft.answers.get(arg) {
+        Some(Answer::Picked(places)) => places.iter().filter_map(|&at| offers.get(at)).collect(),
+        _ => Vec::new(),
+    });
+    picked.map(|offer| offer.label.clone()).collect()
+}

@@ -1,0 +1,170 @@
+//! The way of every verb that changes a game: lock, ask, apply, save, queue.
+
+use super::offers::Verbs;
+use super::{Home, find, panel, reading};
+use crate::engine::rules::Failure;
+use crate::engine::{Ask, Refusal, Text};
+use crate::game::{Deed, Occasion, Stage, Visit};
+use crate::render::Message;
+use crate::service::dialogue::{Call, Progress, picked};
+use crate::service::{Reply, Result, Service, Suggestion};
+use crate::store::{Db, Unsent};
+
+const STALE: &str = "The game had moved on, so that did nothing.";
+const KEPT: &str = "What you wrote is kept, and the form will open with it.";
+
+impl Service {
+    pub(in crate::service) async fn act(&self, call: &Call<'_>) -> Result<Reply> {
+        let mut db = self.store.write().await?;
+        let (home, mut visit) = find(&mut db, call).await?;
+        if reading::only_reads_setup(call, &visit) {
+            return Ok(call.show(reading::setup(&home, &visit.game, &call.link)));
+        }
+        load_marks(&mut db, call, &home, &mut visit).await?;
+        let (user, verb) = (visit.user.id, call.link.verb());
+        let progress = Verbs::new(&home, &visit).with(&call.link, |talk| talk.advance(call));
+        let refusal = match progress {
+            Progress::Acts(deed, ask) => {
+                match self.perform(&mut db, call, &home, &mut visit, deed, &ask).await? {
+                    Ok((parcels, message)) => {
+                        self.commit(db, parcels).await?;
+                        return Ok(call.show(message));
+                    }
+                    Err(refusal) => {
+                        // The failed deed may have left its marks on this copy.
+                        visit = Visit { marks: visit.marks, ..find(&mut db, call).await?.1 };
+                        refusal
+                    }
+                }
+            }
+            Progress::Asks(message, ask) => {
+                keep(db, call, &home, picked(&ask)).await?;
+                return Ok(call.show(message));
+            }
+            Progress::Opens(mut form, ask) => {
+                let picked = picked(&ask);
+                let unsent = db.unsent(home.id, user, &verb).await?;
+                let unsent = unsent.filter(|it| it.picked.iter().all(|was| picked.contains(was)));
+                for (arg, text) in unsent.map(|it| it.written).unwrap_or_default() {
+                    let field = form.fields.iter_mut().find(|field| field.arg == arg);
+                    if let Some(field) = field.filter(|f| call.link.draft.text(f.arg).is_none()) {
+                        field.value = text;
+                    }
+                }
+                return Ok(Reply::Form(form));
+            }
+            Progress::Stale if call.written().is_empty() => {
+                return Ok(
+                    call.show(panel::private(&home, &visit, vec![STALE.into()], 0).refusing())
+                );
+            }
+            Progress::Stale => Refusal::new("The game moved on while you were writing."),
+            Progress::Refused(refusal) => refusal,
+        };
+        refused(db, call, &home, &visit, refusal).await
+    }
+
+    pub(in crate::service) async fn suggest_for_game(
+        &self,
+        call: &Call<'_>,
+        arg: &str,
+    ) -> Result<Vec<Suggestion>> {
+        let mut db = self.store.read().await?;
+        let (home, mut visit) = find(&mut db, call).await?;
+        load_marks(&mut db, call, &home, &mut visit).await?;
+        Ok(Verbs::new(&home, &visit).with(&call.link, |talk| talk.suggest(&call.link.draft, arg)))
+    }
+
+    /// Writes the deed, and returns its parcels and the doer's answer. A refusal writes nothing.
+    async fn perform(
+        &self,
+        db: &mut Db,
+        call: &Call<'_>,
+        home: &Home,
+        visit: &mut Visit,
+        deed: Deed,
+        ask: &Ask,
+    ) -> Result<std::result::Result<(Vec<crate::store::Parcel>, Message), Refusal>> {
+        let past = match visit.game.needs_past(&deed) {
+            Some((number, with_entries)) => db.past(home.id, number, with_entries).await?,
+            None => None,
+        };
+        let peeked = if let Deed::Peek(holder) = deed { Some(holder) } else { None };
+        let (verb, interaction, now) = (call.link.verb(), call.request.id, self.world.now());
+        let performed = self.world.rigged(|rig| {
+            let occasion = Occasion { verb: verb.clone(), interaction, now, rig, past };
+            visit.game.perform(&visit.user, deed, occasion)
+        });
+        let done = match performed {
+            Err(Failure::Refused(refusal)) => return Ok(Err(refusal)),
+            performed => performed?,
+        };
+        let game = &visit.game;
+        let parcels = home.record(db, game, Some(interaction), &done).await?;
+        for (key, upload) in &ask.pictures {
+            db.add_picture(home.id, key, &upload.bytes).await?;
+        }
+        if !call.written().is_empty() {
+            db.drop_unsent(home.id, visit.user.id, &verb).await?;
+        }
+
+        let actor = done.entry.play.as_ref().map(|play| play.actor.clone());
+        let actor = actor.unwrap_or_else(|| game.actor(visit.user.id));
+        let mut told: Vec<Text> = done.entry.seen_by(&actor).map(|n| n.text.clone()).collect();
+        let message = match (peeked, game.stage()) {
+            (Some(holder), _) => panel::peeked(home, game, holder),
+            (None, Stage::Playing) => {
+                if done.entry.play.is_none() {
+                    told.truncate(1);
+                }
+                let mut message = panel::private(home, visit, told, 0);
+                let shown = done.entry.seen_by(&actor).filter(|notice| !notice.is_public());
+                message.picture =
+                    shown.filter_map(|n| n.picture.clone()).last().or(message.picture);
+                message
+            }
+            (None, _) => panel::private(home, visit, told.into_iter().take(1).collect(), 0),
+        };
+        Ok(Ok((parcels, message)))
+    }
+}
+
+async fn load_marks(db: &mut Db, call: &Call<'_>, home: &Home, visit: &mut Visit) -> Result<()> {
+    if call.link.verb() == "umpire rewind" {
+        visit.marks = Some(db.marks(home.id).await?);
+    }
+    Ok(())
+}
+
+/// A typed command gets the bare reason. A tap gets its last question again, or the panel.
+async fn refused(
+    db: Db,
+    call: &Call<'_>,
+    home: &Home,
+    visit: &Visit,
+    refusal: Refusal,
+) -> Result<Reply> {
+    let wrote = !call.written().is_empty() && visit.game.stage() != Stage::Ended;
+    if !wrote && !call.is_tap() {
+        return Err(refusal.into());
+    }
+    let reason = if wrote { format!("{refusal} {KEPT}") } else { refusal.0 };
+    let (message, picked) =
+        match Verbs::new(home, visit).with(&call.link, |t| t.retry(call, &reason)) {
+            Some((message, ask)) => (message, picked(&ask)),
+            None => (panel::private(home, visit, vec![reason.into()], 0).refusing(), Vec::new()),
+        };
+    if wrote {
+        keep(db, call, home, picked).await?;
+    }
+    Ok(call.show(message))
+}
+
+async fn keep(mut db: Db, call: &Call<'_>, home: &Home, picked: Vec<String>) -> Result<()> {
+    let unsent = Unsent { picked, written: call.written() };
+    if !unsent.written.is_empty() {
+        db.keep_unsent(home.id, call.request.user.id, &call.link.verb(), &unsent).await?;
+        db.commit().await?;
+    }
+    Ok(())
+}

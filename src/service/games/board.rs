@@ -1,0 +1,236 @@
+//! What everyone sees of a game: its lobby, and then its board.
+
+use std::collections::BTreeMap;
+
+use super::panel::{self, PAGE};
+use super::{BOARD, HAND, Home, LOG, load};
+use crate::engine::ask::Answer;
+use crate::engine::text::{Span, code};
+use crate::engine::words::some_of;
+use crate::engine::{Actor, Panel, Seat, Text, Values, strong, text};
+use crate::game::{Game, Holder, Pace, Paused, Stage, Visit, verbs};
+use crate::render::pages::pages;
+use crate::render::{Button, Message, Tone};
+use crate::service::dialogue::pager;
+use crate::service::{Result, Service, Surface, commands, help};
+use crate::store::{Destination, GameId};
+
+/// With more sides than this, the lobby has one Join button for all.
+const MOST_JOIN_BUTTONS: usize = 4;
+
+impl Service {
+    pub(in crate::service) async fn game_surfaces(&self, id: GameId) -> Result<Vec<Surface>> {
+        let Some(row) = self.store.read().await?.game(id).await? else { return Ok(Vec::new()) };
+        let (home, game) = load(row)?;
+        let playing = game.stage() == Stage::Playing;
+        let edition = (game.stage() != Stage::Ended).then_some(game.state().board_edition);
+        let to = Destination::Channel(home.channel);
+        let mut surfaces = vec![Surface { to, message: board(&home, &game, None), edition }];
+
+        let people = game.people().clone();
+        let Some((_, first)) = people.users().next().filter(|_| game.battle().is_some()) else {
+            return Ok(surfaces);
+        };
+        let mut visit = Visit { game, user: first.clone(), manager: false, marks: None };
+        for (player, user) in people.users() {
+            visit.user = user.clone();
+            let last_word =
+                |words: &str| Message::card(&visit.game.state().name, vec![words.into()]);
+            let (message, edition) = match people.plays(user.id) {
+                _ if !playing => (last_word("This game is over."), None),
+                true => (panel::direct(&home, &visit), Some(people.person(player).rings)),
+                false => (last_word("You no longer have a seat in this game."), None),
+            };
+            surfaces.push(Surface { to: Destination::User(user.id), message, edition });
+        }
+        Ok(surfaces)
+    }
+}
+
+/// With a page, it is somebody's private copy, to leaf through.
+pub fn board(home: &Home, game: &Game, page: Option<usize>) -> Message {
+    let (lines, picture, mut buttons) = match game.battle() {
+        None => (lobby(game), None, lobby_buttons(home, game)),
+        Some(battle) => {
+            // Also after the end: the board is no place to spill every hand.
+            let panel = battle.view(&Actor::default()).panel();
+            let mut lines = standing(game, &panel);
+            lines.extend(sections(&panel));
+            lines.push(Text::default());
+            lines.extend(game.sides().map(|side| game.line_up(side)));
+            lines.push(umpire_line(game));
+            (lines, panel.picture, board_buttons(home, game))
+        }
+    };
+    let mut pages = pages(lines.iter().map(|line| game.named(line)).collect(), PAGE);
+    let page = page.unwrap_or_default().min(pages.len() - 1);
+    let (remark, turns) = pager(&home.link("game", &BOARD), page, pages.len());
+    buttons.extend(turns);
+    let lines = pages.swap_remove(page).into_iter().chain(remark).collect();
+    let message = Message { tone: tone(game), picture, ..Message::card(&game.state().name, lines) };
+    message.with_buttons(buttons).distinct()
+}
+
+/// The answer to somebody in a lobby. The lobby itself is in the channel, so this is short.
+pub fn lobby_panel(home: &Home, Visit { game, .. }: &Visit, mut lines: Vec<Text>) -> Message {
+    let empty: Vec<_> = game.sides().filter(|&side| game.players_of(side).is_empty()).collect();
+    let sides = &game.state().setup.roster.sides;
+    lines.push(match (game.stage(), &empty[..]) {
+        (Stage::Ended, _) => "This lobby is closed. /game new opens another.".into(),
+        (_, []) => "Every side has a player, so the game can start.".into(),
+        _ => format!("Still without a player: {}.", some_of(empty.iter().map(|s| &sides[s.0]), 6))
+            .into(),
+    });
+    let mut buttons = join_buttons(home, game);
+    buttons.retain(|button| button.style == crate::render::Style::Bright);
+    Message::card(&game.state().name, lines).with_buttons(buttons).distinct()
+}
+
+pub fn tone(game: &Game) -> Tone {
+    let still = game.stage() == Stage::Ended || game.state().pace.paused.is_some();
+    if still { Tone::Still } else { Tone::Calm }
+}
+
+/// Where the game stands, and who is awaited.
+pub fn standing(game: &Game, panel: &Panel) -> Vec<Text> {
+    let mut lines = vec![strong(&panel.status)];
+    match (game.stage(), game.state().pace.paused) {
+        (Stage::Ended, _) => lines.push("The game is over.".into()),
+        (_, Some(Paused::ByUmpire)) => lines.push("Paused by the umpire.".into()),
+        (_, paused) => {
+            lines.extend(paused.map(|_| "Paused for want of players. Any move resumes it.".into()));
+            lines.extend(waiting(game));
+        }
+    }
+    lines
+}
+
+pub fn sections(panel: &Panel) -> Vec<Text> {
+    let sections = panel.sections.iter().flat_map(|section| {
+        let heading = (!section.heading.is_empty()).then(|| strong(&section.heading));
+        [Text::default()].into_iter().chain(heading).chain(section.lines.iter().cloned())
+    });
+    sections.collect()
+}
+
+/// `Waiting for Ann (Ney) and Bob (Picton) to seal their orders.`
+pub fn waiting(game: &Game) -> Vec<Text> {
+    let mut groups: Vec<((String, Option<i64>), BTreeMap<Holder, Vec<Seat>>)> = Vec::new();
+    for wait in game.awaited() {
+        let holder = game.people().holder(wait.seat);
+        let key = (wait.why, game.state().pace.deadline(holder));
+        if groups.iter().all(|(known, _)| *known != key) {
+            groups.push((key.clone(), BTreeMap::new()));
+        }
+        for (_, holders) in groups.iter_mut().filter(|(known, _)| *known == key) {
+            holders.entry(holder).or_default().push(wait.seat);
+        }
+    }
+    let line = |((why, due), holders): ((String, Option<i64>), BTreeMap<Holder, Vec<Seat>>)| {
+        let who = holders.iter().map(|(holder, seats)| match holder {
+            Holder::Player(_) => {
+                text![strong(game.holder_name(*holder)), format!(" ({})", game.seat_names(seats))]
+            }
+            Holder::Nobody => text![strong(game.seat_names(seats)), " (vacant)"],
+        });
+        let due = due.map(|due| text![", by ", Span::Time(due)]).unwrap_or_default();
+        text!["Waiting for ", Text::join(who, ", "), format!(" {why}"), due, "."]
+    };
+    groups.into_iter().map(line).collect()
+}
+
+fn umpire_line(game: &Game) -> Text {
+    let people = game.people();
+    let neutral = if people.neutral { " (neutral, sees all)" } else { "" };
+    let keeper = people.keeper.map(|keeper| text![" · Table-keeper: ", keeper]);
+    text!["Umpire: ", people.umpire, neutral, keeper.unwrap_or_default()]
+}
+
+fn lobby(game: &Game) -> Vec<Text> {
+    let (about, state) = (game.rules.about(), game.state());
+    if state.stage == Stage::Ended {
+        return vec!["This lobby is closed.".into()];
+    }
+    let mut lines =
+        vec![text![strong(about.title), format!(": {}.", about.pitch)], Text::default()];
+    for side in game.sides() {
+        let seats = state.seats.iter().filter(|&&seat| game.side_of(seat) == side);
+        lines.extend([game.line_up(side), game.seat_names(seats).into()]);
+    }
+    lines.push(Text::default());
+    let changed = |option: &&crate::engine::GameOption| {
+        state.setup.option(option.name).trim() != option.built_in().trim()
+    };
+    lines.extend(about.options.iter().filter(changed).map(|option| game.option_line(option)));
+    lines.push(match state.pace.allowance.map(Pace::spell) {
+        Some(time) => format!("By post: whoever is awaited has {time}.").into(),
+        None => "Live: there are no deadlines.".into(),
+    });
+    lines.push(umpire_line(game));
+    lines.push("Joining lets the bot DM you your hand; /me turns that off.".into());
+    lines.push(text!["The dice are sealed under ", code(state.seed.commitment())]);
+    lines
+}
+
+/// The bright ones are the next step.
+fn join_buttons(home: &Home, game: &Game) -> Vec<Button> {
+    if game.stage() != Stage::Lobby {
+        return Vec::new();
+    }
+    let link = |name| home.link_to("game", verbs::GAME, name);
+    let lit = |button: Button, next: bool| if next { button.bright() } else { button };
+    let is_empty = |side| game.players_of(side).is_empty();
+    let ready = !game.sides().any(is_empty);
+    let sides = &game.state().setup.roster.sides;
+    let mut buttons = match sides.len() {
+        ..=MOST_JOIN_BUTTONS => Vec::from_iter(game.sides().map(|side| {
+            let id = link("join").with("side", Answer::Picked(vec![side.0])).id();
+            lit(Button::new(id, format!("Join {}", sides[side.0])), is_empty(side))
+        })),
+        _ => vec![lit(Button::new(link("join").id(), "Join"), !ready)],
+    };
+    buttons.push(lit(Button::new(link("start").id(), "Start"), ready));
+    buttons
+}
+
+fn lobby_buttons(home: &Home, game: &Game) -> Vec<Button> {
+    let (about, mut buttons) = (game.rules.about(), join_buttons(home, game));
+    if game.stage() != Stage::Lobby {
+        return buttons;
+    }
+    let link = |name| home.link_to("game", verbs::GAME, name);
+    buttons.push(Button::new(link("leave").id(), "Leave"));
+    buttons.push(Button::new(link("roster").id(), "Armies"));
+    buttons
+        .extend((!about.options.is_empty()).then(|| Button::new(link("option").id(), "Options")));
+    for option in about.options {
+        if let Values::Featured { values: [(usual, _), (other, _)], label } = option.values {
+            let on = game.state().setup.option(option.name) == *other;
+            let typed = |text: &str| Answer::Typed(text.to_owned());
+            let set = link("option").with("name", typed(option.name));
+            let button =
+                Button::new(set.with("value", typed(if on { usual } else { other })).id(), label);
+            buttons.push(if on { button.style(crate::render::Style::On) } else { button });
+        }
+    }
+    buttons.push(Button::new(help::link(about.id).id(), "How to play"));
+    buttons
+}
+
+fn board_buttons(home: &Home, game: &Game) -> Vec<Button> {
+    let log = Button::new(home.link("game", &LOG).id(), LOG.label);
+    if game.stage() == Stage::Ended {
+        return report_button(home).into_iter().chain([log]).collect();
+    }
+    let mut buttons = vec![Button::new(home.panel_link().id(), HAND.label).bright(), log];
+    if game.sides().any(|side| !game.vacancies(side).is_empty()) {
+        buttons.push(Button::new(home.link_to("game", verbs::GAME, "join").id(), "Take a seat"));
+    }
+    buttons.push(Button::new(help::link(game.rules.about().id).id(), "How to play"));
+    buttons
+}
+
+pub fn report_button(home: &Home) -> Option<Button> {
+    let export = commands::find("game")?.verb("export")?;
+    Some(Button::new(home.link("game", export).id(), "Battle report").bright())
+}

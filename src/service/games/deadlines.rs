@@ -1,0 +1,129 @@
+//! Reminders and defaults. A deadline is part of its game's row, so it fires once, whoever looks.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use futures::FutureExt;
+
+use super::{HAND, Home, load};
+use crate::engine::text::Span;
+use crate::engine::{Player, Rig, strong, text};
+use crate::game::{Game, Occasion, Outage};
+use crate::render::{Button, Message};
+use crate::service::{Error, Result, Service};
+use crate::store::{Db, Destination, GameId, Parcel};
+
+/// How often a running process says so, in seconds.
+const BEAT: i64 = 30;
+/// A longer silence was an outage.
+const SILENCE: i64 = 120;
+/// A game that cannot even be read is left alone for this long.
+const RESPITE: i64 = 60 * 60;
+
+/// When this process last wrote its heartbeat. Zero until it has.
+#[derive(Default)]
+pub struct Pulse(AtomicI64);
+
+impl Service {
+    /// Sends the reminders and plays the defaults that are due. Call it only while players can
+    /// reach the bot: time without a call counts as an outage, and is given back to them.
+    pub async fn meet_deadlines(&self) -> Result<()> {
+        let now = self.world.now();
+        self.beat(now).await?;
+        let due = self.store.read().await?.due_games(now).await?;
+        for id in due {
+            let met = AssertUnwindSafe(self.meet(id, now)).catch_unwind().await;
+            match met.unwrap_or_else(|_| Err(Error::Broken("a panic".to_owned()))) {
+                Ok(()) => {}
+                Err(error @ Error::Store(_)) => return Err(error),
+                Err(error) => {
+                    tracing::error!(game = id.0, %error, "a deadline could not be met");
+                    let mut db = self.store.write().await?;
+                    db.postpone(id, now + RESPITE).await?;
+                    db.commit().await?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn beat(&self, now: i64) -> Result<()> {
+        let own_last = self.pulse.0.load(Ordering::Relaxed);
+        if (0..BEAT).contains(&(now - own_last)) {
+            return Ok(());
+        }
+        let mut db = self.store.write().await?;
+        // A script's clock leaps while the bot runs on.
+        let leapt = self.world.is_scripted() && own_last != 0;
+        if let Some(from) = db.beat(now).await?.filter(|from| now - from > SILENCE && !leapt) {
+            tracing::info!(seconds = now - from, "giving players back the time of an outage");
+            db.add_outage(Outage { from, to: now }).await?;
+        }
+        db.commit().await?;
+        self.pulse.0.store(now, Ordering::Relaxed);
+        Ok(())
+    }
+
+    async fn meet(&self, id: GameId, now: i64) -> Result<()> {
+        let mut db = self.store.write().await?;
+        let claimed = db.claim_due(id, now).await?;
+        let Some(row) = db.game(id).await?.filter(|_| claimed) else { return Ok(()) };
+        let (home, mut game) = load(row)?;
+        game.make_good(&db.outages().await?);
+        let mut parcels = Vec::new();
+        for (player, due) in game.take_reminders(now) {
+            parcels.extend(reminder(&mut db, &home, &game, player, due).await?);
+        }
+
+        let before = game.save()?;
+        let done = match self.world.rigged(|rig| game.time_out(occasion(now, rig))) {
+            Ok(done) => done,
+            Err(error) => {
+                tracing::error!(
+                    game = id.0,
+                    refused = matches!(error, crate::engine::rules::Failure::Refused(_)),
+                    "a default failed"
+                );
+                game = Game::load(&before)?;
+                Some(game.stall(occasion(now, &mut Rig::default()))?)
+            }
+        };
+        match done {
+            Some(done) => parcels.extend(home.record(&mut db, &game, None, &done).await?),
+            None => parcels.push(home.save(&mut db, &game).await?),
+        }
+        self.commit(db, parcels).await
+    }
+}
+
+fn occasion(now: i64, rig: &mut Rig) -> Occasion<'_> {
+    Occasion { verb: "time-out".to_owned(), interaction: 0, now, rig, past: None }
+}
+
+/// By DM, or with a ping in the channel if no DM would reach him. Who is awaited is public.
+async fn reminder(
+    db: &mut Db,
+    home: &Home,
+    game: &Game,
+    player: Player,
+    due: i64,
+) -> Result<Option<Parcel>> {
+    let Some(user) = &game.people().person(player).user else { return Ok(None) };
+    let wishes = db.wishes(user.id).await?;
+    let words = text![
+        "A reminder: ",
+        strong(&game.state().name),
+        " awaits you until ",
+        Span::Time(due),
+        ". Then the default is played for you."
+    ];
+    let button = Button::new(home.panel_link().id(), HAND.label).bright();
+    let message = Message::saying(words).with_buttons([button]);
+    Ok(wishes.reminders.then(|| match wishes.dms && !wishes.dms_closed {
+        true => Parcel::send(Destination::User(user.id), message),
+        false => Parcel::send(
+            Destination::Channel(home.channel),
+            Message { pings: vec![user.id], ..message },
+        ),
+    }))
+}

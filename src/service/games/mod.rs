@@ -1,0 +1,182 @@
+//! Finding the game that a call is about, and storing what was done to it.
+
+mod act;
+mod board;
+mod deadlines;
+mod lobby;
+mod log;
+mod offers;
+mod panel;
+mod reading;
+
+use std::collections::BTreeSet;
+
+pub use self::deadlines::Pulse;
+pub use self::lobby::NEW;
+pub use self::log::LOG;
+pub use self::panel::HAND;
+pub use self::reading::{BOARD, LIST};
+use super::dialogue::{Call, Link};
+use super::{Error, Result};
+use crate::engine::ask::Draft;
+use crate::engine::{Notice, Refusal, Spec, UserId, Verb, refuse};
+use crate::game::{Deed, Done, Game, Stage, Visit};
+use crate::render::{Button, Message, Row};
+use crate::store::{ChannelId, Db, Destination, GameId, GameRow, GuildId, Parcel, Subject};
+use crate::systems;
+
+const NO_GAME: &str = "There is no game in this channel. /game new opens one.";
+
+/// Where a game is stored and played.
+#[derive(Clone, Debug)]
+pub struct Home {
+    pub id: GameId,
+    pub guild: GuildId,
+    pub channel: ChannelId,
+    /// The users who are on record as its people.
+    known: BTreeSet<UserId>,
+}
+
+pub fn load(row: GameRow) -> Result<(Home, Game)> {
+    let game = Game::load(&row.state)?;
+    let known = game.people().users().map(|(_, user)| user.id).collect();
+    Ok((Home { id: row.id, guild: row.guild, channel: row.channel, known }, game))
+}
+
+/// The button's game, the channel's open one, or in a DM the caller's only one. A write locks it.
+pub async fn find(db: &mut Db, call: &Call<'_>) -> Result<(Home, Visit)> {
+    let place = &call.request.place;
+    let row = match (call.link.object, place.guild) {
+        (0, Some(_)) => db.open_game(place.channel).await?.ok_or(Refusal::new(NO_GAME))?,
+        (object, _) => {
+            let id = if object == 0 { only_game(db, call).await? } else { GameId(object as i64) };
+            db.game(id).await?.ok_or(Refusal::new("That game has been deleted."))?
+        }
+    };
+    visit(row, call)
+}
+
+/// The same, or the channel's last game if none is open.
+pub async fn find_latest(db: &mut Db, call: &Call<'_>) -> Result<(Home, Visit)> {
+    let place = &call.request.place;
+    if call.link.object != 0 || place.guild.is_none() {
+        return find(db, call).await;
+    }
+    visit(db.latest_game(place.channel).await?.ok_or(Refusal::new(NO_GAME))?, call)
+}
+
+/// The open games in which he has a seat or is the umpire. One that cannot be read is left out.
+pub async fn games_of(db: &mut Db, user: UserId) -> Result<Vec<(Home, Game)>> {
+    let games = db.open_games_of(user).await?.into_iter().filter_map(|row| load(row).ok());
+    Ok(games.filter(|(_, g)| g.people().plays(user) || g.people().is_umpire(user)).collect())
+}
+
+fn visit(row: GameRow, call: &Call) -> Result<(Home, Visit)> {
+    let (home, game) = load(row)?;
+    let place = &call.request.place;
+    let manager = place.manager && place.guild == Some(home.guild);
+    Ok((home, Visit { game, user: call.request.user.clone(), manager, marks: None }))
+}
+
+async fn only_game(db: &mut Db, call: &Call<'_>) -> Result<GameId> {
+    let mut games = games_of(db, call.request.user.id).await?;
+    if systems::find(call.link.command).is_some() {
+        games.retain(|(_, game)| game.state().system == call.link.command);
+    }
+    match &games[..] {
+        [(home, _)] => Ok(home.id),
+        [] => refuse!("You are in no such game. /game new opens one, in a server’s channel."),
+        _ => refuse!("You are in several games. Use its own channel, or pick one with /hand."),
+    }
+}
+
+impl Home {
+    pub fn link(&self, command: &'static str, spec: &'static Spec) -> Link {
+        Link::new(command, spec, self.id.0.cast_unsigned())
+    }
+
+    /// Opens the tapper's own panel.
+    pub fn panel_link(&self) -> Link {
+        self.link(HAND.name, &HAND)
+    }
+
+    fn link_to(
+        &self,
+        command: &'static str,
+        verbs: &'static [Verb<Visit, Deed>],
+        name: &str,
+    ) -> Link {
+        let verb = verbs.iter().find(|verb| verb.spec.name == name);
+        verb.map_or_else(|| self.panel_link(), |verb| self.link(command, &verb.spec))
+    }
+
+    /// Writes the game's new state, and returns the parcel that shows it.
+    pub async fn save(&self, db: &mut Db, game: &Game) -> Result<Parcel> {
+        db.save_game(self.id, &game.save()?, game.state().pace.next_event()).await?;
+        for (_, user) in game.people().users().filter(|(_, user)| !self.known.contains(&user.id)) {
+            db.add_player(self.id, user.id).await?;
+        }
+        Ok(Parcel::Refresh(Subject::Game(self.id)))
+    }
+
+    /// Writes a deed's log entry and the game, and returns its messages, which the caller queues.
+    pub async fn record(
+        &self,
+        db: &mut Db,
+        game: &Game,
+        interaction: Option<u64>,
+        done: &Done,
+    ) -> Result<Vec<Parcel>> {
+        if !db.add_entry(self.id, interaction, done).await? {
+            return Err(Error::Refused(Refusal::new("That has been done already.")));
+        }
+        let mut parcels = self.results(game, done);
+        parcels.extend(done.entry.notices.iter().flat_map(|notice| self.rings(game, notice)));
+        parcels.push(self.save(db, game).await?);
+        if game.stage() == Stage::Ended {
+            db.close_game(self.id).await?;
+        }
+        Ok(parcels)
+    }
+
+    /// One message for the whole action, unless it is too long or has several pictures.
+    fn results(&self, game: &Game, done: &Done) -> Vec<Parcel> {
+        let public: Vec<&Notice> = done.entry.notices.iter().filter(|n| n.is_public()).collect();
+        let mut messages = Vec::new();
+        for notices in public.split_inclusive(|notice| notice.picture.is_some()) {
+            messages.extend(Message::series(notices.iter().map(|n| game.named(&n.text)).collect()));
+            if let (Some(message), Some(notice)) = (messages.last_mut(), notices.last()) {
+                message.picture.clone_from(&notice.picture);
+            }
+        }
+        if let Some(last) = messages.last_mut().filter(|_| done.hands_over) {
+            last.rows.push(Row::Buttons(vec![Button::new(self.panel_link().id(), "My turn")]));
+        }
+        let to = Destination::Channel(self.channel);
+        messages.into_iter().map(|message| Parcel::send(to, message)).collect()
+    }
+
+    fn rings(&self, game: &Game, notice: &Notice) -> Vec<Parcel> {
+        let people = game.people().users().map(|(_, user)| user.id);
+        let hears = |user: &UserId| notice.audience.includes(&game.own_seats(*user));
+        let rung: Vec<UserId> = people.filter(|user| notice.rings && hears(user)).collect();
+        if rung.is_empty() {
+            return Vec::new();
+        }
+        let shortcuts = notice.buttons.iter().filter_map(|shortcut| {
+            let spec = game.rules.verbs().into_iter().find(|spec| spec.name == shortcut.verb)?;
+            let draft = Draft::of_shortcut(spec, shortcut).ok()?;
+            let link = Link { draft, ..self.link(game.rules.about().id, spec) };
+            Some(Button::new(link.id(), &shortcut.label))
+        });
+        let buttons = shortcuts.chain([Button::new(self.panel_link().id(), "My turn")]);
+        let mut messages = Message::cards(&game.state().name, vec![game.named(&notice.text)]);
+        if let Some(last) = messages.pop() {
+            let picture = notice.picture.clone();
+            messages.push(Message { picture, ..last }.with_buttons(buttons).distinct());
+        }
+        let each =
+            |user| messages.iter().map(move |m| Parcel::send(Destination::User(user), m.clone()));
+        rung.into_iter().flat_map(each).collect()
+    }
+}

@@ -1,0 +1,224 @@
+//! A person's own panel: what he may know, and a button for all that he may do.
+
+use super::offers::Verbs;
+use super::{Home, LOG, board, find, games_of, reading};
+use crate::engine::ask::{Control, Draft};
+use crate::engine::{Actor, Panel, Spec, Text, Weight};
+use crate::game::{Game, Holder, Stage, Visit, verbs};
+use crate::render::message::limit;
+use crate::render::pages::pages;
+use crate::render::{Button, Menu, MenuItem, Message, Row, Tone};
+use crate::service::dialogue::{Call, Controls, Intent, Link, Opening, pager};
+use crate::service::{Reply, Result, Service, help};
+
+pub const HAND: Spec =
+    Spec::new("hand", "My turn", "Your private panel: your hand, and your moves");
+
+/// Leaves a card room for a page's number and for a warning.
+pub(super) const PAGE: usize = 3500;
+/// An action's result stands above the panel only if it leaves the panel in sight.
+const LONGEST_RESULT: usize = 1500;
+
+const DMS_CLOSED: &str = "Your DMs are closed to this bot, so it cannot ring you. \
+    “My turn” and /hand always work.";
+
+impl Service {
+    pub(in crate::service) async fn hand(&self, call: &Call<'_>) -> Result<Reply> {
+        let mut db = self.store.read().await?;
+        let user = call.request.user.id;
+        if call.link.object == 0 && call.request.place.guild.is_none() {
+            let games = games_of(&mut db, user).await?;
+            if games.len() > 1 {
+                let link = Link::new("game", &reading::LIST, 0);
+                return Ok(call.show(reading::list("Your games", &games, user, &link)));
+            }
+        }
+        let (home, visit) = find(&mut db, call).await?;
+        let wishes = db.wishes(user).await?;
+        drop(db);
+        let mut notes = Vec::new();
+        if wishes.dms && wishes.dms_closed && !wishes.hinted {
+            let mut db = self.store.write().await?;
+            db.note_hint(user).await?;
+            db.commit().await?;
+            notes.push(DMS_CLOSED.into());
+        }
+        Ok(call.show(private(&home, &visit, notes, call.link.page)))
+    }
+}
+
+/// `notes` stand above it: what he has just done, or why he could not.
+pub fn private(home: &Home, visit: &Visit, notes: Vec<Text>, page: usize) -> Message {
+    let Visit { game, user, .. } = visit;
+    let verbs = Verbs::new(home, visit);
+    let notes: Vec<Text> = notes.iter().map(|note| game.named(note)).collect();
+    let mut notes = pages(notes, LONGEST_RESULT).into_iter();
+    let mut lines = notes.next().unwrap_or_default();
+    lines.extend(notes.next().map(|_| "… The rest is in /game log.".into()));
+    let Some(view) = &verbs.view else { return board::lobby_panel(home, visit, lines) };
+
+    let panel = view.panel();
+    let mut choices = Choices::of(home, visit, &verbs, &panel);
+    lines.extend((!lines.is_empty()).then(Text::default));
+    let awaited = is_awaited(game, &game.actor(user.id));
+    if let Some(holder) = game.people().acting_for.filter(|_| game.people().is_umpire(user.id)) {
+        lines.push(format!("You are acting for {}.", game.holder_name(holder)).into());
+    }
+    lines.extend(board::standing(game, &panel));
+    lines.extend(board::sections(&panel));
+    let mut asked = std::mem::take(&mut choices.asked);
+    if asked.is_empty() {
+        asked.extend(panel.prompt.clone().filter(|_| game.in_play().is_ok()));
+    } else if let Some(prompt) = panel.prompt.clone().filter(|prompt| !asked.contains(prompt)) {
+        asked.insert(0, prompt);
+    }
+
+    // What he is asked stands last on every page, next to its buttons.
+    let named = |lines: Vec<Text>| lines.iter().map(|line| game.named(line)).collect::<Vec<_>>();
+    let asked = pages(named(asked), PAGE / 3).swap_remove(0);
+    let room = PAGE - crate::render::markdown::lines(&asked).encode_utf16().count();
+    let mut pages = pages(named(lines), room);
+    let page = page.min(pages.len() - 1);
+    let (remark, turns) = pager(&home.panel_link(), page, pages.len());
+    let mut lines = pages.swap_remove(page);
+    lines.extend(remark);
+    lines.extend((!asked.is_empty()).then(Text::default).into_iter().chain(asked));
+    choices.buttons.splice(0..0, turns);
+
+    let tone = if awaited { Tone::Urgent } else { board::tone(game) };
+    let rows = choices.rows(home);
+    let message = Message::card(&game.state().name, lines);
+    Message { tone, picture: panel.picture, rows, ..message }.distinct()
+}
+
+/// His DM. While he is not awaited it shows only what is his, so that it seldom needs an edit.
+pub fn direct(home: &Home, visit: &Visit) -> Message {
+    let (game, actor) = (&visit.game, visit.game.own_seats(visit.user.id));
+    let Some(battle) = game.battle().filter(|_| !is_awaited(game, &actor)) else {
+        return private(home, visit, Vec::new(), 0);
+    };
+    let (panel, public) = (battle.view(&actor).panel(), battle.view(&Actor::default()).panel());
+    let mut own = panel.clone();
+    own.sections.retain(|section| !public.sections.contains(section));
+    let mut lines = vec![Text::from("You are not awaited just now.")];
+    lines.extend(board::sections(&own).iter().map(|line| game.named(line)));
+    let mut pages = pages(lines, PAGE).into_iter();
+    let mut lines = pages.next().unwrap_or_default();
+    lines.extend(pages.next().map(|_| "… “My turn” has the rest.".into()));
+    let picture = panel.picture.filter(|picture| Some(picture) != public.picture.as_ref());
+    let message = Message { picture, ..Message::card(&game.state().name, lines) };
+    message.with_buttons([Button::new(home.panel_link().id(), HAND.label)])
+}
+
+/// Shown once: turning a page would be another look, and an unannounced one.
+pub fn peeked(home: &Home, game: &Game, holder: Holder) -> Message {
+    let panel = game.battle().map(|battle| battle.view(&game.holder_actor(holder)).panel());
+    let panel = panel.unwrap_or_default();
+    let lines: Vec<Text> = board::sections(&panel).iter().map(|line| game.named(line)).collect();
+    let mut message =
+        Message::card(format!("The secrets of {}", game.holder_name(holder)), Vec::new());
+    match &pages(lines.clone(), limit::CARD)[..] {
+        [whole] if !whole.is_empty() => message.lines.clone_from(whole),
+        [_] => message.lines.push("There are none just now.".into()),
+        _ => message.overflow(lines, Vec::new()),
+    }
+    message.picture = panel.picture;
+    message.with_buttons([Button::new(home.panel_link().id(), "Back")])
+}
+
+fn is_awaited(game: &Game, actor: &Actor) -> bool {
+    game.in_play().is_ok() && game.awaited().iter().any(|wait| actor.runs(wait.seat))
+}
+
+/// What he can do now, by how prominent it should be.
+#[derive(Default)]
+struct Choices {
+    /// The question that is put on the panel itself, with its rows.
+    asked: Vec<Text>,
+    inline: Vec<Row>,
+    buttons: Vec<Button>,
+    more: Vec<MenuItem>,
+}
+
+impl Choices {
+    fn of(home: &Home, visit: &Visit, verbs: &Verbs, panel: &Panel) -> Self {
+        let mut choices = Self::default();
+        let rules = visit.game.rules;
+        let (id, mut specs) = (rules.about().id, rules.verbs());
+        specs.sort_by_key(|spec| spec.weight);
+        for shortcut in &panel.shortcuts {
+            let opening = specs.iter().find(|spec| spec.name == shortcut.verb).and_then(|spec| {
+                verbs.opening(&home.link(id, spec), Draft::of_shortcut(spec, shortcut).ok()?)
+            });
+            choices.buttons.extend(opening.map(|it| Button::new(it.link.id(), &shortcut.label)));
+        }
+        for spec in specs.into_iter().filter(|spec| spec.weight != Weight::Unlisted) {
+            if let Some(opening) = verbs.opening(&home.link(id, spec), Draft::default()) {
+                choices.add(opening, spec.weight);
+            }
+        }
+
+        let of_game =
+            |name| verbs.opening(&home.link_to("game", verbs::GAME, name), Draft::default());
+        let prominence = |bright| if bright { Weight::Main } else { Weight::Rare };
+        let unseated = !visit.game.people().plays(visit.user.id);
+        choices.extend(of_game("undo"), Weight::Plain);
+        choices.extend(of_game("join"), prominence(unseated));
+        choices.more.push(item(&home.link("game", &LOG), LOG.label));
+        choices.more.push(item(&help::link(id), "How to play"));
+        for verb in verbs::UMPIRE {
+            let opening = verbs.opening(&home.link("umpire", &verb.spec), Draft::default());
+            choices.extend(opening, Weight::Rare);
+        }
+        choices.extend(of_game("leave"), Weight::Rare);
+        choices.extend(of_game("end"), prominence(panel.decided));
+        if visit.game.stage() == Stage::Ended {
+            choices.buttons.extend(board::report_button(home));
+        }
+        choices
+    }
+
+    fn extend(&mut self, opening: Option<Opening>, weight: Weight) {
+        opening.into_iter().for_each(|opening| self.add(opening, weight));
+    }
+
+    fn add(&mut self, Opening { link, first }: Opening, weight: Weight) {
+        let label = link.spec.label;
+        match (weight, first) {
+            (Weight::Inline, Some((question, Controls { rows, buttons, remark })))
+                if self.asked.is_empty()
+                    && rows.len() <= limit::ROWS - 2
+                    && !matches!(question.control, Control::Form { .. } | Control::File { .. }) =>
+            {
+                self.asked =
+                    question.notes.into_iter().chain([question.prompt]).chain(remark).collect();
+                self.inline = rows;
+                let relabel = |button: Button| match button.label.as_str() {
+                    "Next page" => Button::new(button.id, "More choices"),
+                    _ => button,
+                };
+                self.buttons.splice(0..0, buttons.into_iter().map(relabel));
+            }
+            (Weight::Inline | Weight::Main, _) => {
+                self.buttons.push(Button::new(link.id(), label).bright());
+            }
+            (Weight::Plain, _) => self.buttons.push(Button::new(link.id(), label)),
+            (Weight::Rare | Weight::Unlisted, _) => self.more.push(item(&link, label)),
+        }
+    }
+
+    fn rows(mut self, home: &Home) -> Vec<Row> {
+        let room = (limit::ROWS - 1 - self.inline.len()) * limit::BUTTONS_IN_A_ROW;
+        let crowded_out = self.buttons.split_off(room.min(self.buttons.len()));
+        self.more.splice(0..0, crowded_out.iter().map(|it| MenuItem::new(&it.id, &it.label, "")));
+        // The last are the rarest, and each is still a slash command.
+        self.more.truncate(limit::MENU_ITEMS);
+        let id = home.panel_link().intent(Intent::Follow).id();
+        let more = Menu { id, hint: "More".to_owned(), items: self.more, min: 1, max: 1 };
+        [self.inline, Row::of_buttons(self.buttons), vec![Row::Menu(more)]].concat()
+    }
+}
+
+fn item(link: &Link, label: &str) -> MenuItem {
+    MenuItem::new(link.id(), label, link.spec.help)
+}

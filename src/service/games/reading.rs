@@ -1,0 +1,107 @@
+//! Looking things up: the board, the list of games, and a running game's armies and options.
+
+use super::{Home, board, find, games_of, load};
+use crate::engine::text::Span;
+use crate::engine::{Actor, Spec, Text, UserId, Values, strong, text};
+use crate::game::{Game, Stage, Visit};
+use crate::render::pages::pages;
+use crate::render::{Button, Message};
+use crate::service::dialogue::{Call, Link, pager};
+use crate::service::{Reply, Result, Service};
+
+pub const BOARD: Spec =
+    Spec::new("board", "Board", "Post the board afresh, at the foot of the channel");
+pub const LIST: Spec =
+    Spec::new("list", "Games", "List this server’s open games, or in a DM your own");
+
+const GAMES_A_PAGE: usize = 8;
+
+impl Service {
+    /// A tap leafs through a private copy; the command fetches the public one back.
+    pub(in crate::service) async fn board(&self, call: &Call<'_>) -> Result<Reply> {
+        if call.is_tap() || call.request.place.guild.is_none() {
+            let (home, visit) = find(&mut self.store.read().await?, call).await?;
+            return Ok(call.show(board::board(&home, &visit.game, Some(call.link.page))));
+        }
+        let mut db = self.store.write().await?;
+        let (home, Visit { mut game, .. }) = find(&mut db, call).await?;
+        game.recall_board();
+        let refresh = home.save(&mut db, &game).await?;
+        self.commit(db, vec![refresh]).await?;
+        Ok(Reply::private("The board follows."))
+    }
+
+    pub(in crate::service) async fn list(&self, call: &Call<'_>) -> Result<Reply> {
+        let (mut db, user) = (self.store.read().await?, call.request.user.id);
+        let Some(guild) = call.request.place.guild else {
+            return Ok(call.show(list(
+                "Your games",
+                &games_of(&mut db, user).await?,
+                user,
+                &call.link,
+            )));
+        };
+        let rows = db.open_games_in(guild).await?.into_iter();
+        let games: Vec<_> = rows.filter_map(|row| load(row).ok()).collect();
+        Ok(call.show(list("Games on this server", &games, user, &call.link)))
+    }
+}
+
+/// Of a game that is not his it gives only the system and the channel, which may be a private one.
+pub fn list(title: &str, games: &[(Home, Game)], user: UserId, link: &Link) -> Message {
+    let pages = games.len().div_ceil(GAMES_A_PAGE);
+    let page = link.page.min(pages.saturating_sub(1));
+    let (mut lines, mut buttons) = (Vec::new(), Vec::new());
+    for (home, game) in games.iter().skip(page * GAMES_A_PAGE).take(GAMES_A_PAGE) {
+        let (people, channel) = (game.people(), Span::Channel(home.channel.0));
+        if !people.plays(user) && !people.is_umpire(user) {
+            let stage = if game.stage() == Stage::Lobby { "a lobby" } else { "under way" };
+            lines.push(text![game.rules.about().title, " in ", channel, format!(" · {stage}")]);
+            continue;
+        }
+        let status = game.battle().map(|battle| battle.view(&Actor::default()).panel().status);
+        let status = status.unwrap_or_else(|| "in the lobby".to_owned());
+        let (name, pace) = (&game.state().name, &game.state().pace);
+        let mut line = text![strong(name), " in ", channel, format!(" · {status}")];
+        let mut button = Button::new(home.panel_link().id(), name);
+        if let Some(player) = people.find(user).filter(|&player| pace.awaits(player)) {
+            let due = pace.deadline(crate::game::Holder::Player(player));
+            let due = due.map(|due| text![" by ", Span::Time(due)]).unwrap_or_default();
+            line.push(text![" · ", strong("you are awaited"), due]);
+            button = button.bright();
+        }
+        lines.push(line);
+        buttons.push(button);
+    }
+    lines.extend(games.is_empty().then(|| "None is open. /game new opens one.".into()));
+    let (remark, turns) = pager(&Link::new(link.command, link.spec, 0), page, pages);
+    lines.extend(remark);
+    Message::card(title, lines).with_buttons(buttons).with_buttons(turns)
+}
+
+/// Whoever cannot change the armies or the options is shown them instead, if he asks for no change.
+pub fn only_reads_setup(call: &Call, visit: &Visit) -> bool {
+    matches!(call.link.verb().as_str(), "game roster" | "game option")
+        && call.link.draft.answers.is_empty()
+        && visit.prepares().is_err()
+}
+
+pub fn setup(home: &Home, game: &Game, link: &Link) -> Message {
+    let (about, setup) = (game.rules.about(), &game.state().setup);
+    let mut lines: Vec<Text> = Vec::new();
+    if link.spec.name == "roster" {
+        lines.extend(setup.roster.outline(about.traits).lines().map(Text::from));
+    } else {
+        lines.extend(about.options.iter().map(|option| game.option_line(option)));
+        for table in about.options.iter().filter(|it| matches!(it.values, Values::Table { .. })) {
+            lines.extend([Text::default(), strong(table.name)]);
+            lines.extend(setup.option(table.name).lines().map(Text::from));
+        }
+        lines.extend(lines.is_empty().then(|| "This system has no options.".into()));
+    }
+    let mut pages = pages(lines, super::panel::PAGE);
+    let page = link.page.min(pages.len() - 1);
+    let (remark, turns) = pager(&home.link(link.command, link.spec), page, pages.len());
+    let lines = pages.swap_remove(page).into_iter().chain(remark).collect();
+    Message::card(link.spec.label, lines).with_buttons(turns)
+}

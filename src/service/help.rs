@@ -1,0 +1,137 @@
+//! `/help`: each topic on one screen, with buttons to the others.
+
+use std::sync::LazyLock;
+
+use super::commands;
+use super::dialogue::{Call, Link};
+use super::{Reply, Result};
+use crate::engine::ask::Answer;
+use crate::engine::text::code;
+use crate::engine::{Arg, ArgKind, Spec, Text, strong, text};
+use crate::render::message::limit;
+use crate::render::pages::pages;
+use crate::render::{Button, Message};
+use crate::systems;
+
+pub static HELP: LazyLock<Spec> = LazyLock::new(|| {
+    static NAMES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| names().collect());
+    static ARGS: LazyLock<[Arg; 1]> =
+        LazyLock::new(|| [Arg::new("topic", "What to read about", ArgKind::Fixed(&NAMES))]);
+    Spec::new("help", "Help", "How to play each system, roll dice and run a game").args(&*ARGS)
+});
+
+struct Topic {
+    name: &'static str,
+    title: &'static str,
+    paragraphs: &'static [&'static str],
+    /// The command whose verbs it lists.
+    command: Option<&'static str>,
+}
+
+const TOPICS: &[Topic] = &[
+    Topic {
+        name: "game",
+        title: "Running a game",
+        paragraphs: &[
+            "A channel or a thread has one game at a time. Its board says who is awaited, and \
+             “My turn” opens your private panel, where everything can be done by tapping.",
+            "One person may play several commanders, a side, or both sides.",
+        ],
+        command: Some("game"),
+    },
+    Topic {
+        name: "rosters",
+        title: "Your own armies",
+        paragraphs: &[
+            "In the lobby, “Armies” opens the sample in a form. Write each side on a line of its \
+             own, and under it its commanders and units, with one more dash for each level:",
+            "French\n- Ney\n-- 1st Ligne\n-- 2nd Ligne",
+            "What the rules need to know follows a name, after commas, as in the sample. A roster \
+             of one side replaces that army only. /game roster also takes a file: the same \
+             outline, or CSV from a spreadsheet.",
+        ],
+        command: None,
+    },
+    Topic {
+        name: "post",
+        title: "Playing by post",
+        paragraphs: &[
+            "With /game new pace:post, whoever is awaited has 24 hours and gets one reminder. Then \
+             a harmless default is played for him. The umpire can change the time, or pause.",
+            "Standing instructions, under “More” on your panel, answer small questions for you at \
+             once, so that a turn seldom waits. Nobody can tell what you hold from them.",
+            "/me lists your games and where you are awaited.",
+        ],
+        command: None,
+    },
+    Topic {
+        name: "umpire",
+        title: "The umpire",
+        paragraphs: &["Whoever opens a game is its umpire, and sees no secrets. A neutral umpire \
+             has no seat and sees all. Every use of these tools is announced."],
+        command: Some("umpire"),
+    },
+    Topic {
+        name: "fairness",
+        title: "Fair dice",
+        paragraphs: &[
+            "A lobby shows the fingerprint of a secret seed, from which every roll and shuffle of \
+             the game will come. The end reveals the seed.",
+            "/game export then gives a file that the program “galloper verify” checks against that \
+             fingerprint. This proves that no die was changed. It cannot prove that the bot’s host, \
+             who can read its database, did not look at a hand.",
+        ],
+        command: None,
+    },
+];
+
+/// Opens a topic.
+pub fn link(topic: &str) -> Link {
+    Link::new("help", &HELP, 0).with("topic", Answer::Typed(topic.to_owned()))
+}
+
+pub fn answer(call: &Call) -> Result<Reply> {
+    let name = call.link.draft.text("topic").unwrap_or_default();
+    let paragraphs =
+        |all: &[&str]| all.iter().flat_map(|&it| [it.into(), Text::default()]).collect();
+    let (title, mut lines, command): (_, Vec<Text>, _) = if let Some(rules) = systems::find(name) {
+        let about = rules.about();
+        let mut lines: Vec<Text> = paragraphs(about.lesson);
+        lines.push(text!["Play it with ", code(format!("/game new system:{name}")), "."]);
+        lines.push(about.credit.into());
+        (about.title, lines, None)
+    } else if let Some(topic) = TOPICS.iter().find(|topic| topic.name == name) {
+        (topic.title, paragraphs(topic.paragraphs), topic.command.and_then(commands::find))
+    } else {
+        let buttons = names().map(|(name, title)| Button::new(link(name).id(), title));
+        return Ok(call.show(Message::card("Galloper", overview()).with_buttons(buttons)));
+    };
+    if let Some(command) = command {
+        let verb =
+            |spec: &&Spec| text![code(format!("/{} {}", command.name, spec.name)), " ", spec.help];
+        lines.extend(command.verbs.iter().map(verb));
+    }
+    let message = Message::card(title, pages(lines, limit::CARD).swap_remove(0));
+    Ok(call
+        .show(message.with_buttons([Button::new(Link::new("help", &HELP, 0).id(), "All topics")])))
+}
+
+fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let systems = systems::ALL.iter().map(|rules| (rules.about().id, rules.about().title));
+    systems.chain(TOPICS.iter().map(|topic| (topic.name, topic.title)))
+}
+
+fn overview() -> Vec<Text> {
+    let mut lines = vec![
+        "You keep the table. Galloper deals the hands, keeps the secrets, delays the orders and \
+         rolls the dice."
+            .into(),
+        Text::default(),
+        text![code("/game new"), " opens a lobby with sample armies, for one of these:"],
+    ];
+    let about = systems::ALL.iter().map(|rules| rules.about());
+    lines.extend(about.map(|about| text![strong(about.title), format!(": {}", about.pitch)]));
+    lines.push(Text::default());
+    lines.push(text![code("/roll"), ", ", code("/odds"), " and ", code("/deck"), " need no game."]);
+    lines
+}

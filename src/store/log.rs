@@ -1,0 +1,68 @@
+//! A game's log, and the saves that undo and rewind go back to.
+
+use serde_json::value::RawValue;
+
+use super::db::params;
+use super::{Db, GameId, Result};
+use crate::game::{Done, Entry, Mark, Past};
+
+impl Db {
+    /// False if this interaction has been logged before.
+    pub async fn add_entry(
+        &mut self,
+        game: GameId,
+        interaction: Option<u64>,
+        done: &Done,
+    ) -> Result<bool> {
+        let sql = "INSERT INTO log (game_id, number, interaction_id, entry, save, opens_turn)
+            VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (interaction_id) DO NOTHING";
+        let (entry, save) = (serde_json::to_string(&done.entry)?, done.save.as_deref());
+        let (number, save) = (done.number, save.map(RawValue::get));
+        let row = params![game, number, interaction, &entry, save, done.opens_turn];
+        let added = self.run(sql, row).await? == 1;
+        if let Some((first, last)) = done.expired {
+            let sql = "UPDATE log SET save = NULL
+                WHERE game_id = $1 AND number BETWEEN $2 AND $3 AND opens_turn = 0";
+            self.run(sql, params![game, first, last]).await?;
+        }
+        Ok(added)
+    }
+
+    /// From this number on, oldest first.
+    pub async fn entries(&mut self, game: GameId, from: u32) -> Result<Vec<Entry>> {
+        let sql = "SELECT entry FROM log WHERE game_id = $1 AND number >= $2 ORDER BY number";
+        let rows: Vec<(String,)> = self.all(sql, params![game, from]).await?;
+        rows.iter().map(|(entry,)| Ok(serde_json::from_str(entry)?)).collect()
+    }
+
+    /// A batch of those before this number, newest first, each with its own.
+    pub async fn entries_before(&mut self, game: GameId, before: i64) -> Result<Vec<(i64, Entry)>> {
+        let sql = "SELECT number, entry FROM log WHERE game_id = $1 AND number < $2
+            ORDER BY number DESC LIMIT 100";
+        let rows: Vec<(i64, String)> = self.all(sql, params![game, before]).await?;
+        rows.iter().map(|(number, entry)| Ok((*number, serde_json::from_str(entry)?))).collect()
+    }
+
+    pub async fn marks(&mut self, game: GameId) -> Result<Vec<Mark>> {
+        let sql = "SELECT number, entry, opens_turn FROM log
+            WHERE game_id = $1 AND save IS NOT NULL ORDER BY number";
+        let rows: Vec<(i64, String, i64)> = self.all(sql, params![game]).await?;
+        let mark = |(number, entry, opens_turn): &(i64, String, i64)| {
+            let entry = serde_json::from_str(entry)?;
+            Ok(Mark { number: *number as u32, entry, opens_turn: *opens_turn != 0 })
+        };
+        rows.iter().map(mark).collect()
+    }
+
+    pub async fn past(
+        &mut self,
+        game: GameId,
+        number: u32,
+        with_entries: bool,
+    ) -> Result<Option<Past>> {
+        let sql = "SELECT save FROM log WHERE game_id = $1 AND number = $2 AND save IS NOT NULL";
+        let Some((save,)) = self.one(sql, params![game, number]).await? else { return Ok(None) };
+        let entries = if with_entries { self.entries(game, number).await? } else { Vec::new() };
+        Ok(Some(Past { save: RawValue::from_string(save)?, entries }))
+    }
+}

@@ -1,0 +1,45 @@
+//! What somebody wrote for an action that did not go through.
+
+use serde::{Deserialize, Serialize};
+
+use super::db::params;
+use super::{Db, GameId, Result};
+use crate::engine::UserId;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Unsent {
+    /// What he had picked by then, such as the receiver. It is offered again only for the same.
+    pub picked: Vec<String>,
+    /// By argument.
+    pub written: Vec<(String, String)>,
+}
+
+impl Db {
+    pub async fn keep_unsent(
+        &mut self,
+        game: GameId,
+        user: UserId,
+        verb: &str,
+        unsent: &Unsent,
+    ) -> Result<()> {
+        let sql = "INSERT INTO unsent (game_id, user_id, verb, typed) VALUES ($1, $2, $3, $4)
+            ON CONFLICT (game_id, user_id, verb) DO UPDATE SET typed = $4";
+        self.run(sql, params![game, user, verb, &serde_json::to_string(unsent)?]).await.map(drop)
+    }
+
+    pub async fn unsent(
+        &mut self,
+        game: GameId,
+        user: UserId,
+        verb: &str,
+    ) -> Result<Option<Unsent>> {
+        let sql = "SELECT typed FROM unsent WHERE game_id = $1 AND user_id = $2 AND verb = $3";
+        let row: Option<(String,)> = self.one(sql, params![game, user, verb]).await?;
+        Ok(row.map(|(typed,)| serde_json::from_str(&typed)).transpose()?)
+    }
+
+    pub async fn drop_unsent(&mut self, game: GameId, user: UserId, verb: &str) -> Result<()> {
+        let sql = "DELETE FROM unsent WHERE game_id = $1 AND user_id = $2 AND verb = $3";
+        self.run(sql, params![game, user, verb]).await.map(drop)
+    }
+}

@@ -1,0 +1,29 @@
+//! What a user has chosen, and what he has been told.
+
+use super::db::params;
+use super::{Db, Result};
+use crate::engine::UserId;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Wishes {
+    pub dms: bool,
+    pub reminders: bool,
+    /// Discord refused the last DM to him.
+    pub dms_closed: bool,
+    /// He has been told so.
+    pub hinted: bool,
+}
+
+impl Db {
+    pub async fn wishes(&mut self, user: UserId) -> Result<Wishes> {
+        let sql = "SELECT wants_dms, wants_reminders, dms_closed, hinted FROM users WHERE id = $1";
+        let row: Option<(i64, i64, i64, i64)> = self.one(sql, params![user]).await?;
+        let flags = <[i64; 4]>::from(row.unwrap_or((1, 1, 0, 0)));
+        let [dms, reminders, dms_closed, hinted] = flags.map(|flag| flag != 0);
+        Ok(Wishes { dms, reminders, dms_closed, hinted })
+    }
+
+    pub async fn note_hint(&mut self, user: UserId) -> Result<()> {
+        self.run("UPDATE users SET hinted = 1 WHERE id = $1", params![user]).await.map(drop)
+    }
+}
