@@ -73,7 +73,7 @@ impl Orders {
     pub(super) fn regroup(&mut self, docket: Docket, body: &Body, cx: &mut Context) {
         let unit = docket.to;
         for &part in &body.detach {
-            if !self.state(part).is_gone() && self.may_regroup(part, docket) {
+            if self.may_regroup(part, docket) {
                 self.state_mut(part).rejoining = false;
                 self.detach(part, unit, cx);
             }
@@ -102,6 +102,10 @@ impl Orders {
     pub(super) fn detach(&mut self, part: Unit, at_word_of: Unit, cx: &mut Context) {
         let Some(carrier) = self.state(part).with else { return };
         let known = |other: &Unit| self.army[*other].keeper == self.army[part].keeper;
+        // Another player's unit goes even if it is destroyed, or the silence would say so.
+        if self.state(part).is_gone() && known(&carrier) {
+            return;
+        }
         let carriers = self.carriers(part).filter(known);
         let holds: Vec<Docket> = carriers.flat_map(|unit| self.state(unit).holds.clone()).collect();
         let state = self.state_mut(part);

@@ -239,7 +239,7 @@ impl Orders {
     /// Another player's unit outlives the one that it moved with.
     fn free_survivors(&mut self, gone: Unit, cx: &mut Context) {
         for part in self.army.units() {
-            if self.state(part).with == Some(gone) && !self.state(part).is_gone() {
+            if self.state(part).with == Some(gone) {
                 self.detach(part, gone, cx);
             }
         }

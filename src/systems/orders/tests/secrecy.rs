@@ -1,6 +1,7 @@
 //! What the inherited twins cannot see, since they stop comparing when a phase ends.
 
 use super::*;
+use crate::systems::suites::play_at_random;
 
 fn sight(game: &Game, who: &str) -> String {
     let view = serde_json::to_string(&game.state.view(&game.actor(who))).unwrap();
@@ -76,6 +77,46 @@ fn a_commander_cannot_learn_a_team_mates_state_by_rallying_it() {
         game.play("Battalion", "rally Able");
         game.end_phase();
         sight(&game, "Battalion")
+    };
+    assert_eq!(story(true), story(false));
+}
+
+/// Four levels, three sides, and detachments that mix several players' units.
+const ODD_ARMIES: &str = "
+Blue
+- Brigade
+-- Guards, battalion, together
+--- Right Company
+---- Lead Platoon, seat
+---- Reserve Platoon
+--- Left Company, irregular
+-- Horse, company, mounted, attached to Guards
+-- Guide, section, attached to Right Company
+- Spare Battalion
+Red
+- Column
+-- Vanguard
+Green
+- Partisans";
+
+#[test]
+fn odd_armies_play_on_and_keep_their_secrets() {
+    let instant = "high: 0\nmedium: 0\nlow: 1\ncommander lost: 1\nled in person: 5";
+    for options in [&[][..], &[("delays", instant), ("rally-roll", "d6 4+")]] {
+        play_at_random::<Orders>(ODD_ARMIES, options, 55..58);
+    }
+}
+
+#[test]
+fn a_host_cannot_learn_that_an_attached_unit_is_destroyed() {
+    let story = |destroyed: bool| {
+        let mut game = Game::new(&ARMIES.replace("mounted, high", "attached to Able"), &[]);
+        game.end_phase();
+        if destroyed {
+            game.play("Battalion", "record Destroyed units:Scouts");
+        }
+        game.play("Able", "record Destroyed units:Able");
+        sight(&game, "Able")
     };
     assert_eq!(story(true), story(false));
 }
