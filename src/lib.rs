@@ -8,6 +8,7 @@ mod dice;
 mod discord;
 mod engine;
 mod game;
+mod record;
 mod render;
 mod service;
 mod settings;

@@ -43,6 +43,15 @@ enum Command {
         /// An outline or a CSV file; - is standard input
         file: PathBuf,
     },
+    /// Check an ended game's rolls and shuffles against its seed
+    Verify {
+        /// The .json file of /game export, or each of its parts
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// The digest that was posted in the channel when the game ended
+        #[arg(long, value_name = "D")]
+        digest: Option<String>,
+    },
     /// Print the licences of Galloper and of the font inside it
     Licences,
 }
@@ -74,6 +83,11 @@ fn run(program: Program, out: &mut dyn Write) -> Result<ExitCode> {
         Some(Command::Roll(roll)) => roll.run(out)?,
         Some(Command::Odds(odds)) => odds.run(out)?,
         Some(Command::Roster { system, file }) => roster::run(&system, &file, out)?,
+        Some(Command::Verify { files, digest }) => {
+            let files = files.iter().map(|path| Ok((path.display().to_string(), read(path)?)));
+            let files: Vec<_> = files.collect::<Result<_>>()?;
+            write!(out, "{}", crate::record::verify(&files, digest.as_deref())?)?;
+        }
         Some(Command::Licences) => write!(
             out,
             "Galloper is under the {} licence. Its pictures are lettered in DejaVu, whose \

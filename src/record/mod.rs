@@ -1,0 +1,260 @@
+//! A game as it is exported: JSON for programs, and a battle report for people. Both are made from
+//! one [`Record`], which holds only what its reader may know. `docs/record.md` gives the format.
+
+mod parts;
+mod report;
+#[cfg(test)]
+mod tests;
+mod verify;
+
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+pub use self::parts::LOG_ROOM;
+pub use self::report::Pictures;
+pub use self::verify::verify;
+use crate::engine::random::Draw;
+use crate::engine::text::Span;
+use crate::engine::{About, Actor, Audience, Notice, Panel, Picture, Roster, Text, UserId};
+use crate::game::{Entry, Game, Holder, Stage};
+
+const FORMAT: &str = "galloper-record";
+/// It counts up only when a field changes its meaning or goes.
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+pub struct Record<'a> {
+    format: &'static str,
+    version: u32,
+    name: &'a str,
+    system: &'static str,
+    stage: Stage,
+    /// The player whose secrets it holds, while the game runs.
+    viewer: Option<&'a str>,
+    part: usize,
+    parts: usize,
+    commitment: String,
+    /// As text, since JavaScript would round them.
+    joins: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    digest: Option<String>,
+    umpire: &'a str,
+    sides: Vec<Army<'a>>,
+    options: &'a std::collections::BTreeMap<String, String>,
+    position: Option<Position>,
+    log: Vec<Event<'a>>,
+    #[serde(skip)]
+    about: &'static About,
+    #[serde(skip)]
+    roster: &'a Roster,
+}
+
+#[derive(Serialize)]
+struct Army<'a> {
+    name: &'a str,
+    players: Vec<&'a str>,
+    roster: Vec<Member<'a>>,
+}
+
+#[derive(Serialize)]
+struct Member<'a> {
+    name: &'a str,
+    under: Option<&'a str>,
+    player: Option<&'a str>,
+    traits: &'a std::collections::BTreeMap<String, crate::engine::roster::Value>,
+}
+
+#[derive(Serialize)]
+struct Position {
+    status: String,
+    sections: Vec<Section>,
+}
+
+#[derive(Serialize)]
+struct Section {
+    heading: String,
+    lines: Vec<Words>,
+}
+
+/// An entry of the log.
+#[derive(Serialize)]
+struct Event<'a> {
+    #[serde(serialize_with = "as_time")]
+    at: i64,
+    turn: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<&'a Value>,
+    lines: Vec<Line<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    draws: &'a [Draw],
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    text: Words,
+    /// The seats that were told, unless everyone was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    secret: Option<Vec<&'a str>>,
+    #[serde(skip)]
+    picture: Option<&'a Picture>,
+}
+
+/// Text with its players named. In JSON it is one string.
+struct Words(Text);
+
+impl Serialize for Words {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(&self.0)
+    }
+}
+
+fn as_time<S: Serializer>(seconds: &i64, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_str(&Text::from(Span::Time(*seconds)))
+}
+
+impl<'a> Record<'a> {
+    pub fn new(game: &'a Game, log: &'a [Entry], asker: UserId) -> Self {
+        let (state, people, actor) = (game.state(), game.people(), game.actor(asker));
+        let is_over = game.stage() == Stage::Ended;
+        let player = people.find(asker);
+        let has_secrets = !is_over && (actor.sees_all || !actor.seats.is_empty());
+        let events = log.iter().filter_map(|entry| {
+            let is_open = is_over || (player.is_some() && entry.by == player);
+            Event::new(game, entry, &actor, is_open)
+        });
+        let log: Vec<Event> = events.collect();
+        let has_secrets = has_secrets || (!is_over && log.iter().any(|it| it.command.is_some()));
+        Self {
+            format: FORMAT,
+            version: VERSION,
+            name: &state.name,
+            system: game.rules.about().id,
+            stage: game.stage(),
+            viewer: player.filter(|_| has_secrets).map(|player| people.name(player)),
+            part: 1,
+            parts: 1,
+            commitment: state.seed.commitment(),
+            joins: state.joins.iter().map(u64::to_string).collect(),
+            seed: is_over.then(|| state.seed.hex()),
+            digest: is_over.then(|| state.stream.digest()),
+            umpire: people.name(people.umpire),
+            sides: (0..state.setup.roster.sides.len()).map(|side| Army::new(game, side)).collect(),
+            options: &state.setup.options,
+            position: Position::new(game, &actor),
+            log,
+            about: game.rules.about(),
+            roster: &state.setup.roster,
+        }
+    }
+
+    /// With no extension: `quatre-bras`, or `quatre-bras-part-2`.
+    pub fn file_name(&self) -> String {
+        let plain = deunicode::deunicode(self.name).to_lowercase();
+        let words = plain.split(|letter: char| !letter.is_ascii_alphanumeric());
+        let name: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+        let name: String = name.join("-").chars().take(60).collect();
+        let name = if name.is_empty() { self.system } else { &name };
+        if self.parts == 1 { name.to_owned() } else { format!("{name}-part-{}", self.part) }
+    }
+
+    /// The top level and each entry of the log have a line of their own, so that it can be read
+    /// and compared as text without a line for every card of every shuffle.
+    pub fn json(&self) -> serde_json::Result<String> {
+        let (mut text, mut depth, mut in_string, mut escaped) = (String::new(), 0, false, false);
+        for letter in serde_json::to_string(self)?.chars() {
+            let is_mark = !in_string;
+            in_string ^= letter == '"' && !escaped;
+            escaped = in_string && letter == '\\' && !escaped;
+            let new_line = |depth: usize| format!("\n{}", " ".repeat(depth));
+            match letter {
+                '{' | '[' if is_mark => depth += 1,
+                '}' | ']' if is_mark => {
+                    depth -= 1;
+                    text += &if depth < 2 { new_line(depth) } else { String::new() };
+                }
+                _ => {}
+            }
+            text.push(letter);
+            match letter {
+                '{' | '[' | ',' if is_mark && depth <= 2 => text += &new_line(depth),
+                ':' | ',' if is_mark => text.push(' '),
+                _ => {}
+            }
+        }
+        Ok(text + "\n")
+    }
+}
+
+impl<'a> Army<'a> {
+    fn new(game: &'a Game, side: usize) -> Self {
+        let (roster, people) = (&game.state().setup.roster, game.people());
+        let entries = roster.entries.iter().enumerate().filter(|(_, entry)| entry.side.0 == side);
+        let members = entries.map(|(place, entry)| Member {
+            name: &entry.name,
+            under: entry.parent.map(|parent| roster.entries[parent].name.as_str()),
+            player: match people.holder(crate::engine::Seat(place)) {
+                Holder::Player(player) => Some(people.name(player)),
+                Holder::Nobody => None,
+            },
+            traits: &entry.traits,
+        });
+        let members: Vec<Member> = members.collect();
+        let joined = people.joined.iter().filter(|(joined, _)| joined.0 == side);
+        let joined = joined.map(|(_, player)| people.name(*player));
+        let mut players = Vec::new();
+        for player in members.iter().filter_map(|member| member.player).chain(joined) {
+            players.extend((!players.contains(&player)).then_some(player));
+        }
+        Self { name: &roster.sides[side], players, roster: members }
+    }
+}
+
+impl Position {
+    /// The board, then whatever the viewer's own panel adds to it.
+    fn new(game: &Game, viewer: &Actor) -> Option<Self> {
+        let panel = |viewer: &Actor| Some(game.battle()?.view(viewer).panel());
+        let Panel { status, mut sections, .. } = panel(&Actor::default())?;
+        for own in panel(viewer)?.sections {
+            sections.extend((!sections.contains(&own)).then_some(own));
+        }
+        let sections = sections.into_iter().map(|section| Section {
+            heading: section.heading,
+            lines: section.lines.iter().map(|line| Words(game.named(line))).collect(),
+        });
+        Some(Self { status, sections: sections.collect() })
+    }
+}
+
+impl<'a> Event<'a> {
+    /// Who did it and how is shown only if it `is_open`: a notice is worded so as not to tell a
+    /// choice from a default or a standing instruction, and the command would.
+    fn new(game: &'a Game, entry: &'a Entry, viewer: &Actor, is_open: bool) -> Option<Self> {
+        let line = |notice: &'a Notice| Line {
+            text: Words(game.named(&notice.text)),
+            secret: match &notice.audience {
+                Audience::Everyone => None,
+                Audience::Seats(seats) => {
+                    Some(seats.iter().map(|it| game.seat_name(*it)).collect())
+                }
+            },
+            picture: notice.picture.as_ref(),
+        };
+        let seen = entry.notices.iter().filter(|notice| notice.audience.includes(viewer));
+        let lines: Vec<Line> = seen.map(line).collect();
+        (is_open || !lines.is_empty()).then(|| Self {
+            at: entry.at,
+            turn: entry.turn,
+            by: entry.by.filter(|_| is_open).map(|player| game.people().name(player)),
+            command: entry.by.filter(|_| is_open).map(|_| entry.verb.as_str()),
+            action: entry.play.as_ref().filter(|_| is_open).map(|play| &play.action),
+            lines,
+            draws: if game.stage() == Stage::Ended { &entry.draws } else { &[] },
+        })
+    }
+}
