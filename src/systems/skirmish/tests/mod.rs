@@ -14,7 +14,7 @@ use super::instructions::Instruction;
 use super::man::{Man, Secrets, Word};
 use crate::engine::Seat;
 use crate::engine::ask::{Control, Question};
-use crate::systems::suites::Trial;
+use crate::systems::suites::{Trial, play_at_random};
 
 type Game = Trial<Skirmish>;
 
@@ -67,6 +67,15 @@ fn choices(question: &Question) -> Vec<&str> {
 #[track_caller]
 fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no “{part}” in:\n{text}");
+}
+
+/// Few men and few rounds reach empty guns and the end of the fight, as the sample seldom does.
+#[test]
+fn random_duels_play_on_and_keep_their_secrets() {
+    let gangs = "A\n- Ed, derringer, musket\nB\n- Jim, derringer\n- Kid, musket, mounted";
+    let tables = [("weapons", "derringer 1 6\nmusket 1 30"), ("decks", "all: A1 A2 B1 B2")];
+    play_at_random::<Skirmish>(gangs, &tables, 0..9);
+    play_at_random::<Skirmish>(gangs, &[tables[0], ON_ACTING], 9..18);
 }
 
 /// Gives a man other secrets that fit all that is public.
