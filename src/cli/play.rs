@@ -45,7 +45,7 @@ impl Play {
             None => {
                 let lines = io::stdin().lock().lines();
                 let lines = lines.map(|line| line.map(|line| line.replace('\u{feff}', "")));
-                terminal::play(&mut session, "line", lines, false, out).await
+                terminal::play(&mut session, "stdin", lines, false, out).await
             }
         }
     }

@@ -10,7 +10,7 @@ mod verify;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-pub use self::parts::LOG_ROOM;
+pub use self::parts::{LOG_ROOM, PICTURE_ROOM};
 pub use self::report::Pictures;
 pub use self::verify::verify;
 use crate::engine::random::Draw;

@@ -4,9 +4,11 @@ use super::{Event, Record, report};
 use crate::engine::words::count;
 use crate::engine::{Refusal, ensure};
 
-/// The bytes of log that one part holds. Discord takes 10 MiB a file, and the armies, the position
-/// and the pictures need the rest.
-pub const LOG_ROOM: usize = 5 << 20;
+/// The bytes of log that one part holds. Discord takes 10 MiB a file.
+pub const LOG_ROOM: usize = 3 << 20;
+/// The bytes of players' pictures that one report holds. As text they grow by a third, which
+/// leaves over 1 MiB for the armies and the position.
+pub const PICTURE_ROOM: usize = 4 << 20;
 
 impl Record<'_> {
     /// Keeps only this part of the log, counted from 1.

@@ -203,6 +203,7 @@ impl Record<'_> {
 
 fn contents(chapters: &[&[&Event]]) -> Markup {
     let turns = chapters.iter().enumerate().filter_map(|(at, it)| Some((at, it.first()?.turn?)));
+    let turns = turns.filter(|(_, turn)| *turn > 0);
     html! {
         @if turns.clone().count() > 1 {
             nav aria-label="Turns" {
@@ -228,10 +229,11 @@ fn chapter(
     let is_new_day = before.is_some_and(|before| day(before.at) != day(first.at));
     html! {
         @match first.turn {
-            None => details { summary { "Before the battle" } (told) },
+            None => details { summary { "The lobby" } (told) },
             Some(turn) => section id={ "chapter-" (place) } {
                 h2 {
-                    "Turn " (turn) @if is_again { ", again" }
+                    @if turn == 0 { "Before the first turn" } @else { "Turn " (turn) }
+                    @if is_again { ", again" }
                     @if is_new_day { " " small { (day(first.at)) } }
                 }
                 (told)

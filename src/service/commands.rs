@@ -46,7 +46,7 @@ pub fn all() -> &'static [Command] {
         let of_game = |name: &str| specs(verbs::GAME).find(|spec| spec.name == name);
         let mut game = vec![&*games::NEW];
         game.extend(["join", "leave", "roster", "option", "start"].into_iter().filter_map(of_game));
-        game.extend([&games::BOARD, &games::LOG, &games::LIST]);
+        game.extend([&games::BOARD, &games::LOG, &games::EXPORT, &games::LIST]);
         game.extend(["undo", "end"].into_iter().filter_map(of_game));
         let others = [
             Command::group("game", "Open, join and run this channel’s game", game),

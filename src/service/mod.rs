@@ -72,6 +72,7 @@ impl Service {
             ("game", "new") => self.new_game(call).await,
             ("game", "board") => self.board(call).await,
             ("game", "log") => self.log(call).await,
+            ("game", "export") => self.export(call).await,
             ("game", "list") => self.list(call).await,
             _ => self.act(call).await,
         };

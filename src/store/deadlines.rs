@@ -5,6 +5,11 @@ use super::{Db, GameId, Result};
 use crate::game::Outage;
 
 impl Db {
+    pub async fn next_deadline(&mut self) -> Result<Option<i64>> {
+        let sql = "SELECT due_at FROM games WHERE due_at IS NOT NULL ORDER BY due_at LIMIT 1";
+        Ok(self.one(sql, &[]).await?.map(|(due,)| due))
+    }
+
     /// A batch, the longest overdue first.
     pub async fn due_games(&mut self, now: i64) -> Result<Vec<GameId>> {
         let sql = "SELECT id FROM games WHERE due_at <= $1 ORDER BY due_at LIMIT 100";

@@ -7,9 +7,11 @@ use crate::engine::Text;
 use crate::engine::text::Span;
 use crate::engine::words::count;
 use crate::render::{Message, Row, Style};
-use crate::store::{Destination, MessageId};
+use crate::store::{ChannelId, Destination, MessageId};
 
 const WIDTH: usize = 100;
+/// The menu of rare commands that is on every panel. Its notes would bury the rest.
+const MORE: &str = "More";
 const INDENT: &str = "    ";
 
 /// A control that can be tapped by its number.
@@ -48,8 +50,11 @@ pub fn page(sights: &[Sight], cast: &Cast, colour: bool) -> Page {
                 && earlier.reader() == this.reader()
                 && earlier.message.lines.ends_with(&this.message.lines)
         };
-        if !(sight.before.is_some() && sights[..at].iter().any(repeats)) {
+        if sight.posted.message.title.is_none() || !sights[..at].iter().any(repeats) {
             printer.sight(sight);
+        } else if !sight.is_edit {
+            printer.heading(&sight.posted, false);
+            printer.line(printer.paint("2", "the same panel"));
         }
     }
     printer.page
@@ -137,10 +142,12 @@ impl Printer<'_> {
                 None => plain(&format!("{number} [{}]", control.label())),
             };
             match (control, row) {
-                (Control::Item(_, item), _) => {
+                (Control::Item(menu, item), _) => {
                     part += if item.ticked { " (on)" } else { "" };
-                    part = format!("{part} {}", plain(&item.note)).trim_end().to_owned();
-                    has_notes |= !item.note.is_empty();
+                    if !item.note.is_empty() && menu.hint != MORE {
+                        part += &format!(" {}", plain(&item.note));
+                        has_notes = true;
+                    }
                 }
                 (_, Row::Buttons(buttons)) if buttons[at].style == Style::On => part += " (on)",
                 _ => {}
@@ -167,6 +174,7 @@ impl Printer<'_> {
     fn text(&self, text: &Text) -> String {
         let spans = text.0.iter().map(|span| match span {
             Span::Strong(words) => self.paint("1", words),
+            Span::Channel(id) => plain(&self.cast.channel_name(ChannelId(*id))),
             other => plain(&Text::from(other.clone()).to_string()),
         });
         spans.collect()

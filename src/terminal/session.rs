@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use futures::FutureExt;
 
 use super::cast::Cast;
 use super::expect::{Expectation, Test};
@@ -24,8 +23,8 @@ use crate::store::{ChannelId, Destination, MessageId, Store};
 /// Where a seeded session's clock starts: noon UTC on 18 June 2035.
 const SEEDED_START_MS: i64 = 2_065_780_800_000;
 const FIRST_INTERACTION: u64 = 900_000_000_000_000_001;
-/// How often the clock stops to meet deadlines while it is being moved.
-const STRIDE: Duration = Duration::from_secs(60);
+/// The furthest that the clock moves before the service has looked at it.
+const STRIDE: Duration = Duration::from_secs(24 * 3600);
 
 pub struct Session {
     pub service: Arc<Service>,
@@ -157,6 +156,8 @@ impl Session {
             }
             Step::Wait(time) => self.wait(time).await?,
             Step::Outage(time) => {
+                // The outage is counted from the service's last sign of life.
+                self.service.meet_deadlines().await?;
                 // A seed that had been used before would deal an earlier game's cards again.
                 self.seed = self.seed.map(|seed| seed.wrapping_add(1 << 32));
                 self.start_service(self.service.world.now_ms() + time.as_millis() as i64);
@@ -241,13 +242,14 @@ impl Session {
         self.screen.lock().begin_burst();
         loop {
             self.service.meet_deadlines().await?;
-            if left.is_zero() || self.service.queued.notified().now_or_never().is_some() {
-                self.deliver().await?;
-            }
+            self.deliver().await?;
             if left.is_zero() {
                 return Ok(());
             }
-            let stride = left.min(STRIDE);
+            let due = self.service.store.read().await?.next_deadline().await?;
+            let until = |due: i64| (due - self.service.world.now()).max(1).unsigned_abs();
+            let stride = due.map_or(STRIDE, |due| Duration::from_secs(until(due)));
+            let stride = stride.min(STRIDE).min(left);
             self.service.world.wait(stride);
             left -= stride;
         }

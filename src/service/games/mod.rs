@@ -3,6 +3,7 @@
 mod act;
 mod board;
 mod deadlines;
+mod export;
 mod lobby;
 mod log;
 mod offers;
@@ -12,6 +13,7 @@ mod reading;
 use std::collections::BTreeSet;
 
 pub use self::deadlines::Pulse;
+pub use self::export::EXPORT;
 pub use self::lobby::NEW;
 pub use self::log::LOG;
 pub use self::panel::HAND;
