@@ -20,9 +20,9 @@ pub const ABOUT: About = About {
         "A leader attached to a unit takes 1 CP off one command a turn, and can command a whole \
          chain of units for the price of the dearest.",
         "Move and fight by your own rules, and record what happens. Each uncontrolled action, \
-         such as returning fire or being charged, adds 1 to the leader's next check. Being \
+         such as returning fire or being charged, adds 1 to the leader’s next check. Being \
          wounded or lost adds 5.",
-        "Ours, not the author's: attaching is free once a turn, you may declare extra costs for \
+        "Ours, not the author’s: attaching is free once a turn, you may declare extra costs for \
          your own rules, and the umpire awards skill points and promotions. The manual marks \
          our rulings.",
     ],

@@ -16,8 +16,8 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     view.seated()?;
     field.with_units()?;
     let joins = field.unit_ids().map(|unit| (field[unit].leader, Some(unit)));
-    let attached = field.leader_ids().filter(|&id| field[id].attached.is_some());
-    let mut moves: Vec<_> = joins.chain(attached.map(|id| (id, None))).collect();
+
+    let mut moves: Vec<_> = joins.chain(field.leader_ids().map(|id| (id, None))).collect();
     moves.sort_by_key(|&(leader, _)| (view.remoteness(leader), leader));
     let choices = moves.into_iter().map(|(leader, unit)| {
         let name = &field[leader].name;
@@ -27,7 +27,10 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         };
         choice.unless(field.may_attach(&view.viewer, leader, unit))
     });
-    ask.note("Free, once a turn. An attached leader takes 1 CP off one command a turn, and can command a group.");
+    ask.note(
+        "Free, once a turn. An attached leader takes 1 CP off one command a turn, and can \
+         command a group.",
+    );
     let (leader, unit) = ask.choose("unit", "Which unit does its leader join?", choices)?;
     Ok(Action::Attach { leader, unit })
 }

@@ -62,7 +62,7 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         let choice = Choice::new(command, command.label()).note(format!("{cost} CP"));
         choice.unless(within_reach(view, ask, leader, unit, command))
     });
-    let command = ask.one("to", format!("What is {} to do?", field[unit].name), commands)?;
+    let command = ask.one("to", format!("Which command for {}?", field[unit].name), commands)?;
 
     let matters = field.position(unit, command, far, near);
     if matters.near.is_some() || ask.has("near") {
@@ -129,8 +129,9 @@ fn within_reach(
 ) -> Result<(), Refusal> {
     let field = &view.field;
     field.may_take(unit, command)?;
-    let least =
-        field.cost(unit, Position::default()).adjusted(field.likely_adjustment(ask, id, unit));
+    let least = field
+        .cost(unit, Position::default())
+        .adjusted(field.likely_adjustment(ask, id, unit).at_best());
     view.affords(id, field[id].phase.spare.towards(&[unit]), least.total())
 }
 

@@ -9,9 +9,10 @@ use super::field::{Field, LeaderId, State, UnitId};
 use crate::engine::{Arg, Ask, Refusal, ensure};
 
 pub const DISCOUNT: Arg =
-    Arg::switch("discount", "Take the attached leader's 1 CP off this command");
+    Arg::switch("discount", "Take the attached leader’s 1 CP off this command");
 pub const EXTRA: Arg = Arg::number("extra", "CP that your own rules add or take off");
-const EXTRAS: RangeInclusive<i32> = -9..=9;
+/// No command costs more than 4 by the table.
+const EXTRAS: RangeInclusive<i32> = -4..=9;
 
 /// A unit takes one command of each kind in a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -51,6 +52,13 @@ pub struct Adjustment {
 /// The one point that every command costs, and each term after it with its cause.
 #[derive(Clone, Default)]
 pub struct Cost(Vec<(i32, &'static str)>);
+
+impl Adjustment {
+    /// For asking whether a command is within reach at all: he can still take back what he added.
+    pub fn at_best(self) -> Self {
+        Self { extra: self.extra.min(0), ..self }
+    }
+}
 
 impl Kind {
     pub const ALL: [Kind; 3] = [Kind::Maneuver, Kind::Shoot, Kind::Reorder];
@@ -194,7 +202,7 @@ impl Field {
         unit: UnitId,
     ) -> Result<Adjustment, Refusal> {
         let discount = match self.may_discount(leader, unit) {
-            Ok(()) => ask.switch(DISCOUNT.name, "Leader's discount", true),
+            Ok(()) => ask.switch(DISCOUNT.name, "Leader’s discount", true),
             Err(why) if ask.draft.number(DISCOUNT.name) == Some(1) => return Err(why),
             Err(_) => false,
         };

@@ -133,7 +133,11 @@ impl Cards {
     }
 
     pub(super) fn announce_phase(&self, cx: &mut Context) {
-        cx.tell(strong(format!("Turn {} · {}", self.field.turn, self.field.phase_name())));
+        cx.tell(text![
+            "The ",
+            strong(self.field.phase_name()),
+            format!(" of turn {} opens.", self.field.turn)
+        ]);
     }
 
     fn finish_with_best(&mut self, id: LeaderId, cx: &mut Context) -> Result<(), Refusal> {

@@ -7,13 +7,14 @@ use super::field::{Field, LeaderId, Role, State, UnitId};
 use super::payment::CARDS;
 use super::{Action, Cards, View};
 use crate::deck::Card;
+use crate::engine::ask::Answer;
 use crate::engine::words::all_of;
 use crate::engine::{
     Actor, Arg, Ask, Choice, Context, Pause, Refusal, Set, Spec, Verb, ensure, refuse, strong, text,
 };
 
 pub const VERB: Verb<View, Action> =
-    Spec::new("group", "Group command", "Give one command to an attached leader's chain of units")
+    Spec::new("group", "Group command", "Give one command to an attached leader’s chain of units")
         .args(&[
             Arg::choice("to", "What the group is to do"),
             Arg::choice("units", "The chain, parted by commas, or “All”"),
@@ -55,7 +56,7 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     field.with_units()?;
     let leader = view.which_leader(ask, "Whose group?", |id| field.anchor(&view.viewer, id))?;
     let anchor = field.anchor(&view.viewer, leader)?;
-    let least = Cost::default().adjusted(field.likely_adjustment(ask, leader, anchor));
+    let least = Cost::default().adjusted(field.likely_adjustment(ask, leader, anchor).at_best());
     view.affords(leader, field[leader].phase.spare.points, least.total())?;
 
     let own: Vec<UnitId> = field.units_of(leader).collect();
@@ -63,7 +64,7 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         Choice::new(command, command.label()).unless(field.compliers(&own, command))
     });
     let command =
-        ask.one("to", format!("What is {}'s group to do?", field[leader].name), commands)?;
+        ask.one("to", format!("What is {}’s group to do?", field[leader].name), commands)?;
 
     let mut sets = vec![set("All", &own, &own)];
     let last: Vec<UnitId> =
@@ -97,12 +98,17 @@ fn ask_near(
 ) -> Result<Vec<UnitId>, Pause> {
     let matters = |&unit: &UnitId| field.position(unit, command, false, false).near.is_some();
     let last: Vec<UnitId> = compliers.iter().copied().filter(|&unit| field[unit].near).collect();
-    if !ask.has("near") && (ask.draft.typed || !compliers.iter().any(matters)) {
+    let as_before = set("As last time", compliers, &last);
+    if !ask.has("near") && !compliers.iter().any(matters) {
         return Ok(last);
+    }
+    if ask.draft.typed {
+        // Written into the draft, so that it is not asked after all when he taps the cards.
+        ask.draft.answers.entry("near").or_insert_with(|| Answer::Picked(as_before.places.clone()));
     }
     let mut sets = vec![Set::new("None", []), set("All", compliers, compliers)];
     if !last.is_empty() && last != compliers {
-        sets.push(set("As last time", compliers, &last));
+        sets.push(as_before);
     }
     let prompt = "Which are near a known formed enemy?";
     ask.many("near", prompt, choices(field, compliers), 0..=compliers.len(), sets)

@@ -46,6 +46,7 @@ fn own(view: &View, panel: &mut Panel) {
                 [] => spell(&[]),
                 hand => format!("{} ({} CP)", spell(hand), points(hand)),
             };
+            let hand = format!("{hand} · limit {}", field[id].hand_limit());
             [leader_line(field, id, hand)].into_iter().chain(units_line(field, id))
         });
         panel.section(name, lines);
@@ -70,6 +71,8 @@ fn prompt(view: &View) -> Option<&'static str> {
         "While you wait, record what happens to your troops."
     } else if field.chief_with_a_pass().is_some_and(|chief| view.runs(chief)) {
         "Pass cards first if you wish. Then spend cards on commands, and finish."
+    } else if !field.active_leaders().any(|id| view.runs(id) && field[id].has_points()) {
+        "You have no cards to spend. An attached leader may still have a free command. Then finish."
     } else {
         "Spend cards on commands, then finish. Unspent cards are kept."
     })

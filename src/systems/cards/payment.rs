@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::field::{Field, LeaderId, UnitId};
+use super::field::{Field, Leader, LeaderId, UnitId};
 use super::hands::{self, points, worth};
 use super::{Cards, View};
 use crate::deck::{Card, spell};
@@ -23,6 +23,12 @@ pub struct Spare {
 impl Spare {
     pub fn towards(&self, units: &[UnitId]) -> u32 {
         if self.units == units { self.points } else { 0 }
+    }
+}
+
+impl Leader {
+    pub fn has_points(&self) -> bool {
+        self.held > 0 || self.phase.spare.points > 0
     }
 }
 
@@ -50,7 +56,7 @@ impl Field {
         let spare = &self[id].phase.spare;
         match self.spare_of(id).filter(|_| spare.units != units) {
             Some(left) => ask.warn(
-                format!("{} has {left}. Any other command loses it.", self[id].name),
+                format!("{} has {left}. Turning to other units loses it.", self[id].name),
                 format!("Lose {} CP", spare.points),
             ),
             None => Ok(()),
@@ -85,7 +91,11 @@ fn ways_to_pay(hand: &[Card], due: u32) -> Vec<Set> {
     if ways.len() > MOST_WAYS {
         ways.dedup_by_key(|way| worths(way));
     }
-    ways.into_iter().take(MOST_WAYS).map(|way| Set::new(spell(&cards(&way)), way)).collect()
+    let label = |cards: Vec<Card>| match points(&cards) - due {
+        0 => spell(&cards),
+        over => format!("{} · {over} CP over", spell(&cards)),
+    };
+    ways.into_iter().take(MOST_WAYS).map(|way| Set::new(label(cards(&way)), way)).collect()
 }
 
 impl View {

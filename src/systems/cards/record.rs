@@ -50,20 +50,19 @@ enum Event {
     Fit,
 }
 
-/// Each with its button, and the words that follow the name.
-const EVENTS: [(Event, &str, &str); 12] = [
-    (Event::ReturnedFire, "Returned fire", "returns fire"),
-    (Event::WasCharged, "Charged by the enemy", "is charged"),
-    (Event::LostMelee, "Lost a melee", "loses a melee"),
-    (Event::Disordered, "Disordered", "is disordered"),
-    (Event::Broken, "Broken", "breaks"),
-    (Event::FailedRally, "Failed to rally", "fails to rally"),
-    (Event::InOrder, "Back in order", "is back in good order"),
-    (Event::Destroyed, "Destroyed", "is destroyed"),
-    (Event::Uncontrolled, "Uncontrolled action", "has a unit take an uncontrolled action"),
-    (Event::Wounded, "Wounded", "is wounded"),
-    (Event::Lost, "Killed or captured", "is lost, but his staff carries on"),
-    (Event::Fit, "Fit again", "is fit again"),
+const EVENTS: [(Event, &str); 12] = [
+    (Event::ReturnedFire, "Returned fire"),
+    (Event::WasCharged, "Charged by the enemy"),
+    (Event::LostMelee, "Lost a melee"),
+    (Event::Disordered, "Disordered"),
+    (Event::Broken, "Broken"),
+    (Event::FailedRally, "Failed to rally"),
+    (Event::InOrder, "Back in order"),
+    (Event::Destroyed, "Destroyed"),
+    (Event::Uncontrolled, "Uncontrolled action"),
+    (Event::Wounded, "Wounded"),
+    (Event::Lost, "Killed or captured"),
+    (Event::Fit, "Fit again"),
 ];
 
 impl Event {
@@ -105,8 +104,8 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     });
     let who = ask.one("who", "Record something for whom?", subjects)?;
 
-    let choices = EVENTS
-        .map(|(event, label, _)| Choice::new(event, label).unless(field.can_befall(who, event)));
+    let choices =
+        EVENTS.map(|(event, label)| Choice::new(event, label).unless(field.can_befall(who, event)));
     let open = choices.iter().enumerate().filter(|(_, choice)| choice.offer.is_open());
     let singly = open.map(|(place, choice)| Set::new(&choice.offer.label, [place])).collect();
     let prompt = format!("What happened to {}?", field.name_of(who));
@@ -197,15 +196,18 @@ impl Field {
         self.settle_attachments();
 
         let uncontrolled = events.iter().filter(|event| event.is_uncontrolled()).count() as u32;
-        let words = EVENTS.iter().filter(|(event, ..)| events.contains(event));
-        let words = all_of(words.map(|(_, _, words)| words));
-        let mut line = text![strong(self.name_of(who)), format!(" {words}.")];
+        let words = EVENTS.iter().filter(|(event, _)| events.contains(event));
+        let words = all_of(words.map(|(_, label)| label.to_lowercase()));
+        let mut line = text![strong(self.name_of(who)), format!(": {words}.")];
         if uncontrolled > 0 || matches!(who, Subject::Leader(_)) {
             for id in self.answerable(who) {
                 let leader = &mut self[id];
                 leader.uncontrolled = (leader.uncontrolled + uncontrolled).min(MOST_UNCONTROLLED);
                 line.push(format!(" {} checks next at +{}.", leader.name, leader.modifier()));
             }
+        }
+        if events.contains(&Event::Lost) {
+            line.push(" His staff carries on.");
         }
         cx.tell(line);
         Ok(())

@@ -49,10 +49,11 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     let costs =
         (0..=DEAREST).map(|cost| Choice::new(cost, cost).unless(view.affords(leader, spare, cost)));
     let prompt = format!(
-        "How many CP does {name}'s command cost? It is 1, +1 each if out of command, near the \
-         enemy or disordered, and −1 once a turn if he is attached."
+        "What does {name}’s command cost? 1 CP, plus 1 each if out of command, near the enemy or \
+         disordered. Once a turn, less 1 if he is attached."
     );
     let cost = ask.choose("cost", prompt, costs)?;
+    ask.note(format!("The command costs {cost} CP."));
     let cards = view.ask_payment(ask, leader, spare, cost)?;
     Ok(Action::Spend(Order { leader, same_unit, cost, cards }))
 }

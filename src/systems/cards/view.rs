@@ -59,8 +59,9 @@ impl View {
     /// Sorts first the leaders whom he most likely means. When every choice is barred, the first
     /// one's reason is the one that he is given.
     pub(super) fn remoteness(&self, id: LeaderId) -> impl Ord + use<> {
-        let leader = &self.field[id];
-        (!self.runs(id), leader.side != self.field.active, leader.phase.stage == Stage::Finished)
+        let (leader, his) = (&self.field[id], self.runs(id));
+        // A team-mate who finishes must not reorder the list, or the buttons on it would go stale.
+        (!his, leader.side != self.field.active, his && leader.phase.stage == Stage::Finished)
     }
 
     fn leader_choices<T>(

@@ -179,7 +179,7 @@ fn rule_14_the_articles_own_sum_takes_a_second_court_card() {
 fn rule_14_the_player_picks_cards_that_he_holds_and_that_are_enough() {
     let mut game = foy_holding("A♠ 2♦ 3♦ Q♥");
     let question = game.question("Foy", "command Line to:move near:yes");
-    assert_eq!(buttons(&question), ["Q♥", "2♦ 3♦", "A♠"]);
+    assert_eq!(buttons(&question), ["Q♥", "2♦ 3♦", "A♠ · 1 CP over"]);
     says(
         game.refusal("Foy", "command Line to:move cards:KH"),
         "The choices are 2♦, 3♦, Q♥ and A♠.",
@@ -188,7 +188,10 @@ fn rule_14_the_player_picks_cards_that_he_holds_and_that_are_enough() {
         game.refusal("Foy", "command Line to:move near:yes cards:2D"),
         "That pays 1 CP, and the command costs 2.",
     );
-    assert_eq!(buttons(&foy_holding("A♠").question("Foy", "command Line to:move")), ["A♠"]);
+    assert_eq!(
+        buttons(&foy_holding("A♠").question("Foy", "command Line to:move")),
+        ["A♠ · 2 CP over"]
+    );
 }
 
 #[test]
@@ -212,7 +215,7 @@ fn rule_15_a_broken_unit_takes_only_reorder_which_may_fail() {
     says(game.play("Foy", "command Line to:reorder cards:AS"), "to rally: 1 + 1 broken = 2 CP");
     says(game.play("Foy", "command Line to:move"), "move: 1 CP");
     game.play("French", "finish");
-    assert_eq!(game.play("Foy", "record Line event:failed"), "Line fails to rally.");
+    assert_eq!(game.play("Foy", "record Line event:failed"), "Line: failed to rally.");
     says(game.panel("nobody"), "Line (broken)");
 }
 

@@ -74,7 +74,8 @@ fn rule_6_uncontrolled_actions_are_free_at_any_time_and_cleared_by_the_check() {
     game.play("French", "finish");
     assert_eq!(
         game.play("Foy", "record Line event:returned fire, charged, lost a melee, disordered"),
-        "Line returns fire, is charged, loses a melee and is disordered. Foy checks next at +4."
+        "Line: returned fire, charged by the enemy, lost a melee and disordered. \
+         Foy checks next at +4."
     );
     says(game.play("umpire", "record Line event:broken"), "Foy checks next at +5.");
     says(game.refusal("Picton", "record Line event:destroyed"), "The owner or the umpire");
@@ -142,8 +143,8 @@ fn sides_alternate_once_every_leader_has_finished() {
     let mut game = foy_holding("");
     game.play("Ney, Foy", "finish");
     assert_eq!(game.awaited(), ["Brun"]);
-    says(game.play("Brun", "finish"), "Turn 1 · British command phase");
+    says(game.play("Brun", "finish"), "The British command phase of turn 1 opens.");
     says(game.refusal("Picton", "finish"), "must check initiative first");
-    says(game.deal("Picton", "").play("Picton", "finish"), "Turn 2 · French command phase");
+    says(game.deal("Picton", "").play("Picton", "finish"), "French command phase of turn 2");
     assert_eq!(game.awaited(), ["Ney", "Foy", "Brun"]);
 }

@@ -51,7 +51,10 @@ fn rule_22_a_unit_gets_one_discount_a_turn() {
 #[test]
 fn a_units_uncontrolled_action_weighs_on_its_non_com_and_its_leader() {
     let told = game().play("Brun", "record Hussars event:charged");
-    assert_eq!(told, "Hussars is charged. Brun checks next at +1. Foy checks next at +1.");
+    assert_eq!(
+        told,
+        "Hussars: charged by the enemy. Brun checks next at +1. Foy checks next at +1."
+    );
 }
 
 #[test]
