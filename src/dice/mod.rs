@@ -6,6 +6,7 @@ mod die;
 mod odds;
 mod parse;
 mod reading;
+mod record;
 mod roll;
 mod show;
 mod syntax;
@@ -14,6 +15,7 @@ mod tests;
 
 pub use check::Check;
 pub use odds::{Odds, Outcome};
+pub use record::Record;
 pub use roll::{Roll, Rolled};
 pub use syntax::Notation;
 

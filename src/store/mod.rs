@@ -4,12 +4,15 @@
 
 mod db;
 mod deadlines;
+mod decks;
+mod dice_data;
 mod games;
 mod ids;
 mod log;
 mod outbox;
 mod parcel;
 mod posted;
+mod rolls;
 mod unsent;
 mod users;
 
@@ -27,6 +30,7 @@ pub use self::ids::{ChannelId, GameId, GuildId, MessageId};
 pub use self::outbox::{Claim, Delay, Holder};
 pub use self::parcel::{Destination, Parcel, Subject};
 pub use self::posted::Posted;
+pub use self::rolls::{HiddenRoll, Owner, SavedRoll, Secret, Show};
 pub use self::unsent::Unsent;
 
 pub type Result<T> = std::result::Result<T, Error>;

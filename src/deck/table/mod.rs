@@ -2,6 +2,7 @@
 
 mod list;
 mod moves;
+mod saved;
 #[cfg(test)]
 mod tests;
 mod verbs;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use list::{Cards, STOCK};
 pub use moves::{Action, Told};
+pub use saved::{Move, Saved};
 pub use verbs::VERBS;
 pub use view::View;
 
@@ -55,6 +57,14 @@ impl Table {
     /// Everyone whose name is kept here.
     pub fn holders(&self) -> BTreeSet<UserId> {
         self.decks.iter().flat_map(|deck| &deck.hands).map(|hand| hand.holder.id).collect()
+    }
+
+    /// Each of his cards, after its deck's name.
+    pub fn held_by(&self, user: UserId) -> Vec<(&str, &str)> {
+        let held = self.decks.iter().flat_map(|deck| {
+            deck.held_by(user).iter().map(|card| (deck.name.as_str(), card.as_str()))
+        });
+        held.collect()
     }
 
     /// Takes a person off the table. His cards are discarded face down, so that none is lost or shown.

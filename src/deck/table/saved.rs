@@ -1,0 +1,91 @@
+//! A channel's decks as they are stored, with what keeps their buttons and DMs honest.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use serde::{Deserialize, Serialize};
+
+use super::Table;
+use crate::engine::random::Seed;
+use crate::engine::rules::Failure;
+use crate::engine::{UserId, ensure};
+
+const FORMAT: u32 = 1;
+/// Discord repeats an event within moments or not at all.
+const REMEMBERED: usize = 64;
+/// A second tap on one button within this time was a slip of the thumb.
+const DOUBLED_MS: i64 = 1500;
+
+/// It is stored as JSON, so its fields are a promise.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Saved {
+    format: u32,
+    pub table: Table,
+    /// Keeps a button's stamp from being matched against guesses at a hand.
+    pub secret: Seed,
+    pub moves: u64,
+    latest: VecDeque<Move>,
+    /// The move that last gave each holder a card.
+    editions: BTreeMap<UserId, u32>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Move {
+    pub interaction: u64,
+    pub at_ms: i64,
+    /// Stands for a button and who tapped it.
+    pub tap: Option<u32>,
+}
+
+impl Saved {
+    pub fn new(secret: Seed) -> Self {
+        let (table, latest, editions) = Default::default();
+        Self { format: FORMAT, table, secret, moves: 0, latest, editions }
+    }
+
+    pub fn load(saved: &str) -> Result<Self, Failure> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        ensure!(
+            serde_json::from_str::<Version>(saved)?.format <= FORMAT,
+            "These decks were saved by a newer Galloper, and are safe. \
+             They can be used as soon as the bot’s host upgrades."
+        );
+        Ok(serde_json::from_str(saved)?)
+    }
+
+    pub fn repeats(&self, next: Move) -> bool {
+        self.latest.iter().any(|made| {
+            let doubled = made.tap == next.tap && next.at_ms - made.at_ms < DOUBLED_MS;
+            made.interaction == next.interaction || (next.tap.is_some() && doubled)
+        })
+    }
+
+    /// Takes the table as a move left it, and says whether any hand changed.
+    pub fn enter(&mut self, table: Table, made: Move) -> bool {
+        self.moves += 1;
+        self.latest.push_front(made);
+        self.latest.truncate(REMEMBERED);
+        let before = std::mem::replace(&mut self.table, table);
+        let holders = self.table.holders();
+        for &holder in &holders {
+            if self.table.held_by(holder).len() > before.held_by(holder).len() {
+                self.editions.insert(holder, self.moves as u32);
+            }
+        }
+        self.editions.retain(|holder, _| holders.contains(holder));
+        let changed = |&holder: &UserId| self.table.held_by(holder) != before.held_by(holder);
+        holders.union(&before.holders()).any(changed)
+    }
+
+    /// Changes when he gets a card, so that his hand is sent afresh.
+    pub fn edition(&self, holder: UserId) -> u32 {
+        self.editions.get(&holder).copied().unwrap_or_default()
+    }
+
+    pub fn forget(&mut self, user: UserId) {
+        self.table.forget(user);
+        self.editions.remove(&user);
+    }
+}

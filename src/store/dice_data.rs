@@ -1,0 +1,98 @@
+//! Exporting and erasing the rolls and decks of one user or one server. An export holds nothing
+//! that its reader may not see at the table.
+
+use serde_json::{Value, json};
+
+use super::db::params;
+use super::{Db, GuildId, Owner, Parcel, Result, Secret, Show, Subject};
+use crate::deck::table::Saved;
+use crate::engine::{User, UserId};
+
+impl Db {
+    pub async fn export_dice_of_user(&mut self, user: UserId) -> Result<Value> {
+        let sql = "SELECT dice, label FROM long_rolls WHERE user_id = $1 ORDER BY id";
+        let long: Vec<(String, String)> = self.all(sql, params![user]).await?;
+        let long = long.iter().map(|(dice, label)| json!({ "dice": dice, "label": label }));
+        let sql =
+            "SELECT channel_id, roll, revealed FROM hidden_rolls WHERE user_id = $1 ORDER BY id";
+        let hidden = hidden(self.all(sql, params![user]).await?, |show| show != Show::Blind)?;
+        let mut hands = Vec::new();
+        for (channel, state) in self.decks_of(user).await? {
+            let saved: Saved = serde_json::from_str(&state)?;
+            hands.extend(saved.table.held_by(user).into_iter().map(
+                |(deck, card)| json!({ "channel": channel.0.to_string(), "deck": deck, "card": card }),
+            ));
+        }
+        Ok(json!({
+            "saved_rolls": self.saved_rolls(Owner::User(user)).await?,
+            "long_rolls": long.collect::<Value>(),
+            "hidden_rolls": hidden,
+            "cards_held": hands,
+        }))
+    }
+
+    pub async fn export_dice_of_server(&mut self, guild: GuildId) -> Result<Value> {
+        let sql =
+            "SELECT channel_id, roll, revealed FROM hidden_rolls WHERE guild_id = $1 ORDER BY id";
+        let hidden = hidden(self.all(sql, params![guild]).await?, |_| false)?;
+        let nobody = User { id: UserId(0), name: String::new() };
+        let mut decks = Vec::new();
+        for (channel, state) in self.decks_in(guild).await? {
+            let seen = serde_json::from_str::<Saved>(&state)?.table.view(&nobody).decks;
+            decks.push(json!({ "channel": channel.0.to_string(), "decks": seen }));
+        }
+        let saved = self.saved_rolls(Owner::Server(guild)).await?;
+        Ok(json!({ "saved_rolls": saved, "hidden_rolls": hidden, "decks": decks }))
+    }
+
+    /// His cards are discarded face down. The caller queues the parcels, which take down his hands.
+    pub async fn erase_dice_of_user(&mut self, user: UserId) -> Result<Vec<Parcel>> {
+        let mut parcels = Vec::new();
+        for (channel, state) in self.decks_of(user).await? {
+            let mut saved: Saved = serde_json::from_str(&state)?;
+            saved.forget(user);
+            self.save_decks(channel, &serde_json::to_string(&saved)?).await?;
+            parcels.push(Parcel::Refresh(Subject::Decks(channel)));
+        }
+        for sql in [
+            "DELETE FROM decks WHERE guild_id IS NULL
+                AND channel_id IN (SELECT channel_id FROM deck_users WHERE user_id = $1)",
+            "DELETE FROM deck_users WHERE user_id = $1",
+            "DELETE FROM saved_rolls WHERE user_id = $1 AND guild_id = 0",
+            "DELETE FROM long_rolls WHERE user_id = $1",
+            "DELETE FROM hidden_rolls WHERE user_id = $1",
+        ] {
+            self.run(sql, params![user]).await?;
+        }
+        Ok(parcels)
+    }
+
+    /// The caller queues the parcels, which take down the hands.
+    pub async fn erase_dice_of_server(&mut self, guild: GuildId) -> Result<Vec<Parcel>> {
+        let channels = self.decks_in(guild).await?.into_iter();
+        for sql in [
+            "DELETE FROM decks WHERE guild_id = $1",
+            "DELETE FROM saved_rolls WHERE user_id = 0 AND guild_id = $1",
+            "DELETE FROM long_rolls WHERE guild_id = $1",
+            "DELETE FROM hidden_rolls WHERE guild_id = $1",
+        ] {
+            self.run(sql, params![guild]).await?;
+        }
+        Ok(channels.map(|(channel, _)| Parcel::Refresh(Subject::Decks(channel))).collect())
+    }
+}
+
+fn hidden(rows: Vec<(i64, String, i64)>, may_see: fn(Show) -> bool) -> Result<Vec<Value>> {
+    let export = |(channel, secret, revealed): (i64, String, i64)| {
+        let Secret { by, show, record } = serde_json::from_str(&secret)?;
+        let lines: Vec<String> = record.full.iter().map(ToString::to_string).collect();
+        Ok(json!({
+            "channel": channel.to_string(),
+            "by": by.name,
+            "show": show,
+            "revealed": revealed != 0,
+            "roll": (revealed != 0 || may_see(show)).then_some(lines),
+        }))
+    };
+    rows.into_iter().map(export).collect()
+}
