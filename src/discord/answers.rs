@@ -1,7 +1,7 @@
 //! Answers every interaction within Discord's three seconds, whatever the database is doing.
 
 use std::pin::pin;
-use std::sync::PoisonError;
+use std::sync::{OnceLock, PoisonError};
 use std::time::Duration;
 
 use serenity::all::{
@@ -104,7 +104,14 @@ impl Bot {
             return;
         }
         let asker = Asker { id, token, asked: Instant::now() };
-        let mut prepared = pin!(async { self.prepare(reply.await).await });
+        let afterwards = OnceLock::new();
+        let mut prepared = pin!(async {
+            let reply = reply.await;
+            if let Reply::Both { public, .. } = &reply {
+                afterwards.get_or_init(|| Letter::new(public, None));
+            }
+            self.prepare(reply).await
+        });
         let answered = match timeout(PATIENCE, &mut prepared).await {
             Ok(prepared) => self.answer_at_once(asker, prepared).await,
             Err(_) => {
@@ -115,6 +122,10 @@ impl Bot {
                 }
             }
         };
+        let answered = match (answered, afterwards.get()) {
+            (Ok(()), Some(letter)) => self.follow_up(asker, letter.clone()).await,
+            (answered, _) => answered,
+        };
         match answered {
             Ok(()) => tracing::debug!(%id, took = ?asker.asked.elapsed(), "answered"),
             Err(failure) => tracing::warn!(%id, %failure, "an answer did not get through"),
@@ -123,7 +134,9 @@ impl Bot {
 
     async fn prepare(&self, reply: Reply) -> Prepared {
         let (manner, message): (_, Message) = match reply {
-            Reply::Private(message) => (Manner::Private, message),
+            Reply::Private(message) | Reply::Both { private: message, .. } => {
+                (Manner::Private, message)
+            }
             Reply::Public(message) => (Manner::Public, message),
             Reply::Update(message) => (Manner::Update, message),
             Reply::Form(form) => return Prepared::Form(letter::form(&form)),
@@ -164,9 +177,8 @@ impl Bot {
         let letter = match prepared {
             Prepared::Form(_) => Letter::saying(FORM_TOO_LATE),
             Prepared::Letter(Manner::Public, letter) => {
-                // A follow-up has no nonce, so it is tried once. If it fails, he at least sees it.
-                let follow_up = letter.clone().into_follow_up();
-                if follow_up.execute(&self.answers, (None, asker.token)).await.is_ok() {
+                // If it fails, he at least sees it.
+                if self.follow_up(asker, letter.clone()).await.is_ok() {
                     let delete = || self.answers.delete_original_interaction_response(asker.token);
                     return persist(Instant::now() + AFTERWARDS, delete).await;
                 }
@@ -175,6 +187,12 @@ impl Bot {
             Prepared::Letter(_, letter) => letter,
         };
         self.amend(asker, letter).await
+    }
+
+    /// It has no nonce, so it is tried once.
+    async fn follow_up(&self, asker: Asker<'_>, letter: Letter) -> Result<(), Failure> {
+        letter.into_follow_up().execute(&self.answers, (None, asker.token)).await?;
+        Ok(())
     }
 
     async fn tell(&self, asker: Asker<'_>, words: &str) -> Result<(), Failure> {

@@ -74,7 +74,9 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
     let start = async {
         let store = Store::open(&settings.database_url).await;
         let store = store.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
-        connect(&token, Service::new(store, settings.config, World::default())).await
+        let service = Service::new(store, settings.config, World::default());
+        service.survey_games().await;
+        connect(&token, service).await
     };
     let (bot, mut client) = tokio::select! {
         started = start => started?,

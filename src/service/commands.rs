@@ -1,6 +1,7 @@
 //! Every command as data. Discord's registration, the terminal and the reference are made from it.
 
-use super::{games, help};
+use super::{decks, games, help, rolls};
+use crate::deck::table;
 use crate::engine::{Spec, Verb};
 use crate::game::verbs;
 use crate::systems;
@@ -48,7 +49,13 @@ pub fn all() -> &'static [Command] {
         game.extend(["join", "leave", "roster", "option", "start"].into_iter().filter_map(of_game));
         game.extend([&games::BOARD, &games::LOG, &games::EXPORT, &games::LIST]);
         game.extend(["undo", "end"].into_iter().filter_map(of_game));
+        let dice = vec![&rolls::SAVE, &rolls::FORGET, &rolls::LIST, &rolls::LOOK, &rolls::REVEAL];
+        let deck = specs(table::VERBS).chain([&decks::HAND, &decks::STATUS]).collect();
         let others = [
+            Command { anywhere: true, ..Command::single(&rolls::ROLL) },
+            Command { anywhere: true, ..Command::single(&rolls::ODDS) },
+            Command { anywhere: true, ..Command::group("dice", "Saved and hidden rolls", dice) },
+            Command::group("deck", "Decks of cards and bags of chits, for any game", deck),
             Command::group("game", "Open, join and run this channel’s game", game),
             Command::single(&games::HAND),
             Command::group("umpire", "The umpire’s tools", specs(verbs::UMPIRE).collect()),

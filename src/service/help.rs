@@ -30,6 +30,34 @@ struct Topic {
 
 const TOPICS: &[Topic] = &[
     Topic {
+        name: "dice",
+        title: "Dice and odds",
+        paragraphs: &[
+            "/roll takes dice as you would write them, and says how it read them. /odds takes the \
+             same, and charts the chances.",
+            "2d6+3: a sum\n10d6 4+: count the dice of 4 or more\n2d6 total 7+: pass or fail\n\
+             20d6 hit 3+ wound 4+ save 5+: a whole attack\n10d6 hit 3+ ro1: reroll ones once\n\
+             4d6kh3: keep the highest three\n3d6!: sixes explode\n\
+             d66, d100, 2dAv, 4dF: special dice\n4d[infantry,cavalry,flag]: your own faces\n\
+             6x 2d6: six rolls\n2d6; d20: two rolls\n2d6 # rally: a label",
+            "The show option hides a roll: for you alone, for you and the game’s neutral umpire, or \
+             blind, for him alone. The channel sees that you rolled, and “Reveal” shows the roll.",
+        ],
+        command: Some("dice"),
+    },
+    Topic {
+        name: "decks",
+        title: "Decks and chit bags",
+        paragraphs: &[
+            "/deck draw makes a standard deck if the channel has none, and turns up a card. Decks \
+             belong to their channel, with or without a game.",
+            "/deck new takes 52, 54, 2x 54, or your own list, such as:\n\
+             3x French, 3x Prussian, Tea Break (reshuffle)",
+            "Cards that you are dealt or draw in private come by DM, and /hand shows them.",
+        ],
+        command: Some("deck"),
+    },
+    Topic {
         name: "game",
         title: "Running a game",
         paragraphs: &[

@@ -2,11 +2,13 @@
 //! save, queue messages.
 
 pub mod commands;
+mod decks;
 mod dialogue;
 mod error;
 mod games;
 mod help;
 mod request;
+mod rolls;
 mod world;
 
 use std::panic::AssertUnwindSafe;
@@ -29,11 +31,19 @@ pub struct Service {
     /// Rung when something has been put in the outbox.
     pub queued: Notify,
     pulse: games::Pulse,
+    rolls: rolls::Rolls,
 }
 
 impl Service {
     pub fn new(store: Store, config: Config, world: World) -> Self {
-        Self { store, world, config, queued: Notify::new(), pulse: games::Pulse::default() }
+        Self {
+            store,
+            world,
+            config,
+            queued: Notify::new(),
+            pulse: games::Pulse::default(),
+            rolls: rolls::Rolls::default(),
+        }
     }
 
     /// Always answers. A failure or a panic fails this one request, privately.
@@ -53,14 +63,18 @@ impl Service {
     pub async fn suggest(&self, request: &Request, arg: &'static str) -> Vec<Suggestion> {
         let Ok(call) = Call::read(request) else { return Vec::new() };
         // Whatever is wrong, he is told when he sends the command.
-        self.suggest_for_game(&call, arg).await.unwrap_or_default()
+        match call.link.command {
+            "roll" | "odds" | "dice" => self.suggest_dice(&call, arg).await,
+            "deck" => self.suggest_cards(&call, arg).await.unwrap_or_default(),
+            _ => self.suggest_for_game(&call, arg).await.unwrap_or_default(),
+        }
     }
 
     /// What a subject's board and hands should show now.
     pub async fn surfaces(&self, subject: Subject) -> Result<Vec<Surface>> {
         match subject {
             Subject::Game(id) => self.game_surfaces(id).await,
-            Subject::Decks(_) => Ok(Vec::new()),
+            Subject::Decks(channel) => self.deck_surfaces(channel).await,
         }
     }
 
@@ -68,7 +82,9 @@ impl Service {
         let call = &Call::read(request)?;
         let reply = match (call.link.command, call.link.spec.name) {
             ("help", _) => return help::answer(call),
-            ("hand", _) => self.hand(call).await,
+            ("roll" | "odds" | "dice", _) => return self.dice(call).await,
+            ("deck", _) => self.deck(call).await,
+            ("hand", _) => self.any_hand(call).await,
             ("game", "new") => self.new_game(call).await,
             ("game", "board") => self.board(call).await,
             ("game", "log") => self.log(call).await,
@@ -83,6 +99,7 @@ impl Service {
     async fn commit(&self, mut db: Db, parcels: Vec<Parcel>) -> Result<()> {
         db.queue(&parcels, self.world.now_ms()).await?;
         db.commit().await?;
+        self.rolls.open_games.notice(&parcels);
         self.queued.notify_one();
         Ok(())
     }

@@ -59,6 +59,8 @@ pub enum Reply {
     Private(Message),
     /// Its command line can be read by anyone, so never for a command that takes a secret.
     Public(Message),
+    /// A private answer, then a word to the channel, for where the bot cannot post by itself.
+    Both { private: Message, public: Message },
     /// Replaces the message that was tapped.
     Update(Message),
     /// Never the reply to a form.

@@ -84,11 +84,12 @@ impl Db {
 
 fn hidden(rows: Vec<(i64, String, i64)>, may_see: fn(Show) -> bool) -> Result<Vec<Value>> {
     let export = |(channel, secret, revealed): (i64, String, i64)| {
-        let Secret { by, show, record } = serde_json::from_str(&secret)?;
+        let Secret { by, at, show, record } = serde_json::from_str(&secret)?;
         let lines: Vec<String> = record.full.iter().map(ToString::to_string).collect();
         Ok(json!({
             "channel": channel.to_string(),
             "by": by.name,
+            "at": at,
             "show": show,
             "revealed": revealed != 0,
             "roll": (revealed != 0 || may_see(show)).then_some(lines),

@@ -32,6 +32,7 @@ pub struct HiddenRoll {
 #[derive(Serialize, Deserialize)]
 pub struct Secret {
     pub by: User,
+    pub at: i64,
     pub show: Show,
     pub record: Record,
 }

@@ -203,6 +203,10 @@ impl Session {
         match (reply, origin.tapped) {
             (Reply::Private(message), _) => _ = screen.add(origin.at, Some(user), message),
             (Reply::Public(message), _) => _ = screen.add(origin.at, None, message),
+            (Reply::Both { private, public }, _) => {
+                screen.add(origin.at, Some(user), private);
+                screen.add(origin.at, None, public);
+            }
             (Reply::Update(_), None) => bail!("the bot edited a message, but none was tapped"),
             (Reply::Update(message), Some((id, _))) => {
                 // Only `again` can tap a message that has since been deleted.

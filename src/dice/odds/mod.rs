@@ -42,6 +42,11 @@ impl Notation {
         self.odds_within(BUDGET)
     }
 
+    /// The same, if it takes only a few milliseconds and does not fail.
+    pub fn quick_odds(&self) -> Option<Vec<Odds<'_>>> {
+        self.odds_within(BUDGET / 20).ok()
+    }
+
     pub(super) fn odds_within(&self, budget: u64) -> Result<Vec<Odds<'_>>, Refusal> {
         let mut budget = Budget(budget);
         let mut all = Vec::new();

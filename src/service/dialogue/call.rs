@@ -6,6 +6,7 @@ use crate::engine::{ArgKind, Refusal};
 use crate::render::Message;
 use crate::service::{Given, Input, Reply, Request};
 
+#[derive(Clone)]
 pub struct Call<'a> {
     pub request: &'a Request,
     /// With whatever the menu or the form gave.

@@ -1,0 +1,34 @@
+//! `/deck status`: what anyone at the table can see.
+
+use super::hands::{HAND, SPARE, laid_out};
+use crate::engine::{Spec, ensure};
+use crate::render::message::limit;
+use crate::render::pages::pages;
+use crate::render::{Button, Message};
+use crate::service::dialogue::{Call, pager};
+use crate::service::{Reply, Result, Service};
+
+pub const STATUS: Spec =
+    Spec::new("status", "Decks", "What is left in each deck, who holds how many, and the discards");
+
+impl Service {
+    pub(super) async fn deck_status(&self, call: &Call<'_>) -> Result<Reply> {
+        let decks = self.find_decks(&mut self.store.read().await?, call).await?;
+        let view = decks.saved.table.view(&call.request.user);
+        ensure!(
+            !view.decks.is_empty(),
+            "This channel has no deck. /deck draw or /deck new makes one."
+        );
+        let mut pages = pages(laid_out(&view.status()), limit::CARD - SPARE);
+        let page = call.link.page.min(pages.len() - 1);
+        let (remark, mut others) = pager(&decks.link(&STATUS), page, pages.len());
+        let lines = pages.swap_remove(page).into_iter().chain(remark).collect();
+
+        let holds = decks.holds(&call.request.user);
+        others.extend(holds.then(|| Button::new(decks.link(&HAND).id(), HAND.label)));
+        let draws = view.decks.iter().filter_map(|deck| {
+            decks.button("draw", deck.number, &format!("Draw from {}", deck.name))
+        });
+        Ok(call.show(Message::card(STATUS.label, lines).with_buttons(draws).with_buttons(others)))
+    }
+}

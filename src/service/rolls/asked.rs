@@ -1,0 +1,168 @@
+//! Which dice a command or a button means.
+//!
+//! A button holds its dice and label if they fit. If not, its object is the key of a row, which is
+//! written after the roll has been answered and is meanwhile kept in memory.
+
+use std::num::NonZeroUsize;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use lru::LruCache;
+use sha2::{Digest, Sha256};
+
+use super::{LONGEST_LABEL, ODDS, ROLL, button, suggest};
+use crate::dice::Notation;
+use crate::engine::ask::Answer;
+use crate::engine::{Refusal, Spec, UserId, ensure};
+use crate::render::Button;
+use crate::service::dialogue::{Call, Link};
+use crate::service::{Result, Service};
+use crate::store;
+
+const USERS: NonZeroUsize = NonZeroUsize::new(10_000).expect("not zero");
+const LONG_ROLLS: NonZeroUsize = NonZeroUsize::new(2_000).expect("not zero");
+const RECENT: usize = 8;
+/// With a pause that doubles from a second, these outlast an outage of an hour.
+const WRITE_ATTEMPTS: u32 = 13;
+
+pub struct Asked {
+    pub dice: String,
+    pub label: String,
+    pub notation: Notation,
+    /// Zero if a button can hold the dice and the label.
+    key: u64,
+}
+
+pub struct Remembered(Mutex<Memory>);
+
+struct Memory {
+    /// The latest first.
+    recent: LruCache<UserId, Vec<String>>,
+    long: LruCache<u64, (UserId, String, String)>,
+}
+
+impl Default for Remembered {
+    fn default() -> Self {
+        Self(Mutex::new(Memory { recent: LruCache::new(USERS), long: LruCache::new(LONG_ROLLS) }))
+    }
+}
+
+impl Remembered {
+    fn lock(&self) -> MutexGuard<'_, Memory> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn recent(&self, user: UserId) -> Vec<String> {
+        self.lock().recent.peek(&user).cloned().unwrap_or_default()
+    }
+
+    fn note(&self, user: UserId, dice: &str) {
+        let mut memory = self.lock();
+        let recent = memory.recent.get_or_insert_mut(user, Vec::new);
+        recent.retain(|earlier| earlier != dice);
+        recent.insert(0, dice.to_owned());
+        recent.truncate(RECENT);
+    }
+}
+
+impl Asked {
+    pub fn link(&self, spec: &'static Spec) -> Link {
+        let mut link = Link::new(spec.name, spec, self.key);
+        for (arg, text) in [("dice", &self.dice), ("label", &self.label)] {
+            if self.key == 0 && !text.is_empty() {
+                link = link.with(arg, Answer::Typed(text.clone()));
+            }
+        }
+        link
+    }
+
+    /// Roll again, and Odds.
+    pub fn buttons(&self, show: Option<&str>) -> [Button; 2] {
+        let mut again = self.link(&ROLL);
+        again.draft.answers.extend(show.map(|show| ("show", Answer::Typed(show.to_owned()))));
+        [button(&again), button(&self.link(&ODDS))]
+    }
+
+    /// Leaves room for the most that any of its buttons adds.
+    fn fits_a_button(&self) -> bool {
+        self.link(&ROLL).with("show", Answer::Typed("umpire".to_owned())).exact_id().is_some()
+    }
+}
+
+impl Service {
+    pub(super) async fn asked(&self, call: &Call<'_>) -> Result<Asked> {
+        let Link { object: key, draft, .. } = &call.link;
+        if *key != 0 {
+            let (dice, label) = self.long_roll(*key).await?;
+            return Ok(Asked { notation: dice.parse()?, dice, label, key: *key });
+        }
+        let typed = suggest::meant(draft.text("dice").unwrap_or_default());
+        let label = draft.text("label").unwrap_or_default().split_whitespace();
+        let label = label.collect::<Vec<_>>().join(" ");
+        ensure!(
+            label.chars().count() <= LONGEST_LABEL,
+            "That label is too long: the limit is {LONGEST_LABEL} characters."
+        );
+        let mut asked = match typed.parse() {
+            Ok(notation) => {
+                if !call.is_tap() {
+                    self.rolls.remembered.note(call.request.user.id, typed);
+                }
+                Asked { dice: typed.to_owned(), label, notation, key: 0 }
+            }
+            Err(unread) => {
+                let saved = self.saved_roll(call, typed, unread).await?;
+                let label = if label.is_empty() { saved.name } else { label };
+                Asked { notation: saved.dice.parse()?, dice: saved.dice, label, key: 0 }
+            }
+        };
+        if !asked.fits_a_button() {
+            asked.key = self.keep_long_roll(call, &asked);
+        }
+        Ok(asked)
+    }
+
+    /// Drops what this process remembers of his rolls. The store's part is erased apart.
+    pub fn forget_rolls_of(&self, user: UserId) {
+        let mut memory = self.rolls.remembered.lock();
+        memory.recent.pop(&user);
+        let his = memory.long.iter().filter(|(_, (by, ..))| *by == user).map(|(key, _)| *key);
+        for key in his.collect::<Vec<_>>() {
+            memory.long.pop(&key);
+        }
+    }
+
+    async fn long_roll(&self, key: u64) -> Result<(String, String)> {
+        if let Some((_, dice, label)) = self.rolls.remembered.lock().long.get(&key) {
+            return Ok((dice.clone(), label.clone()));
+        }
+        let kept = self.store.read().await?.long_roll(key).await?;
+        Ok(kept.ok_or(Refusal::new("That roll is no longer kept. Type it again with /roll."))?)
+    }
+
+    fn keep_long_roll(&self, call: &Call<'_>, asked: &Asked) -> u64 {
+        let (user, guild) = (call.request.user.id, call.request.place.guild);
+        let (dice, label) = (asked.dice.clone(), asked.label.clone());
+        let hash = Sha256::digest(format!("{} {dice}\n{label}", user.0));
+        let key = hash.first_chunk().copied().map_or(0, u64::from_be_bytes) | 1;
+        self.rolls.remembered.lock().long.put(key, (user, dice.clone(), label.clone()));
+
+        let store = self.store.clone();
+        tokio::spawn(async move {
+            for attempt in 0..WRITE_ATTEMPTS {
+                let written: store::Result<()> = async {
+                    let mut db = store.write().await?;
+                    db.keep_long_roll(key, (user, guild), (&dice, &label)).await?;
+                    db.commit().await
+                }
+                .await;
+                if written.is_ok() {
+                    return;
+                }
+                tokio::time::sleep(Duration::from_secs(1 << attempt)).await;
+            }
+            tracing::warn!("a long roll’s buttons will not outlast this process");
+        });
+        key
+    }
+}

@@ -1,0 +1,162 @@
+//! Rolls beside a game. A seated player's come from its stream and enter its log.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::{Asked, PATIENCE, fits, led};
+use crate::dice::Record;
+use crate::engine::{Context, Player, Refusal, Text, UserId, text};
+use crate::game::{Game, Occasion, Stage};
+use crate::render::message::limit;
+use crate::service::dialogue::Call;
+use crate::service::games::{Home, load};
+use crate::service::{Result, Service};
+use crate::store::{ChannelId, Db, GameId, Parcel, Subject};
+
+pub const LOGGED: &str = "From the game’s dice, and in its log.";
+pub const UNREACHABLE: &str = "The database is not answering, so this is not in the game’s log.";
+
+/// Only another process can open a game unseen, and no lobby is filled and started sooner.
+const FRESH: Duration = Duration::from_secs(3);
+const SURVEY_PATIENCE: Duration = Duration::from_millis(400);
+
+/// The channels that have an open game, so that a roll anywhere else reads nothing.
+#[derive(Default)]
+pub struct OpenGames {
+    known: Mutex<Known>,
+    surveying: tokio::sync::Mutex<()>,
+}
+
+#[derive(Default)]
+struct Known {
+    games: HashSet<GameId>,
+    channels: HashSet<ChannelId>,
+    /// The last survey's end, whether or not it got an answer.
+    surveyed: Option<Instant>,
+    /// A game that is not among these has been saved since the last survey began.
+    outdated: bool,
+}
+
+impl OpenGames {
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// To be told of every commit.
+    pub fn notice(&self, parcels: &[Parcel]) {
+        let mut known = self.known();
+        known.outdated |= parcels.iter().any(
+            |parcel| matches!(parcel, Parcel::Refresh(Subject::Game(id)) if !known.games.contains(id)),
+        );
+    }
+}
+
+impl Service {
+    /// Finds the open games, unless that was done a moment ago. Failing, it keeps what it knew.
+    pub async fn survey_games(&self) {
+        let open = &self.rolls.open_games;
+        let _alone = open.surveying.lock().await;
+        let patience = {
+            let mut known = open.known();
+            match (std::mem::take(&mut known.outdated), known.surveyed) {
+                (false, Some(at)) if at.elapsed() < FRESH => return,
+                (false, Some(_)) => SURVEY_PATIENCE,
+                _ => PATIENCE,
+            }
+        };
+        let read = async { Ok(self.store.read().await?.open_channels().await?) };
+        let found = self.briefly(patience, read).await;
+        let mut known = open.known();
+        known.surveyed = Some(Instant::now());
+        if let Some(found) = found {
+            (known.games, known.channels) = found.into_iter().unzip();
+        }
+    }
+
+    /// Whether he plays in a running game here. `None` if there is a game that cannot be reached.
+    pub(super) async fn is_seated(&self, call: &Call<'_>) -> Option<bool> {
+        let place = &call.request.place;
+        if place.visiting || place.guild.is_none() {
+            return Some(false);
+        }
+        self.survey_games().await;
+        if !self.rolls.open_games.known().channels.contains(&place.channel) {
+            return Some(false);
+        }
+        let read = async { Ok(self.store.read().await?.open_game(place.channel).await?) };
+        let game = self.briefly(PATIENCE, read).await?.and_then(|row| load(row).ok());
+        Some(game.is_some_and(|(_, game)| is_playing(&game, call.request.user.id)))
+    }
+
+    /// `None` if he has just lost his seat, or the game has just ended.
+    pub(super) async fn roll_in_game(
+        &self,
+        call: &Call<'_>,
+        asked: &Asked,
+    ) -> Result<Option<Record>> {
+        let mut db = self.store.write().await?;
+        let open = db.open_game(call.request.place.channel).await?.map(load).transpose()?;
+        let Some((home, mut game)) = open.filter(|(_, g)| is_playing(g, call.request.user.id))
+        else {
+            return Ok(None);
+        };
+        let tell = |cx: &mut Context, by, record: &Record| {
+            cx.tell(logged(text![by, " rolls "], record));
+        };
+        let (record, parcels) =
+            self.throw_in(&mut db, call, (&home, &mut game), asked, tell).await?;
+        self.commit(db, parcels).await?;
+        Ok(Some(record?))
+    }
+
+    /// Rolls the game's dice. The caller commits even if the roll failed, as by dividing by zero:
+    /// were its dice put back, a roll made to fail would be a look at the next ones.
+    pub(super) async fn throw_in(
+        &self,
+        db: &mut Db,
+        call: &Call<'_>,
+        game: (&Home, &mut Game),
+        asked: &Asked,
+        tell: impl FnOnce(&mut Context, Player, &Record),
+    ) -> Result<(std::result::Result<Record, Refusal>, Vec<Parcel>)> {
+        self.aside(db, call, game, |cx, by| {
+            let rolled = asked.notation.roll(&mut |sides| cx.roll(sides));
+            let record = rolled.map(|rolled| rolled.record(&asked.label));
+            match &record {
+                Ok(record) => tell(cx, by, record),
+                Err(_) => _ = cx.tell(text![by, " makes a roll that has no result."]),
+            }
+            record
+        })
+        .await
+    }
+
+    /// Enters something in the game's log. Telling the channel is left to the caller.
+    pub(super) async fn aside<T>(
+        &self,
+        db: &mut Db,
+        call: &Call<'_>,
+        (home, game): (&Home, &mut Game),
+        happen: impl FnOnce(&mut Context, Player) -> T,
+    ) -> Result<(T, Vec<Parcel>)> {
+        let (verb, interaction, now) = (call.link.verb(), call.request.id, self.world.now());
+        let (result, done) = self.world.rigged(|rig| {
+            let occasion = Occasion { verb, interaction, now, rig, past: None };
+            game.aside(&call.request.user, occasion, |cx, by| Ok(happen(cx, by)))
+        })?;
+        let mut parcels = home.record(db, game, Some(interaction), &done).await?;
+        parcels.retain(|parcel| matches!(parcel, Parcel::Refresh(_)));
+        Ok((result, parcels))
+    }
+}
+
+pub fn is_playing(game: &Game, user: UserId) -> bool {
+    game.stage() == Stage::Playing && game.people().plays(user)
+}
+
+/// A roll as the log has it. The record of the game has every die in any case.
+pub fn logged(lead: Text, record: &Record) -> Text {
+    let lines = if fits(&record.full, limit::CONTENT / 2) { &record.full } else { &record.brief };
+    Text::join(led(lead, lines), "\n")
+}

@@ -1,0 +1,153 @@
+//! `/roll`, `/odds` and `/dice`. None of them needs a game.
+
+mod asked;
+mod games;
+mod hidden;
+mod odds;
+mod saved;
+mod suggest;
+
+use std::time::Duration;
+
+use self::asked::{Asked, Remembered};
+use self::games::OpenGames;
+pub use self::hidden::{LOOK, REVEAL};
+pub use self::odds::ODDS;
+use self::odds::Workers;
+pub use self::saved::{FORGET, LIST, SAVE};
+use super::dialogue::{Call, Link};
+use super::{Error, Reply, Result, Service};
+use crate::dice::Record;
+use crate::engine::random::Stream;
+use crate::engine::{Arg, ArgKind, Refusal, Spec, Text, text};
+use crate::render::message::{File, limit};
+use crate::render::pages::pages;
+use crate::render::{Button, Message, markdown};
+use crate::store::Show;
+
+const DICE: Arg =
+    Arg::choice("dice", "2d6+3, 10d6 4+, 20d6 hit 3+ wound 4+ save 5+, or a saved roll’s name")
+        .required();
+const LABEL: Arg = Arg::text("label", "What the roll is for", LONGEST_LABEL);
+const LONGEST_LABEL: usize = 200;
+
+pub const ROLL: Spec = Spec::new("roll", "Roll again", "Roll dice").args(&[
+    DICE,
+    LABEL,
+    Arg::new(
+        "show",
+        "Who sees the result (everyone, if not given)",
+        ArgKind::Fixed(&[
+            ("everyone", "everyone"),
+            ("me", "me alone"),
+            ("umpire", "me and the neutral umpire"),
+            ("blind", "blind: the neutral umpire alone"),
+        ]),
+    ),
+]);
+
+/// How long a roll waits for something that it can do without.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// What spares a roll the database.
+#[derive(Default)]
+pub struct Rolls {
+    pub(super) open_games: OpenGames,
+    remembered: Remembered,
+    workers: Workers,
+}
+
+impl Service {
+    pub(super) async fn dice(&self, call: &Call<'_>) -> Result<Reply> {
+        match call.link.spec.name {
+            "odds" => self.odds(call).await,
+            "save" => self.save_roll(call).await,
+            "forget" => self.forget_roll(call).await,
+            "list" => self.list_rolls(call).await,
+            "look" => self.look(call).await,
+            "reveal" => self.reveal(call).await,
+            _ => self.roll(call).await,
+        }
+    }
+
+    async fn roll(&self, call: &Call<'_>) -> Result<Reply> {
+        let asked = self.asked(call).await?;
+        match call.link.draft.text("show") {
+            Some("me") => self.roll_hidden(call, &asked, Show::Me).await,
+            Some("umpire") => self.roll_hidden(call, &asked, Show::Umpire).await,
+            Some("blind") => self.roll_hidden(call, &asked, Show::Blind).await,
+            _ => self.roll_openly(call, &asked).await,
+        }
+    }
+
+    async fn roll_openly(&self, call: &Call<'_>, asked: &Asked) -> Result<Reply> {
+        let seated = self.is_seated(call).await;
+        let logged =
+            if seated == Some(true) { self.roll_in_game(call, asked).await? } else { None };
+        let (record, note) = match logged {
+            Some(record) => (record, Some(games::LOGGED)),
+            None => (self.throw(asked)?, seated.is_none().then_some(games::UNREACHABLE)),
+        };
+        let message = shown(&format!("{} rolls ", call.request.user.name), &record, note);
+        Ok(Reply::Public(message.with_buttons(asked.buttons(None))))
+    }
+
+    /// With dice that belong to no game.
+    fn throw(&self, asked: &Asked) -> Result<Record> {
+        let mut stream = Stream::new(&self.world.seed()?, &[]);
+        let mut rig = self.world.is_scripted().then(|| self.world.rig());
+        let rolled = asked.notation.roll(&mut |sides| {
+            let fixed = rig.as_mut().and_then(|rig| rig.dice.pop_front());
+            fixed.map_or_else(|| stream.die(sides), |face| face.clamp(1, sides.max(1)))
+        })?;
+        Ok(rolled.record(&asked.label))
+    }
+
+    /// `None` if the database fails or is slow. A script waits, so that it always plays alike.
+    async fn briefly<T>(
+        &self,
+        patience: Duration,
+        read: impl Future<Output = Result<T>>,
+    ) -> Option<T> {
+        let patience = if self.world.is_scripted() { Duration::MAX } else { patience };
+        tokio::time::timeout(patience, read).await.ok()?.ok()
+    }
+}
+
+fn done_already() -> Error {
+    Refusal::new("That has been done already.").into()
+}
+
+/// The lines, with `lead` at the start of the first.
+fn led(lead: impl Into<Text>, lines: &[Text]) -> Vec<Text> {
+    let mut lines = lines.iter().cloned();
+    [text![lead, lines.next().unwrap_or_default()]].into_iter().chain(lines).collect()
+}
+
+fn fits(lines: &[Text], room: usize) -> bool {
+    markdown::lines(lines).encode_utf16().count() <= room
+}
+
+/// One message, however large the roll: the dice go into a file before any result does.
+fn shown(lead: &str, record: &Record, note: Option<&str>) -> Message {
+    // A warning about permissions may yet be put above it.
+    const SPARE: usize = 300;
+    let with_note = |lines| [led(lead, lines), note.map(Text::from).into_iter().collect()].concat();
+    let full = with_note(&record.full);
+    if fits(&full, limit::CONTENT - SPARE) {
+        return Message { lines: full, ..Message::default() };
+    }
+    let mut pages = pages(with_note(&record.brief), limit::CARD - SPARE - 100).into_iter();
+    let mut lines = pages.next().unwrap_or_default();
+    lines.push(match pages.next() {
+        Some(_) => "… The other results, and every die, are in the attached file.".into(),
+        None => "Every die is in the attached file.".into(),
+    });
+    let text = full.iter().map(|line| format!("{line}\n")).collect();
+    let files = vec![File { name: "roll.txt".to_owned(), text }];
+    Message { files, ..Message::card("A large roll", lines) }
+}
+
+fn button(link: &Link) -> Button {
+    Button::new(link.id(), link.spec.label)
+}

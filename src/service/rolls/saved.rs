@@ -1,0 +1,173 @@
+//! Rolls saved by name, for one user or for a server.
+
+use super::{PATIENCE, ROLL};
+use crate::dice::{MOST_CHARACTERS, Notation};
+use crate::engine::ask::Answer;
+use crate::engine::text::code;
+use crate::engine::words::{clip, fold, nearest};
+use crate::engine::{Arg, ArgKind, Refusal, Spec, Text, ensure, refuse, strong, text};
+use crate::render::message::limit;
+use crate::render::pages::pages;
+use crate::render::{Button, Message};
+use crate::service::dialogue::{Call, Link, pager};
+use crate::service::{Reply, Result, Service};
+use crate::store::{Owner, SavedRoll};
+
+const LONGEST_NAME: usize = 40;
+const MOST_SAVED: usize = 100;
+/// It parts a name from its dice in a suggestion.
+pub const DOT: &str = " · ";
+
+const FOR: Arg = Arg::new(
+    "for",
+    "Whose it is (yours, if not given)",
+    ArgKind::Fixed(&[("me", "me, wherever I roll"), ("server", "everyone on this server")]),
+);
+
+pub const SAVE: Spec = Spec::new("save", "Save", "Save a roll under a name, for /roll").args(&[
+    Arg::text("name", "What to call it, such as musketry", LONGEST_NAME).required(),
+    Arg::text("dice", "The dice, as /roll takes them", MOST_CHARACTERS).required(),
+    FOR,
+]);
+pub const FORGET: Spec = Spec::new("forget", "Forget", "Delete a saved roll")
+    .args(&[Arg::choice("name", "Which one").required(), FOR]);
+pub const LIST: Spec = Spec::new("list", "Saved rolls", "Your saved rolls, and this server’s");
+
+impl Service {
+    /// His own, then the server's.
+    pub(super) async fn saved_rolls(&self, call: &Call<'_>) -> Result<Vec<(Owner, SavedRoll)>> {
+        let (mut db, mut all) = (self.store.read().await?, Vec::new());
+        let server = call.request.place.guild.map(Owner::Server);
+        for owner in [Owner::User(call.request.user.id)].into_iter().chain(server) {
+            all.extend(db.saved_rolls(owner).await?.into_iter().map(|roll| (owner, roll)));
+        }
+        Ok(all)
+    }
+
+    /// For what could not be read as dice, and why.
+    pub(super) async fn saved_roll(
+        &self,
+        call: &Call<'_>,
+        typed: &str,
+        unread: Refusal,
+    ) -> Result<SavedRoll> {
+        // A phone may send a suggestion's whole line in place of its value.
+        let name = typed.split_once(DOT).map_or(typed, |(name, _)| name);
+        if name.chars().count() > LONGEST_NAME || !is_name(name) {
+            return Err(unread.into());
+        }
+        let Some(all) = self.briefly(PATIENCE, self.saved_rolls(call)).await else {
+            refuse!("{unread} Saved rolls cannot be read just now: the database is not answering.")
+        };
+        if let Some((_, roll)) = all.iter().find(|(_, roll)| fold(&roll.name) == fold(name)) {
+            return Ok(roll.clone());
+        }
+        match nearest(name, all.iter().map(|(_, roll)| roll.name.as_str())) {
+            Some(near) => refuse!("{unread} Or did you mean the saved roll “{near}”?"),
+            None => Err(unread.into()),
+        }
+    }
+
+    pub(super) async fn save_roll(&self, call: &Call<'_>) -> Result<Reply> {
+        let (owner, draft) = (owner(call)?, &call.link.draft);
+        let name = draft.text("name").unwrap_or_default().split_whitespace();
+        let name = name.collect::<Vec<_>>().join(" ");
+        let dice = draft.text("dice").unwrap_or_default().trim().to_owned();
+        dice.parse::<Notation>()?;
+        ensure!(
+            name.chars().count() <= LONGEST_NAME,
+            "That name is too long: the limit is {LONGEST_NAME} characters."
+        );
+        ensure!(
+            is_name(&name) && !name.contains(DOT) && name.parse::<Notation>().is_err(),
+            "“{name}” could be taken for dice. Start the name with a word, as in “musketry 2”."
+        );
+
+        let mut db = self.store.write().await?;
+        let all = db.saved_rolls(owner).await?;
+        let before = all.iter().find(|roll| fold(&roll.name) == fold(&name));
+        ensure!(
+            before.is_some() || all.len() < MOST_SAVED,
+            "The limit is {MOST_SAVED} saved rolls. Delete one with /dice forget."
+        );
+        let roll = SavedRoll { name, dice };
+        db.save_roll(owner, &roll).await?;
+        db.commit().await?;
+
+        let whom = if matches!(owner, Owner::User(_)) { "you" } else { "this server" };
+        let mut lines = vec![text![format!("Saved for {whom}: "), entry(&roll)]];
+        lines.extend(before.map(|before| text!["It was ", code(clip(&before.dice, 400)), "."]));
+        let link = Link::new("roll", &ROLL, 0).with("dice", Answer::Typed(roll.name));
+        let message = Message::card("Saved rolls", lines);
+        Ok(call.show(message.with_buttons(link.exact_id().map(|id| Button::new(id, "Roll it")))))
+    }
+
+    pub(super) async fn forget_roll(&self, call: &Call<'_>) -> Result<Reply> {
+        let typed = call.link.draft.text("name").unwrap_or_default();
+        let name = typed.split_once(DOT).map_or(typed, |(name, _)| name);
+        let mut all = self.saved_rolls(call).await?;
+        if call.link.draft.text("for").is_some() {
+            let only = owner(call)?;
+            all.retain(|(owner, _)| *owner == only);
+        }
+        let Some((owner, roll)) = all.iter().find(|(_, roll)| fold(&roll.name) == fold(name))
+        else {
+            let (name, names) = (clip(name, LONGEST_NAME), all.iter().map(|(_, it)| &*it.name));
+            match nearest(&name, names) {
+                Some(near) => refuse!("No roll is saved as “{name}”. Did you mean “{near}”?"),
+                None => refuse!("No roll is saved as “{name}”. /dice list shows those that are."),
+            }
+        };
+        ensure!(matches!(owner, Owner::User(_)) || call.request.place.manager, "{MANAGERS}");
+        let mut db = self.store.write().await?;
+        db.forget_roll(*owner, name).await?;
+        db.commit().await?;
+        Ok(call.show(Message::card("Saved rolls", vec![text!["Forgotten: ", entry(roll)]])))
+    }
+
+    pub(super) async fn list_rolls(&self, call: &Call<'_>) -> Result<Reply> {
+        let all = self.saved_rolls(call).await?;
+        let mut lines = Vec::new();
+        for rolls in all.chunk_by(|a, b| a.0 == b.0) {
+            let mine = matches!(rolls, [(Owner::User(_), _), ..]);
+            lines.extend([Text::default(), if mine { "Yours:" } else { "This server’s:" }.into()]);
+            lines.extend(rolls.iter().map(|(_, roll)| entry(roll)));
+        }
+        if lines.is_empty() {
+            let example = code("/dice save name:musketry dice:10d6 4+");
+            lines.push(text!["None yet. Try ", example, ", then ", code("/roll musketry"), "."]);
+        }
+        let mut pages = pages(lines, limit::CARD - 100);
+        let page = call.link.page.min(pages.len() - 1);
+        let (remark, buttons) = pager(&Link::new("dice", &LIST, 0), page, pages.len());
+        let lines = pages.swap_remove(page).into_iter().chain(remark).collect();
+        Ok(call.show(Message::card("Saved rolls", lines).with_buttons(buttons)))
+    }
+}
+
+const MANAGERS: &str = "Only somebody who manages this server can change its saved rolls. \
+    Anyone can save a roll for himself.";
+
+fn owner(call: &Call) -> Result<Owner> {
+    let place = &call.request.place;
+    match (call.link.draft.text("for"), place.guild.filter(|_| !place.visiting)) {
+        (Some("server"), Some(guild)) if place.manager => Ok(Owner::Server(guild)),
+        (Some("server"), Some(_)) => refuse!("{MANAGERS}"),
+        (Some("server"), None) => refuse!("That works only in a server that has added the bot."),
+        _ => Ok(Owner::User(call.request.user.id)),
+    }
+}
+
+/// Mistyped dice must never be taken for a name: `2d6 7+` and `d6!!` are neither looked up nor saved.
+fn is_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let rest = name.trim_start_matches(|it: char| it.is_ascii_digit() || " x(".contains(it));
+    let is_die = rest
+        .strip_prefix('d')
+        .is_some_and(|sides| !sides.trim_start().starts_with(char::is_alphabetic));
+    name.contains(char::is_alphabetic) && !is_die
+}
+
+fn entry(roll: &SavedRoll) -> Text {
+    text![strong(&roll.name), " ", code(&roll.dice)]
+}
