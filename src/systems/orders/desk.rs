@@ -1,6 +1,5 @@
 //! The public board, a commander's desk and the neutral umpire's.
 
-use super::View;
 use super::addressing::usual_delay;
 use super::army::Unit;
 use super::delivery::listeners;
@@ -8,6 +7,7 @@ use super::turn::Phase;
 use super::unit::State;
 use super::view::Received;
 use super::wording::{self, quote, sheet};
+use super::{View, returns};
 use crate::engine::picture::Node;
 use crate::engine::words::all_of;
 use crate::engine::{Panel, Picture, Shortcut, Side, Text, strong, text};
@@ -58,7 +58,7 @@ fn umpires_desk(view: &View, panel: &mut Panel) {
     panel.section("In transit", coming.iter().map(|transit| transit.sheet(view)));
     panel.section("Just delivered", view.news().map(|order| arrival(view, order)));
     panel.section("Rallies", view.rallies.iter().map(|rally| rally.line(view)));
-    panel.section("Units and standing orders", units(view));
+    panel.section("Units and standing orders", returns::of_units(view));
     panel.section("Code words", code_words(view));
     panel.section("Lost", lost.iter().map(|transit| transit.sheet(view)));
 }
@@ -78,9 +78,10 @@ fn commanders_desk(view: &View, panel: &mut Panel) {
     panel.section("Kept, not sent", kept.map(|kept| wording::letter(&view.army, kept)));
     panel.section("Rallies", view.rallies.iter().map(|rally| rally.line(view)));
     if view.phase == Phase::Planning {
+        panel.section("Detachments that you have given no order", unordered(view));
         panel.section("Code words", code_words(view));
     } else {
-        panel.section("Units and standing orders", units(view));
+        panel.section("Units and standing orders", returns::of_units(view));
     }
     if view.phase == Phase::Command {
         panel.section("You may write to", addressees(view));
@@ -127,7 +128,7 @@ fn prompt(view: &View) -> &'static str {
         }
         (_, false) => "You have finished.",
         (Phase::Planning, true) if can_write => {
-            "Give opening orders: they arrive at once, and a detachment with none does not move. Then tap Finish."
+            "Give opening orders, then tap Finish. A detachment with none does not move."
         }
         (_, true) if can_write => "Each commander may write one order. Then tap Finish.",
         (_, true) if has_written => "Add to your order if you like, then tap Finish.",
@@ -165,47 +166,14 @@ fn passes(view: &View) -> impl Iterator<Item = String> + '_ {
     })
 }
 
-/// Each detachment, and each part of one that has something of its own to tell.
-fn units(view: &View) -> impl Iterator<Item = Text> + '_ {
-    view.states.iter().filter_map(|(&unit, state)| {
-        let carrier = state.with.and_then(|carrier| view.states.get(&carrier));
-        let card = if state.is_gone() { Vec::new() } else { view.card_of(unit, state) };
-        let mut facts = facts(view, unit, state);
-        if let Some(carrier) = carrier {
-            let alike = |state: &State| (state.presence, state.morale, state.led_by);
-            let plain = alike(state) == alike(carrier) && !state.commander_lost;
-            if plain && card.is_empty() && state.with == view.army[unit].parent {
-                return None;
-            }
-        }
-        match state.with {
-            _ if state.is_gone() => facts = vec![state.presence.name().to_owned()],
-            Some(carrier) => facts.insert(0, format!("with {}", view.name(carrier))),
-            None if card.is_empty() && view.army[unit].parent.is_some() => {
-                facts.push("no orders, so it does not move".to_owned());
-            }
-            None => {}
-        }
-        Some(sheet(text![strong(view.name(unit)), " · ", facts.join(", ")], card))
-    })
-}
-
-fn facts(view: &View, unit: Unit, state: &State) -> Vec<String> {
-    let marching = state.is_marching(view.army[unit].mobility);
-    let going = match state.is_shaken() {
-        true => state.morale.name(),
-        false if marching => "moving on foot, so orders wait",
-        false => state.motion.name(),
-    };
-    let facts = [
-        Some(going.to_owned()),
-        state.commander_lost.then(|| "commander lost".to_owned()),
-        state.led_by.map(|officer| format!("led by {}", view.name(officer))),
-        state.irregular.then(|| "irregular".to_owned()),
-        state.in_position.then(|| "in position".to_owned()),
-        (state.rallied_in == Some(view.turn)).then(|| "rallying, so writes nothing".to_owned()),
-    ];
-    facts.into_iter().flatten().collect()
+fn unordered(view: &View) -> Option<String> {
+    let army = &view.army;
+    let units = army.units().filter(|&unit| {
+        army[unit].starts_with.is_none()
+            && view.mine.iter().any(|&own| army.commands(own, unit))
+            && view.drafts().all(|draft| !draft.to.contains(&unit))
+    });
+    Some(army.names(units)).filter(|names| !names.is_empty())
 }
 
 fn addressees(view: &View) -> impl Iterator<Item = Text> + '_ {
@@ -238,12 +206,15 @@ fn sent(view: &View) -> impl Iterator<Item = String> + '_ {
 fn code_words(view: &View) -> impl Iterator<Item = Text> + '_ {
     view.code_words.iter().map(|listed| {
         let (name, cards) = (strong(view.word_label(listed)), listed.shared_cards());
-        let line = |(card, units): (&str, Vec<Unit>)| {
-            format!("{}: {}", view.army.names(units), quote(card))
+        let line = |(card, units): &(&str, Vec<Unit>)| {
+            format!("{}: {}", view.army.names(units.iter().copied()), quote(card))
         };
-        match cards.len() {
-            0 => text![name, " · no cards"],
-            _ => sheet(name, cards.into_iter().map(line).collect()),
+        let holders = view.army.units().filter(|&unit| view.army[unit].side == listed.side);
+        let holders = holders.filter(|&unit| view.may_card(unit).is_ok()).count();
+        match &cards[..] {
+            [] => text![name, " · no cards"],
+            [(card, units)] if units.len() == holders => text![name, " · ", quote(card)],
+            _ => sheet(name, cards.iter().map(line).collect()),
         }
     })
 }

@@ -19,6 +19,7 @@ mod planning;
 mod rally;
 mod reading;
 mod referee;
+mod returns;
 mod standing;
 mod tables;
 #[cfg(test)]

@@ -115,7 +115,7 @@ impl View {
         Ok(())
     }
 
-    fn may_card(&self, unit: Unit) -> Result<(), Refusal> {
+    pub fn may_card(&self, unit: Unit) -> Result<(), Refusal> {
         let commanded = self.mine.iter().any(|&own| self.army.includes(own, unit));
         ensure!(commanded, "You write cards only for your own command.");
         ensure!(self.army[unit].size >= Size::COMPANY, "Only a company or larger has cards.");

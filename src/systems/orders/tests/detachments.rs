@@ -114,6 +114,6 @@ fn another_players_unit_neither_reads_its_hosts_orders_nor_dies_with_it() {
     assert_eq!(game.moves_with("Scouts"), Some("Able"));
     game.play("Able", "record Destroyed units:Able");
     assert_eq!(game.moves_with("Scouts"), None);
-    has(&game.panel("Battalion"), "Scouts · still");
+    has(&game.panel("Battalion"), "not moving: Scouts");
     assert!(game.state.state(game.unit("Scouts")).holds.is_empty());
 }

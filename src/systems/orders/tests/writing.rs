@@ -11,7 +11,7 @@ fn rule_10_units_may_start_with_orders_and_without_them_do_not_move() {
     has(&game.heard("Charlie"), "To Charlie, from Battalion, written before the battle");
     has(&game.panel("Charlie"), "Charlie · still\n“Hold the ford”");
     assert_eq!(game.card("Baker Two"), "“Scout”");
-    has(&game.panel("Able"), "Able · still, no orders, so it does not move");
+    has(&game.panel("Able"), "No orders, so not moving: Able");
 }
 
 #[test]
