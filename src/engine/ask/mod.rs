@@ -32,6 +32,8 @@ pub struct Ask {
     pub draft: Draft,
     /// Each list of choices that was reached. A tap counts only if they are still what it was offered.
     pub lists: Vec<(&'static str, Vec<Offer>)>,
+    /// Suggestions for arguments that the dialogue has not reached.
+    pub foreseen: Vec<(&'static str, Vec<Offer>)>,
     /// The arguments that he answered himself, in order.
     pub answered: Vec<&'static str>,
     /// Pictures to keep with the game, by key.
@@ -47,6 +49,7 @@ impl Ask {
             spec,
             draft,
             lists: Vec::new(),
+            foreseen: Vec::new(),
             answered: Vec::new(),
             pictures: Vec::new(),
             confirmations: 0,
@@ -71,6 +74,11 @@ impl Ask {
     /// A line above the next question that is put to him: what he has chosen so far, a cost, the odds.
     pub fn note(&mut self, line: impl Into<Text>) {
         self.notes.push(line.into());
+    }
+
+    /// Suggests these while he types a later argument, from which an earlier one can be inferred.
+    pub fn foresee<T>(&mut self, arg: &'static str, choices: impl IntoIterator<Item = Choice<T>>) {
+        self.foreseen.push((arg, choices.into_iter().map(|choice| choice.offer).collect()));
     }
 
     /// One of the choices. If only one is open, he is not asked.

@@ -13,7 +13,8 @@ impl<A> Dialogue<'_, A> {
         let mut others = draft.clone();
         others.answers.remove(arg);
         let (result, ask) = self.attempt(others);
-        let Some((_, offers)) = ask.lists.iter().find(|(listed, _)| *listed == arg) else {
+        let mut lists = ask.lists.iter().chain(&ask.foreseen);
+        let Some((_, offers)) = lists.find(|(listed, _)| *listed == arg) else {
             return Vec::new();
         };
         let takes_several = matches!(
