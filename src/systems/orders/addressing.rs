@@ -79,23 +79,26 @@ impl View {
     }
 }
 
-pub fn ask_sender(view: &View, ask: &mut Ask) -> Result<Unit, Pause> {
-    view.may_write_now()?;
+/// One of `writers`. A slash command that names the targets need not name him.
+pub fn ask_sender(view: &View, ask: &mut Ask, writers: &[Unit]) -> Result<Unit, Pause> {
     if !ask.has("from") && ask.draft.text("to").is_some() {
-        let sender = implied_sender(view, ask)?;
-        let place = view.writers().position(|own| Some(own) == sender);
+        let place = implied_sender(view, ask, writers)?;
         ask.draft.answers.extend(place.map(|place| ("from", Answer::Picked(vec![place]))));
     }
-    let choice = |own| Choice::new(own, view.name(own)).unless(view.may_write(own));
-    ask.one("from", "Write as which commander?", view.writers().map(choice))
+    let commanded = |&unit: &Unit| view.army.superiors(unit).any(|above| writers.contains(&above));
+    let targets = view.army.units().filter(commanded);
+    ask.foresee("to", targets.map(|unit| Choice::new(unit, view.name(unit))));
+    let choice = |&own| Choice::new(own, view.name(own)).unless(view.may_write(own));
+    ask.one("from", "Write as which commander?", writers.iter().map(choice))
 }
 
-/// The nearest of his commanders above the units that he typed, unless they could mean others.
-fn implied_sender(view: &View, ask: &Ask) -> Result<Option<Unit>, Pause> {
-    let read_as = |own| ask_targets(view, &mut Ask::new(ask.spec, ask.draft.clone()), own, None);
-    let fits: Vec<_> = view.writers().filter_map(|own| Some((own, read_as(own).ok()?))).collect();
+/// The place of the nearest commander above the typed units, unless they could mean others.
+fn implied_sender(view: &View, ask: &Ask, writers: &[Unit]) -> Result<Option<usize>, Pause> {
+    let read_as = |&own| ask_targets(view, &mut Ask::new(ask.spec, ask.draft.clone()), own, None);
+    let readings = writers.iter().map(read_as).enumerate();
+    let fits: Vec<_> = readings.filter_map(|(place, to)| Some((place, to.ok()?))).collect();
     let Some((nearest, to)) = fits.last() else {
-        return view.writers().next().map(read_as).transpose().map(|_| None);
+        return writers.first().map(read_as).transpose().map(|_| None);
     };
     Ok(fits.iter().all(|(_, other)| other == to).then_some(*nearest))
 }

@@ -6,10 +6,9 @@ use super::delivery::listeners;
 use super::turn::Phase;
 use super::unit::State;
 use super::view::Received;
-use super::wording::{self, quote, sheet};
+use super::wording::{self, sheet};
 use super::{View, returns};
 use crate::engine::picture::Node;
-use crate::engine::words::all_of;
 use crate::engine::{Panel, Picture, Shortcut, Side, Text, strong, text};
 
 /// Older orders are left to the verb `read`.
@@ -59,7 +58,7 @@ fn umpires_desk(view: &View, panel: &mut Panel) {
     panel.section("Just delivered", view.news().map(|order| arrival(view, order)));
     panel.section("Rallies", view.rallies.iter().map(|rally| rally.line(view)));
     panel.section("Units and standing orders", returns::of_units(view));
-    panel.section("Code words", code_words(view));
+    panel.section("Code words", view.code_words.iter().map(|listed| view.entry(listed)));
     panel.section("Lost", lost.iter().map(|transit| transit.sheet(view)));
 }
 
@@ -79,7 +78,7 @@ fn commanders_desk(view: &View, panel: &mut Panel) {
     panel.section("Rallies", view.rallies.iter().map(|rally| rally.line(view)));
     if view.phase == Phase::Planning {
         panel.section("Detachments that you have given no order", unordered(view));
-        panel.section("Code words", code_words(view));
+        panel.section("Code words", view.code_words.iter().map(|listed| view.entry(listed)));
     } else {
         panel.section("Units and standing orders", returns::of_units(view));
     }
@@ -112,8 +111,11 @@ fn commanders_desk(view: &View, panel: &mut Panel) {
             shortcuts.push(Shortcut::new("Rally", "rally"));
         }
     }
-    if news().next().is_some() {
-        shortcuts.push(Shortcut::new("Publish", "publish"));
+    let publish = Shortcut::new("Publish", "publish");
+    match news().filter(|order| !order.arrival.published).collect::<Vec<_>>()[..] {
+        [] => {}
+        [only] => shortcuts.push(publish.with("order", only.label(&view.army))),
+        _ => shortcuts.push(publish),
     }
 }
 
@@ -203,28 +205,12 @@ fn sent(view: &View) -> impl Iterator<Item = String> + '_ {
     })
 }
 
-fn code_words(view: &View) -> impl Iterator<Item = Text> + '_ {
-    view.code_words.iter().map(|listed| {
-        let (name, cards) = (strong(view.word_label(listed)), listed.shared_cards());
-        let line = |(card, units): &(&str, Vec<Unit>)| {
-            format!("{}: {}", view.army.names(units.iter().copied()), quote(card))
-        };
-        let holders = view.army.units().filter(|&unit| view.army[unit].side == listed.side);
-        let holders = holders.filter(|&unit| view.may_card(unit).is_ok()).count();
-        match &cards[..] {
-            [] => text![name, " · no cards"],
-            [(card, units)] if units.len() == holders => text![name, " · ", quote(card)],
-            _ => sheet(name, cards.iter().map(line).collect()),
-        }
-    })
-}
-
 fn instructions(view: &View) -> Vec<String> {
     let of = |own: &Unit| view.states.get(own).map(|state| state.instructions.unusual(view.turn));
     let alike = view.mine.chunk_by(|a, b| of(a) == of(b));
     let lines = alike.filter_map(|commanders| {
         let unusual = of(commanders.first()?).filter(|unusual| !unusual.is_empty())?;
-        Some(format!("{}: {}.", view.army.names(commanders.iter().copied()), all_of(unusual)))
+        Some(format!("{}: {}.", view.army.names(commanders.iter().copied()), unusual.join("; ")))
     });
     lines.collect()
 }

@@ -8,9 +8,12 @@ use super::army::{Army, Size, Unit};
 use super::fields::check_length;
 use super::order::{LONGEST_TEXT, Word};
 use super::turn::Phase;
+use super::wording::{quote, sheet};
 use super::{Action, Orders, View, tables};
 use crate::engine::words::{all_of, fold};
-use crate::engine::{Ask, Choice, Context, Field, Pause, Refusal, Set, Side, ensure, refuse};
+use crate::engine::{
+    Ask, Choice, Context, Field, Pause, Refusal, Set, Side, Text, ensure, refuse, strong, text,
+};
 
 const MOST_WORDS: usize = 4;
 pub const LONGEST_WORD: usize = 20;
@@ -115,15 +118,32 @@ impl View {
         Ok(())
     }
 
-    pub fn may_card(&self, unit: Unit) -> Result<(), Refusal> {
+    fn may_card(&self, unit: Unit) -> Result<(), Refusal> {
         let commanded = self.mine.iter().any(|&own| self.army.includes(own, unit));
         ensure!(commanded, "You write cards only for your own command.");
         ensure!(self.army[unit].size >= Size::COMPANY, "Only a company or larger has cards.");
         Ok(())
     }
 
+    /// The word with its cards, which are said once if every unit has the same.
+    pub fn entry(&self, listed: &CodeWord) -> Text {
+        let (army, name) = (&self.army, strong(self.word_label(listed)));
+        let holders = army.units().filter(|&unit| {
+            let has_cards = army[unit].side == listed.side && army[unit].size >= Size::COMPANY;
+            has_cards && (self.referee || self.may_card(unit).is_ok())
+        });
+        let line = |(card, units): &(&str, Vec<Unit>)| {
+            format!("{}: {}", army.names(units.iter().copied()), quote(card))
+        };
+        match &listed.shared_cards()[..] {
+            [] => text![name, " · no cards"],
+            [(card, units)] if units.len() == holders.count() => text![name, " · ", quote(card)],
+            cards => sheet(name, cards.iter().map(line).collect()),
+        }
+    }
+
     /// The word, and its side if he plays more than one.
-    pub fn word_label(&self, listed: &CodeWord) -> String {
+    fn word_label(&self, listed: &CodeWord) -> String {
         if self.code_words.iter().all(|other| other.side == listed.side) {
             return listed.word.clone();
         }
@@ -181,7 +201,8 @@ pub fn write_card(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     let prompt = format!("Whose card for {}?", listed.word);
     let units = ask.many("units", prompt, holders(listed.side).map(choice), 1..=usize::MAX, all)?;
     let old = units.first().and_then(|unit| listed.cards.get(unit)).map_or("", String::as_str);
-    let field = Field::new("text", "What to do (blank: no card)", EXAMPLE_CARD).value(old);
+    let field =
+        Field::new("text", "What to do. Leave it blank for no card", EXAMPLE_CARD).value(old);
     let [text] = ask.form(format!("On hearing {}", listed.word), [field.optional()])?;
     Ok(Action::Card { word: listed.word.clone(), units, text })
 }

@@ -28,7 +28,7 @@ pub fn publish(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     ensure!(!view.received.is_empty(), "No order has reached you yet.");
     let orders = view.received.iter().rev();
     let orders = orders.map(|order| order.choice(view, order).unless(order.may_publish(view)));
-    let order = ask.choose("order", "Publish which order?", orders)?;
+    let order = ask.one("order", "Publish which order?", orders)?;
     ask.note(wording::arrival(&view.army, &view.code_words, order));
     ask.confirm("Everyone will read this, the enemy too.", "Publish")?;
     Ok(Action::Publish(order.docket))

@@ -10,7 +10,7 @@ use crate::engine::words::count;
 use crate::engine::{Ask, Choice, Context, Pause, Refusal, Text, ensure, strong, text};
 
 /// In turns, at one time.
-const LONGEST_DELAY: u32 = 20;
+const LONGEST_DELAY: u32 = 10;
 
 /// A copy that has not arrived, and still could.
 #[derive(Serialize)]

@@ -7,7 +7,7 @@ use super::{Action, Orders, View};
 use crate::engine::{Ask, Choice, Context, Pause, Refusal, ensure, strong, text};
 
 /// An instruction to write nothing runs out, or a game in which all gave one would never stop.
-const MOST_SILENT_TURNS: u32 = 30;
+const MOST_SILENT_TURNS: u32 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -71,11 +71,9 @@ impl Instructions {
     pub fn unusual(self, turn: u32) -> Vec<String> {
         let silent = self.silent_turns(turn) > 0;
         let clauses = [
-            (!self.pass_code_words).then(|| "does not pass code words on".to_owned()),
-            self.same_states.then(|| "is not waited for after movement".to_owned()),
-            silent.then(|| {
-                format!("is not waited for to write until turn {}", self.silent_until + 1)
-            }),
+            (!self.pass_code_words).then(|| "code words are not passed on".to_owned()),
+            self.same_states.then(|| "states as last time".to_owned()),
+            silent.then(|| format!("not awaited to write until turn {}", self.silent_until + 1)),
         ];
         clauses.into_iter().flatten().collect()
     }

@@ -7,8 +7,6 @@ use super::turn::Phase;
 use super::{Action, Orders, View, wording};
 use crate::engine::{Ask, Choice, Context, Field, Pause, Refusal, ensure, refuse, text};
 
-const EXAMPLE: &str = "Take Hill 407 and hold it.";
-
 impl View {
     fn check_letter(&self, letter: &Letter, amended: Option<Docket>) -> Result<(), Refusal> {
         let Letter { sender, turn, to, .. } = letter;
@@ -73,15 +71,14 @@ pub fn is_written(letter: &Letter) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn ask_text(
-    view: &View,
-    ask: &mut Ask,
-    to: &[Unit],
-    label: &str,
-    old: &str,
-) -> Result<String, Pause> {
+fn order_box(old: &str) -> Field {
+    Field::new("text", "Your order", "Take Hill 407 and hold it.").value(old)
+}
+
+/// The text may be blank, for an order that is only fields.
+fn ask_text(view: &View, ask: &mut Ask, to: &[Unit], field: Field) -> Result<String, Pause> {
     let title = format!("To {}", view.army.names(to.iter().copied()));
-    let [text] = ask.form(title, [Field::new("text", label, EXAMPLE).value(old).optional()])?;
+    let [text] = ask.form(title, [field.optional()])?;
     Ok(text)
 }
 
@@ -92,10 +89,11 @@ fn send(view: &View, sender: Unit, to: Vec<Unit>, body: Body) -> Result<Action, 
 }
 
 pub fn write(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
-    let sender = ask_sender(view, ask)?;
+    view.may_write_now()?;
+    let sender = ask_sender(view, ask, &view.writers().collect::<Vec<_>>())?;
     let to = ask_targets(view, ask, sender, None)?;
     let kept = view.own(sender)?.kept.as_ref().map_or("", |kept| &kept.body.text);
-    let text = ask_text(view, ask, &to, "Your order", kept)?;
+    let text = ask_text(view, ask, &to, order_box(kept))?;
     send(view, sender, to, Body { text, ..Body::default() })
 }
 
@@ -110,23 +108,45 @@ pub fn relay(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     let received = ask.one("order", "Relay which order?", choices)?;
     let sender = received.docket.to;
     let to = ask_targets(view, ask, sender, None)?;
-    let text = ask_text(view, ask, &to, "Anything to add?", "")?;
+    let text = ask_text(
+        view,
+        ask,
+        &to,
+        Field::new("text", "Anything to add?", "The left platoon leads."),
+    )?;
     send(view, sender, to, Body { text, ..received.body.relay(received.docket) })
 }
 
 pub fn signal(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
-    view.seated()?;
+    view.may_write_now()?;
     ensure!(view.phase != Phase::Planning, "Code words are sent once the battle has begun.");
-    let sender = ask_sender(view, ask)?;
-    let words = view.words_of(sender).map(|word| Choice::new(word.clone(), word.name()));
-    let word: Word = ask.one("word", "Which code word?", words)?;
+    let knowers = |word: &Word| -> Vec<Unit> {
+        view.writers().filter(|&own| view.words_of(own).any(|known| known == *word)).collect()
+    };
+    let mut words = Word::STANDARD.to_vec();
+    for listed in &view.code_words {
+        let word = Word::Listed(listed.word.clone());
+        if !words.contains(&word) && !knowers(&word).is_empty() {
+            words.push(word);
+        }
+        if !ask.has("word") {
+            ask.note(view.entry(listed));
+        }
+    }
+    let choice = |word: Word| {
+        let free =
+            knowers(&word).into_iter().map(|own| view.may_write(own)).min_by_key(Result::is_err);
+        Choice::new(word.clone(), word.name()).unless(free.unwrap_or(Ok(())))
+    };
+    let word = ask.one("word", "Send which code word?", words.into_iter().map(choice))?;
+    let sender = ask_sender(view, ask, &knowers(&word))?;
     let to = ask_targets(view, ask, sender, None)?;
     send(view, sender, to, Body::of_word(word))
 }
 
 pub fn change(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     let mut letter = ask_draft(view, ask, is_written)?.clone();
-    letter.body.text = ask_text(view, ask, &letter.to, "Your order", &letter.body.text)?;
+    letter.body.text = ask_text(view, ask, &letter.to, order_box(&letter.body.text))?;
     view.check_draft(letter.docket(), letter)
 }
 

@@ -91,7 +91,7 @@ fn a_turn_waits_twice_on_a_player_and_not_at_all_with_instructions() {
     assert_eq!(game.play("Red", "instruct same-states:yes"), "");
     assert_eq!(waits_on_red(&mut game), 1);
     game.play("Red", "instruct silent-turns:2");
-    has(&game.panel("Red"), "not waited for to write until turn 5");
+    has(&game.panel("Red"), "not awaited to write until turn 5");
     assert_eq!([(); 3].map(|()| waits_on_red(&mut game)), [0, 0, 1]);
 }
 
