@@ -3,6 +3,7 @@
 use super::View;
 use super::fight::{Fight, Phase};
 use super::man::{Man, Secrets, Word};
+use super::tables::Card;
 use crate::engine::words::{all_of, any_of};
 use crate::engine::{Panel, Seat, Side, Text, strong, text};
 
@@ -47,8 +48,9 @@ fn prompt(view: &View) -> Option<String> {
         let wordless = his.iter().any(|(_, man, secrets)| secrets.chosen(man).is_none());
         let prompt = match (his.is_empty(), wordless) {
             (true, _) => "Sealed. You can change a word until everyone has sealed.",
+            (_, true) if his.len() == 1 => "Choose a secret word, then seal.",
             (_, true) => "Give each man a secret word, then seal.",
-            (_, false) => "Every man has his word. Seal when you are ready.",
+            (_, false) => "Seal when you are ready.",
         };
         return Some(prompt.to_owned());
     };
@@ -66,7 +68,8 @@ fn prompt(view: &View) -> Option<String> {
         }
         0 => "You have no rounds to fire. Pass: nobody is told why.".to_owned(),
         able if able <= phase.places => format!("{} may {verb} or pass.", all_of(names)),
-        _ => format!("{} of {} may {verb} or pass.", phase.places, all_of(names)),
+        _ if phase.places == 1 => format!("{} may {verb}, or you can pass.", any_of(names)),
+        _ => format!("Up to {} of {} may {verb} or pass.", phase.places, all_of(names)),
     })
 }
 
@@ -100,7 +103,9 @@ fn cards(fight: &Fight, phase: &Phase) -> Vec<Text> {
     let mut lines = Vec::new();
     if let Some(&card) = phase.drawn.last() {
         let name = strong(fight.card_name(card));
-        lines.push(text!["In play: ", name, format!(" · {} still to act", phase.places)]);
+        let begun = matches!(card, Card::Men { most, .. } if most > phase.places);
+        let left = if begun { format!(" · {} more may act", phase.places) } else { String::new() };
+        lines.push(text!["In play: ", name, left]);
     }
     let to_come: Vec<Word> =
         Word::ALL.into_iter().filter(|word| !fight.opened.contains(word)).collect();
