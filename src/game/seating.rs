@@ -39,7 +39,15 @@ pub(super) fn ask_join(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Resul
         _ => has_room(side).is_ok(),
     };
 
-    let side = match game.sides().find(|&side| wants_player(side)) {
+    let reserved = |side: Side| {
+        let his =
+            |seat: &Seat| roster.entry(*seat).word(PLAYER).map(fold) == Some(fold(&user.name));
+        let vacancies = game.vacancies(side).into_iter();
+        vacancies.filter(|seat| game.stage() == Stage::Lobby && his(seat)).collect::<Vec<_>>()
+    };
+
+    let named = game.sides().find(|&side| !reserved(side).is_empty());
+    let side = match named.or_else(|| game.sides().find(|&side| wants_player(side))) {
         _ if ask.has("commander") && !ask.has("side") => None,
         Some(first) if !ask.has("side") && ask.draft.typed => Some(first),
         _ => {
@@ -48,6 +56,9 @@ pub(super) fn ask_join(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Resul
             Some(ask.choose("side", "Which side will you play?", sides)?)
         }
     };
+    if let Some(side) = side.filter(|&side| !reserved(side).is_empty() && !ask.has("commander")) {
+        return Ok(Deed::Join { side, seats: reserved(side) });
+    }
     if let Some(side) = side.filter(|&side| wants_player(side) && !ask.has("commander")) {
         let seats = if game.stage() == Stage::Lobby { Vec::new() } else { game.vacancies(side) };
         return Ok(Deed::Join { side, seats });
