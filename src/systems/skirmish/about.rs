@@ -18,11 +18,11 @@ pub const ABOUT: About = About {
          that word, until End Of Phase comes up. That may be at once, or a man may act twice.",
         "You measure and say whether the target has cover. A d10 hits on 7 or more, or 8 against \
          cover. Only you see your rounds.",
-        "A hit takes a percentile roll off the man's 100 Combat Efficiency (CE). A double, or CE \
+        "A hit takes a percentile roll off the man’s 100 Combat Efficiency (CE). A double, or CE \
          0, kills. A survivor may fall on his stomach, or on his back: then he can only Move, to \
          roll over.",
         "Away for a while? Give your men standing instructions, and they answer cards for you.",
-        "Ours, not the author's: passing, changes of posture, 18 inches mounted, the roll for \
+        "Ours, not the author’s: passing, changes of posture, 18 inches mounted, the roll for \
          Contact, and the end when a side has nobody left. The make-up of the decks, Delay coming \
          last and the second threshold for falling are our readings.",
     ],
@@ -37,7 +37,7 @@ pub const ABOUT: About = About {
         },
         GameOption {
             name: "reveal",
-            help: "When a man's word is shown",
+            help: "When a man’s word is shown",
             values: Values::OneOf(&[
                 ("by-phase", "as its phase opens"),
                 ("on-acting", "only when he acts, so the whole side is asked on its cards"),
@@ -45,7 +45,7 @@ pub const ABOUT: About = About {
         },
         GameOption {
             name: "decks",
-            help: "The cards in each phase's deck",
+            help: "The cards in each phase’s deck",
             values: Values::Table {
                 file: config_file!("skirmish/decks.txt"),
                 check: |text| tables::decks(text).map(drop),
@@ -53,7 +53,7 @@ pub const ABOUT: About = About {
         },
         GameOption {
             name: "weapons",
-            help: "Each weapon's rounds and range",
+            help: "Each weapon’s rounds and range",
             values: Values::Table {
                 file: config_file!("skirmish/weapons.txt"),
                 check: |text| tables::weapons(text).map(drop),

@@ -67,6 +67,7 @@ fn prompt(view: &View) -> Option<String> {
             format!("You have nobody to act on {}. Pass: nobody is told why.", phase.word)
         }
         0 => "You have no rounds to fire. Pass: nobody is told why.".to_owned(),
+        7.. => format!("Up to {} of your men may {verb} or pass.", phase.places),
         able if able <= phase.places => format!("{} may {verb} or pass.", all_of(names)),
         _ if phase.places == 1 => format!("{} may {verb}, or you can pass.", any_of(names)),
         _ => format!("Up to {} of {} may {verb} or pass.", phase.places, all_of(names)),
