@@ -221,14 +221,20 @@ impl Pips {
 
 pub fn declare(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     let game = &view.game;
-    view.awaited_for(Duty::Roll)?;
-    let formations = game.armies.all().filter(|&it| !game.armies[it].is_general()).map(|it| {
+    if !ask.has("brigade") {
+        view.awaited_for(Duty::Roll)?;
+    }
+    let in_panel_order = game.armies.generals().flat_map(|it| game.armies.subordinates(it));
+    let formations = in_panel_order.filter(|&it| !game.armies[it].is_general()).map(|it| {
         Choice::new(it, &game.armies[it].name)
             .unless(game.armies.check_runs(&view.viewer, it))
             .unless(game.check_unrolled(it))
     });
-    let formation =
-        ask.choose("brigade", "Whose pips, distance or reach do you want to change?", formations)?;
+    let formation = ask.choose(
+        "brigade",
+        "Tap a brigade to set its pips, distance or reach. Then tap Roll.",
+        formations,
+    )?;
     let it = &game.armies[formation];
     let mut declared = it.declared;
     declared.in_reach = ask.switch("reach", "In charge reach", declared.in_reach);
@@ -266,7 +272,7 @@ fn ask_pips(
     let (it, general) = (&game.armies[brigade], game.armies.general_of(brigade));
     let most = game.tables.distances.bands.iter().map(|band| band.most).max().unwrap_or(0);
     let situation = game.situation(brigade, declared);
-    ask.note(text![strong(&it.name), ": the chance of having each outcome to choose"]);
+    ask.note(text![strong(&it.name), ": how often the dice will let you choose each outcome"]);
     let mut choices = Vec::new();
     for pips in 0..=most {
         let declared = Declaration { pips, ..declared };
@@ -303,7 +309,7 @@ pub fn choose(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     let (formation, roll) = ask.one("brigade", "Which brigade?", brigades)?;
     let prompt = text![
         strong(&game.armies[formation].name),
-        format!(" rolled {}. What does he do?", roll.faces())
+        format!(" rolled {}. What does the brigade do?", roll.faces())
     ];
     let outcomes = roll.readings.iter().map(|it| Choice::new(it.outcome, it.outcome));
     Ok(Action::Choose { formation, outcome: ask.choose("outcome", prompt, outcomes)? })

@@ -86,7 +86,7 @@ impl Pips {
         Ok(())
     }
 
-    /// `Foy 6 pips (40–59 cm, toll 2)`
+    /// `6 pips to Foy (40–59 cm, toll 2)`
     fn describe_gift(&self, gift: Gift) -> String {
         let receiver = &self.armies[gift.to];
         let distance = self.tables.distances.toll_name(gift.toll);
@@ -95,7 +95,7 @@ impl Pips {
             0 => format!("{distance}, no toll"),
             toll => format!("{distance}, toll {toll}"),
         };
-        format!("{} {} ({toll})", receiver.name, count(gift.pips, "pip"))
+        format!("{} to {} ({toll})", count(gift.pips, "pip"), receiver.name)
     }
 
     /// His pot dealt round a pip at a time, at last time's distances.
@@ -151,7 +151,10 @@ impl Pips {
 
 pub fn give(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     let game = &view.game;
-    view.awaited_for(Duty::Give)?;
+    // A receiver who is named has a more exact reason of his own.
+    if !ask.has("to") {
+        view.awaited_for(Duty::Give)?;
+    }
     let everyone = game.armies.all().map(|to| {
         let offer = Choice::new(to, &game.armies[to].name);
         offer.unless(game.giver_to(to).and_then(|giver| {

@@ -82,10 +82,10 @@ impl Pips {
         cx.tell(text![strong(&him.name), sum, result]);
     }
 
-    /// `Ney 3 and Foy 1`, if any of these generals has some.
+    /// `Ney (3) and Foy (1)`, if any of these generals has some.
     fn pips_held(&self, generals: impl Iterator<Item = usize>) -> Option<String> {
         let holders = generals.map(|it| &self.armies[it]).filter(|it| it.hour.pips > 0);
-        let held = some_of(holders.map(|it| format!("{} {}", it.name, it.hour.pips)), 12);
+        let held = some_of(holders.map(|it| format!("{} ({})", it.name, it.hour.pips)), 12);
         (!held.is_empty()).then_some(held)
     }
 

@@ -236,8 +236,8 @@ pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         outcome: amend(ask, "outcome", "Outcome", Choosing::ALL, any.map(|it| it.outcome))?,
         finish: amend(ask, "finish", "Finish", Finishing::ALL, chief.map(|it| it.finish))?,
     };
-    ask.note("An instruction answers for you at once, from now on, with distances and reach as last time. One for pips also rolls.");
-    ask.note("Steady prefers active, bold attack, and cautious hold.");
+    ask.note("From now on these answer for you at once, with distances and reach as last time. Setting Pips also rolls for you.");
+    ask.note("Given the choice, steady is active, bold attacks and cautious holds.");
     ask.confirm("Tap an instruction to change it.", "Save")?;
     Ok(Action::Instruct { generals, change })
 }

@@ -1,17 +1,21 @@
 //! The board, and each player's own panel.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::army::{Level, Member, Quality};
 use super::duties::Duty;
 use super::hour::PHASES;
 use super::{Pips, View};
 use crate::engine::picture::Node;
-use crate::engine::words::count;
+use crate::engine::words::{all_of, count};
 use crate::engine::{Panel, Picture, Text, strong, text};
 
 pub fn panel(view: &View) -> Panel {
     let game = &view.game;
     let duties = game.duties();
-    let step = match duties.iter().map(|(_, duty)| *duty).min() {
+    // The sides go at their own pace, so a player is told his own step.
+    let earliest = duties.iter().min_by_key(|(general, duty)| (!view.runs(*general), *duty));
+    let step = match earliest.map(|(_, duty)| duty) {
         Some(Duty::Give) => "giving pips",
         Some(Duty::Roll | Duty::Choose) => "brigade rolls",
         Some(Duty::Finish) | None => "on the table",
@@ -82,55 +86,63 @@ fn character(it: &Member) -> Option<&'static str> {
 fn own(game: &Pips, generals: &[usize], duties: &[(usize, Duty)], panel: &mut Panel) {
     let duty_of =
         |general: usize| duties.iter().find(|(it, _)| *it == general).map(|(_, duty)| *duty);
-    let has = |duty| generals.iter().any(|&it| duty_of(it) == Some(duty));
-    let prompts = [
-        (Duty::Choose, "Choose what each brigade makes of its dice."),
-        (
-            Duty::Give,
-            "Pass pips down for the hour, then tap Finish. What you keep buys morale rerolls.",
-        ),
-        (
-            Duty::Roll,
-            "Each pip adds a die, and a brigade uses any two. Declare pips and reach, then tap Roll.",
-        ),
-        (Duty::Finish, "Play this turn on the table, then tap Finish."),
-    ];
-    panel.prompt =
-        prompts.into_iter().find(|(duty, _)| has(*duty)).map(|(_, prompt)| prompt.into());
-
     // What he must act on comes first, since a large army runs to many pages.
+    let urgency =
+        [Some(Duty::Choose), Some(Duty::Give), Some(Duty::Roll), Some(Duty::Finish), None];
     let mut generals = generals.to_vec();
-    generals.sort_by_key(|&it| (duty_of(it) != Some(Duty::Choose), duty_of(it).is_none()));
-    let mut idle = Vec::new();
+    generals.sort_by_key(|&it| urgency.iter().position(|duty| *duty == duty_of(it)));
+    panel.prompt = match generals.first().and_then(|&it| duty_of(it)) {
+        Some(Duty::Give) => Some(
+            "Pass pips down for the hour, then tap Finish. Keep some if you want morale rerolls."
+                .into(),
+        ),
+        Some(Duty::Roll) => Some("Each pip adds a die, and a brigade uses any two.".into()),
+        Some(Duty::Finish) => Some("Play this turn on the table, then tap Finish.".into()),
+        Some(Duty::Choose) | None => None,
+    };
+
+    let mut shown = BTreeSet::new();
     for &general in &generals {
-        let him = &game.armies[general];
-        let subordinates = game.armies.subordinates(general).map(|it| (it, &game.armies[it]));
-        let lines: Vec<Text> = match duty_of(general) {
-            Some(Duty::Give) => subordinates.map(|(it, _)| line(game, it, 0)).collect(),
-            Some(Duty::Roll) => game.unrolled(general).map(|it| declaration(game, it)).collect(),
-            _ => subordinates
-                .filter(|(_, it)| it.roll.is_some())
-                .map(|(it, _)| line(game, it, 0))
+        let (him, duty) = (&game.armies[general], duty_of(general));
+        let listed: Vec<usize> = match duty {
+            Some(Duty::Give) => game
+                .armies
+                .subordinates(general)
+                .filter(|&it| game.armies[it].is_general())
+                .collect(),
+            Some(Duty::Roll) => game.unrolled(general).collect(),
+            _ => game
+                .armies
+                .formations(general)
+                .filter(|&it| game.armies[it].roll.is_some())
                 .collect(),
         };
-        if lines.is_empty() {
-            idle.push(line(game, general, 0));
-            continue;
-        }
         let pips = match game.promised(general) {
             _ if him.fallen => "fallen".to_owned(),
             0 => count(him.hour.pips, "pip"),
             cost => format!("{}, spending {cost}", count(him.hour.pips, "pip")),
         };
+        let lines = listed.iter().map(|&it| match duty {
+            Some(Duty::Roll) => declaration(game, it),
+            _ => line(game, it, 0),
+        });
         panel.section(format!("{} · {pips}", him.name), lines);
+        shown.extend((!listed.is_empty()).then_some(general).into_iter().chain(listed));
     }
-    panel.section(if idle.len() == generals.len() { "Your command" } else { "Also yours" }, idle);
-    let instructions = generals.iter().map(|&it| &game.armies[it]);
-    panel.section(
-        "Standing instructions",
-        instructions
-            .filter_map(|it| Some(text![strong(&it.name), " · ", it.instructions.describe()?])),
-    );
+    let others = generals.iter().filter(|it| !shown.contains(it)).map(|&it| line(game, it, 0));
+    panel.section(if shown.is_empty() { "Your command" } else { "Also yours" }, others);
+    panel.section("Standing instructions", instructions(game, &generals));
+}
+
+/// Generals who have the same ones share a line.
+fn instructions(game: &Pips, generals: &[usize]) -> Vec<Text> {
+    let mut alike: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for him in generals.iter().map(|&it| &game.armies[it]) {
+        if let Some(instructions) = him.instructions.describe() {
+            alike.entry(instructions).or_default().push(&him.name);
+        }
+    }
+    alike.into_iter().map(|(told, names)| text![strong(all_of(names)), " · ", told]).collect()
 }
 
 fn declaration(game: &Pips, formation: usize) -> Text {

@@ -63,8 +63,7 @@ fn rule_9_everything_is_declared_before_any_roll() {
     assert_eq!(game.play("Cole", "declare Anson pips:1 reach:yes"), "");
     says(game.dice(&[2, 5, 6]).play("Cole", "roll"), "Anson (1 pip, up to 12 cm, in reach) rolls");
     assert!(["Ellis", "Stubbs", "Rifles"].iter().all(|it| game.member(it).roll.is_some()));
-    says(game.refusal("Cole", "declare Stubbs pips:1"), "Cole has to choose outcomes first");
-    says(game.refusal("Blue", "declare Stubbs pips:1"), "Stubbs has already rolled");
+    says(game.refusal("Cole", "declare Stubbs pips:1"), "Stubbs has already rolled");
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn rule_4_the_toll_is_one_for_each_full_20_cm() {
 fn rule_4_the_toll_is_paid_once_on_top_of_the_gift() {
     let mut game = Game::fresh();
     let told = game.play("Hill", "give Cole pips:6 distance:50");
-    assert_eq!(told, "Hill gives Cole 6 pips (40–59 cm, toll 2): 8 left.");
+    assert_eq!(told, "Hill gives 6 pips to Cole (40–59 cm, toll 2): 8 left.");
     says(game.play("Hill", "give Cole pips:1"), "(no further toll): 7 left");
     says(game.refusal("Hill", "give Leith pips:6 distance:40"), "he can give at most 5");
     says(game.refusal("Hill", "give Leith pips:0 distance:40"), "Sending nothing costs nothing");
@@ -147,10 +147,10 @@ fn rule_6_pips_are_lost_with_the_hour_after_a_warning() {
     }
     assert_eq!(told.lines().last(), Some("Hour 2, phase 4 of 4. All pips are lost when it ends."));
     game.roll_the_rest();
-    says(game.question("Blue", "finish").prompt.to_string(), "are lost: Hill 10 and Cole 6.");
+    says(game.question("Blue", "finish").prompt.to_string(), "are lost: Hill (10) and Cole (6).");
     says(
         game.dice(&[1, 1]).play("Blue, Red", "finish"),
-        "Pips lost: Hill 10, Cole 6 and Soult 14.",
+        "Pips lost: Hill (10), Cole (6) and Soult (14).",
     );
     assert_eq!((game.pips("Hill"), game.pips("Cole")), (11, 0));
 }

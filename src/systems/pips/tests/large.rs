@@ -5,7 +5,7 @@ use crate::engine::{Actor, Picture, System};
 use crate::systems::pips::Pips;
 
 /// Each side has 10 corps of 5 divisions of 4 brigades.
-fn grand_armies() -> Game {
+fn grand_roster() -> String {
     let mut roster = String::new();
     for side in ["North", "South"] {
         roster += &format!("{side}\n- {side} Marshal\n");
@@ -19,12 +19,12 @@ fn grand_armies() -> Game {
             roster += &format!("---- {side} Brigade {}\n", brigade + 1);
         }
     }
-    Game::new(&roster, &[])
+    roster
 }
 
 #[test]
 fn a_side_of_200_brigades_plays_a_phase_in_a_few_commands() {
-    let mut game = grand_armies();
+    let mut game = Game::new(&grand_roster(), &[]);
     for side in ["North", "South"] {
         game.play(side, "share");
         game.play(side, "share all");
@@ -44,7 +44,7 @@ fn the_board_shows_every_commander_in_the_picture_and_in_words() {
     fn flatten(node: &Node) -> Vec<&Node> {
         std::iter::once(node).chain(node.below.iter().flat_map(flatten)).collect()
     }
-    let mut game = grand_armies();
+    let mut game = Game::new(&grand_roster(), &[]);
     game.play("North", "instruct gifts:share pips:evenly");
     let board = Pips::panel(&game.state.view(&Actor::default()));
     let Some(Picture::Tree(sides)) = &board.picture else { panic!("no picture") };
