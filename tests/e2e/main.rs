@@ -3,6 +3,7 @@
 #[path = "../standin/mod.rs"]
 pub mod standin;
 
+mod dice;
 mod program;
 mod start;
 mod strictness;

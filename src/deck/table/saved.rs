@@ -32,7 +32,9 @@ pub struct Saved {
 pub struct Move {
     pub interaction: u64,
     pub at_ms: i64,
-    /// Stands for a button and who tapped it.
+    /// Stands for who made it.
+    pub by: u32,
+    /// Stands for the button that he tapped.
     pub tap: Option<u32>,
 }
 
@@ -57,9 +59,15 @@ impl Saved {
 
     pub fn repeats(&self, next: Move) -> bool {
         self.latest.iter().any(|made| {
-            let doubled = made.tap == next.tap && next.at_ms - made.at_ms < DOUBLED_MS;
+            let same = (made.by, made.tap) == (next.by, next.tap);
+            let doubled = same && next.at_ms - made.at_ms < DOUBLED_MS;
             made.interaction == next.interaction || (next.tap.is_some() && doubled)
         })
+    }
+
+    /// The interaction of his last move, if it is remembered.
+    pub fn last_by(&self, by: u32) -> Option<u64> {
+        self.latest.iter().find(|made| made.by == by).map(|made| made.interaction)
     }
 
     /// Takes the table as a move left it, and says whether any hand changed.

@@ -4,6 +4,8 @@
 
 mod hands;
 mod status;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
@@ -85,8 +87,12 @@ impl Service {
             }
         }
         let mut decks = self.find_decks(&mut db, call).await?;
-        let made =
-            Move { interaction: call.request.id, at_ms: self.world.now_ms(), tap: tap(call) };
+        let made = Move {
+            interaction: call.request.id,
+            at_ms: self.world.now_ms(),
+            by: digest(user.id.0),
+            tap: tap(call),
+        };
         ensure!(!decks.saved.repeats(made), "That has been done already.");
 
         let action = match decks.ask(call)? {
@@ -156,8 +162,13 @@ impl Decks {
             Some(verb) => (verb.ask)(view, ask),
             None => refuse!("That is nothing to do with a deck."),
         };
-        let freshness = &[&self.saved.secret.0[..], &view.me.id.0.to_be_bytes()].concat();
-        let home = FROM_HAND.contains(&link.spec.name).then(|| self.link(&HAND));
+        let of_hand = FROM_HAND.contains(&link.spec.name);
+        // A hand's list of cards shows that a button has been used. A list of decks does not.
+        let numbers: Vec<u32> = view.decks.iter().map(|deck| deck.number).collect();
+        let moment = (!of_hand).then(|| (numbers, self.saved.last_by(digest(view.me.id.0))));
+        let freshness =
+            &serde_json::to_vec(&(self.saved.secret, view.me.id, moment)).unwrap_or_default();
+        let home = of_hand.then(|| self.link(&HAND));
         with(&Dialogue { link: self.link(link.spec), freshness, home, run: &run })
     }
 
@@ -224,6 +235,9 @@ fn tap(call: &Call) -> Option<u32> {
     else {
         return None;
     };
-    let hash = Sha256::digest(format!("{} {}", call.request.user.id.0, tap.id));
-    hash.first_chunk().copied().map(u32::from_be_bytes)
+    Some(digest(&tap.id))
+}
+
+fn digest(of: impl ToString) -> u32 {
+    Sha256::digest(of.to_string()).first_chunk().copied().map_or(0, u32::from_be_bytes)
 }

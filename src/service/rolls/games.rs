@@ -102,7 +102,7 @@ impl Service {
             return Ok(None);
         };
         let tell = |cx: &mut Context, by, record: &Record| {
-            cx.tell(logged(text![by, " rolls "], record));
+            logged(text![by, " rolls "], record).for_each(|line| _ = cx.tell(line));
         };
         let (record, parcels) =
             self.throw_in(&mut db, call, (&home, &mut game), asked, tell).await?;
@@ -156,7 +156,7 @@ pub fn is_playing(game: &Game, user: UserId) -> bool {
 }
 
 /// A roll as the log has it. The record of the game has every die in any case.
-pub fn logged(lead: Text, record: &Record) -> Text {
+pub fn logged(lead: Text, record: &Record) -> impl Iterator<Item = Text> {
     let lines = if fits(&record.full, limit::CONTENT / 2) { &record.full } else { &record.brief };
-    Text::join(led(lead, lines), "\n")
+    led(lead, lines).into_iter()
 }

@@ -47,7 +47,8 @@ impl Service {
                     cx.tell(text![by, made]);
                     // His seats may pass to somebody else, so the log has it for the umpire only.
                     if show != Show::Me {
-                        cx.whisper([], logged(text![by, " rolled "], record));
+                        logged(text![by, " rolled "], record)
+                            .for_each(|line| _ = cx.whisper([], line));
                     }
                 };
                 self.throw_in(&mut db, call, (home, game), asked, tell).await?
@@ -121,7 +122,8 @@ impl Service {
             let roller = game.people().find(by.id).filter(|_| by.id != user.id);
             let whose = roller.map(|roller| text![" by ", roller]).unwrap_or_default();
             let tell = |cx: &mut Context, by| {
-                cx.reveal(logged(text![by, " reveals a hidden roll", whose, ": "], record));
+                let lead = text![by, " reveals a hidden roll", whose, ": "];
+                logged(lead, record).for_each(|line| _ = cx.reveal(line));
             };
             parcels = self.aside(&mut db, call, (home, game), tell).await?.1;
         }

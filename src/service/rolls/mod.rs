@@ -6,6 +6,8 @@ mod hidden;
 mod odds;
 mod saved;
 mod suggest;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 

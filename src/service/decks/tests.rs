@@ -1,0 +1,96 @@
+use crate::store::{ChannelId, GuildId};
+use crate::terminal::testing::Club;
+
+const FIRST_FORMAT: &str = include_str!("../../../tests/saves/decks-1.json");
+
+/// Deals Ann a card, and finds where that was.
+async fn channel(club: &mut Club) -> ChannelId {
+    club.play("cards KD\nann> /deck draw private:yes").await;
+    let ann = club.person("ann").id;
+    club.service.store.read().await.unwrap().decks_of(ann).await.unwrap()[0].0
+}
+
+async fn with_save(state: &str) -> Club {
+    let mut club = Club::open().await;
+    let channel = channel(&mut club).await;
+    let state = state.replace("4242", &club.person("ann").id.0.to_string());
+    let mut db = club.service.store.write().await.unwrap();
+    db.save_decks(channel, &state).await.unwrap();
+    db.commit().await.unwrap();
+    club
+}
+
+#[tokio::test]
+async fn decks_of_the_first_format_open_and_play_on() {
+    let script = "ann> /hand
+        = only ann sees Guard, Hussars
+        ann> /deck play Guard
+        = everyone sees Ann plays Guard · 1 in hand
+        bob> /deck draw count:2
+        = everyone sees Prussian, Tea Break ... reshuffles Bag · 5 left";
+    with_save(FIRST_FORMAT).await.play(script).await;
+}
+
+#[tokio::test]
+async fn decks_of_a_later_format_are_left_alone() {
+    let mut club = with_save(r#"{"format": 2, "tables": []}"#).await;
+    club.play("ann> /deck draw\n= refused newer Galloper\nann> /deck new\n= refused newer").await;
+}
+
+async fn busy_club() -> (Club, GuildId) {
+    let mut club = Club::open().await;
+    let channel = channel(&mut club).await;
+    let script = "cards QS
+        bob> /deck draw private:yes
+        ann> /dice save name:musketry dice:3d6
+        ann> manager on
+        ann> /dice save name:weather dice:d8 for:server
+        dice 617
+        ann> /roll d1000 show:me
+        ann> /game new system:cards
+        ann> /umpire appoint @carol
+        dice 858
+        ann> /roll d1000 show:blind";
+    club.play(script).await;
+    let game = club.service.store.read().await.unwrap().open_game(channel).await.unwrap();
+    (club, game.unwrap().guild)
+}
+
+#[tokio::test]
+async fn an_export_holds_only_what_its_reader_may_see() {
+    let (mut club, guild) = busy_club().await;
+    let ann = club.person("ann").id;
+    let mut db = club.service.store.read().await.unwrap();
+    let hers = db.export_dice_of_user(ann).await.unwrap().to_string();
+    let servers = db.export_dice_of_server(guild).await.unwrap().to_string();
+    let found = |export: &str| {
+        ["musketry", "weather", "[617]", "[858]", "K♦", "Q♠"].map(|words| export.contains(words))
+    };
+    assert_eq!(found(&hers), [true, false, true, false, true, false], "{hers}");
+    assert_eq!(found(&servers), [false, true, false, false, false, false], "{servers}");
+}
+
+#[tokio::test]
+async fn erasing_a_user_loses_no_card_and_erasing_a_server_leaves_nothing() {
+    let (mut club, guild) = busy_club().await;
+    let ann = club.person("ann").id;
+    let mut db = club.service.store.write().await.unwrap();
+    let parcels = db.erase_dice_of_user(ann).await.unwrap();
+    let left = db.export_dice_of_user(ann).await.unwrap();
+    assert!(left.as_object().unwrap().values().all(|it| *it == serde_json::json!([])), "{left}");
+    assert!(!db.export_dice_of_server(guild).await.unwrap().to_string().contains("Ann"));
+    club.service.commit(db, parcels).await.unwrap();
+    club.service.forget_rolls_of(ann);
+    let script = "bob> /deck status
+        = bob sees 50 of 52 left ... Bob 1 ... face down: 1
+        ann> suggest /roll dice:
+        = ann sees weather
+        = ann does not see d1000";
+    club.play(script).await;
+
+    let mut db = club.service.store.write().await.unwrap();
+    let parcels = db.erase_dice_of_server(guild).await.unwrap();
+    club.service.commit(db, parcels).await.unwrap();
+    club.play("bob> /deck status\n= refused no deck\nbob> /roll weather\n= refused cannot read")
+        .await;
+}
