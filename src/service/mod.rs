@@ -9,6 +9,8 @@ mod games;
 mod help;
 mod request;
 mod rolls;
+#[cfg(test)]
+mod tests;
 mod world;
 
 use std::panic::AssertUnwindSafe;

@@ -4,12 +4,15 @@ use std::ops::{Deref, DerefMut};
 
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
-use super::session::Seen;
+use super::session::Origin;
+pub use super::session::Seen;
 use super::{Session, play};
 use crate::config::Config;
 use crate::engine::User;
+use crate::render::Form;
 use crate::render::message::File;
-use crate::store::Store;
+use crate::service::{Given, Input, Tap};
+use crate::store::{MessageId, Store};
 
 /// A [`Session`] with seed 1 and a database of its own.
 pub struct Club {
@@ -54,6 +57,17 @@ impl Club {
     /// Plays one line, which may be refused.
     pub async fn say(&mut self, line: &str) -> Seen {
         self.session.line(line).await.unwrap_or_else(|fault| panic!("{line}: {fault:#}"))
+    }
+
+    /// Taps a private answer's control by its id. Gives the form, if that opens one.
+    pub async fn tap(&mut self, handle: &str, id: String, given: Given) -> (Seen, Option<Form>) {
+        self.say(&format!("{handle}>")).await;
+        let (user, shown) = (self.person(handle).id, self.session.screen.lock().sights.len());
+        let origin = Origin { at: self.session.here(), tapped: Some((MessageId(0), true)) };
+        self.session.ask(Input::Tap(Tap { id, given, on_private: true }), origin).await.unwrap();
+        let sights = self.session.screen.lock().sights[shown..].to_vec();
+        let printed = sights.iter().map(|sight| sight.posted.words() + "\n").collect();
+        (Seen { sights, printed }, self.session.forms.remove(&user).map(|(form, _)| form))
     }
 
     pub fn person(&mut self, handle: &str) -> User {

@@ -1,0 +1,68 @@
+//! Deadlines, on a clock that only the test moves.
+
+use super::tapper::Tapper;
+use super::{game, started, systems};
+use crate::engine::Player;
+use crate::terminal::testing::{Club, Seen};
+
+const ANN: Player = Player(0);
+const BOB: Player = Player(1);
+
+/// Reminders, and announcements that time ran out.
+fn counted(seen: &Seen) -> (usize, usize) {
+    let saying = |words| seen.sights.iter().filter(|it| it.posted.words().contains(words)).count();
+    (saying("A reminder"), saying("Time ran out"))
+}
+
+async fn turn(club: &Club) -> u32 {
+    game(club).await.battle().unwrap().turn()
+}
+
+#[tokio::test]
+async fn every_system_runs_three_turns_with_one_player_silent() {
+    for system in systems() {
+        let mut club = started(system, "post").await;
+        let mut ann = Tapper::player("ann", 7);
+        let (last, mut missed) = (turn(&club).await + 3, 0);
+        while turn(&club).await < last {
+            ann.look(&mut club).await;
+            for taps in 0.. {
+                if !game(&club).await.state().pace.awaits(ANN) {
+                    break;
+                }
+                assert!(taps < 2000, "{system}: Ann cannot finish");
+                ann.tap(&mut club).await;
+            }
+            assert!(game(&club).await.state().pace.awaits(BOB), "{system}: nobody is awaited");
+            let trouble = ["restart", "outage 7d", "wait 0s"][missed.min(2)];
+            for (line, expected) in [
+                ("wait 17h 59m", (0, 0)),
+                (trouble, (0, 0)),
+                ("wait 1m", (1, 0)),
+                (trouble, (0, 0)),
+                ("wait 5h 59m", (0, 0)),
+                ("wait 1m", (0, 1)),
+                (trouble, (0, 0)),
+            ] {
+                let seen = club.say(line).await;
+                assert_eq!(counted(&seen), expected, "{system}, {line}:\n{}", seen.printed);
+            }
+            missed += 1;
+            assert!(missed < 60, "{system} does not get on");
+        }
+        println!("{system}: {missed} deadlines missed in three turns");
+        assert!(missed >= 2, "{system} never met its outage");
+    }
+}
+
+#[tokio::test]
+async fn every_system_pauses_once_everyone_has_timed_out_twice() {
+    for system in systems() {
+        let mut club = started(system, "post").await;
+        club.play("ann> /umpire deadline time:4m\nwait 3h\n= board shows Paused").await;
+        assert_eq!(counted(&club.say("wait 1h").await), (0, 0), "{system}");
+        let game = game(&club).await;
+        let missed = [ANN, BOB].map(|player| game.people().person(player).missed);
+        assert_eq!(missed.into_iter().min(), Some(2), "{system}");
+    }
+}
