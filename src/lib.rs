@@ -1,5 +1,6 @@
 //! Galloper, a Discord bot that umpires wargames.
 
+mod campaign;
 mod cli;
 mod config;
 mod courier;

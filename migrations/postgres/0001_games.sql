@@ -48,6 +48,7 @@ CREATE TABLE unsent (
     typed TEXT NOT NULL,
     PRIMARY KEY (game_id, user_id, verb)
 );
+CREATE INDEX unsent_by_user ON unsent (user_id);
 
 -- One row: when a process was last known to be running.
 CREATE TABLE heartbeat (at BIGINT);

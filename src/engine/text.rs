@@ -76,6 +76,22 @@ impl Text {
         joined
     }
 
+    /// Replaces a name wherever it stands as whole words.
+    pub fn replace_name(&mut self, name: &str, with: &str) {
+        for span in &mut self.0 {
+            let (Span::Plain(words) | Span::Strong(words) | Span::Struck(words)) = span else {
+                continue;
+            };
+            let is_whole = |&at: &usize| {
+                !words[..at].ends_with(char::is_alphanumeric)
+                    && !words[at + name.len()..].starts_with(char::is_alphanumeric)
+            };
+            let found: Vec<usize> =
+                words.rmatch_indices(name).map(|(at, _)| at).filter(is_whole).collect();
+            found.into_iter().for_each(|at| words.replace_range(at..at + name.len(), with));
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -9,7 +9,13 @@ use super::people::Holder;
 use super::{Done, Game, Occasion, Stage};
 use crate::engine::rules::{Change, Failure};
 use crate::engine::words::count;
-use crate::engine::{Actor, Player, Wait, text};
+use crate::engine::{Actor, Arg, ArgKind, Player, Wait, text};
+
+pub const PACE: Arg = Arg::new(
+    "pace",
+    "Live, if not given",
+    ArgKind::Fixed(&[("live", "live · no deadlines"), ("post", "post · a day for each move")]),
+);
 
 const DAY: i64 = 24 * 60 * 60;
 /// The reminder comes when one part in this many of the time is left.

@@ -85,6 +85,8 @@ pub struct Done {
     pub expired: Option<(u32, u32)>,
     /// Somebody new is awaited.
     pub hands_over: bool,
+    /// The game has started or ended.
+    pub changes_stage: bool,
 }
 
 /// A deed under way.
@@ -213,6 +215,7 @@ impl Game {
         occasion: Occasion,
         deed: impl FnOnce(&mut Self, &mut Doing) -> Result<(), Failure>,
     ) -> Result<Done, Failure> {
+        let stage = self.stage();
         let turn_before = self.battle().map(|battle| battle.turn());
         let (outcome, edition) = (Outcome::default(), self.state.board_edition);
         let mut doing = Doing { occasion, outcome, fought: false, play: None, undo: Undo::Barred };
@@ -239,6 +242,10 @@ impl Game {
             }
         }
         let hands_over = self.settle(by, occasion.now);
-        Ok(Done { hands_over, ..self.state.history.enter(entry, save, undo) })
+        Ok(Done {
+            hands_over,
+            changes_stage: self.stage() != stage,
+            ..self.state.history.enter(entry, save, undo)
+        })
     }
 }

@@ -127,7 +127,7 @@ impl History {
             Undo::Spent => drop(self.undo.pop()),
         }
         self.undo.retain(|number| self.saved.contains(number));
-        Done { number, entry, save, opens_turn, expired, hands_over: false }
+        Done { number, entry, save, opens_turn, expired, hands_over: false, changes_stage: false }
     }
 }
 

@@ -13,7 +13,7 @@ pub mod verbs;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-pub use self::deadlines::{Outage, Pace, Paused};
+pub use self::deadlines::{Outage, PACE, Pace, Paused};
 pub use self::deed::{Deed, Done, Occasion};
 pub use self::history::{Entry, Mark, Past};
 pub use self::people::{Holder, People};
@@ -183,11 +183,5 @@ impl Game {
     pub fn recall_board(&mut self) {
         self.state.board_edition += 1;
         self.state.board_buried = 0;
-    }
-
-    /// Drops a user's id and name. His seats fall vacant, and the record calls him a former player.
-    pub fn forget(&mut self, user: UserId, now: i64) {
-        self.state.people.forget(user);
-        self.settle(None, now);
     }
 }

@@ -131,14 +131,12 @@ impl People {
         self.joined.retain(|(_, joiner)| *joiner != player);
     }
 
-    pub(super) fn forget(&mut self, user: UserId) {
-        let Some(player) = self.find(user) else { return };
-        self.unseat(player);
+    pub(super) fn forget(&mut self, player: Player, needs_umpire: bool) {
         self.person_mut(player).user = None;
         self.keeper = self.keeper.filter(|keeper| *keeper != player);
-        if self.umpire == player {
-            // A game needs somebody who can mend or end it.
-            self.umpire = self.players().first().copied().unwrap_or(player);
+        if self.umpire == player && needs_umpire {
+            let anyone = self.users().next().map(|(player, _)| player);
+            self.umpire = self.players().first().copied().or(anyone).unwrap_or(player);
             (self.neutral, self.acting_for) = (false, None);
         }
     }

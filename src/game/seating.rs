@@ -2,14 +2,14 @@
 
 use super::deed::Doing;
 use super::people::Holder;
-use super::{Deed, Game, People, Stage, State, Visit};
+use super::{Deed, Done, Game, Occasion, People, Stage, State, Visit};
+use crate::engine::UserId;
+use crate::engine::roster::PLAYER;
+use crate::engine::rules::Failure;
 use crate::engine::words::{fold, some_of};
 use crate::engine::{
     Ask, Choice, Pause, Player, Refusal, Seat, Side, Text, User, ensure, refuse, strong, text,
 };
-
-/// The roster trait that says who is to play an entry.
-const PLAYER: &str = "player";
 
 pub(super) fn ask_join(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
     ensure!(game.stage() != Stage::Ended, "That game is over. /game new opens another.");
@@ -187,6 +187,24 @@ impl Game {
         }
     }
 
+    /// Drops a user's id and name. His seats fall vacant, and the record calls him a former player.
+    pub fn forget(&mut self, user: UserId, occasion: Occasion) -> Result<Done, Failure> {
+        self.recording(None, occasion, |game, doing| {
+            let Some(player) = game.people().find(user) else { return Ok(()) };
+            let (name, was_umpire) =
+                (fold(game.people().name(player)), game.people().is_umpire(user));
+            game.state.setup.roster.forget_players(|wanted| fold(wanted) == name);
+            if game.people().plays(user) && game.stage() != Stage::Ended {
+                game.leave(player, None, doing);
+            }
+            game.state.people.forget(player, game.stage() != Stage::Ended);
+            if was_umpire && game.stage() != Stage::Ended {
+                doing.tell(text![game.people().umpire, " is now the umpire."]);
+            }
+            Ok(())
+        })
+    }
+
     /// Gives each seat that nobody took to the player whom the roster names, or its side's first.
     pub(super) fn fill_seats(&mut self) -> Result<(), Refusal> {
         for side in self.sides() {
@@ -207,6 +225,7 @@ impl Game {
             }
         }
         self.state.people.joined.clear();
+        self.state.setup.roster.forget_players(|_| true);
         Ok(())
     }
 

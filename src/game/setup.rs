@@ -34,11 +34,9 @@ pub(super) fn ask_roster(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
     if setup.roster.sides.len() > 1 || game.rules.seats(&setup).is_ok() {
         return Ok(Deed::Roster(setup.roster));
     }
-    Ok(Deed::Roster(with_army(
-        &game.state.setup.roster,
-        side_meant(visit, &setup.roster)?,
-        setup.roster,
-    )?))
+    let (side, mut armies) = (side_meant(visit, &setup.roster)?, game.state.setup.roster.armies());
+    armies[side.0] = setup.roster;
+    Ok(Deed::Roster(Roster::of_armies(armies)?))
 }
 
 /// The side that a roster of one army replaces: its namesake, or else the sender's own.
@@ -56,35 +54,6 @@ fn side_meant(Visit { game, user, .. }: &Visit, army: &Roster) -> Result<Side, R
             any_of(sides)
         ),
     }
-}
-
-fn with_army(old: &Roster, replaced: Side, army: Roster) -> Result<Roster, Refusal> {
-    let mut roster = Roster { sides: old.sides.clone(), entries: Vec::new() };
-    roster.sides.splice(replaced.0..=replaced.0, army.sides.iter().cloned());
-    let others = || old.entries.iter().filter(|entry| entry.side != replaced);
-    for entry in &army.entries {
-        if others().any(|other| fold(&other.name) == fold(&entry.name)) {
-            return Err(entry.fault("the other army has this name too. Change one of them."));
-        }
-    }
-    for side in (0..old.sides.len()).map(Side) {
-        let (source, from) = if side == replaced { (&army, Side(0)) } else { (old, side) };
-        let was_first = source.entries.iter().position(|entry| entry.side == from).unwrap_or(0);
-        let first = roster.entries.len();
-        roster.entries.extend(source.entries.iter().filter(|entry| entry.side == from).map(
-            |entry| {
-                let parent = entry.parent.map(|parent| parent - was_first + first);
-                Entry { side, parent, ..entry.clone() }
-            },
-        ));
-    }
-    ensure!(
-        roster.entries.len() <= roster::MAX_ENTRIES,
-        "The armies would have {} entries together. The limit is {}.",
-        roster.entries.len(),
-        roster::MAX_ENTRIES
-    );
-    Ok(roster)
 }
 
 pub(super) fn ask_option(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {

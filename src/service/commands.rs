@@ -1,6 +1,8 @@
 //! Every command as data. Discord's registration, the terminal and the reference are made from it.
 
+use super::me;
 use super::{decks, games, help, rolls};
+use crate::campaign;
 use crate::deck::table;
 use crate::engine::{Spec, Verb};
 use crate::game::verbs;
@@ -59,6 +61,12 @@ pub fn all() -> &'static [Command] {
             Command::group("game", "Open, join and run this channel’s game", game),
             Command::single(&games::HAND),
             Command::group("umpire", "The umpire’s tools", specs(verbs::UMPIRE).collect()),
+            Command::group(
+                "campaign",
+                "Link this server’s battles",
+                specs(campaign::verbs::VERBS).collect(),
+            ),
+            Command { anywhere: true, ..Command::single(&me::ME) },
             Command { anywhere: true, ..Command::single(&help::HELP) },
         ];
         others.into_iter().chain(systems).collect()

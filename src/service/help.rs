@@ -100,6 +100,27 @@ const TOPICS: &[Topic] = &[
         command: Some("umpire"),
     },
     Topic {
+        name: "campaign",
+        title: "Campaigns",
+        paragraphs: &["A campaign links a server’s battles. When one ends its armies are saved, \
+             with what their leaders have earned, and the next battle opens with them."],
+        command: Some("campaign"),
+    },
+    Topic {
+        name: "privacy",
+        title: "Privacy",
+        paragraphs: &[
+            "Galloper keeps your Discord id and display name with the games and decks that you \
+             join, what you do and write in them, your saved and hidden rolls, and your settings. \
+             It cannot read your messages, and shares nothing with anyone.",
+            "/me gives you a copy, deletes it all, and turns DMs off. A server’s data is deleted 30 \
+             days after the bot is removed from it. The bot’s host can read its database.",
+            "The full policy is docs/privacy.md in Galloper’s source. For a correction or a \
+             problem, write to the host, whose contact and policy are on the bot’s Discord profile.",
+        ],
+        command: None,
+    },
+    Topic {
         name: "fairness",
         title: "Fair dice",
         paragraphs: &[

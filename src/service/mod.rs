@@ -1,12 +1,15 @@
 //! The only write path. Every command and tap, from any front end, is answered here: lock, apply,
 //! save, queue messages.
 
+mod campaigns;
 pub mod commands;
 mod decks;
 mod dialogue;
 mod error;
 mod games;
 mod help;
+mod me;
+mod privacy;
 mod request;
 mod rolls;
 #[cfg(test)]
@@ -67,6 +70,7 @@ impl Service {
         // Whatever is wrong, he is told when he sends the command.
         match call.link.command {
             "roll" | "odds" | "dice" => self.suggest_dice(&call, arg).await,
+            "campaign" => self.suggest_for_campaign(&call, arg).await.unwrap_or_default(),
             "deck" => self.suggest_cards(&call, arg).await.unwrap_or_default(),
             _ => self.suggest_for_game(&call, arg).await.unwrap_or_default(),
         }
@@ -85,6 +89,8 @@ impl Service {
         let reply = match (call.link.command, call.link.spec.name) {
             ("help", _) => return help::answer(call),
             ("roll" | "odds" | "dice", _) => return self.dice(call).await,
+            ("me", _) => return self.me(call).await,
+            ("campaign", _) => self.campaign(call).await,
             ("deck", _) => self.deck(call).await,
             ("hand", _) => self.any_hand(call).await,
             ("game", "new") => self.new_game(call).await,

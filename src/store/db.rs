@@ -43,7 +43,7 @@ pub(super) use locking;
 pub trait Row: for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow> + Send + Unpin {}
 impl<T: for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow> + Send + Unpin> Row for T {}
 
-enum Connection<'a> {
+pub(super) enum Connection<'a> {
     Postgres(&'a mut PgConnection),
     Sqlite(&'a mut SqliteConnection),
 }
@@ -108,7 +108,7 @@ impl Db {
         Ok(self.all(sql, params).await?.pop())
     }
 
-    fn connection(&mut self) -> Connection<'_> {
+    pub(super) fn connection(&mut self) -> Connection<'_> {
         match self {
             Db::Postgres(on) => Connection::Postgres(on),
             Db::PostgresWrite(on) => Connection::Postgres(on),

@@ -39,6 +39,12 @@ impl Db {
         Ok(self.one::<Columns>(sql, params![id]).await?.map(GameRow::from))
     }
 
+    /// For a glance during a write that must not wait for it.
+    pub async fn game_unlocked(&mut self, id: GameId) -> Result<Option<GameRow>> {
+        let sql = "SELECT id, guild_id, channel_id, state FROM games WHERE id = $1";
+        Ok(self.one::<Columns>(sql, params![id]).await?.map(GameRow::from))
+    }
+
     pub async fn open_game(&mut self, channel: ChannelId) -> Result<Option<GameRow>> {
         let sql =
             locking!(self, "SELECT id, guild_id, channel_id, state FROM games WHERE open_in = $1");

@@ -2,10 +2,14 @@
 //!
 //! Ids are Discord's, and times are whole seconds since 1970 unless a name ends in `_ms`.
 
+mod campaigns;
 mod db;
 mod deadlines;
 mod decks;
 mod dice_data;
+#[cfg(test)]
+mod dump;
+mod erasure;
 mod games;
 mod ids;
 mod log;
@@ -24,6 +28,7 @@ use sqlx::sqlite::{
     SqliteConnectOptions, SqliteJournalMode, SqlitePool, SqlitePoolOptions, SqliteSynchronous,
 };
 
+pub use self::campaigns::CampaignRow;
 pub use self::db::Db;
 pub use self::games::GameRow;
 pub use self::ids::{ChannelId, GameId, GuildId, MessageId};
@@ -77,6 +82,7 @@ impl Store {
                     .create_if_missing(true)
                     .journal_mode(SqliteJournalMode::Wal)
                     .synchronous(SqliteSynchronous::Full)
+                    .pragma("secure_delete", "on")
                     .busy_timeout(PATIENCE);
                 let writer = sqlite_pool(1).connect_with(file.clone()).await?;
                 Store::Sqlite { writer, readers: sqlite_pool(4).connect_lazy_with(file) }

@@ -38,6 +38,12 @@ impl Db {
         Ok(row.map(|(typed,)| serde_json::from_str(&typed)).transpose()?)
     }
 
+    pub async fn all_unsent(&mut self, user: UserId) -> Result<Vec<Unsent>> {
+        let sql = "SELECT typed FROM unsent WHERE user_id = $1 ORDER BY game_id, verb";
+        let rows: Vec<(String,)> = self.all(sql, params![user]).await?;
+        rows.iter().map(|(typed,)| Ok(serde_json::from_str(typed)?)).collect()
+    }
+
     pub async fn drop_unsent(&mut self, game: GameId, user: UserId, verb: &str) -> Result<()> {
         let sql = "DELETE FROM unsent WHERE game_id = $1 AND user_id = $2 AND verb = $3";
         self.run(sql, params![game, user, verb]).await.map(drop)

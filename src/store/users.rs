@@ -23,6 +23,20 @@ impl Db {
         Ok(Wishes { dms, reminders, dms_closed, hinted })
     }
 
+    /// `None` leaves a wish as it is.
+    pub async fn set_wishes(
+        &mut self,
+        user: UserId,
+        dms: Option<bool>,
+        reminders: Option<bool>,
+    ) -> Result<()> {
+        let sql = "INSERT INTO users (id, wants_dms, wants_reminders)
+            VALUES ($1, coalesce($2, 1), coalesce($3, 1))
+            ON CONFLICT (id) DO UPDATE SET wants_dms = coalesce($2, users.wants_dms),
+                wants_reminders = coalesce($3, users.wants_reminders)";
+        self.run(sql, params![user, dms, reminders]).await.map(drop)
+    }
+
     pub async fn note_hint(&mut self, user: UserId) -> Result<()> {
         self.run("UPDATE users SET hinted = 1 WHERE id = $1", params![user]).await.map(drop)
     }

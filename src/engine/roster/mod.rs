@@ -1,5 +1,6 @@
 //! Armies as trees. One reader serves every system, which only declares its [`Trait`]s.
 
+mod armies;
 mod columns;
 mod decode;
 mod label;
@@ -23,7 +24,9 @@ pub use self::decode::{decode, decode_text};
 use super::{Refusal, Seat, Side};
 
 pub const MAX_BYTES: usize = 256 * 1024;
-pub const MAX_ENTRIES: usize = 1000;
+const MAX_ENTRIES: usize = 1000;
+/// The trait that says who is to play an entry, in a system that declares it.
+pub const PLAYER: &str = "player";
 /// Below the side.
 const MAX_LEVELS: usize = 10;
 /// In characters.
@@ -151,6 +154,13 @@ impl Roster {
         entries
             .filter(move |(_, entry)| entry.side == side && entry.parent.is_none())
             .map(|(index, _)| index)
+    }
+
+    /// Drops the wishes for these players, which have served once seats are given.
+    pub fn forget_players(&mut self, whom: impl Fn(&str) -> bool) {
+        for entry in self.entries.iter_mut().filter(|entry| entry.word(PLAYER).is_some_and(&whom)) {
+            entry.traits.remove(PLAYER);
+        }
     }
 
     pub fn entry(&self, seat: Seat) -> &Entry {

@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::{Home, board, load};
+use crate::engine::rules::Rules;
 use crate::engine::words::{all_of, any_of, clip};
-use crate::engine::{Arg, ArgKind, Refusal, Spec, ensure, refuse};
-use crate::game::{Deed, Game, LONGEST_NAME, Occasion, Pace, Visit};
+use crate::engine::{Arg, ArgKind, Rig, Setup, Spec, ensure, refuse};
+use crate::game::{Deed, Game, LONGEST_NAME, Occasion, PACE, Pace, Visit};
 use crate::service::dialogue::Call;
 use crate::service::{Reply, Result, Service};
+use crate::store::{Db, Parcel};
 use crate::systems;
 
 pub static NEW: LazyLock<Spec> = LazyLock::new(|| {
@@ -20,12 +22,10 @@ pub static NEW: LazyLock<Spec> = LazyLock::new(|| {
         let ids = systems::ALL.iter().map(|rules| rules.about().id);
         ids.zip(LABELS.iter().map(String::as_str)).collect()
     });
-    const PACES: &[(&str, &str)] =
-        &[("live", "live · no deadlines"), ("post", "post · a day for each move")];
     static ARGS: LazyLock<[Arg; 3]> = LazyLock::new(|| {
         [
             Arg::new("system", "The rules to play", ArgKind::Fixed(&SYSTEMS)).required(),
-            Arg::new("pace", "Live, if not given", ArgKind::Fixed(PACES)),
+            PACE,
             Arg::text("name", "What to call the battle", LONGEST_NAME),
         ]
     });
@@ -34,6 +34,29 @@ pub static NEW: LazyLock<Spec> = LazyLock::new(|| {
 
 impl Service {
     pub(in crate::service) async fn new_game(&self, call: &Call<'_>) -> Result<Reply> {
+        let Some(rules) = call.link.draft.text("system").and_then(systems::find) else {
+            refuse!("Name a system: {}.", any_of(systems::ALL.iter().map(|it| it.about().id)))
+        };
+        let about = rules.about();
+        let setup = self.config.setup(about, self.config.text(about.sample))?;
+        let mut db = self.store.write().await?;
+        let (home, game, parcels) =
+            self.open_lobby(&mut db, call, rules, setup, about.title).await?;
+        self.commit(db, parcels).await?;
+        let visit = Visit { game, user: call.request.user.clone(), manager: false, marks: None };
+        let opened = "The lobby is open, and you are its umpire. To play, join a side too.";
+        Ok(call.show(board::lobby_panel(&home, &visit, vec![opened.into()])))
+    }
+
+    /// With the call's `pace` and `name`, if it has them. The caller queues the parcels.
+    pub(in crate::service) async fn open_lobby(
+        &self,
+        db: &mut Db,
+        call: &Call<'_>,
+        rules: &'static dyn Rules,
+        setup: Setup,
+        unnamed: &str,
+    ) -> Result<(Home, Game, Vec<Parcel>)> {
         let (request, draft, place) = (call.request, &call.link.draft, &call.request.place);
         let Some(guild) = place.guild.filter(|_| !place.visiting) else {
             refuse!("A game needs a channel on a server that has this bot. Try /game new there.")
@@ -44,13 +67,8 @@ impl Service {
              allow that in its settings.",
             all_of(&place.missing)
         );
-        let Some(rules) = draft.text("system").and_then(systems::find) else {
-            refuse!("Name a system: {}.", any_of(systems::ALL.iter().map(|it| it.about().id)))
-        };
-        let about = rules.about();
-        let setup = self.config.setup(about, self.config.text(about.sample))?;
         let words: Vec<&str> = draft.text("name").unwrap_or_default().split_whitespace().collect();
-        let name = if words.is_empty() { about.title.to_owned() } else { words.join(" ") };
+        let name = if words.is_empty() { unnamed.to_owned() } else { words.join(" ") };
         ensure!(
             name.chars().count() <= LONGEST_NAME,
             "A name has at most {LONGEST_NAME} characters."
@@ -59,27 +77,20 @@ impl Service {
 
         let mut game = Game::new(rules, name, setup, pace, self.world.seed()?, &request.user)?;
         let (verb, interaction, now) = (call.link.verb(), request.id, self.world.now());
-        let done = self.world.rigged(|rig| {
-            let occasion = Occasion { verb, interaction, now, rig, past: None };
-            game.perform(&request.user, Deed::Open, occasion)
-        })?;
+        let occasion = Occasion { verb, interaction, now, rig: &mut Rig::default(), past: None };
+        let done = game.perform(&request.user, Deed::Open, occasion)?;
 
-        let mut db = self.store.write().await?;
         let Some(id) = db.add_game(guild, place.channel, &game.save()?).await? else {
             let open = db.open_game(place.channel).await?.map(load).transpose()?;
             let name = open.map(|(_, game)| format!(" ({})", game.state().name));
-            return Err(Refusal(format!(
+            refuse!(
                 "This channel has a game already{}. /game board shows it and /game end ends it; \
                  or open a thread, which can have its own.",
                 name.unwrap_or_default()
-            ))
-            .into());
+            )
         };
         let home = Home { id, guild, channel: place.channel, known: BTreeSet::new() };
-        let parcels = home.record(&mut db, &game, Some(request.id), &done).await?;
-        self.commit(db, parcels).await?;
-        let visit = Visit { game, user: request.user.clone(), manager: false, marks: None };
-        let opened = "The lobby is open, and you are its umpire. To play, join a side too.";
-        Ok(call.show(board::lobby_panel(&home, &visit, vec![opened.into()])))
+        let parcels = home.record(db, &game, Some(request.id), &done).await?;
+        Ok((home, game, parcels))
     }
 }

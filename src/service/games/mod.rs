@@ -17,9 +17,9 @@ pub use self::export::EXPORT;
 pub use self::lobby::NEW;
 pub use self::log::LOG;
 pub use self::panel::HAND;
-pub use self::reading::{BOARD, LIST};
+pub use self::reading::{BOARD, LIST, list};
 use super::dialogue::{Call, Link};
-use super::{Error, Result};
+use super::{Error, Result, campaigns};
 use crate::engine::ask::Draft;
 use crate::engine::{Notice, Refusal, Spec, UserId, Verb, refuse};
 use crate::game::{Deed, Done, Game, Stage, Visit};
@@ -112,13 +112,17 @@ impl Home {
         verb.map_or_else(|| self.panel_link(), |verb| self.link(command, &verb.spec))
     }
 
+    pub fn refresh(&self) -> Parcel {
+        Parcel::Refresh(Subject::Game(self.id))
+    }
+
     /// Writes the game's new state, and returns the parcel that shows it.
     pub async fn save(&self, db: &mut Db, game: &Game) -> Result<Parcel> {
         db.save_game(self.id, &game.save()?, game.state().pace.next_event()).await?;
         for (_, user) in game.people().users().filter(|(_, user)| !self.known.contains(&user.id)) {
             db.add_player(self.id, user.id).await?;
         }
-        Ok(Parcel::Refresh(Subject::Game(self.id)))
+        Ok(self.refresh())
     }
 
     /// Writes a deed's log entry and the game, and returns its messages, which the caller queues.
@@ -137,6 +141,10 @@ impl Home {
         parcels.push(self.save(db, game).await?);
         if game.stage() == Stage::Ended {
             db.close_game(self.id).await?;
+        }
+        if done.changes_stage {
+            let news = campaigns::follow(db, self, game).await?;
+            parcels.extend(news.map(|news| Parcel::send(Destination::Channel(self.channel), news)));
         }
         Ok(parcels)
     }

@@ -1,0 +1,219 @@
+//! The `/campaign` commands, and who may use them.
+
+use super::{Campaign, MOST_CAMPAIGNS, Verdict, name_of};
+use crate::engine::rules::Rules;
+use crate::engine::words::{count, fold};
+use crate::engine::{
+    Arg, Ask, Choice, Field, Pause, Refusal, Roster, Spec, UserId, Verb, ensure, refuse,
+};
+use crate::game::{Game, LONGEST_NAME, PACE, Stage};
+use crate::systems;
+
+/// Somebody, and what a server has.
+pub struct Office {
+    pub user: UserId,
+    /// He manages the server.
+    pub manager: bool,
+    /// Each with whether he organises it.
+    pub campaigns: Vec<(Campaign, bool)>,
+    /// The channel's open or last game, with its id.
+    pub here: Option<(i64, Game)>,
+}
+
+/// A campaign is named by its place in the office.
+pub enum Order {
+    /// With `adopts`, the channel's game is its first battle.
+    New {
+        campaign: Campaign,
+        adopts: bool,
+    },
+    Link(usize),
+    /// With no roster, the sample armies.
+    Battle {
+        campaign: usize,
+        roster: Option<Roster>,
+    },
+    Result {
+        campaign: usize,
+        verdict: Verdict,
+    },
+    Standings(usize),
+    Armies(usize),
+    Retire {
+        campaign: usize,
+        army: usize,
+    },
+    Delete(usize),
+}
+
+const CAMPAIGN: Arg = Arg::choice("campaign", "Which campaign, if the server has several");
+
+pub const VERBS: &[Verb<Office, Order>] = &[
+    Spec::new(
+        "new",
+        "New campaign",
+        "Begin a campaign; this channel’s game can be its first battle",
+    )
+    .args(&[
+        Arg::text("name", "What to call it", LONGEST_NAME - 15),
+        Arg::choice("system", "Its rules; those of this channel’s game, if not given"),
+    ])
+    .asks(new),
+    Spec::new(
+        "battle",
+        "Next battle",
+        "Open the campaign’s next battle here, with its saved armies",
+    )
+    .args(&[
+        CAMPAIGN,
+        Arg::choice("armies", "Which armies meet, parted by commas"),
+        PACE,
+        Arg::text("name", "What to call the battle", LONGEST_NAME),
+    ])
+    .asks(battle),
+    Spec::new("link", "Link this game", "Make this channel’s game a battle of a campaign")
+        .args(&[CAMPAIGN])
+        .asks(link),
+    Spec::new("result", "Record the result", "Say who won this channel’s last battle")
+        .args(&[Arg::choice("winner", "An army, or a draw")])
+        .asks(result),
+    Spec::new("standings", "Standings", "The standings of armies and players, and every battle")
+        .args(&[CAMPAIGN])
+        .asks(|office, ask| Ok(Order::Standings(which(office, ask)?))),
+    Spec::new("armies", "Armies", "Read the saved armies, as they will next take the field")
+        .args(&[CAMPAIGN])
+        .asks(|office, ask| Ok(Order::Armies(which(office, ask)?))),
+    Spec::new("retire", "Retire an army", "Drop a saved army; its results stay")
+        .args(&[CAMPAIGN, Arg::choice("army", "The army to drop")])
+        .asks(retire),
+    Spec::new(
+        "delete",
+        "Delete a campaign",
+        "Delete a campaign’s armies and standings; its games stay",
+    )
+    .args(&[CAMPAIGN])
+    .asks(delete),
+];
+
+fn new(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
+    ensure!(
+        office.campaigns.len() < MOST_CAMPAIGNS,
+        "A server has at most {MOST_CAMPAIGNS} campaigns. /campaign delete makes room."
+    );
+    let adoptable = office.linkable().ok().map(|game| game.rules);
+    let rules: &dyn Rules = match adoptable.filter(|_| !ask.has("system")) {
+        Some(rules) => rules,
+        None => {
+            let each = |&rules: &&'static dyn Rules| {
+                Choice::new(rules, rules.about().id).note(rules.about().title)
+            };
+            ask.choose("system", "Which rules?", systems::ALL.iter().map(each))?
+        }
+    };
+    let [name] = ask.form("New campaign", [Field::new("name", "Its name", "The Hundred Days")])?;
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    let taken = office.campaigns.iter().any(|(other, _)| fold(&other.name) == fold(&name));
+    ensure!(!taken, "This server has a campaign called {name} already.");
+    let adopts = adoptable.is_some_and(|here| here.about().id == rules.about().id);
+    Ok(Order::New { campaign: Campaign::new(name, rules.about().id), adopts })
+}
+
+fn battle(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
+    let place = which(office, ask)?;
+    let (campaign, _) = &office.campaigns[place];
+    if campaign.armies.len() < 2 {
+        let fighting = campaign.battles.iter().find(|battle| battle.verdict == Verdict::Fighting);
+        if let Some(first) = fighting {
+            refuse!("The armies are saved when a battle ends, and {} has not.", first.name);
+        }
+        return Ok(Order::Battle { campaign: place, roster: None });
+    }
+    let each = |army| Choice::new(army, name_of(army)).unless(campaign.is_free(name_of(army)));
+    let armies = match &campaign.armies[..] {
+        both @ [_, _] if !ask.has("armies") => {
+            both.iter().try_for_each(|army| campaign.is_free(name_of(army)))?;
+            both.iter().collect()
+        }
+        all => {
+            ask.many("armies", "Which armies meet?", all.iter().map(each), 2..=all.len(), vec![])?
+        }
+    };
+    let roster = Roster::of_armies(armies.into_iter().cloned())?;
+    Ok(Order::Battle { campaign: place, roster: Some(roster) })
+}
+
+fn link(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
+    let (game, place) = (office.linkable()?, which(office, ask)?);
+    office.campaigns[place].0.admits(game)?;
+    Ok(Order::Link(place))
+}
+
+fn result(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
+    let found = office.here.as_ref().and_then(|(id, game)| {
+        let mut campaigns = office.campaigns.iter().enumerate();
+        campaigns.find_map(|(place, (it, his))| Some((place, it.engagement(*id)?, game, *his)))
+    });
+    let Some((campaign, battle, game, organises)) = found else {
+        refuse!("This channel’s last game is no campaign’s battle. /campaign link makes it one.")
+    };
+    ensure!(battle.verdict != Verdict::Fighting, "{} is not over. /game end ends it.", battle.name);
+    ensure!(
+        organises || office.manager || game.people().is_umpire(office.user),
+        "Only the battle’s umpire, the campaign’s organiser or a manager of the server records a result."
+    );
+    let winners = battle.armies.iter().map(|army| Choice::new(Verdict::WonBy(army.clone()), army));
+    let verdicts = winners.chain([Choice::new(Verdict::Drawn, "A draw")]);
+    let verdict = ask.choose("winner", format!("Who won {}?", battle.name), verdicts)?;
+    ensure!(verdict != battle.verdict, "That result is recorded already.");
+    Ok(Order::Result { campaign, verdict })
+}
+
+fn retire(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
+    let (place, campaign) = own(office, ask)?;
+    ensure!(!campaign.armies.is_empty(), "{} has no saved army.", campaign.name);
+    let armies = campaign.armies.iter().map(name_of).enumerate();
+    let armies =
+        armies.map(|(at, name)| Choice::new((at, name), name).unless(campaign.is_free(name)));
+    let (army, name) = ask.choose("army", "Retire which army?", armies)?;
+    ask.warn(format!("Drop {name}, with its leaders’ progress?"), "Retire")?;
+    Ok(Order::Retire { campaign: place, army })
+}
+
+fn delete(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
+    let (place, Campaign { name, battles, .. }) = own(office, ask)?;
+    let battles = count(battles.len(), "battle");
+    ask.warn(format!("Delete {name}, with its armies and the results of {battles}?"), "Delete")?;
+    Ok(Order::Delete(place))
+}
+
+fn which(office: &Office, ask: &mut Ask) -> Result<usize, Pause> {
+    ensure!(!office.campaigns.is_empty(), "This server has no campaign. /campaign new begins one.");
+    let names = office.campaigns.iter().enumerate().map(|(at, (it, _))| Choice::new(at, &it.name));
+    ask.one("campaign", "Which campaign?", names)
+}
+
+fn own<'a>(office: &'a Office, ask: &mut Ask) -> Result<(usize, &'a Campaign), Pause> {
+    let place = which(office, ask)?;
+    let (campaign, organises) = &office.campaigns[place];
+    ensure!(
+        *organises || office.manager,
+        "Only its organiser or a manager of the server can do that."
+    );
+    Ok((place, campaign))
+}
+
+impl Office {
+    fn linkable(&self) -> Result<&Game, Refusal> {
+        let was_played = |game: &Game| game.stage() != Stage::Ended || game.battle().is_some();
+        let Some((id, game)) = self.here.as_ref().filter(|(_, game)| was_played(game)) else {
+            refuse!("There is no game in this channel. /campaign battle opens one.")
+        };
+        if let Some((other, _)) = self.campaigns.iter().find(|(it, _)| it.engagement(*id).is_some())
+        {
+            refuse!("This game is a battle of {} already.", other.name);
+        }
+        let may = self.manager || game.people().is_umpire(self.user);
+        ensure!(may, "Only this game’s umpire or a manager of the server can link it.");
+        Ok(game)
+    }
+}

@@ -1,0 +1,189 @@
+//! `/campaign`, and what a game's end does to its campaign.
+
+mod standings;
+
+use super::dialogue::{Call, Dialogue, Link, Progress};
+use super::games::{self, Home};
+use super::{Reply, Result, Service, Suggestion};
+use crate::campaign::verbs::{Office, Order, VERBS};
+use crate::campaign::{Verdict, name_of};
+use crate::engine::{Ask, Refusal, Text, refuse, strong, text};
+use crate::game::Game;
+use crate::render::{Button, Message};
+use crate::store::{CampaignRow, Db, Destination, GameId, GuildId, Parcel};
+use crate::systems;
+
+impl Service {
+    pub(super) async fn campaign(&self, call: &Call<'_>) -> Result<Reply> {
+        let mut db = self.store.write().await?;
+        let (guild, mut rows, office) = visit(&mut db, call).await?;
+        let (order, ask) = match converse(call, &office, |dialogue| dialogue.advance(call)) {
+            Progress::Acts(order, ask) => (order, ask),
+            Progress::Asks(message, _) => return Ok(call.show(message)),
+            Progress::Opens(form, _) => return Ok(Reply::Form(form)),
+            Progress::Stale => refuse!("The campaign has changed, so that did nothing."),
+            Progress::Refused(refusal) => return Err(refusal.into()),
+        };
+        let user = &call.request.user;
+        let adopt = |row: &mut CampaignRow| {
+            office.here.iter().for_each(|(id, game)| row.campaign.follow(*id, game));
+        };
+
+        let (mut row, news, parcels) = match order {
+            Order::Standings(at) => {
+                let lines = standings::of(&mut db, &rows[at].campaign).await?;
+                return Ok(call.show(standings::paged(call, &ask, &rows[at].campaign, lines)));
+            }
+            Order::Armies(at) => {
+                let lines = standings::armies(&rows[at].campaign);
+                return Ok(call.show(standings::paged(call, &ask, &rows[at].campaign, lines)));
+            }
+            Order::Delete(at) => {
+                db.delete_campaign(rows[at].id).await?;
+                let news = text![&user.name, " deletes ", strong(&rows[at].campaign.name), "."];
+                return self.announce(db, call, vec![news], Vec::new()).await;
+            }
+            Order::New { campaign, adopts } => {
+                let id = call.request.id.cast_signed();
+                let mut row = CampaignRow { id, organiser: Some(user.id), campaign };
+                let next = match adopts {
+                    true => ", with this game as its first battle.",
+                    false => ". /campaign battle opens its first battle.",
+                };
+                if adopts {
+                    adopt(&mut row);
+                }
+                let news = text![&user.name, " begins ", strong(&row.campaign.name), next];
+                (row, vec![news], Vec::new())
+            }
+            Order::Link(at) => {
+                adopt(&mut rows[at]);
+                let name = strong(&rows[at].campaign.name);
+                (
+                    rows.swap_remove(at),
+                    vec![text!["This game is now a battle of ", name, "."]],
+                    vec![],
+                )
+            }
+            Order::Retire { campaign, army } => {
+                let mut row = rows.swap_remove(campaign);
+                let army = strong(name_of(&row.campaign.armies.remove(army)));
+                let news = text![&user.name, " retires ", army, " from ", &row.campaign.name, "."];
+                (row, vec![news], Vec::new())
+            }
+            Order::Result { campaign, verdict } => {
+                let (mut row, mut news) = (rows.swap_remove(campaign), Vec::new());
+                let here = office.here.as_ref().map(|(id, _)| *id);
+                for battle in row.campaign.battles.iter_mut().filter(|it| Some(it.game) == here) {
+                    battle.verdict = verdict.clone();
+                    news.push(text![&user.name, " records ", standings::battle(battle)]);
+                }
+                news.extend(standings::of_armies(&row.campaign));
+                (row, news, Vec::new())
+            }
+            Order::Battle { campaign, roster } => {
+                let mut row = rows.swap_remove(campaign);
+                let Some(rules) = systems::find(&row.campaign.system) else {
+                    refuse!("This campaign’s rules need a newer Galloper.")
+                };
+                let about = rules.about();
+                let mut setup = self.config.setup(about, self.config.text(about.sample))?;
+                setup.roster = roster.unwrap_or(setup.roster);
+                setup.options.extend(row.campaign.options.clone());
+                let name =
+                    format!("{}, battle {}", row.campaign.name, row.campaign.battles.len() + 1);
+                let (home, game, parcels) =
+                    self.open_lobby(&mut db, call, rules, setup, &name).await?;
+                row.campaign.follow(home.id.0, &game);
+                let name = strong(&row.campaign.name);
+                (row, vec![text![&user.name, " opens the next battle of ", name, "."]], parcels)
+            }
+        };
+        db.save_campaign(guild, &mut row).await?;
+        self.announce(db, call, news, parcels).await
+    }
+
+    pub(super) async fn suggest_for_campaign(
+        &self,
+        call: &Call<'_>,
+        arg: &str,
+    ) -> Result<Vec<Suggestion>> {
+        let (_, _, office) = visit(&mut self.store.read().await?, call).await?;
+        Ok(converse(call, &office, |dialogue| dialogue.suggest(&call.link.draft, arg)))
+    }
+
+    async fn announce(
+        &self,
+        db: Db,
+        call: &Call<'_>,
+        news: Vec<Text>,
+        more: Vec<Parcel>,
+    ) -> Result<Reply> {
+        let to = Destination::Channel(call.request.place.channel);
+        let said = Message::saying(news.first().cloned().unwrap_or_default());
+        let news = Message::series(news).into_iter().map(|message| Parcel::send(to, message));
+        self.commit(db, news.chain(more).collect()).await?;
+        Ok(call.show(said))
+    }
+}
+
+/// Keeps a campaign in step with a game of its own that has started or ended.
+pub async fn follow(db: &mut Db, home: &Home, game: &Game) -> Result<Option<Message>> {
+    let mut rows = db.campaigns(home.guild).await?.into_iter();
+    let Some(mut row) = rows.find(|row| row.campaign.engagement(home.id.0).is_some()) else {
+        return Ok(None);
+    };
+    row.campaign.follow(home.id.0, game);
+    db.save_campaign(home.guild, &mut row).await?;
+    let over =
+        row.campaign.engagement(home.id.0).is_some_and(|it| it.verdict == Verdict::Unrecorded);
+    let result = VERBS.iter().find(|verb| verb.spec.name == "result").filter(|_| over);
+    Ok(result.map(|verb| {
+        let words =
+            text!["The armies go on to ", strong(&row.campaign.name), " as they now stand."];
+        let button = Button::new(home.link("campaign", &verb.spec).id(), verb.spec.label).bright();
+        Message::saying(words).with_buttons([button])
+    }))
+}
+
+/// Frees the armies of a game that is being deleted unfinished.
+pub async fn abandon(db: &mut Db, home: &Home) -> Result<()> {
+    for mut row in db.campaigns(home.guild).await? {
+        if row.campaign.engagement(home.id.0).is_some_and(|it| it.verdict == Verdict::Fighting) {
+            row.campaign.battles.retain(|battle| battle.game != home.id.0);
+            db.save_campaign(home.guild, &mut row).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn visit(db: &mut Db, call: &Call<'_>) -> Result<(GuildId, Vec<CampaignRow>, Office)> {
+    let (place, user) = (&call.request.place, call.request.user.id);
+    let guild = place.guild.filter(|_| !place.visiting);
+    let guild =
+        guild.ok_or(Refusal::new("A campaign belongs to a server. Use this command there."))?;
+    let id = match call.link.object {
+        0 => db.latest_game(place.channel).await?.map(|row| row.id),
+        object => Some(GameId(object.cast_signed())),
+    };
+    // Locked, so that it cannot end between being read and being linked.
+    let row = match id {
+        Some(id) => db.game(id).await?.filter(|row| row.guild == guild),
+        None => None,
+    };
+    let here = row.map(games::load).transpose()?.map(|(home, game)| (home.id.0, game));
+    let rows = db.campaigns(guild).await?;
+    let campaigns = rows.iter().map(|row| (row.campaign.clone(), row.organiser == Some(user)));
+    let office = Office { user, manager: place.manager, campaigns: campaigns.collect(), here };
+    Ok((guild, rows, office))
+}
+
+fn converse<T>(call: &Call, office: &Office, then: impl FnOnce(&Dialogue<Order>) -> T) -> T {
+    let revisions = office.campaigns.iter().flat_map(|(it, _)| it.revision.to_be_bytes());
+    then(&Dialogue {
+        link: Link::new(call.link.command, call.link.spec, call.link.object),
+        freshness: &revisions.collect::<Vec<u8>>(),
+        home: None,
+        run: &|ask: &mut Ask| ask.run(VERBS, office),
+    })
+}

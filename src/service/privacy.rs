@@ -1,0 +1,116 @@
+//! Handing over a user's data, and deleting a user's or a server's. `docs/privacy.md` is the promise.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
+use super::{Result, Service, campaigns, games};
+use crate::engine::{Rig, User};
+use crate::game::{Occasion, Stage};
+use crate::store::GuildId;
+
+/// How long a server's data outlasts the bot's removal, in case that was a mistake.
+const GRACE: i64 = 30 * 24 * 60 * 60;
+
+impl Service {
+    /// As JSON. Of each game it holds what he did, and what was said to him alone.
+    pub(super) async fn export_user(&self, user: &User) -> Result<String> {
+        let mut db = self.store.read().await?;
+        let mut games = Vec::new();
+        for id in db.games_that_met(user.id).await? {
+            let Some(row) = db.game(id).await? else { continue };
+            let (home, game) = games::load(row)?;
+            let Some(me) = game.people().find(user.id) else { continue };
+            let (seats, log) = (game.own_seats(user.id), db.entries(id, 0).await?);
+            let mine = log.iter().filter(|entry| entry.by == Some(me)).map(|entry| {
+                let said = entry.seen_by(&seats).map(|it| game.named(&it.text).to_string());
+                let action = entry.play.as_ref().map(|play| &play.action);
+                json!({ "at": entry.at, "command": entry.verb, "action": action, "result": Vec::from_iter(said) })
+            });
+            games.push(json!({
+                "game": game.state().name,
+                "system": game.state().system,
+                "server": home.guild.0.to_string(),
+                "channel": home.channel.0.to_string(),
+                "my_name": game.people().name(me),
+                "umpire": game.people().is_umpire(user.id),
+                "seats": Vec::from_iter(seats.seats.iter().map(|&seat| game.seat_name(seat))),
+                "actions": Vec::from_iter(mine),
+            }));
+        }
+        let (wishes, campaigns) =
+            (db.wishes(user.id).await?, db.campaigns_organised_by(user.id).await?);
+        let all = json!({
+            "format": 1,
+            "user": user.id.0.to_string(),
+            "settings": { "dms": wishes.dms, "reminders": wishes.reminders },
+            "games": games,
+            "dice": db.export_dice_of_user(user.id).await?,
+            "unsent": db.all_unsent(user.id).await?,
+            "campaigns_organised": Vec::from_iter(campaigns.iter().map(|it| &it.name)),
+        });
+        Ok(serde_json::to_string_pretty(&all)?)
+    }
+
+    /// One transaction, so that he is either known or forgotten everywhere.
+    pub(super) async fn forget_user(&self, user: &User) -> Result<()> {
+        let (mut db, mut parcels) = (self.store.write().await?, Vec::new());
+        let mut names = BTreeSet::from([user.name.clone()]);
+        let mut channels = BTreeSet::new();
+        for id in db.games_that_met(user.id).await? {
+            let Some(row) = db.game(id).await? else { continue };
+            let (home, mut game) = games::load(row)?;
+            let Some(me) = game.people().find(user.id) else { continue };
+            channels.insert(home.channel);
+            names.insert(game.people().name(me).to_owned());
+            if game.people().users().all(|(player, _)| player == me) {
+                campaigns::abandon(&mut db, &home).await?;
+                db.delete_game(id).await?;
+                continue;
+            }
+            let (verb, now, rig) = ("me".to_owned(), self.world.now(), &mut Rig::default());
+            let done =
+                game.forget(user.id, Occasion { verb, interaction: 0, now, rig, past: None })?;
+            match game.stage() {
+                Stage::Ended => drop(home.save(&mut db, &game).await?),
+                _ => parcels.extend(home.record(&mut db, &game, None, &done).await?),
+            }
+        }
+        channels.extend(db.decks_of(user.id).await?.into_iter().map(|(channel, _)| channel));
+        parcels.extend(db.erase_dice_of_user(user.id).await?);
+        for channel in channels {
+            db.anonymise_queued(channel, user.id, &names).await?;
+        }
+        db.erase_user(user.id).await?;
+        self.commit(db, parcels).await
+    }
+
+    /// Given every server that has the bot. A server's data is deleted only by a call that finds
+    /// the bot still absent, so a host who is away for a month loses nothing.
+    pub async fn note_servers(&self, present: &BTreeSet<GuildId>) -> Result<()> {
+        let now = self.world.now();
+        let known = self.store.read().await?.known_guilds().await?;
+        for (guild, departed) in known {
+            let change = (present.contains(&guild), departed);
+            if matches!(change, (true, None))
+                || departed.is_some_and(|at| !change.0 && now - at < GRACE)
+            {
+                continue;
+            }
+            let mut db = self.store.write().await?;
+            match change {
+                (true, _) => db.set_departure(guild, None).await?,
+                (false, None) => db.set_departure(guild, Some(now)).await?,
+                (false, Some(_)) => {
+                    tracing::info!(
+                        guild = guild.0,
+                        "deleting the data of a server that removed the bot"
+                    );
+                    db.erase_guild(guild).await?;
+                }
+            }
+            db.commit().await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! A server's campaigns.
+
+use super::db::{locking, params};
+use super::{Db, GuildId, Result};
+use crate::campaign::Campaign;
+use crate::engine::UserId;
+
+pub struct CampaignRow {
+    pub id: i64,
+    pub organiser: Option<UserId>,
+    pub campaign: Campaign,
+}
+
+impl Db {
+    /// Oldest first. A write locks them, after any game that it locks.
+    pub async fn campaigns(&mut self, guild: GuildId) -> Result<Vec<CampaignRow>> {
+        let sql = locking!(
+            self,
+            "SELECT id, organiser_id, state FROM campaigns WHERE guild_id = $1 ORDER BY id"
+        );
+        let rows: Vec<(i64, Option<i64>, String)> = self.all(sql, params![guild]).await?;
+        let row = |(id, organiser, state): (i64, Option<i64>, String)| {
+            let organiser = organiser.map(|id| UserId(id.cast_unsigned()));
+            Ok(CampaignRow { id, organiser, campaign: serde_json::from_str(&state)? })
+        };
+        rows.into_iter().map(row).collect()
+    }
+
+    /// The id is that of the interaction that began it.
+    pub async fn save_campaign(&mut self, guild: GuildId, row: &mut CampaignRow) -> Result<()> {
+        row.campaign.revision += 1;
+        let sql =
+            "INSERT INTO campaigns (id, guild_id, organiser_id, state) VALUES ($1, $2, $3, $4)
+            ON CONFLICT (id) DO UPDATE SET state = $4";
+        let state = serde_json::to_string(&row.campaign)?;
+        self.run(sql, params![row.id, guild, row.organiser, &state]).await.map(drop)
+    }
+
+    pub async fn delete_campaign(&mut self, id: i64) -> Result<()> {
+        self.run("DELETE FROM campaigns WHERE id = $1", params![id]).await.map(drop)
+    }
+
+    pub async fn campaigns_organised_by(&mut self, user: UserId) -> Result<Vec<Campaign>> {
+        let sql = "SELECT state FROM campaigns WHERE organiser_id = $1 ORDER BY id";
+        let rows: Vec<(String,)> = self.all(sql, params![user]).await?;
+        rows.iter().map(|(state,)| Ok(serde_json::from_str(state)?)).collect()
+    }
+}

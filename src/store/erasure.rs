@@ -1,0 +1,109 @@
+//! Deleting what is kept about a user or a server, wherever it is.
+
+use std::collections::BTreeSet;
+
+use super::db::params;
+use super::{ChannelId, Db, Destination, GameId, GuildId, Parcel, Result, Subject};
+use crate::engine::UserId;
+
+impl Db {
+    /// Ended ones too, oldest first.
+    pub async fn games_that_met(&mut self, user: UserId) -> Result<Vec<GameId>> {
+        let sql = "SELECT game_id FROM players WHERE user_id = $1 ORDER BY game_id";
+        Ok(self.all(sql, params![user]).await?.into_iter().map(|(id,)| GameId(id)).collect())
+    }
+
+    pub async fn delete_game(&mut self, id: GameId) -> Result<()> {
+        self.run("DELETE FROM games WHERE id = $1", params![id]).await?;
+        self.erase_subject(Subject::Game(id)).await
+    }
+
+    /// All but what games and decks hold inside their states.
+    pub async fn erase_user(&mut self, user: UserId) -> Result<()> {
+        for sql in [
+            "DELETE FROM players WHERE user_id = $1",
+            "DELETE FROM unsent WHERE user_id = $1",
+            "DELETE FROM users WHERE id = $1",
+            "UPDATE campaigns SET organiser_id = NULL WHERE organiser_id = $1",
+        ] {
+            self.run(sql, params![user]).await?;
+        }
+        self.erase_destination(Destination::User(user)).await
+    }
+
+    /// Takes a user out of the messages that still wait for a channel.
+    pub async fn anonymise_queued(
+        &mut self,
+        channel: ChannelId,
+        user: UserId,
+        names: &BTreeSet<String>,
+    ) -> Result<()> {
+        let sql = "SELECT id, parcel FROM outbox WHERE lane = $1 AND parcel IS NOT NULL";
+        let lane = Destination::Channel(channel).to_string();
+        for (id, parcel) in self.all::<(i64, String)>(sql, params![&lane]).await? {
+            let mut parcel = serde_json::from_str(&parcel)?;
+            if let Parcel::Send { message, .. } = &mut parcel {
+                message.pings.retain(|pinged| *pinged != user);
+                for line in &mut message.lines {
+                    names.iter().for_each(|name| line.replace_name(name, "a former player"));
+                }
+            }
+            let parcel = serde_json::to_string(&parcel)?;
+            self.run("UPDATE outbox SET parcel = $2 WHERE id = $1", params![id, &parcel]).await?;
+        }
+        Ok(())
+    }
+
+    /// Every server that has data here, with when the bot was first found to be gone from it.
+    pub async fn known_guilds(&mut self) -> Result<Vec<(GuildId, Option<i64>)>> {
+        let sql = "SELECT known.guild_id, at FROM (
+                SELECT guild_id FROM games UNION SELECT guild_id FROM campaigns
+                UNION SELECT guild_id FROM decks UNION SELECT guild_id FROM saved_rolls
+                UNION SELECT guild_id FROM long_rolls UNION SELECT guild_id FROM hidden_rolls
+            ) AS known LEFT JOIN departures ON departures.guild_id = known.guild_id
+            WHERE known.guild_id <> 0";
+        let rows: Vec<(i64, Option<i64>)> = self.all(sql, &[]).await?;
+        Ok(rows.into_iter().map(|(guild, at)| (GuildId(guild.cast_unsigned()), at)).collect())
+    }
+
+    pub async fn set_departure(&mut self, guild: GuildId, at: Option<i64>) -> Result<()> {
+        let sql = "INSERT INTO departures (guild_id, at) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+        match at {
+            Some(at) => self.run(sql, params![guild, at]).await,
+            None => self.run("DELETE FROM departures WHERE guild_id = $1", params![guild]).await,
+        }
+        .map(drop)
+    }
+
+    pub async fn erase_guild(&mut self, guild: GuildId) -> Result<()> {
+        let sql = "SELECT id, channel_id FROM games WHERE guild_id = $1";
+        for (game, channel) in self.all::<(i64, i64)>(sql, params![guild]).await? {
+            self.delete_game(GameId(game)).await?;
+            self.erase_destination(Destination::Channel(ChannelId(channel.cast_unsigned())))
+                .await?;
+        }
+        for parcel in self.erase_dice_of_server(guild).await? {
+            if let Parcel::Refresh(subject @ Subject::Decks(channel)) = parcel {
+                self.erase_subject(subject).await?;
+                self.erase_destination(Destination::Channel(channel)).await?;
+            }
+        }
+        self.run("DELETE FROM campaigns WHERE guild_id = $1", params![guild]).await?;
+        self.set_departure(guild, None).await
+    }
+
+    async fn erase_subject(&mut self, subject: Subject) -> Result<()> {
+        self.run("DELETE FROM posted WHERE subject = $1", params![&subject.to_string()]).await?;
+        self.run("DELETE FROM outbox WHERE lane = $1", params![&subject.to_string()])
+            .await
+            .map(drop)
+    }
+
+    async fn erase_destination(&mut self, to: Destination) -> Result<()> {
+        let (lane, json) = (to.to_string(), serde_json::to_string(&to)?);
+        self.run("DELETE FROM outbox WHERE lane = $1", params![&lane]).await?;
+        let sql = "UPDATE outbox SET waits_for = NULL WHERE waits_for IN ($1, $2)";
+        self.run(sql, params![&lane, &json]).await?;
+        self.run("DELETE FROM posted WHERE destination = $1", params![&json]).await.map(drop)
+    }
+}
