@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::Picture;
+use crate::engine::{Actor, Context, Picture};
 
 /// When an order written in turn 10 reaches a unit of which these things are recorded.
 fn arrival(unit: &str, facts: &[&str]) -> Vec<u32> {
@@ -203,7 +203,11 @@ fn the_end_opens_every_order_in_order_of_time() {
     game.play("neutral", "delay Able");
     game.until(3);
     game.play("Able", "write Able One text:Unsent");
-    game.change("umpire", |state, _, cx| Ok(state.finish(cx))).unwrap();
+    let finish = |state: &mut Orders, _: &Actor, cx: &mut Context| {
+        state.finish(cx);
+        Ok(())
+    };
+    game.change("umpire", finish).unwrap();
     let files = "The referee opens his files.
 Before the battle · Enemy wrote:
 “Hold”
