@@ -4,6 +4,11 @@
 pub mod standin;
 
 mod dice;
+mod faults;
+mod games;
+mod player;
 mod program;
+mod refusals;
 mod start;
 mod strictness;
+mod table;

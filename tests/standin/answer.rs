@@ -56,6 +56,8 @@ pub struct Input {
     pub custom_id: String,
     /// What is filled in already.
     pub value: String,
+    /// What an empty box shows in grey.
+    pub example: String,
     pub required: bool,
     pub min: usize,
     pub max: usize,
@@ -130,6 +132,7 @@ impl Answer {
             label: text(&input["label"]),
             custom_id: text(&input["custom_id"]),
             value: text(&input["value"]),
+            example: text(&input["placeholder"]),
             required: input["required"] != false,
             min: input["min_length"].as_u64().unwrap_or(0) as usize,
             max: input["max_length"].as_u64().unwrap_or(4000) as usize,
