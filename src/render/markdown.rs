@@ -52,7 +52,8 @@ fn push_between(out: &mut String, mark: &str, words: &str) {
         return out.push_str(words);
     }
     push_mark(out, mark);
-    push_escaped(out, words);
+    // Inside a mark, Discord may read a heading or a list as if the line began there.
+    out.push_str(&escape(words));
     push_mark(out, mark);
 }
 
@@ -90,6 +91,11 @@ mod tests {
         assert_eq!(escape("# [a](https://b) ||c||"), r"\# \[a\](https\://b) \|\|c\|\|");
         assert_eq!(escape("a\n- b\n 1. c\n> d\n-# e"), "a\n\\- b\n 1\\. c\n\\> d\n\\-# e");
         assert_eq!(escape("@everyone <@1>"), "@\u{200b}everyone \\<@\u{200b}1>");
+    }
+
+    #[test]
+    fn a_bold_name_is_no_heading() {
+        assert_eq!(line(&strong("# a")), r"**\# a**");
     }
 
     #[test]
