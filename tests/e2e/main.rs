@@ -9,6 +9,7 @@ mod games;
 mod player;
 mod program;
 mod refusals;
+mod sealed;
 mod start;
 mod strictness;
 mod table;

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::standin::{Answer, Button, Menu, Message, Pending, User};
 
 /// They would take the game backwards, or out of the players' hands.
-const SHUNNED: &[&str] = &["Undo", "End the game", "Join", "Record", "Back", "More"];
+const SHUNNED: &[&str] = &["Undo", "End the game", "Join", "Record", "Standing", "Back", "More"];
 const BRIGHT: u64 = 1;
 const URGENT: u64 = 0xe0_a0_30;
 /// After so many taps in one dialogue he gives it up.
@@ -21,6 +21,8 @@ pub struct Player {
     door: Arc<Message>,
     /// His private panel, or the question that has taken its place.
     pub screen: Arc<Message>,
+    /// The labels that he likes best.
+    pub favours: &'static [&'static str],
     dice: ChaCha8Rng,
 }
 
@@ -31,8 +33,13 @@ enum Control {
 
 impl Player {
     pub async fn new(user: User, door: Arc<Message>, seed: u64) -> Self {
-        let mut player =
-            Self { user, screen: door.clone(), door, dice: ChaCha8Rng::seed_from_u64(seed) };
+        let mut player = Self {
+            user,
+            screen: door.clone(),
+            door,
+            favours: &[],
+            dice: ChaCha8Rng::seed_from_u64(seed),
+        };
         player.look().await;
         player
     }
@@ -70,12 +77,6 @@ impl Player {
         }
     }
 
-    /// Whether a button or a menu of his screen has this label.
-    pub fn may(&self, label: &str) -> bool {
-        let mut options = self.screen.menus().into_iter().flat_map(|menu| menu.options);
-        self.screen.offers(label) || options.any(|(option, _)| option.starts_with(label))
-    }
-
     /// Taps a button or picks from a menu, and fills the first boxes of a form if one opens.
     pub async fn tap(&mut self, label: &str, texts: &[&str]) {
         let mut answer = match self.screen.offers(label) {
@@ -105,6 +106,7 @@ impl Player {
         let controls: Vec<_> =
             buttons.map(Control::Button).chain(menus.map(Control::Menu)).collect();
         let appeal = |control: &Control| match control {
+            Control::Button(button) if self.favours.contains(&&*button.label) => 20,
             Control::Button(button) if button.style != BRIGHT => 1,
             _ => 4,
         };

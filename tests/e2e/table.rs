@@ -9,7 +9,7 @@ use tokio::time::{Duration, sleep, timeout};
 use crate::player::Player;
 use crate::standin::{Bot, Channel, Database, Discord, Guild, Message, PATIENCE, User};
 
-const NAMES: [&str; 6] = ["Agnes", "Bertil", "Cosima", "Dmitri", "Elspeth", "Fergus"];
+const NAMES: [&str; 7] = ["Agnes", "Bertil", "Cosima", "Dmitri", "Elspeth", "Fergus", "Gudrun"];
 /// No game in these tests needs nearly so many.
 const MOST_ROUNDS: usize = 3000;
 
@@ -45,7 +45,7 @@ impl Club {
 
     /// The first opens a lobby. They join the two sides in turn and start, all by taps.
     pub async fn seat(&self, system: &str, users: &[User]) -> Table {
-        let (host, channel) = (&users[0], users[0].channel);
+        let host = &users[0];
         host.slash(&format!("/game new system:{system}")).await;
         let lobby = host.sees("a lobby", |it| !it.is_private() && it.offers("Start")).await;
         for (user, join) in users.iter().zip(lobby.buttons()[..2].iter().cycle()) {
@@ -59,7 +59,12 @@ impl Club {
         }
         let started = host.tap(&lobby, "Start").await;
         assert!(!started.menus().is_empty(), "the game did not start: {started:?}");
-        let board = host.sees("a board", is_board).await;
+        self.sit_down(users).await
+    }
+
+    /// They open their panels in a game that has started.
+    pub async fn sit_down(&self, users: &[User]) -> Table {
+        let (board, channel) = (users[0].sees("a board", is_board).await, users[0].channel);
         let mut players = Vec::new();
         for (seed, user) in (1..).zip(users) {
             if players.iter().all(|player: &Player| player.user.id != user.id) {
