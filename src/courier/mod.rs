@@ -41,11 +41,12 @@ struct Outcome {
     rest_until_ms: Option<i64>,
 }
 
+/// The one that passes soonest is first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Snag {
+    /// The messages that are queued for the same place go first.
+    Behind,
     Outage,
-    /// Results that are queued for there go first.
-    Behind(Destination),
     /// Only a person can mend it.
     Forbidden(Destination),
 }
@@ -117,8 +118,8 @@ impl<P: Post> Courier<P> {
                     held_until_ms: rest.max(now + wait.min(REST_MS)),
                     due_ms: rest.max(now + wait),
                     waits_for: match snag {
-                        Snag::Outage => None,
-                        Snag::Behind(to) | Snag::Forbidden(to) => Some(to),
+                        Snag::Outage | Snag::Behind => None,
+                        Snag::Forbidden(to) => Some(to),
                     },
                 };
                 db.put_off(claim, self.holder, delay).await
@@ -133,7 +134,7 @@ impl Snag {
         let (first, longest) = match self {
             // Well within the few minutes for which a nonce is remembered.
             Snag::Outage => (250, 15_000),
-            Snag::Behind(_) => (100, 6 * HOUR),
+            Snag::Behind => (100, REST_MS),
             // Discord bans a bot that is refused too often.
             Snag::Forbidden(_) => (2000, 6 * HOUR),
         };

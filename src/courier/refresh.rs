@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 use super::{Courier, Outcome, Post, REST_MS, Sent, Snag, Undelivered, snag};
 use crate::render::Message;
 use crate::service::{self, Surface};
-use crate::store::{self, Destination, Posted, Subject};
+use crate::store::{self, Backlog, Destination, Posted, Subject};
 
 /// Discord rations the edits of older messages, and such a board has probably scrolled away.
 const OLD_SECONDS: i64 = 3600;
@@ -66,29 +66,31 @@ impl<P: Post> Courier<P> {
         patient: bool,
     ) -> store::Result<Outcome> {
         let chores = self.chores(subject, surfaces).await?;
-        if patient && let Some((chore, _)) = chores.iter().find(|(_, behind)| *behind) {
-            return Ok(Outcome { snag: Some(Snag::Behind(chore.to())), rest_until_ms: None });
+        if patient && chores.iter().any(|(_, backlog)| *backlog == Backlog::Moving) {
+            return Ok(Outcome { snag: Some(Snag::Behind), rest_until_ms: None });
         }
         let (mut outcome, began) = (Outcome::default(), self.service.world.now_ms());
-        for (chore, behind) in chores {
+        for (chore, backlog) in chores {
             let to = chore.to();
-            let left = if behind && matches!(chore, Chore::Post(..)) {
-                Some(Snag::Behind(to))
-            } else {
-                outcome.rest_until_ms = Some(began + REST_MS);
-                self.perform(subject, chore).await.err().and_then(|why| snag(to, &why))
+            let left = match (&chore, backlog) {
+                (Chore::Post(..), Backlog::Moving) => Some(Snag::Behind),
+                (Chore::Post(..), Backlog::Barred) => Some(Snag::Forbidden(to)),
+                _ => {
+                    outcome.rest_until_ms = Some(began + REST_MS);
+                    self.perform(subject, chore).await.err().and_then(|why| snag(to, &why))
+                }
             };
             outcome.snag = outcome.snag.into_iter().chain(left).min();
         }
         Ok(outcome)
     }
 
-    /// Each chore, and whether messages are still queued for its destination.
+    /// Each chore, and what is still queued for its destination.
     async fn chores(
         &self,
         subject: Subject,
         surfaces: Vec<Surface>,
-    ) -> store::Result<Vec<(Chore, bool)>> {
+    ) -> store::Result<Vec<(Chore, Backlog)>> {
         let mut db = self.service.store.read().await?;
         let mut posted = db.posted(subject).await?;
         let mut chores = Vec::new();
@@ -100,11 +102,11 @@ impl<P: Post> Courier<P> {
             }
             let before = posted.extract_if(.., |posted| posted.to == surface.to).next();
             if let Some(chore) = Chore::choose(surface, before, self.service.world.now()) {
-                let behind = db.has_queued(chore.to()).await?;
-                chores.push((chore, behind));
+                let backlog = db.backlog(chore.to()).await?;
+                chores.push((chore, backlog));
             }
         }
-        chores.extend(posted.into_iter().map(|posted| (Chore::Remove(posted), false)));
+        chores.extend(posted.into_iter().map(|posted| (Chore::Remove(posted), Backlog::None)));
         Ok(chores)
     }
 

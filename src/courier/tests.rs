@@ -184,7 +184,7 @@ async fn a_board_is_edited_only_if_it_has_changed_and_posted_afresh_if_deleted_o
 async fn a_new_board_waits_for_the_results_ahead_of_it() {
     let courier = Courier::fresh().await;
     courier.queue(&[saying(TABLE, "result")]).await;
-    assert_eq!(courier.shows(TABLE, "board", Some(1)).await, Some(Snag::Behind(TABLE)));
+    assert_eq!(courier.shows(TABLE, "board", Some(1)).await, Some(Snag::Behind));
     courier.drain().await.unwrap();
     courier.shows(TABLE, "board", Some(1)).await;
     assert_eq!(courier.standing(1), ["result", "board"]);
@@ -249,4 +249,17 @@ async fn refreshes_merge_and_one_that_comes_meanwhile_follows_after_a_rest() {
     courier.settled(&under_way[0], Outcome { snag: None, rest_until_ms }).await;
     assert!(courier.claims_after(1799).await.is_empty());
     assert_eq!(courier.claims_after(1).await.len(), 1);
+}
+
+#[tokio::test]
+async fn however_long_a_board_has_waited_behind_results_it_follows_them_promptly() {
+    let courier = Courier::fresh().await;
+    courier.queue(&[Parcel::Refresh(GAME)]).await;
+    for _ in 0..30 {
+        let claims = courier.claims_after(1800).await;
+        assert_eq!(claims.len(), 1);
+        courier
+            .settled(&claims[0], Outcome { snag: Some(Snag::Behind), rest_until_ms: None })
+            .await;
+    }
 }

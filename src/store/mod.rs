@@ -32,7 +32,7 @@ pub use self::campaigns::CampaignRow;
 pub use self::db::Db;
 pub use self::games::GameRow;
 pub use self::ids::{ChannelId, GameId, GuildId, MessageId};
-pub use self::outbox::{Claim, Delay, Holder};
+pub use self::outbox::{Backlog, Claim, Delay, Holder};
 pub use self::parcel::{Destination, Parcel, Subject};
 pub use self::posted::Posted;
 pub use self::rolls::{HiddenRoll, Owner, SavedRoll, Secret, Show};

@@ -35,6 +35,15 @@ pub struct Delay {
     pub waits_for: Option<Destination>,
 }
 
+/// What is queued for a destination.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backlog {
+    None,
+    Moving,
+    /// It waits for a permission.
+    Barred,
+}
+
 impl Claim {
     pub fn is_refresh(&self) -> bool {
         matches!(self.parcel, Some(Parcel::Refresh(_)))
@@ -172,9 +181,13 @@ impl Db {
         Ok(self.one(sql, params![after_ms]).await?.map(|(due,)| due))
     }
 
-    pub async fn has_queued(&mut self, to: Destination) -> Result<bool> {
-        let sql = "SELECT id FROM outbox WHERE lane = $1 LIMIT 1";
-        Ok(self.one::<(i64,)>(sql, params![&to.to_string()]).await?.is_some())
+    pub async fn backlog(&mut self, to: Destination) -> Result<Backlog> {
+        let sql = "SELECT waits_for FROM outbox WHERE lane = $1 ORDER BY id LIMIT 1";
+        Ok(match self.one::<(Option<String>,)>(sql, params![&to.to_string()]).await? {
+            None => Backlog::None,
+            Some((None,)) => Backlog::Moving,
+            Some((Some(_),)) => Backlog::Barred,
+        })
     }
 
     /// Tells other processes that there are parcels for them to take. Actions never do this,
