@@ -202,5 +202,4 @@ async fn in_rapid_play_edits_are_merged() {
     let calls = club.discord.calls(Route::is_limited) - before.1;
     // A refresh replaces at most a board and two hands.
     assert!(calls <= results + 6 * refreshes, "{calls} calls for {results} results");
-    println!("{calls} calls for {results} results");
 }

@@ -1,6 +1,6 @@
 //! Whole turns of each system, by taps alone, through a kill.
 
-use crate::standin::{Message, permission};
+use crate::standin::{Audience, Message, TOKEN, User, permission};
 use crate::table::{Club, Table, cards_in, is_board};
 
 /// Kills the bot once it is so. The players go on from the buttons that they had.
@@ -83,7 +83,7 @@ async fn each_hand_reaches_its_owner_alone_as_a_picture_and_as_text() {
         assert!(message.is_private() && message.is_visible_to(agnes.id), "{message:?}");
     }
     assert!(logs.contains("answered"), "the log is not at its fullest");
-    assert!(!logs.contains(crate::standin::TOKEN) && !logs.contains("interaction-token"), "{logs}");
+    assert!(!logs.contains(TOKEN) && !logs.contains("interaction-token"), "{logs}");
 }
 
 #[tokio::test]
@@ -96,8 +96,7 @@ async fn with_dms_closed_the_game_is_as_playable_and_he_is_told_once() {
     table.look().await;
     club.play_to_turn(&mut table, 3).await;
     club.audit(&table).await;
-    let hints =
-        |user: &crate::standin::User| user.everything_seen().matches("DMs are closed").count();
+    let hints = |user: &User| user.everything_seen().matches("DMs are closed").count();
     assert_eq!((hints(&people[0]), hints(&people[1])), (1, 0));
 }
 
@@ -171,4 +170,25 @@ async fn a_deleted_board_comes_back() {
     club.discord.delete_message(&*table.players[0].user.sees("the board", is_board).await);
     club.play_to_turn(&mut table, 2).await;
     club.audit(&table).await;
+}
+
+#[tokio::test]
+async fn turning_dms_off_takes_his_hand_away_and_sends_no_other() {
+    let club = Club::open().await;
+    let people = club.people::<2>();
+    let mut table = club.seat("cards", &people).await;
+    club.delivered().await;
+    let dms = || {
+        club.discord
+            .history()
+            .iter()
+            .filter(|it| it.audience == Audience::Dm(people[0].id) && !it.deleted)
+            .count()
+    };
+    let before = dms();
+    people[0].slash("/me dms:false").await;
+    club.play_to_turn(&mut table, 2).await;
+    club.audit(&table).await;
+    assert!(before > 0 && dms() == before);
+    assert!(people[0].in_dm().screen().iter().all(|dm| dm.interaction.is_some()));
 }

@@ -1,6 +1,6 @@
 //! Bad input gets a private answer that says what would work, and changes nothing.
 
-use crate::standin::{Markup, Pending, Route, User};
+use crate::standin::{Fault, Markup, Pending, Route, User};
 use crate::table::{Club, cards_in};
 
 impl Club {
@@ -67,7 +67,7 @@ async fn a_roster_can_be_attached_unless_it_is_too_large() {
     assert_eq!(club.discord.calls(|route| route == Route::Download), 0);
 
     agnes.upload("army.txt", "\u{feff}Red\r\n- Rupert\r\n-- Horse\r\nBlue\r\n- Essex\r\n-- Foot");
-    club.discord.fail_next(Route::Download, &[crate::standin::Fault::ErrorBefore]);
+    club.discord.fail_next(Route::Download, &[Fault::ErrorBefore]);
     club.refuses_line(agnes, "/game roster file:army.txt", "Attach it again").await;
     agnes.slash("/game roster file:army.txt").await;
     agnes.sees("the new sides", |it| !it.is_private() && it.offers("Join Red")).await;

@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 
-use crate::standin::{Answer, Pending, User};
+use crate::standin::{Answer, Message, Pending, User};
 use crate::table::{Club, Table};
 
 /// A one-pixel GIF.
@@ -112,7 +112,7 @@ async fn written_orders(count: usize) {
     assert_eq!(who_saw(&people, "And be quick"), [captain]);
     for place in 1..count {
         assert_eq!(who_saw(&people, &text(place)), [place]);
-        let arrived = |dm: &crate::standin::Message| dm.offers("Publish") && dm.says(&text(place));
+        let arrived = |dm: &Message| dm.offers("Publish") && dm.says(&text(place));
         assert!(club.discord.history().iter().any(|dm| arrived(dm)), "order {place} was lost");
     }
     let british = |place: &usize| place.is_multiple_of(2) && *place < count;
