@@ -5,7 +5,7 @@ use super::field::Interruption;
 use super::replies::Question;
 use super::suits::{one_of, order_of};
 use super::view::{Hands, View};
-use crate::deck::spell;
+use crate::deck::{Suit, spell};
 use crate::engine::picture::{self, Node};
 use crate::engine::words::{all_of, count, some_of};
 use crate::engine::{Panel, Picture, Text, strong, text};
@@ -17,7 +17,9 @@ pub fn panel(view: &View) -> Panel {
     let field = &view.field;
     let mut panel = Panel::new(field.status());
     panel.decided = field.ids().any(|id| field[id].leads_the_army() && !field.has_troops(id));
-    panel.section("On the table", on_the_table(view));
+    if view.hands.is_empty() || field.awaited().is_some_and(|id| view.runs(id)) {
+        panel.section("On the table", on_the_table(view));
+    }
     if view.hands.is_empty() {
         board(view, &mut panel);
     } else {
@@ -120,10 +122,11 @@ fn hands(view: &View, panel: &mut Panel) {
     let field = &view.field;
     let seen =
         || view.hands.iter().filter(|(id, hand)| field.has_troops(**id) || !hand.cards.is_empty());
+    let his_move = field.on_the_move(&view.viewer).is_ok();
     let lines = seen().map(|(&id, hand)| {
         let traps = hand.traps.iter();
         let traps = traps.map(|trap| format!("{} set on {}", trap.card, field[trap.on].name));
-        let finished = field[id].this_turn.finished.then(|| "finished".to_owned());
+        let finished = (his_move && field[id].this_turn.finished).then(|| "finished".to_owned());
         let facts = [spell(&hand.cards)].into_iter().chain(standing_of(view, id)).chain(traps);
         let facts: Vec<String> = facts.chain(finished).collect();
         text![strong(&field[id].name), format!(": {}", facts.join(" · "))]
@@ -186,17 +189,23 @@ fn move_prompt(view: &View) -> Option<String> {
     };
     let bound = names(&|id| field.bound_to(id, view).is_some());
     let stuck = names(&|id| field.may_exchange(id, view).is_ok());
+    let spent = |id: CommanderId| field[id].this_turn.exchanged || view.held[id.0] == 0;
+    if bound.is_empty() && moving.iter().copied().all(spent) {
+        return Some("You have no cards that you can lay. Finish when you are ready.".into());
+    }
     let mut sentences = vec![match moving[..] {
         [only] => match field.at_liberty(only, view) {
             Err(refusal) => return Some(refusal.0),
-            Ok(()) if field[only].this_turn.exchanged => return Some("Finish your move.".into()),
             Ok(()) => format!("Give {}'s orders, a card each, then finish.", field[only].name),
         },
         _ => "Give orders from the top down, a card each, then finish.".to_owned(),
     }];
-    sentences.extend((!bound.is_empty()).then(|| format!("{bound} must obey before you finish.")));
+    sentences.extend(
+        (!bound.is_empty()).then(|| format!("{bound} must pass an order on before you finish.")),
+    );
     sentences.extend(
         (!stuck.is_empty()).then(|| format!("{stuck} cannot obey, and may exchange cards.")),
     );
-    Some(sentences.join(" "))
+    let key = Suit::ALL.map(|suit| format!("{} {}", suit.symbol(), order_of(suit)));
+    Some(format!("{}\n{}", sentences.join(" "), key.join(" · ")))
 }

@@ -137,16 +137,16 @@ pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         ask.one("commander", "Instructions for whom?", all.into_iter().chain(each))?;
 
     let occasions = [
-        (Replies(false), "Every reply"),
-        (Reply(None), "Ordered"),
-        (Cancel(None), "Trumped"),
-        (Overrule(None), "Unbidden order"),
-        (Obey(false), "His move"),
+        (Replies(false), "Every reply", "all but his move"),
+        (Reply(None), "Ordered", "his reply"),
+        (Cancel(None), "Trumped", "his Joker"),
+        (Overrule(None), "Unbidden order", "his trump"),
+        (Obey(false), "His move", "obeying"),
     ];
     let occasions = occasions
         .into_iter()
-        .filter(|(kind, _)| commanders.iter().any(|&id| field.concerns(*kind, id)))
-        .map(|(kind, label)| Choice::new(kind, label));
+        .filter(|(kind, ..)| commanders.iter().any(|&id| field.concerns(*kind, id)))
+        .map(|(kind, label, note)| Choice::new(kind, label).note(note));
     ask.note("An instruction is sealed, and answers at once whatever he holds.");
     let occasion = ask.choose("when", "For which occasion?", occasions)?;
     commanders.retain(|&id| field.concerns(occasion, id));
@@ -167,7 +167,7 @@ pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
             "How does he reply to an order?",
             vec![
                 Choice::new(Reply(Some(Temper::Lowest)), "Lowest card"),
-                Choice::new(Reply(Some(Temper::Trump)), "Trump").note("but keep a Joker"),
+                Choice::new(Reply(Some(Temper::Trump)), "Trump, no Joker"),
                 Choice::new(Reply(Some(Temper::TrumpOrJoker)), "Trump or Joker"),
             ],
         ),

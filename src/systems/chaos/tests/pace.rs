@@ -49,8 +49,8 @@ fn an_instruction_to_reply_answers_at_once_whatever_he_holds() {
     for (answer, cards, told) in [
         ("Lowest card", "4♠ 9♠ Joker", "must play 4♠"),
         ("Lowest card", "2♥", "plays no card"),
-        ("Trump", "4♠ 9♠ Q♠", "plays 9♠"),
-        ("Trump", "4♠ Joker", "must play 4♠"),
+        ("Trump, no Joker", "4♠ 9♠ Q♠", "plays 9♠"),
+        ("Trump, no Joker", "4♠ Joker", "must play 4♠"),
         ("Trump or Joker", "4♠ Joker", "plays Joker"),
         ("Trump or Joker", "9♠ Joker", "plays 9♠"),
         ("Trump or Joker", "2♥", "plays no card"),
