@@ -183,7 +183,8 @@ pub fn offer_objective(ask: &mut Ask) -> bool {
 }
 
 pub fn ask_objective(ask: &mut Ask, advance: bool, wanted: bool) -> Result<Option<String>, Pause> {
-    if !ask.has("objective") && !(advance && wanted) {
+    let named = ask.has("objective") || (advance && wanted);
+    if !named {
         return Ok(None);
     }
     let field = engine::Field::new("objective", "Advance as far as", "the ford").optional();
