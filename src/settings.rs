@@ -1,13 +1,17 @@
 //! What the host sets in the environment.
 
 use std::env::{self, VarError};
+use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, bail, ensure};
 use tracing_subscriber::EnvFilter;
 
 use crate::config::Config;
+use crate::discord::Shards;
 
 const DEFAULT_DATABASE: &str = "sqlite://galloper.db";
+const DEFAULT_GLOBAL_LIMIT: NonZeroU32 = NonZeroU32::new(50).unwrap();
+const DEFAULT_USER_LIMIT: NonZeroU32 = NonZeroU32::new(20).unwrap();
 
 /// It holds secrets, so it is not `Debug`.
 pub struct Settings {
@@ -15,6 +19,12 @@ pub struct Settings {
     pub database_url: String,
     pub log_filter: EnvFilter,
     pub config: Config,
+    /// With none, the process holds all of as many as Discord recommends.
+    pub shards: Option<Shards>,
+    /// Calls to Discord a second, for all processes together.
+    pub global_limit: NonZeroU32,
+    /// Interactions a second, for each user.
+    pub user_limit: NonZeroU32,
 }
 
 impl Settings {
@@ -26,6 +36,9 @@ impl Settings {
                 .unwrap_or_else(|| DEFAULT_DATABASE.to_owned()),
             log_filter: setting("RUST_LOG", log_filter)?.unwrap_or_else(|| EnvFilter::new("info")),
             config: Config::from_env()?,
+            shards: setting("GALLOPER_SHARDS", str::parse)?,
+            global_limit: setting("GALLOPER_GLOBAL_LIMIT", rate)?.unwrap_or(DEFAULT_GLOBAL_LIMIT),
+            user_limit: setting("GALLOPER_USER_LIMIT", rate)?.unwrap_or(DEFAULT_USER_LIMIT),
         })
     }
 }
@@ -46,6 +59,11 @@ fn token(value: &str) -> Result<String> {
         "a token has no spaces, quotes or accents. Copy it again from the application's Bot page."
     );
     Ok(token.to_owned())
+}
+
+fn rate(value: &str) -> Result<NonZeroU32> {
+    let rate = value.parse().ok().filter(|rate: &NonZeroU32| rate.get() <= 1_000_000);
+    rate.context("it is how many a second, a whole number from 1 to 1000000")
 }
 
 fn log_filter(value: &str) -> Result<EnvFilter> {

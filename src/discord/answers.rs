@@ -7,6 +7,7 @@ use std::time::Duration;
 use serenity::all::{
     Builder, CommandInteraction, ComponentInteraction, CreateInteractionResponse as Response,
     CreateInteractionResponseMessage, CreateModal, InteractionId, ModalInteraction, ResolvedOption,
+    UserId,
 };
 use tokio::time::{Instant, sleep, timeout};
 
@@ -66,15 +67,15 @@ impl Bot {
                 Err(refusal) => Reply::private(refusal.0),
             }
         };
-        self.answer(command.id, &command.token, reply).await;
+        self.answer(command.id, &command.token, command.user.id, reply).await;
     }
 
     pub(super) async fn tap(&self, tap: &ComponentInteraction) {
-        self.answer(tap.id, &tap.token, self.serve(requests::of_tap(tap))).await;
+        self.answer(tap.id, &tap.token, tap.user.id, self.serve(requests::of_tap(tap))).await;
     }
 
     pub(super) async fn submit(&self, form: &ModalInteraction) {
-        self.answer(form.id, &form.token, self.serve(requests::of_form(form))).await;
+        self.answer(form.id, &form.token, form.user.id, self.serve(requests::of_form(form))).await;
     }
 
     /// It only reads, so it can be given up.
@@ -86,6 +87,10 @@ impl Bot {
     ) -> Vec<Suggestion> {
         let focused = command.data.autocomplete().and_then(|option| target.spec.arg(option.name));
         let Some(arg) = focused else { return Vec::new() };
+        let ticket = self.admission.admit(command.user.id);
+        if ticket.as_ref().is_none_or(|ticket| ticket.refusal.is_some()) {
+            return Vec::new();
+        }
         let request = requests::of_command(command, target, given);
         timeout(PATIENCE, self.service.suggest(&request, arg.name)).await.unwrap_or_default()
     }
@@ -98,15 +103,27 @@ impl Bot {
     }
 
     /// The reply is always awaited to its end, so that no write is abandoned midway.
-    async fn answer(&self, id: InteractionId, token: &str, reply: impl Future<Output = Reply>) {
+    async fn answer(
+        &self,
+        id: InteractionId,
+        token: &str,
+        user: UserId,
+        reply: impl Future<Output = Reply>,
+    ) {
         let _in_flight = self.in_flight.token();
         if self.seen.lock().unwrap_or_else(PoisonError::into_inner).put(id, ()).is_some() {
             return;
         }
         let asker = Asker { id, token, asked: Instant::now() };
+        let Some(ticket) = self.admission.admit(user) else {
+            return tracing::debug!(%id, "there is no room to answer");
+        };
         let afterwards = OnceLock::new();
         let mut prepared = pin!(async {
-            let reply = reply.await;
+            let reply = match ticket.refusal {
+                Some(words) => Reply::Private(Message::saying(words).refusing()),
+                None => reply.await,
+            };
             if let Reply::Both { public, .. } = &reply {
                 afterwards.get_or_init(|| Letter::new(public, None));
             }
@@ -117,7 +134,8 @@ impl Bot {
             Err(_) => {
                 let (told, prepared) = tokio::join!(self.tell(asker, STILL_TRYING), prepared);
                 match told {
-                    Ok(()) => self.answer_late(asker, prepared).await,
+                    // The word may have arrived all the same, and must not be the last.
+                    Ok(()) | Err(Failure::Silence(_)) => self.answer_late(asker, prepared).await,
                     failed => failed,
                 }
             }
@@ -206,7 +224,8 @@ impl Bot {
             tries += 1;
             response.clone().execute(&self.answers, (asker.id, asker.token))
         };
-        match persist(asker.asked + DEADLINE, call).await {
+        let responded = timeout(DEADLINE * 2, persist(asker.asked + DEADLINE, call)).await;
+        match responded.unwrap_or_else(|_| Err(Failure::Silence("it took too long".to_owned()))) {
             Err(failure) if tries > 1 && failure.code() == Some(code::ALREADY_ANSWERED) => Ok(()),
             responded => responded,
         }

@@ -165,6 +165,7 @@ fn on_event<'a>(
             }
             FullEvent::Ready { data_about_bot: ready } => {
                 tracing::info!(name = ready.user.name, servers = ready.guilds.len(), "logged in");
+                bot.gateway.logged_in.notify_one();
             }
             _ => {}
         }

@@ -1,39 +1,45 @@
 //! The bot on Discord: its start, its chores and its stop.
 
+mod admission;
 mod answers;
+mod chores;
 mod commands;
 mod failure;
+mod gateway;
 mod letter;
 mod logs;
 mod pictures;
 mod post;
 mod requests;
+mod shards;
 
-use std::num::NonZeroUsize;
-use std::panic::AssertUnwindSafe;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use futures::FutureExt;
+use governor::RateLimiter;
 use lru::LruCache;
 use serenity::all::{
     ApplicationId, Client, ClientBuilder, GatewayIntents, Http, HttpBuilder, InstallationContext,
     InteractionId, Permissions,
 };
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use self::admission::Admission;
 use self::answers::persist;
 use self::failure::Failure;
+use self::gateway::Gateway;
 use self::pictures::Pictures;
 use self::post::DiscordPost;
+pub use self::shards::Shards;
 use crate::courier::Courier;
 use crate::service::{Service, World};
 use crate::settings::Settings;
-use crate::store::Store;
+use crate::store::{Reservation, Store};
 
 const NO_TOKEN: &str = "\
 Galloper needs a Discord bot token, and DISCORD_TOKEN is not set.
@@ -61,6 +67,15 @@ struct Bot {
     /// Discord may send an event twice, and the copy's answer must not overtake the true one.
     seen: Mutex<LruCache<InteractionId, ()>>,
     in_flight: TaskTracker,
+    admission: Admission,
+    gateway: Gateway,
+}
+
+/// The settings that size a process.
+struct Scale {
+    shards: Option<Shards>,
+    global_limit: NonZeroU32,
+    user_limit: NonZeroU32,
 }
 
 /// Runs the bot until it is told to stop.
@@ -71,12 +86,15 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
     };
     logs::start(settings.log_filter)?;
     let mut told_to_stop = std::pin::pin!(stop_signal()?);
+    let reservation = Reservation::take(&settings.database_url).await;
+    let _reservation = reservation.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
+    let Settings { shards, global_limit, user_limit, .. } = settings;
     let start = async {
         let store = Store::open(&settings.database_url).await;
         let store = store.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
         let service = Service::new(store, settings.config, World::default());
         service.survey_games().await;
-        connect(&token, service).await
+        connect(&token, service, Scale { shards, global_limit, user_limit }).await
     };
     let (bot, mut client) = tokio::select! {
         started = start => started?,
@@ -86,9 +104,8 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
     let (stop_chores, stop_courier) = (CancellationToken::new(), CancellationToken::new());
     let courier = tokio::spawn(Arc::clone(&bot.courier).run(stop_courier.clone()));
     bot.in_flight.spawn(Arc::clone(&bot).do_chores(stop_chores.clone()));
-    let shards = Arc::clone(&client.shard_manager);
     let ended = tokio::select! {
-        ended = client.start() => ended.context("Discord closed the connection"),
+        ended = bot.gateway.run(&mut client) => ended,
         () = told_to_stop => Ok(()),
     };
 
@@ -96,7 +113,7 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
     stop_chores.cancel();
     bot.in_flight.close();
     let finished = async {
-        shards.shutdown_all().await;
+        bot.gateway.close().await;
         bot.in_flight.wait().await;
     };
     if timeout(STOP_PATIENCE, finished).await.is_err() {
@@ -108,14 +125,15 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
 }
 
 /// Checks the token and registers the commands. The client is yet to log in.
-async fn connect(token: &str, service: Service) -> Result<(Arc<Bot>, Client)> {
+async fn connect(token: &str, service: Service, scale: Scale) -> Result<(Arc<Bot>, Client)> {
     let web = reqwest::Client::builder()
         .connect_timeout(Duration::from_secs(5))
         .timeout(Duration::from_secs(30))
         .build()
         .context("HTTPS_PROXY or SSL_CERT_FILE")?;
     let http = HttpBuilder::new(token).client(web.clone()).build();
-    let gateway = at_start(|| http.get_gateway()).await?;
+    let gateway = at_start(|| http.get_bot_gateway()).await?;
+    let shards = scale.shards.unwrap_or(Shards::all(gateway.shards));
     let application = at_start(|| http.get_current_application_info()).await?;
     http.set_application_id(application.id);
     let user_install =
@@ -133,11 +151,13 @@ async fn connect(token: &str, service: Service) -> Result<(Arc<Bot>, Client)> {
     });
     let client = ClientBuilder::new_with_http(http, GatewayIntents::empty()).framework(framework);
     let client = client.await.map_err(Failure::from)?;
-    // serenity asks again, and on any error falls back on an address of its own.
-    *client.ws_url.lock().await = gateway.url;
 
     let pictures = Arc::new(Pictures::new(service.store.clone()));
-    let post = DiscordPost { http: Arc::clone(&client.http), pictures: Arc::clone(&pictures) };
+    let post = DiscordPost {
+        http: Arc::clone(&client.http),
+        pictures: Arc::clone(&pictures),
+        pace: RateLimiter::direct(shards.share_of(scale.global_limit)).into(),
+    };
     let service = Arc::new(service);
     let answers = HttpBuilder::new(token).client(web.clone()).application_id(application.id);
     let bot = Bot {
@@ -148,6 +168,8 @@ async fn connect(token: &str, service: Service) -> Result<(Arc<Bot>, Client)> {
         downloads: web,
         seen: Mutex::new(LruCache::new(REMEMBERED_INTERACTIONS)),
         in_flight: TaskTracker::new(),
+        admission: Admission::new(scale.user_limit),
+        gateway: Gateway::new(&client, shards, gateway),
     };
     tracing::info!("invite the bot to a server with {}", invite_link(application.id));
     Ok((Arc::clone(cell.get_or_init(|| Arc::new(bot))), client))
@@ -178,20 +200,6 @@ fn invite_link(application: ApplicationId) -> String {
     )
 }
 
-impl Bot {
-    async fn do_chores(self: Arc<Self>, stop: CancellationToken) {
-        let mut failing = false;
-        while stop.run_until_cancelled(sleep(Duration::from_secs(1))).await.is_some() {
-            self.courier.post.prune_buckets().await;
-            let met = AssertUnwindSafe(self.service.meet_deadlines()).catch_unwind().await;
-            if let (Ok(Err(error)), false) = (&met, failing) {
-                tracing::warn!(%error, "deadlines cannot be met for now");
-            }
-            failing = matches!(met, Ok(Err(_)));
-        }
-    }
-}
-
 /// Listens from now on, and not only once it is awaited.
 #[cfg(unix)]
 fn stop_signal() -> Result<impl Future<Output = ()>> {
@@ -208,5 +216,5 @@ fn stop_signal() -> Result<impl Future<Output = ()>> {
 
 #[cfg(not(unix))]
 fn stop_signal() -> Result<impl Future<Output = ()>> {
-    Ok(tokio::signal::ctrl_c().map(drop))
+    Ok(futures::FutureExt::map(tokio::signal::ctrl_c(), drop))
 }

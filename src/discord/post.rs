@@ -1,33 +1,56 @@
 //! The courier's calls to Discord.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use serenity::all::{self as discord, Builder, EditThread, Http, Nonce};
+use governor::DefaultDirectRateLimiter;
+use serenity::all::{self as discord, Builder, EditThread, GuildPagination, Http, Nonce};
+use tokio::sync::Mutex;
+use tokio::time::Instant;
 
+use super::answers::persist;
 use super::failure::{Failure, code};
 use super::letter::Letter;
 use super::pictures::Pictures;
 use crate::courier::{Post, Sent, Undelivered};
 use crate::engine::UserId;
 use crate::render::Message;
-use crate::store::{ChannelId, MessageId};
+use crate::store::{ChannelId, GuildId, MessageId};
+
+const SERVERS_A_PAGE: u64 = 200;
+const PAGE_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct DiscordPost {
     pub http: Arc<Http>,
     pub pictures: Arc<Pictures>,
+    /// The process's share of the global limit. The lock makes callers take turns.
+    pub pace: Mutex<DefaultDirectRateLimiter>,
 }
 
 impl DiscordPost {
+    async fn paced<T>(&self, call: impl Future<Output = T>) -> T {
+        self.pace.lock().await.until_ready().await;
+        call.await
+    }
+
+    /// The next page of the bot's servers, which Discord lists by id.
+    pub async fn servers_after(&self, last: Option<GuildId>) -> Result<Vec<GuildId>, Failure> {
+        let after = || last.and_then(|last| id(last.0).ok()).map(GuildPagination::After);
+        let call = || self.paced(self.http.get_guilds(after(), Some(SERVERS_A_PAGE)));
+        let page = persist(Instant::now() + PAGE_PATIENCE, call).await?;
+        Ok(page.iter().map(|server| GuildId(server.id.get())).collect())
+    }
+
     /// Makes a call, and makes it again after waking the thread if that was archived.
     async fn awake<T, F>(&self, channel: discord::ChannelId, call: impl Fn() -> F) -> Sent<T>
     where
         F: Future<Output = serenity::Result<T>>,
     {
-        match call().await.map_err(Failure::from) {
+        match self.paced(call()).await.map_err(Failure::from) {
             Err(failure) if failure.code() == Some(code::THREAD_ARCHIVED) => {
                 let woken = channel.edit_thread(&self.http, EditThread::new().archived(false));
-                woken.await.map_err(Failure::from)?;
-                Ok(call().await.map_err(Failure::from)?)
+                self.paced(woken).await.map_err(Failure::from)?;
+                Ok(self.paced(call()).await.map_err(Failure::from)?)
             }
             done => Ok(done?),
         }
@@ -68,7 +91,7 @@ impl Post for DiscordPost {
     }
 
     async fn open_dm(&self, user: UserId) -> Sent<ChannelId> {
-        let opened = id::<discord::UserId>(user.0)?.create_dm_channel(&self.http).await;
+        let opened = self.paced(id::<discord::UserId>(user.0)?.create_dm_channel(&self.http)).await;
         Ok(ChannelId(opened.map_err(Failure::from)?.id.get()))
     }
 }

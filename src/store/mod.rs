@@ -16,6 +16,7 @@ mod log;
 mod outbox;
 mod parcel;
 mod posted;
+mod reservation;
 mod rolls;
 mod unsent;
 mod users;
@@ -35,6 +36,7 @@ pub use self::ids::{ChannelId, GameId, GuildId, MessageId};
 pub use self::outbox::{Backlog, Claim, Delay, Holder};
 pub use self::parcel::{Destination, Parcel, Subject};
 pub use self::posted::Posted;
+pub use self::reservation::Reservation;
 pub use self::rolls::{HiddenRoll, Owner, SavedRoll, Secret, Show};
 pub use self::unsent::Unsent;
 
@@ -47,6 +49,12 @@ const PATIENCE: Duration = Duration::from_secs(2);
 pub enum Error {
     #[error("the database's address must start with postgres:// or sqlite://")]
     Address,
+    #[error(
+        "another Galloper is using this SQLite file. Stop it first: only Postgres can be shared."
+    )]
+    InUse,
+    #[error("the lock file beside the database cannot be used: {0}")]
+    Lock(std::io::Error),
     #[error("the database failed: {0}")]
     Query(#[from] sqlx::Error),
     /// The write may or may not have been saved.

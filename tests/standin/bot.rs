@@ -39,6 +39,7 @@ impl Bot {
     }
 
     /// A bot that is yet to start, with an empty folder and no setting but those that it needs.
+    /// Its limits are lifted, since tests play faster than people.
     pub fn new(discord: &Discord, database: &Database) -> Self {
         let folder = TempDir::new().expect("a temporary folder");
         let authority = folder.path().join("authority.pem");
@@ -55,6 +56,8 @@ impl Bot {
             .env("SSL_CERT_FILE", authority)
             .env("DISCORD_TOKEN", TOKEN)
             .env("DATABASE_URL", &database.url)
+            .env("GALLOPER_GLOBAL_LIMIT", "1000000")
+            .env("GALLOPER_USER_LIMIT", "1000000")
     }
 
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {

@@ -22,6 +22,8 @@ pub enum Route {
     Gateway,
     /// Asking who the bot is.
     Identity,
+    /// Listing the bot's servers.
+    Servers,
     /// Fetching an attachment.
     Download,
 }

@@ -188,6 +188,7 @@ fn classify(method: &str, path: &[&str]) -> Option<Call> {
         ("GET", ["users" | "applications", "@me"] | ["oauth2", "applications", "@me"]) => {
             Route::Identity
         }
+        ("GET", ["users", "@me", "guilds"]) => Route::Servers,
         ("GET", ["attachments", _, _, _]) => Route::Download,
         _ => return None,
     };
@@ -258,6 +259,7 @@ fn route(
         Route::Commands if method == "PUT" => commands::overwrite(world, &body.json),
         Route::Commands => Ok(Reply::json(&world.commands)),
         Route::Gateway => Ok(Reply::json(&world.gateway.json())),
+        Route::Servers => servers(world, head.uri.query().unwrap_or_default()),
         Route::Download => {
             let file = path[2].parse().ok().and_then(|id| world.cdn.get(&id));
             let file = file.ok_or_else(|| Refusal::mishap(404, 0, "Not Found"))?;
@@ -270,4 +272,20 @@ fn route(
             "integration_types_config": { "0": {}, "1": {} },
         }))),
     }
+}
+
+fn servers(world: &World, query: &str) -> Outcome<Reply> {
+    let number = |key| query.split('&').find_map(|pair| pair.strip_prefix(key)?.parse().ok());
+    let (after, limit): (u64, _) = (number("after=").unwrap_or(0), number("limit=").unwrap_or(200));
+    if !(1..=200).contains(&limit) {
+        return Err(Refusal::violation(400, 50035, "a page has 1 to 200 servers"));
+    }
+    let listed = world.guilds.iter().filter(|(guild, server)| server.has_bot && guild.0 > after);
+    let page = listed.take(limit as usize).map(|(guild, _)| {
+        json!({
+            "id": guild.0.to_string(), "name": "The club", "icon": null, "owner": false,
+            "permissions": "0", "features": [],
+        })
+    });
+    Ok(Reply::json(&page.collect::<Value>()))
 }
