@@ -14,7 +14,7 @@ mod syntax;
 mod tests;
 
 pub use check::Check;
-pub use odds::{Odds, Outcome};
+pub use odds::Odds;
 pub use record::Record;
 pub use roll::{Roll, Rolled};
 pub use syntax::Notation;

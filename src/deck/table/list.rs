@@ -13,19 +13,14 @@ const EXAMPLE: &str = "3x French, 3x Prussian, Tea Break (reshuffle)";
 pub struct Stock {
     /// What is typed for it.
     pub name: &'static str,
-    pub about: &'static str,
     pub file: ConfigFile,
 }
 
 /// The first is what a bare draw makes.
 pub const STOCK: [Stock; 3] = [
-    Stock { name: "52", about: "a standard pack", file: config_file!("decks/52.txt") },
-    Stock { name: "54", about: "a pack with two jokers", file: config_file!("decks/54.txt") },
-    Stock {
-        name: "54r",
-        about: "a pack whose two jokers reshuffle it",
-        file: config_file!("decks/54r.txt"),
-    },
+    Stock { name: "52", file: config_file!("decks/52.txt") },
+    Stock { name: "54", file: config_file!("decks/54.txt") },
+    Stock { name: "54r", file: config_file!("decks/54r.txt") },
 ];
 
 #[derive(Clone, Debug, Default, PartialEq)]
