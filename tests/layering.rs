@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 /// Each pure module, with the others that it may use.
-const PURE: [(&str, &[&str]); 5] = [
+const PURE: [(&str, &[&str]); 6] = [
     ("engine", &["deck"]),
     ("dice", &["engine"]),
     ("deck", &["engine"]),
     ("systems", &["engine", "dice", "deck"]),
     ("game", &["engine", "dice", "deck", "systems"]),
+    ("campaign", &["engine", "systems", "game"]),
 ];
 
 /// Crates and types that reach the outside world.
@@ -108,7 +109,7 @@ fn pure_modules_use_only_each_other() {
     let (systems, mut found) = (systems(), Vec::new());
     for (name, _) in PURE {
         let files = files_in(&Path::new("src").join(name));
-        assert!(!files.is_empty() || name == "game", "src/{name} has moved");
+        assert!(!files.is_empty(), "src/{name} has moved");
         for file in files.iter().filter(|file| file.extension().is_some_and(|it| it == "rs")) {
             let module = file.with_extension("").to_string_lossy().replace('\\', "/");
             let source = std::fs::read_to_string(file).unwrap().replace('\r', "");

@@ -248,7 +248,7 @@ impl Game {
             });
         }
         if players.is_empty() {
-            parts.push("nobody yet".into());
+            parts.push(if in_lobby { "nobody yet" } else { "vacant" }.into());
         } else if !in_lobby && !vacant.is_empty() {
             parts.push(format!("vacant ({})", self.seat_names(&vacant)).into());
         }

@@ -138,12 +138,19 @@ impl Message {
         pages(lines, limit::CARD).into_iter().map(|lines| Self::card(title, lines)).collect()
     }
 
-    /// For what is too long and has no second page: attaches `all`, and shows only `shown`.
-    pub fn overflow(&mut self, all: Vec<Text>, shown: Vec<Text>) {
+    /// For what can have no second page: shows `all` if it fits, or else attaches it under `gist`.
+    pub fn holding(mut self, all: Vec<Text>, gist: Vec<Text>) -> Self {
+        /// Room for a warning that may be put on top.
+        const SPARE: usize = 300;
+        let room = if self.title.is_some() { limit::CARD } else { limit::CONTENT } - SPARE;
+        if let [whole] = &mut pages(all.clone(), room)[..] {
+            return Self { lines: std::mem::take(whole), ..self };
+        }
         let text = all.iter().map(|line| format!("{line}\n")).collect();
         self.files.push(File { name: "in-full.txt".to_owned(), text });
-        self.lines = pages(shown, limit::CONTENT / 2).swap_remove(0);
-        self.lines.insert(0, "This is too long for a message, so it is attached.".into());
+        self.lines = pages(gist, room / 2).swap_remove(0);
+        self.lines.push("The whole is too long for a message, so it is attached.".into());
+        self
     }
 
     /// Discord refuses two controls with one id, so a twin gets a suffix that means nothing.

@@ -26,6 +26,7 @@ pub use self::error::{Error, Result};
 pub use self::request::{Given, Input, Place, Reply, Request, Suggestion, Surface, Tap};
 pub use self::world::World;
 use crate::config::Config;
+use crate::engine::{Text, strong};
 use crate::render::Message;
 use crate::store::{Db, Parcel, Store, Subject};
 
@@ -59,7 +60,7 @@ impl Service {
                 if !matches!(error, Error::Refused(_)) {
                     tracing::error!(interaction = request.id, %error, "a request failed");
                 }
-                Reply::Private(Message::saying(error.explain()).refusing())
+                Reply::Private(failed(request, &error))
             },
         )
     }
@@ -111,4 +112,14 @@ impl Service {
         self.queued.notify_one();
         Ok(())
     }
+}
+
+/// Hands back what was written in a form, which could not be kept and cannot be called up again.
+fn failed(request: &Request, error: &Error) -> Message {
+    let form = Call::read(request).ok().filter(Call::is_form);
+    let written = form.iter().flat_map(Call::written).filter(|(_, text)| !text.trim().is_empty());
+    let mut lines: Vec<Text> = written.map(|(_, text)| text.into()).collect();
+    lines.splice(0..0, (!lines.is_empty()).then(|| strong("What you wrote:")));
+    lines.insert(0, error.explain().into());
+    Message::default().holding(lines.clone(), lines[..1].to_vec()).refusing()
 }

@@ -20,7 +20,7 @@ impl Db {
         let (number, save) = (done.number, save.map(RawValue::get));
         let row = params![game, number, interaction, &entry, save, done.opens_turn];
         let added = self.run(sql, row).await? == 1;
-        if let Some((first, last)) = done.expired {
+        if let Some((first, last)) = done.expired.filter(|_| added) {
             let sql = "UPDATE log SET save = NULL
                 WHERE game_id = $1 AND number BETWEEN $2 AND $3 AND opens_turn = 0";
             self.run(sql, params![game, first, last]).await?;

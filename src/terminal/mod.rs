@@ -3,6 +3,8 @@
 mod cast;
 mod controls;
 mod expect;
+#[cfg(test)]
+mod manual;
 mod play;
 mod print;
 mod screen;

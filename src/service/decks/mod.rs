@@ -208,11 +208,7 @@ impl Decks {
         let next = self.draw_next(&told);
         if !told.private.is_empty() {
             // Turning a page would be another look, and an unannounced one.
-            let mut message = Message::card("Peek", told.private.clone());
-            if pages(told.private.clone(), limit::CARD - hands::SPARE).len() > 1 {
-                message.overflow(told.private, Vec::new());
-            }
-            return message;
+            return Message::card("Peek", Vec::new()).holding(told.private, Vec::new());
         }
         let mut pages = pages(told.public, limit::CONTENT / 2).into_iter();
         let mut lines: Vec<Text> = pages.next().unwrap_or_default();

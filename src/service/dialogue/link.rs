@@ -89,6 +89,11 @@ impl Link {
         })
     }
 
+    /// Whether one more answer can be added to it.
+    pub fn has_room(&self) -> bool {
+        self.spell().encode_utf16().count() + ",Ap00".len() <= LONGEST
+    }
+
     pub fn exact_id(&self) -> Option<String> {
         Some(self.spell()).filter(|id| id.encode_utf16().count() <= LONGEST)
     }

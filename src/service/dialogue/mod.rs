@@ -16,7 +16,6 @@ use crate::engine::ask::{Answer, Control, Draft, Question};
 use crate::engine::words::clip;
 use crate::engine::{Ask, Pause, Refusal, Text, strong, text};
 use crate::render::message::limit;
-use crate::render::pages::pages;
 use crate::render::{Button, Form, Message, Row, Tone};
 
 pub struct Dialogue<'a, A> {
@@ -110,6 +109,11 @@ impl<A> Dialogue<'_, A> {
         let Link { intent, page, basket, .. } = &call.link;
         let at_once = *intent == Intent::Go && question.settings.is_empty() && !call.is_form();
         match &question.control {
+            _ if !self.carrying(&ask).has_room() => Progress::Refused(Refusal(format!(
+                "That is more than a button can carry. Choose fewer at a time, or give every \
+                 option of /{} at once.",
+                self.link.verb()
+            ))),
             Control::Form { fields } if at_once || *intent == Intent::Write => {
                 let title = clip(&question.prompt.to_string(), limit::FORM_LABEL);
                 let form = Form { id: self.carrying(&ask).id(), title, fields: fields.clone() };
@@ -136,12 +140,8 @@ impl<A> Dialogue<'_, A> {
         rows.extend(Row::of_buttons(buttons));
 
         let asked: Vec<Text> = [question.prompt.clone()].into_iter().chain(remark).collect();
-        let mut message = Message::card(self.link.spec.label, Vec::new());
         let all: Vec<Text> = question.notes.iter().chain(&asked).cloned().collect();
-        match &pages(all.clone(), limit::CARD)[..] {
-            [whole] => message.lines.clone_from(whole),
-            _ => message.overflow(all, asked),
-        }
+        let message = Message::card(self.link.spec.label, Vec::new()).holding(all, asked);
         Message { rows, tone: Tone::Urgent, ..message }.distinct()
     }
 

@@ -2,13 +2,12 @@
 
 use super::offers::Verbs;
 use super::{Home, find, panel, reading};
-use crate::engine::rules::Failure;
 use crate::engine::{Ask, Refusal, Text};
 use crate::game::{Deed, Occasion, Stage, Visit};
-use crate::render::Message;
+use crate::render::{Form, Message};
 use crate::service::dialogue::{Call, Progress, picked};
-use crate::service::{Reply, Result, Service, Suggestion};
-use crate::store::{Db, Unsent};
+use crate::service::{Error, Reply, Result, Service, Suggestion};
+use crate::store::{Db, Parcel, Unsent};
 
 const STALE: &str = "The game had moved on, so that did nothing.";
 const KEPT: &str = "What you wrote is kept, and the form will open with it.";
@@ -21,19 +20,19 @@ impl Service {
             return Ok(call.show(reading::setup(&home, &visit.game, &call.link)));
         }
         load_marks(&mut db, call, &home, &mut visit).await?;
-        let (user, verb) = (visit.user.id, call.link.verb());
         let progress = Verbs::new(&home, &visit).with(&call.link, |talk| talk.advance(call));
         let refusal = match progress {
             Progress::Acts(deed, ask) => {
-                match self.perform(&mut db, call, &home, &mut visit, deed, &ask).await? {
-                    Ok((parcels, message)) => {
-                        self.commit(db, parcels).await?;
-                        return Ok(call.show(message));
-                    }
-                    Err(refusal) => {
+                match self.perform(&mut db, call, &home, &mut visit, deed, &ask).await {
+                    Err(Error::Refused(refusal)) => {
                         // The failed deed may have left its marks on this copy.
                         visit = Visit { marks: visit.marks, ..find(&mut db, call).await?.1 };
                         refusal
+                    }
+                    performed => {
+                        let (parcels, message) = performed?;
+                        self.commit(db, parcels).await?;
+                        return Ok(call.show(message));
                     }
                 }
             }
@@ -42,15 +41,8 @@ impl Service {
                 return Ok(call.show(message));
             }
             Progress::Opens(mut form, ask) => {
-                let picked = picked(&ask);
-                let unsent = db.unsent(home.id, user, &verb).await?;
-                let unsent = unsent.filter(|it| it.picked.iter().all(|was| picked.contains(was)));
-                for (arg, text) in unsent.map(|it| it.written).unwrap_or_default() {
-                    let field = form.fields.iter_mut().find(|field| field.arg == arg);
-                    if let Some(field) = field.filter(|f| call.link.draft.text(f.arg).is_none()) {
-                        field.value = text;
-                    }
-                }
+                let unsent = db.unsent(home.id, visit.user.id, &call.link.verb()).await?;
+                unsent.into_iter().for_each(|unsent| prefill(&mut form, unsent, &ask));
                 return Ok(Reply::Form(form));
             }
             Progress::Stale if call.written().is_empty() => {
@@ -84,21 +76,17 @@ impl Service {
         visit: &mut Visit,
         deed: Deed,
         ask: &Ask,
-    ) -> Result<std::result::Result<(Vec<crate::store::Parcel>, Message), Refusal>> {
+    ) -> Result<(Vec<Parcel>, Message)> {
         let past = match visit.game.needs_past(&deed) {
             Some((number, with_entries)) => db.past(home.id, number, with_entries).await?,
             None => None,
         };
         let peeked = if let Deed::Peek(holder) = deed { Some(holder) } else { None };
         let (verb, interaction, now) = (call.link.verb(), call.request.id, self.world.now());
-        let performed = self.world.rigged(|rig| {
+        let done = self.world.rigged(|rig| {
             let occasion = Occasion { verb: verb.clone(), interaction, now, rig, past };
             visit.game.perform(&visit.user, deed, occasion)
-        });
-        let done = match performed {
-            Err(Failure::Refused(refusal)) => return Ok(Err(refusal)),
-            performed => performed?,
-        };
+        })?;
         let game = &visit.game;
         let parcels = home.record(db, game, Some(interaction), &done).await?;
         for (key, upload) in &ask.pictures {
@@ -125,7 +113,7 @@ impl Service {
             }
             (None, _) => panel::private(home, visit, told.into_iter().take(1).collect(), 0),
         };
-        Ok(Ok((parcels, message)))
+        Ok((parcels, message))
     }
 }
 
@@ -134,6 +122,17 @@ async fn load_marks(db: &mut Db, call: &Call<'_>, home: &Home, visit: &mut Visit
         visit.marks = Some(db.marks(home.id).await?);
     }
     Ok(())
+}
+
+fn prefill(form: &mut Form, unsent: Unsent, ask: &Ask) {
+    let picked = picked(ask);
+    if unsent.picked.iter().all(|was| picked.contains(was)) {
+        for field in form.fields.iter_mut().filter(|field| !ask.has(field.arg)) {
+            if let Some((_, text)) = unsent.written.iter().find(|(arg, _)| arg == field.arg) {
+                field.value.clone_from(text);
+            }
+        }
+    }
 }
 
 /// A typed command gets the bare reason. A tap gets its last question again, or the panel.

@@ -114,15 +114,12 @@ pub fn direct(home: &Home, visit: &Visit) -> Message {
 pub fn peeked(home: &Home, game: &Game, holder: Holder) -> Message {
     let panel = game.battle().map(|battle| battle.view(&game.holder_actor(holder)).panel());
     let panel = panel.unwrap_or_default();
-    let lines: Vec<Text> = board::sections(&panel).iter().map(|line| game.named(line)).collect();
-    let mut message =
-        Message::card(format!("The secrets of {}", game.holder_name(holder)), Vec::new());
-    match &pages(lines.clone(), limit::CARD)[..] {
-        [whole] if !whole.is_empty() => message.lines.clone_from(whole),
-        [_] => message.lines.push("There are none just now.".into()),
-        _ => message.overflow(lines, Vec::new()),
-    }
-    message.picture = panel.picture;
+    let mut lines: Vec<Text> =
+        board::sections(&panel).iter().map(|line| game.named(line)).collect();
+    lines.extend(lines.is_empty().then(|| "There are none just now.".into()));
+    let title = format!("The secrets of {}", game.holder_name(holder));
+    let message = Message { picture: panel.picture, ..Message::card(title, Vec::new()) };
+    let message = message.holding(lines, Vec::new());
     message.with_buttons([Button::new(home.panel_link().id(), "Back")])
 }
 

@@ -8,8 +8,7 @@ use tokio::task::spawn_blocking;
 use super::{Asked, DICE, LABEL, ROLL};
 use crate::dice::Odds;
 use crate::engine::{Refusal, Spec, Text};
-use crate::render::message::{File, limit};
-use crate::render::pages::pages;
+use crate::render::message::File;
 use crate::render::{Button, Message};
 use crate::service::dialogue::{Call, Intent, pager};
 use crate::service::{Error, Reply, Result, Service};
@@ -92,10 +91,7 @@ fn message(asked: &Asked, all: &[Odds], page: usize, shared: bool) -> Message {
         if asked.label.is_empty() { "Odds".to_owned() } else { format!("Odds · {}", asked.label) };
     let mut message =
         Message { files, picture: Some(odds.chart()), ..Message::card(title, Vec::new()) };
-    match &pages(lines.clone(), limit::CARD - 100)[..] {
-        [whole] => message.lines.clone_from(whole),
-        _ => message.overflow(lines, odds.summary()),
-    }
+    message = message.holding(lines, odds.summary());
     message.lines.extend(remark);
     buttons.push(Button::new(asked.link(&ROLL).id(), "Roll it"));
     if !shared {

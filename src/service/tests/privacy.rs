@@ -44,7 +44,7 @@ async fn after_a_deletion_a_users_id_and_name_are_nowhere() {
         let trace = stored.lines().find(|row| row.contains(&id) || row.contains("Zebedee"));
         assert_eq!(trace, None, "{system}");
 
-        club.play("ann> /game log\ncat> /game join\nann> /umpire skip").await;
+        club.play("ann> /game log\ncat> /game join\n= cat sees Turn").await;
         assert!(game(&club).await.people().is_umpire(club.person("ann").id));
     }
 }
