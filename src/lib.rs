@@ -9,6 +9,7 @@ mod dice;
 mod discord;
 mod engine;
 mod game;
+mod monitor;
 mod record;
 mod render;
 mod service;

@@ -1,6 +1,7 @@
 //! What the host sets in the environment.
 
 use std::env::{self, VarError};
+use std::net::SocketAddr;
 use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -18,6 +19,9 @@ pub struct Settings {
     pub token: Option<String>,
     pub database_url: String,
     pub log_filter: EnvFilter,
+    pub logs_json: bool,
+    /// Where `/health` and `/metrics` are served.
+    pub monitor: Option<SocketAddr>,
     pub config: Config,
     /// With none, the process holds all of as many as Discord recommends.
     pub shards: Option<Shards>,
@@ -35,6 +39,8 @@ impl Settings {
             database_url: setting("DATABASE_URL", |url| Ok(url.to_owned()))?
                 .unwrap_or_else(|| DEFAULT_DATABASE.to_owned()),
             log_filter: setting("RUST_LOG", log_filter)?.unwrap_or_else(|| EnvFilter::new("info")),
+            logs_json: setting("GALLOPER_LOG_FORMAT", is_json)?.unwrap_or(false),
+            monitor: setting("GALLOPER_MONITOR", address)?,
             config: Config::from_env()?,
             shards: setting("GALLOPER_SHARDS", str::parse)?,
             global_limit: setting("GALLOPER_GLOBAL_LIMIT", rate)?.unwrap_or(DEFAULT_GLOBAL_LIMIT),
@@ -64,6 +70,16 @@ fn token(value: &str) -> Result<String> {
 fn rate(value: &str) -> Result<NonZeroU32> {
     let rate = value.parse().ok().filter(|rate: &NonZeroU32| rate.get() <= 1_000_000);
     rate.context("it is how many a second, a whole number from 1 to 1000000")
+}
+
+fn address(value: &str) -> Result<SocketAddr> {
+    let wanted = "write an IP address and a port, such as 127.0.0.1:9090";
+    value.parse().ok().context(wanted)
+}
+
+fn is_json(format: &str) -> Result<bool> {
+    ensure!(matches!(format, "text" | "json"), "it can be text or json");
+    Ok(format == "json")
 }
 
 fn log_filter(value: &str) -> Result<EnvFilter> {

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod dice;
+mod hosting;
 mod play;
 mod roster;
 
@@ -52,6 +53,8 @@ enum Command {
         #[arg(long, value_name = "D")]
         digest: Option<String>,
     },
+    #[command(flatten)]
+    Hosting(hosting::Hosting),
     /// Print the licences of Galloper and of the font inside it
     Licences,
 }
@@ -79,6 +82,9 @@ fn run(program: Program, out: &mut dyn Write) -> Result<ExitCode> {
         Some(Command::Play(play)) => {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             runtime.block_on(play.run(out))?;
+        }
+        Some(Command::Hosting(hosting)) => {
+            tokio::runtime::Runtime::new()?.block_on(hosting.run(Settings::from_env()?, out))?;
         }
         Some(Command::Roll(roll)) => roll.run(out)?,
         Some(Command::Odds(odds)) => odds.run(out)?,

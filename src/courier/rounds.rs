@@ -9,6 +9,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use super::{Courier, Outcome, Post};
+use crate::monitor::metrics;
 use crate::store::{self, Claim};
 
 /// How many lanes move at once.
@@ -119,6 +120,7 @@ impl<P: Post> Courier<P> {
                 let courier = Arc::clone(self);
                 satchel.under_way.spawn(async move {
                     let outcome = courier.deliver(&claim, claim.attempts < PATIENT_ATTEMPTS).await;
+                    metrics::count_delivery(outcome.snag.is_none());
                     (claim, outcome)
                 });
             }

@@ -15,6 +15,7 @@ use super::commands::Target;
 use super::failure::{Failure, code};
 use super::letter::{self, Letter};
 use super::{Bot, requests};
+use crate::monitor::metrics;
 use crate::render::Message;
 use crate::service::{Reply, Request, Suggestion};
 
@@ -144,6 +145,7 @@ impl Bot {
             (Ok(()), Some(letter)) => self.follow_up(asker, letter.clone()).await,
             (answered, _) => answered,
         };
+        metrics::count_answer(asker.asked.elapsed(), answered.is_ok());
         match answered {
             Ok(()) => tracing::debug!(%id, took = ?asker.asked.elapsed(), "answered"),
             Err(failure) => tracing::warn!(%id, %failure, "an answer did not get through"),

@@ -2,17 +2,24 @@
 
 use std::io::{self, IsTerminal};
 
-use tracing::{Level, Metadata};
+use tracing::{Event, Level, Metadata, Subscriber};
 use tracing_subscriber::filter::filter_fn;
-use tracing_subscriber::layer::SubscriberExt;
-use tracing_subscriber::{EnvFilter, fmt};
+use tracing_subscriber::layer::{Context, SubscriberExt};
+use tracing_subscriber::{EnvFilter, Layer, fmt};
+
+use crate::monitor::metrics;
 
 /// Even the warnings of these quote whole events, or addresses with a token in them.
 const INDISCREET: &[&str] = &["poise", "serenity::http", "serenity::gateway::ws"];
 
-pub fn start(filter: EnvFilter) -> anyhow::Result<()> {
+pub fn start(filter: EnvFilter, as_json: bool) -> anyhow::Result<()> {
     let lines = fmt::layer().with_writer(io::stderr).with_ansi(io::stderr().is_terminal());
-    let log = tracing_subscriber::registry().with(lines).with(filter).with(filter_fn(is_discreet));
+    let lines = if as_json { lines.json().flatten_event(true).boxed() } else { lines.boxed() };
+    let log = tracing_subscriber::registry()
+        .with(lines)
+        .with(ErrorCount)
+        .with(filter)
+        .with(filter_fn(is_discreet));
     tracing::subscriber::set_global_default(log)?;
     // A panic's own message may quote the text that caused it.
     std::panic::set_hook(Box::new(|panic| {
@@ -27,4 +34,14 @@ fn is_discreet(entry: &Metadata) -> bool {
     let from = |module: &&str| entry.target().starts_with(module);
     from(&env!("CARGO_CRATE_NAME"))
         || (entry.is_event() && *entry.level() <= Level::WARN && !INDISCREET.iter().any(from))
+}
+
+struct ErrorCount;
+
+impl<S: Subscriber> Layer<S> for ErrorCount {
+    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+        if *event.metadata().level() == Level::ERROR {
+            metrics::count_error();
+        }
+    }
 }

@@ -37,6 +37,7 @@ use self::pictures::Pictures;
 use self::post::DiscordPost;
 pub use self::shards::Shards;
 use crate::courier::Courier;
+use crate::monitor::Monitor;
 use crate::service::{Service, World};
 use crate::settings::Settings;
 use crate::store::{Reservation, Store};
@@ -84,7 +85,9 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
         eprintln!("{NO_TOKEN}");
         return Ok(ExitCode::from(2));
     };
-    logs::start(settings.log_filter)?;
+    logs::start(settings.log_filter, settings.logs_json)?;
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), "starting");
+    let monitor = Monitor::start(settings.monitor).await?;
     let mut told_to_stop = std::pin::pin!(stop_signal()?);
     let reservation = Reservation::take(&settings.database_url).await;
     let _reservation = reservation.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
@@ -101,6 +104,7 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
         () = &mut told_to_stop => return Ok(ExitCode::SUCCESS),
     };
 
+    monitor.watch(bot.service.store.clone(), Arc::clone(&client.shard_manager));
     let (stop_chores, stop_courier) = (CancellationToken::new(), CancellationToken::new());
     let courier = tokio::spawn(Arc::clone(&bot.courier).run(stop_courier.clone()));
     bot.in_flight.spawn(Arc::clone(&bot).do_chores(stop_chores.clone()));

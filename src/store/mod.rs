@@ -3,6 +3,7 @@
 //! Ids are Discord's, and times are whole seconds since 1970 unless a name ends in `_ms`.
 
 mod campaigns;
+mod census;
 mod db;
 mod deadlines;
 mod decks;
@@ -18,6 +19,7 @@ mod parcel;
 mod posted;
 mod reservation;
 mod rolls;
+pub mod transfer;
 mod unsent;
 mod users;
 
@@ -30,6 +32,7 @@ use sqlx::sqlite::{
 };
 
 pub use self::campaigns::CampaignRow;
+pub use self::census::Census;
 pub use self::db::Db;
 pub use self::games::GameRow;
 pub use self::ids::{ChannelId, GameId, GuildId, MessageId};
