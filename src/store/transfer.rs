@@ -10,7 +10,7 @@ use sqlx::postgres::PgArguments;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteRow};
 use sqlx::{Arguments, AssertSqlSafe, Connection, PgConnection, Row, SqliteConnection};
 
-use super::{Db, Store};
+use super::{Db, Reservation, Store};
 
 /// A batch of rows goes to Postgres once it weighs this many bytes.
 const BATCH: usize = 4 << 20;
@@ -56,7 +56,8 @@ pub async fn move_to_postgres(file: &Path, address: &str) -> Result<Vec<(String,
         address.starts_with("postgres"),
         "DATABASE_URL must name the Postgres database to fill: postgres://user:password@host/name"
     );
-    let source = open_existing(file).await.with_context(|| file.display().to_string())?;
+    let source = open_existing(file).await;
+    let (source, _reservation) = source.with_context(|| file.display().to_string())?;
     let target = Store::open(address).await.map_err(|it| anyhow::anyhow!("DATABASE_URL: {it}"))?;
     let blank = Store::in_memory().await?;
     let (Db::SqliteWrite(mut from), Db::PostgresWrite(mut to), Db::SqliteWrite(mut blank)) =
@@ -87,7 +88,7 @@ pub async fn move_to_postgres(file: &Path, address: &str) -> Result<Vec<(String,
     Ok(moved)
 }
 
-async fn open_existing(file: &Path) -> Result<Store> {
+async fn open_existing(file: &Path) -> Result<(Store, Reservation)> {
     let mut look =
         SqliteConnection::connect_with(&SqliteConnectOptions::new().filename(file)).await?;
     let is_ours = sqlx::query("SELECT 1 FROM games LIMIT 1").execute(&mut look).await.is_ok();
@@ -95,7 +96,11 @@ async fn open_existing(file: &Path) -> Result<Store> {
     ensure!(is_ours, "this is not a database of Galloper's");
     let name = file.to_str().context("its name is not UTF-8")?;
     let address = format!("sqlite://{}", name.replace('%', "%25").replace('?', "%3F"));
-    Store::open(&address).await.map_err(|error| anyhow::anyhow!("{error}"))
+    let opened = async {
+        let reservation = Reservation::take(&address).await?;
+        super::Result::Ok((Store::open(&address).await?, reservation))
+    };
+    opened.await.map_err(|error| anyhow::anyhow!("{error}"))
 }
 
 /// Each table comes after those that it refers to.
