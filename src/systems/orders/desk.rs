@@ -48,12 +48,16 @@ fn chain_of_command(view: &View) -> Picture {
     Picture::Tree(army.sides.iter().enumerate().map(side).collect())
 }
 
+/// This many of the soonest orders can be delayed or lost in one tap.
+const MOST_ON_BUTTONS: usize = 5;
+
 fn umpires_desk(view: &View, panel: &mut Panel) {
     panel.prompt = Some(match view.transit.iter().any(|transit| !transit.lost) {
         true => "You may delay or lose any order, unseen. Doing nothing approves it.".into(),
         false => "No order is in transit.".into(),
     });
     let (lost, coming): (Vec<_>, Vec<_>) = view.transit.iter().partition(|transit| transit.lost);
+    panel.shortcuts.extend(coming.iter().take(MOST_ON_BUTTONS).flat_map(|it| it.shortcuts(view)));
     panel.section("In transit", coming.iter().map(|transit| transit.sheet(view)));
     panel.section("Just delivered", view.news().map(|order| arrival(view, order)));
     panel.section("Rallies", view.rallies.iter().map(|rally| rally.line(view)));

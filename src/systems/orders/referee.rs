@@ -7,7 +7,7 @@ use super::order::{Body, Copy, Docket, Fate};
 use super::turn::Phase;
 use super::{Action, Orders, View, wording};
 use crate::engine::words::count;
-use crate::engine::{Ask, Choice, Context, Pause, Refusal, Text, ensure, strong, text};
+use crate::engine::{Ask, Choice, Context, Pause, Refusal, Shortcut, Text, ensure, strong, text};
 
 /// In turns, at one time.
 const LONGEST_DELAY: u32 = 10;
@@ -58,6 +58,13 @@ impl Transit {
     pub fn sheet(&self, view: &View) -> Text {
         let heading = text![strong(format!("To {}", self.label(view))), " · ", self.outlook(view)];
         wording::sheet(heading, self.body.lines(&view.army))
+    }
+
+    pub fn shortcuts(&self, view: &View) -> [Shortcut; 2] {
+        [("Delay", "delay"), ("Lose", "lose")].map(|(word, verb)| {
+            let label = format!("{word}: to {}", self.label(view));
+            Shortcut::new(label, verb).with("order", self.label(view))
+        })
     }
 
     fn allows(&self, ruling: Ruling) -> Result<(), Refusal> {
