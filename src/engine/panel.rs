@@ -7,13 +7,14 @@ use super::{Picture, Text};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Panel {
     /// Where the game stands: `Turn 2 · French command phase`.
+    /// A notice that announces a phase starts with this in bold, or with its first parts.
     pub status: String,
     /// What this viewer is to do now, in a sentence.
     pub prompt: Option<Text>,
     /// Of any length: they are paged.
     pub sections: Vec<Section>,
     pub picture: Option<Picture>,
-    /// Buttons ahead of the verbs' own. One whose verb refuses is left out.
+    /// Buttons between the bright verbs and the plain ones. One whose verb refuses is left out.
     pub shortcuts: Vec<Shortcut>,
     /// The rules call the game over, so ending it is offered.
     pub decided: bool,

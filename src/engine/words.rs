@@ -48,6 +48,13 @@ pub fn count(number: impl Display, noun: &str) -> String {
     }
 }
 
+/// With its first letter in upper case.
+pub fn capital(words: impl Display) -> String {
+    let words = words.to_string();
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// `Ney, Soult and Murat`.
 pub fn all_of(items: impl IntoIterator<Item = impl Display>) -> String {
     list(items, "and")

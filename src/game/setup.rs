@@ -208,7 +208,8 @@ impl Game {
         self.sides().for_each(|side| doing.tell(self.line_up(side)));
         let state = &mut self.state;
         let joins: Vec<String> = state.joins.iter().map(u64::to_string).collect();
-        doing.tell(text!["Mixed into the dice’s seed: ", code(joins.join(" "))]);
+        let fair = "So that nobody could foresee the dice, a number from each join is stirred in: ";
+        doing.tell(text![fair, code(joins.join(" "))]);
 
         state.stream = Stream::new(&state.seed, &state.joins);
         let nobody = Actor::default();

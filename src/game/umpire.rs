@@ -20,7 +20,7 @@ pub(super) fn ask_appoint(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
     if !visit.manager || visit.game.stage() == Stage::Ended {
         visit.umpires()?;
     }
-    let neutral = ask.switch("neutral", "Neutral: sees every secret", true);
+    let neutral = ask.switch("neutral", "Neutral, and sees all", true);
     let user = ask.user("player", "Who is to umpire?")?;
     ensure!(
         !(neutral && people.plays(user.id)),
@@ -58,18 +58,19 @@ pub(super) fn ask_skip(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
 pub(super) fn ask_set(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
     visit.umpires()?;
     let (figures, actor) = (visit.game.running()?.figures(), visit.game.actor(visit.user.id));
-    ensure!(!figures.is_empty(), "This game has no figure to correct. /umpire rewind goes back.");
+    ensure!(!figures.is_empty(), "This game has nothing to correct. /umpire rewind goes back.");
     let mut seen = BTreeSet::new();
     let owners = figures.iter().map(|figure| &figure.who).filter(|who| seen.insert(*who));
-    let who = ask.one("who", "Whose figure is wrong?", owners.map(|who| Choice::new(who, who)))?;
+    let who = ask.one("who", "Where is the mistake?", owners.map(|who| Choice::new(who, who)))?;
 
     let known = |figure: &Figure| figure.secret.is_none_or(|seat| actor.sees(seat));
     let now = |f: &Figure| if known(f) { f.scale.spell(f.value) } else { "secret".to_owned() };
     let his = figures.iter().filter(|figure| figure.who == *who);
     let his = his.map(|figure| Choice::new(figure, &figure.name).note(now(figure)));
-    let figure = ask.one("figure", text![strong(who), ": which figure?"], his)?;
+    let figure = ask.one("what", text![strong(who), ": what is wrong?"], his)?;
 
-    let prompt = text![strong(who), format!(": {} is {}. Make it?", figure.name, now(figure))];
+    let prompt =
+        text![strong(who), format!(": {} is {}. What should it be?", figure.name, now(figure))];
     let value = match figure.scale {
         Scale::Number { min, max } => ask.number("value", prompt, min..=max)?,
         Scale::Words(words) => {
@@ -91,7 +92,7 @@ pub(super) fn ask_deadline(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> 
         let label = allowance.map_or("None".to_owned(), Pace::spell);
         Choice::new(allowance, label).marked(allowance == now)
     });
-    Ok(Deed::Deadline(ask.choose("time", "How long has whoever is awaited?", choices)?))
+    Ok(Deed::Deadline(ask.choose("time", "How long may a player take?", choices)?))
 }
 
 /// `36h`, `2 days`, `off`. A bare number is hours.

@@ -52,10 +52,10 @@ pub const GAME: &[Verb<Visit, Deed>] = &[
 ];
 
 pub const UMPIRE: &[Verb<Visit, Deed>] = &[
-    Spec::new("set", "Correct a figure", "Correct a figure that has gone wrong")
+    Spec::new("set", "Correct a mistake", "Correct a number or a state that has gone wrong")
         .args(&[
-            Arg::choice("who", "Whose figure"),
-            Arg::choice("figure", "Which of them"),
+            Arg::choice("who", "The commander or unit"),
+            Arg::choice("what", "The number or state that is wrong"),
             Arg::choice("value", "What it should be"),
         ])
         .asks(umpire::ask_set),
@@ -84,12 +84,16 @@ pub const UMPIRE: &[Verb<Visit, Deed>] = &[
             Arg::switch("neutral", "Turn this off for an umpire who plays, and sees no secrets"),
         ])
         .asks(umpire::ask_appoint),
-    Spec::new("deadline", "Set the deadline", "Set how long whoever is awaited has")
+    Spec::new("deadline", "Set the deadline", "Set how long a player may take")
         .args(&[Arg::choice("time", "Such as 36 hours, 3 days, or none")])
         .asks(umpire::ask_deadline),
-    Spec::new("keeper", "Name a table-keeper", "Free whoever moves the real figures of deadlines")
-        .args(&[Arg::choice("player", "The table-keeper")])
-        .asks(umpire::ask_keeper),
+    Spec::new(
+        "keeper",
+        "Name a table-keeper",
+        "Name who moves the real figures, and so has no deadlines",
+    )
+    .args(&[Arg::choice("player", "The table-keeper")])
+    .asks(umpire::ask_keeper),
     Spec::new("pause", "Pause or resume", "Pause the game and its deadlines, or resume it")
         .args(&[Arg::switch("paused", "The opposite of now, if not given")])
         .asks(umpire::ask_pause),
@@ -104,7 +108,7 @@ fn undo(visit: &Visit, _: &mut Ask) -> Result<Deed, Pause> {
 }
 
 impl Visit {
-    pub(super) fn umpires(&self) -> Result<(), Refusal> {
+    pub fn umpires(&self) -> Result<(), Refusal> {
         let people = self.game.people();
         ensure!(self.game.stage() != Stage::Ended, "That game is over, and cannot be changed.");
         ensure!(

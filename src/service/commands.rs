@@ -53,6 +53,7 @@ pub fn all() -> &'static [Command] {
         game.extend(["undo", "end"].into_iter().filter_map(of_game));
         let dice = vec![&rolls::SAVE, &rolls::FORGET, &rolls::LIST, &rolls::LOOK, &rolls::REVEAL];
         let deck = specs(table::VERBS).chain([&decks::HAND, &decks::STATUS]).collect();
+        let umpire = [&games::TOOLS].into_iter().chain(specs(verbs::UMPIRE)).collect();
         let others = [
             Command { anywhere: true, ..Command::single(&rolls::ROLL) },
             Command { anywhere: true, ..Command::single(&rolls::ODDS) },
@@ -60,7 +61,7 @@ pub fn all() -> &'static [Command] {
             Command::group("deck", "Decks of cards and bags of chits, for any game", deck),
             Command::group("game", "Open, join and run this channel’s game", game),
             Command::single(&games::HAND),
-            Command::group("umpire", "The umpire’s tools", specs(verbs::UMPIRE).collect()),
+            Command::group("umpire", "The umpire’s tools", umpire),
             Command::group(
                 "campaign",
                 "Link this server’s battles",

@@ -33,14 +33,14 @@ const TOPICS: &[Topic] = &[
         name: "dice",
         title: "Dice and odds",
         paragraphs: &[
-            "/roll takes dice as you would write them, and says how it read them. /odds takes the \
+            "`/roll` takes dice as you would write them, and says how it read them. `/odds` takes the \
              same, and charts the chances.",
-            "2d6+3: a sum\n10d6 4+: count the dice of 4 or more\n2d6 total 7+: pass or fail\n\
-             20d6 hit 3+ wound 4+ save 5+: a whole attack\n10d6 hit 3+ ro1: reroll ones once\n\
-             4d6kh3: keep the highest three\n3d6!: sixes explode\n\
-             d66, d100, 2dAv, 4dF: special dice\n4d[infantry,cavalry,flag]: your own faces\n\
-             6x 2d6: six rolls\n2d6; d20: two rolls\n2d6 # rally: a label",
-            "The show option hides a roll: for you alone, for you and the game’s neutral umpire, or \
+            "`2d6+3` a sum\n`10d6 4+` count the dice of 4 or more\n`2d6 total 7+` pass or fail\n\
+             `20d6 hit 3+ wound 4+ save 5+` a whole attack\n`10d6 hit 3+ ro1` reroll ones once\n\
+             `4d6kh3` keep the highest three\n`3d6!` sixes explode\n\
+             `d66` `d100` `2dAv` `4dF` special dice\n`4d[infantry,cavalry,flag]` your own faces\n\
+             `6x 2d6` six rolls\n`2d6; d20` two rolls\n`2d6 # rally` a label",
+            "The `show` option hides a roll: for you alone, for you and the game’s neutral umpire, or \
              blind, for him alone. The channel sees that you rolled, and “Reveal” shows the roll.",
         ],
         command: Some("dice"),
@@ -49,11 +49,11 @@ const TOPICS: &[Topic] = &[
         name: "decks",
         title: "Decks and chit bags",
         paragraphs: &[
-            "/deck draw makes a standard deck if the channel has none, and turns up a card. Decks \
+            "`/deck draw` makes a standard deck if the channel has none, and turns up a card. Decks \
              belong to their channel, with or without a game.",
-            "/deck new takes 52, 54, 2x 54, or your own list, such as:\n\
-             3x French, 3x Prussian, Tea Break (reshuffle)",
-            "Cards that you are dealt or draw in private come by DM, and /hand shows them.",
+            "`/deck new` takes `52`, `54`, `2x 54`, or your own list, such as:\n\
+             `3x French, 3x Prussian, Tea Break (reshuffle)`",
+            "Cards that you are dealt or draw in private come by DM, and `/hand` shows them.",
         ],
         command: Some("deck"),
     },
@@ -75,7 +75,7 @@ const TOPICS: &[Topic] = &[
              own, and under it its commanders and units, with one more dash for each level:",
             "French\n- Ney\n-- 1st Ligne\n-- 2nd Ligne",
             "What the rules need to know follows a name, after commas, as in the sample. A roster \
-             of one side replaces that army only. /game roster also takes a file: the same \
+             of one side replaces that army only. `/game roster` also takes a file: the same \
              outline, or CSV from a spreadsheet.",
         ],
         command: None,
@@ -84,11 +84,11 @@ const TOPICS: &[Topic] = &[
         name: "post",
         title: "Playing by post",
         paragraphs: &[
-            "With /game new pace:post, whoever is awaited has 24 hours and gets one reminder. Then \
+            "With `/game new pace:post`, whoever is awaited has 24 hours and gets one reminder. Then \
              a harmless default is played for him. The umpire can change the time, or pause.",
             "Standing instructions, under “More” on your panel, answer small questions for you at \
              once, so that a turn seldom waits. Nobody can tell what you hold from them.",
-            "/me lists your games and where you are awaited.",
+            "`/me` lists your games and where you are awaited.",
         ],
         command: None,
     },
@@ -113,7 +113,7 @@ const TOPICS: &[Topic] = &[
             "Galloper keeps your Discord id and display name with the games and decks that you \
              join, what you do and write in them, your saved and hidden rolls, and your settings. \
              It cannot read your messages, and shares nothing with anyone.",
-            "/me gives you a copy, deletes it all, and turns DMs off. A server’s data is deleted 30 \
+            "`/me` gives you a copy, deletes it all, and turns DMs off. A server’s data is deleted 30 \
              days after the bot is removed from it. The bot’s host can read its database.",
             "The full policy is docs/privacy.md in Galloper’s source. For a correction or a \
              problem, write to the host, whose contact and policy are on the bot’s Discord profile.",
@@ -126,13 +126,16 @@ const TOPICS: &[Topic] = &[
         paragraphs: &[
             "A lobby shows the fingerprint of a secret seed, from which every roll and shuffle of \
              the game will come. The end reveals the seed.",
-            "/game export then gives a file that the program “galloper verify” checks against that \
+            "`/game export` then gives a file that the program “galloper verify” checks against that \
              fingerprint. This proves that no die was changed. It cannot prove that the bot’s host, \
              who can read its database, did not look at a hand.",
         ],
         command: None,
     },
 ];
+
+/// Where the lesson of a system leads on to.
+const NEXT: [&str; 3] = ["game", "rosters", "post"];
 
 /// Opens a topic.
 pub fn link(topic: &str) -> Link {
@@ -141,8 +144,7 @@ pub fn link(topic: &str) -> Link {
 
 pub fn answer(call: &Call) -> Result<Reply> {
     let name = call.link.draft.text("topic").unwrap_or_default();
-    let paragraphs =
-        |all: &[&str]| all.iter().flat_map(|&it| [it.into(), Text::default()]).collect();
+    let paragraphs = |all: &[&str]| all.iter().flat_map(|it| paragraph(it)).collect();
     let (title, mut lines, command): (_, Vec<Text>, _) = if let Some(rules) = systems::find(name) {
         let about = rules.about();
         let mut lines: Vec<Text> = paragraphs(about.lesson);
@@ -161,8 +163,17 @@ pub fn answer(call: &Call) -> Result<Reply> {
         lines.extend(command.verbs.iter().map(verb));
     }
     let message = Message::card(title, pages(lines, limit::CARD).swap_remove(0));
-    Ok(call
-        .show(message.with_buttons([Button::new(Link::new("help", &HELP, 0).id(), "All topics")])))
+    let next = names().filter(|(topic, _)| systems::find(name).is_some() && NEXT.contains(topic));
+    let next = next.map(|(topic, title)| Button::new(link(topic).id(), title));
+    let all = Button::new(Link::new("help", &HELP, 0).id(), "All topics");
+    Ok(call.show(message.with_buttons(next.chain([all]))))
+}
+
+/// What stands between backticks is to be typed.
+fn paragraph(words: &str) -> [Text; 2] {
+    let parts = words.split('`').enumerate();
+    let parts = parts.map(|(at, part)| if at % 2 == 1 { code(part) } else { part.into() });
+    [Text::join(parts, ""), Text::default()]
 }
 
 fn names() -> impl Iterator<Item = (&'static str, &'static str)> {

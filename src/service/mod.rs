@@ -99,6 +99,7 @@ impl Service {
             ("game", "log") => self.log(call).await,
             ("game", "export") => self.export(call).await,
             ("game", "list") => self.list(call).await,
+            ("umpire", "tools") => self.tools(call).await,
             _ => self.act(call).await,
         };
         Ok(reply?.warning_of(&request.place.missing))

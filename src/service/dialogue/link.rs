@@ -200,7 +200,7 @@ mod tests {
         let link = Link::read(&format!("{id}:2")).unwrap();
         assert_eq!((link.verb().as_str(), link.object), ("umpire set", 100));
         assert_eq!(link.draft.answers["who"], Answer::Picked(vec![0, 3, 4, 5, 10]));
-        assert_eq!(link.draft.answers["figure"], Answer::Number(-2));
+        assert_eq!(link.draft.answers["what"], Answer::Number(-2));
         assert_eq!(link.draft.answers["value"], Answer::Typed("50%, a:b".into()));
         assert_eq!((link.draft.confirmed, link.page, link.intent), (1, 2, Intent::Pick(1)));
         assert_eq!(link.id(), id);

@@ -6,8 +6,8 @@ use super::panel::{self, PAGE};
 use super::{BOARD, HAND, Home, LOG, load};
 use crate::engine::ask::Answer;
 use crate::engine::text::{Span, code};
-use crate::engine::words::some_of;
-use crate::engine::{Actor, Panel, Seat, Text, Values, strong, text};
+use crate::engine::words::{capital, some_of};
+use crate::engine::{Actor, Panel, Seat, Side, Text, Values, strong, text};
 use crate::game::{Game, Holder, Pace, Paused, Stage, Visit, verbs};
 use crate::render::pages::pages;
 use crate::render::{Button, Message, Tone};
@@ -59,7 +59,7 @@ pub fn board(home: &Home, game: &Game, page: Option<usize>) -> Message {
             lines.push(Text::default());
             lines.extend(game.sides().map(|side| game.line_up(side)));
             lines.push(umpire_line(game));
-            (lines, panel.picture, board_buttons(home, game))
+            (lines, panel.picture, board_buttons(home, game, panel.decided))
         }
     };
     let mut pages = pages(lines.iter().map(|line| game.named(line)).collect(), PAGE);
@@ -129,14 +129,32 @@ pub fn waiting(game: &Game) -> Vec<Text> {
     let line = |((why, due), holders): ((String, Option<i64>), BTreeMap<Holder, Vec<Seat>>)| {
         let who = holders.iter().map(|(holder, seats)| match holder {
             Holder::Player(_) => {
-                text![strong(game.holder_name(*holder)), format!(" ({})", game.seat_names(seats))]
+                text![
+                    strong(game.holder_name(*holder)),
+                    format!(" ({})", command_name(game, seats))
+                ]
             }
             Holder::Nobody => text![strong(game.seat_names(seats)), " (vacant)"],
         });
         let due = due.map(|due| text![", by ", Span::Time(due)]).unwrap_or_default();
-        text!["Waiting for ", Text::join(who, ", "), format!(" {why}"), due, "."]
+        let joint = if holders.len() == 2 { " and " } else { ", " };
+        text!["Waiting for ", Text::join(who, joint), format!(" {why}"), due, "."]
     };
     groups.into_iter().map(line).collect()
+}
+
+/// The seats' names, or their side's if they are all of it.
+fn command_name(game: &Game, seats: &[Seat]) -> String {
+    let state = game.state();
+    let is_whole = |side: &Side| {
+        let of_side = |seat: &&Seat| game.side_of(**seat) == *side;
+        let counted = [seats, &state.seats].map(|seats| seats.iter().filter(of_side).count());
+        seats.len() > 1 && counted == [seats.len(); 2]
+    };
+    match game.sides().find(is_whole) {
+        Some(side) => state.setup.roster.sides[side.0].clone(),
+        None => game.seat_names(seats),
+    }
 }
 
 fn umpire_line(game: &Game) -> Text {
@@ -151,8 +169,11 @@ fn lobby(game: &Game) -> Vec<Text> {
     if state.stage == Stage::Ended {
         return vec!["This lobby is closed.".into()];
     }
-    let mut lines =
-        vec![text![strong(about.title), format!(": {}.", about.pitch)], Text::default()];
+    let rules = match state.name == about.title {
+        true => Text::from(capital(about.pitch)),
+        false => text![strong(about.title), ": ", about.pitch],
+    };
+    let mut lines = vec![rules.and("."), Text::default()];
     for side in game.sides() {
         let seats = state.seats.iter().filter(|&&seat| game.side_of(seat) == side);
         lines.extend([game.line_up(side), game.seat_names(seats).into()]);
@@ -163,12 +184,15 @@ fn lobby(game: &Game) -> Vec<Text> {
     };
     lines.extend(about.options.iter().filter(changed).map(|option| game.option_line(option)));
     lines.push(match state.pace.allowance.map(Pace::spell) {
-        Some(time) => format!("By post: whoever is awaited has {time}.").into(),
+        Some(time) => format!("By post: you have {time} for each move.").into(),
         None => "Live: there are no deadlines.".into(),
     });
     lines.push(umpire_line(game));
     lines.push("Joining lets the bot DM you your hand; /me turns that off.".into());
-    lines.push(text!["The dice are sealed under ", code(state.seed.commitment())]);
+    lines.push(text![
+        "The dice are sealed, for checking afterwards: ",
+        code(state.seed.commitment())
+    ]);
     lines
 }
 
@@ -217,12 +241,16 @@ fn lobby_buttons(home: &Home, game: &Game) -> Vec<Button> {
     buttons
 }
 
-fn board_buttons(home: &Home, game: &Game) -> Vec<Button> {
+fn board_buttons(home: &Home, game: &Game, decided: bool) -> Vec<Button> {
     let log = Button::new(home.link("game", &LOG).id(), LOG.label);
     if game.stage() == Stage::Ended {
         return report_button(home).into_iter().chain([log]).collect();
     }
     let mut buttons = vec![Button::new(home.panel_link().id(), HAND.label).bright(), log];
+    if decided {
+        let end = home.link_to("game", verbs::GAME, "end");
+        buttons.insert(1, Button::new(end.id(), end.spec.label).bright());
+    }
     if game.sides().any(|side| !game.vacancies(side).is_empty()) {
         buttons.push(Button::new(home.link_to("game", verbs::GAME, "join").id(), "Take a seat"));
     }

@@ -9,6 +9,7 @@ mod log;
 mod offers;
 mod panel;
 mod reading;
+mod tools;
 
 use std::collections::BTreeSet;
 
@@ -18,6 +19,7 @@ pub use self::lobby::NEW;
 pub use self::log::LOG;
 pub use self::panel::HAND;
 pub use self::reading::{BOARD, LIST, list};
+pub use self::tools::TOOLS;
 use super::dialogue::{Call, Link};
 use super::{Error, Result, campaigns};
 use crate::engine::ask::Draft;

@@ -1,13 +1,14 @@
 //! A person's own panel: what he may know, and a button for all that he may do.
 
 use super::offers::Verbs;
-use super::{Home, LOG, board, find, games_of, reading};
+use super::{Home, LOG, TOOLS, board, find, games_of, reading};
 use crate::engine::ask::{Control, Draft};
+use crate::engine::text::Span;
 use crate::engine::{Actor, Panel, Spec, Text, Weight};
 use crate::game::{Game, Holder, Stage, Visit, verbs};
 use crate::render::message::limit;
 use crate::render::pages::pages;
-use crate::render::{Button, Menu, MenuItem, Message, Row, Tone};
+use crate::render::{Button, Menu, MenuItem, Message, Row, Style, Tone};
 use crate::service::dialogue::{Call, Controls, Intent, Link, Opening, pager};
 use crate::service::{Reply, Result, Service, help};
 
@@ -51,13 +52,14 @@ impl Service {
 pub fn private(home: &Home, visit: &Visit, notes: Vec<Text>, page: usize) -> Message {
     let Visit { game, user, .. } = visit;
     let verbs = Verbs::new(home, visit);
-    let notes: Vec<Text> = notes.iter().map(|note| game.named(note)).collect();
+    let panel = verbs.view.as_ref().map(|view| view.panel());
+    let is_news = |note: &&Text| panel.as_ref().is_none_or(|panel| !repeats(panel, note));
+    let notes: Vec<Text> = notes.iter().filter(is_news).map(|note| game.named(note)).collect();
     let mut notes = pages(notes, LONGEST_RESULT).into_iter();
     let mut lines = notes.next().unwrap_or_default();
     lines.extend(notes.next().map(|_| "… The rest is in /game log.".into()));
-    let Some(view) = &verbs.view else { return board::lobby_panel(home, visit, lines) };
+    let Some(panel) = panel else { return board::lobby_panel(home, visit, lines) };
 
-    let panel = view.panel();
     let mut choices = Choices::of(home, visit, &verbs, &panel);
     lines.extend((!lines.is_empty()).then(Text::default));
     let awaited = is_awaited(game, &game.actor(user.id));
@@ -91,6 +93,17 @@ pub fn private(home: &Home, visit: &Visit, notes: Vec<Text>, page: usize) -> Mes
     Message { tone, picture: panel.picture, rows, ..message }.distinct()
 }
 
+/// The panel says it already: in a section, or as the status with which an announcement starts.
+fn repeats(panel: &Panel, note: &Text) -> bool {
+    let announces = match note.0.first() {
+        Some(Span::Strong(heading)) => {
+            format!("{} ·", panel.status).starts_with(&format!("{heading} ·"))
+        }
+        _ => false,
+    };
+    announces || panel.sections.iter().any(|section| section.lines.contains(note))
+}
+
 /// His DM. While he is not awaited it shows only what is his, so that it seldom needs an edit.
 pub fn direct(home: &Home, visit: &Visit) -> Message {
     let (game, actor) = (&visit.game, visit.game.own_seats(visit.user.id));
@@ -100,7 +113,7 @@ pub fn direct(home: &Home, visit: &Visit) -> Message {
     let (panel, public) = (battle.view(&actor).panel(), battle.view(&Actor::default()).panel());
     let mut own = panel.clone();
     own.sections.retain(|section| !public.sections.contains(section));
-    let mut lines = vec![Text::from("You are not awaited just now.")];
+    let mut lines = vec![Text::from("It is not your turn. A new message will come when it is.")];
     lines.extend(board::sections(&own).iter().map(|line| game.named(line)));
     let mut pages = pages(lines, PAGE).into_iter();
     let mut lines = pages.next().unwrap_or_default();
@@ -163,15 +176,15 @@ impl Choices {
         choices.extend(of_game("join"), prominence(unseated));
         choices.more.push(item(&home.link("game", &LOG), LOG.label));
         choices.more.push(item(&help::link(id), "How to play"));
-        for verb in verbs::UMPIRE {
-            let opening = verbs.opening(&home.link("umpire", &verb.spec), Draft::default());
-            choices.extend(opening, Weight::Rare);
-        }
+        let tools = Opening { link: home.link("umpire", &TOOLS), first: None };
+        let weight = if unseated { Weight::Plain } else { Weight::Rare };
+        choices.extend(visit.umpires().is_ok().then_some(tools), weight);
         choices.extend(of_game("leave"), Weight::Rare);
         choices.extend(of_game("end"), prominence(panel.decided));
         if visit.game.stage() == Stage::Ended {
             choices.buttons.extend(board::report_button(home));
         }
+        choices.buttons.sort_by_key(|button| button.style != Style::Bright);
         choices
     }
 

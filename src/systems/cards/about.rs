@@ -13,7 +13,7 @@ pub const ABOUT: About = About {
          he draws up to his card rating; each 3 over, or part of 3, loses a card. Your chief may \
          then pass one card to each leader.",
         "Cards buy commands: 2 to 10 are worth 1 command point (CP), court cards 2, aces and \
-         jokers 3. Each turn a unit may maneuver, shoot and reorder once each.",
+         jokers 3. Each turn a unit may manoeuvre, shoot and reorder once each.",
         "A command costs 1 CP, and 1 more each for being out of command, near the enemy or \
          disordered. Points left over stay with that unit until the leader turns to another. \
          Unspent cards are kept.",

@@ -161,7 +161,7 @@ impl Field {
         );
         ensure!(
             !unit.phase.commands.contains(&command.kind()),
-            "{name} has {} this turn. A unit maneuvers, shoots and reorders once each.",
+            "{name} has {} this turn. A unit manoeuvres, shoots and reorders once each.",
             command.kind().done()
         );
         ensure!(

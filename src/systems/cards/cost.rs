@@ -65,7 +65,7 @@ impl Kind {
 
     pub fn done(self) -> &'static str {
         match self {
-            Kind::Maneuver => "maneuvered",
+            Kind::Maneuver => "manoeuvred",
             Kind::Shoot => "shot",
             Kind::Reorder => "reordered",
         }

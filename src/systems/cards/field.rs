@@ -154,6 +154,10 @@ impl Field {
         self[unit].non_com.into_iter().chain([self[unit].leader])
     }
 
+    pub fn status(&self) -> String {
+        format!("Turn {} · {}", self.turn, self.phase_name())
+    }
+
     /// `French command phase`.
     pub fn phase_name(&self) -> String {
         format!("{} command phase", self.sides[self.active.0])

@@ -133,11 +133,7 @@ impl Cards {
     }
 
     pub(super) fn announce_phase(&self, cx: &mut Context) {
-        cx.tell(text![
-            "The ",
-            strong(self.field.phase_name()),
-            format!(" of turn {} opens.", self.field.turn)
-        ]);
+        cx.tell(strong(self.field.status()));
     }
 
     fn finish_with_best(&mut self, id: LeaderId, cx: &mut Context) -> Result<(), Refusal> {

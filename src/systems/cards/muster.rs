@@ -78,7 +78,7 @@ pub fn field(setup: &Setup) -> Result<Field, Refusal> {
     }
     ensure!(
         !tracked || field.tracks_units(),
-        "This roster has leaders but no units. List each leader's units under him, or choose \
+        "This roster has leaders but no units. List each leader’s units under him, or choose \
          “Leaders only” (the option units: off)."
     );
     (0..roster.sides.len()).try_for_each(|side| appoint_chief(&mut field, roster, Side(side)))?;

@@ -9,8 +9,7 @@ use crate::engine::words::count;
 use crate::engine::{Panel, Picture, Side, Text, strong, text};
 
 pub fn of(view: &View) -> Panel {
-    let field = &view.field;
-    let mut panel = Panel::new(format!("Turn {} · {}", field.turn, field.phase_name()));
+    let mut panel = Panel::new(view.field.status());
     if view.seen().next().is_none() {
         board(view, &mut panel);
     } else {
@@ -66,7 +65,8 @@ fn prompt(view: &View) -> Option<&'static str> {
     let has =
         |stage| field.active_leaders().any(|id| view.runs(id) && field[id].phase.stage == stage);
     Some(if has(Stage::ToCheck) {
-        "Record anything that has happened to your troops, then check initiative to draw cards."
+        "Record anything that has happened to your troops, then check initiative to draw cards. \
+         Cards are worth command points (CP)."
     } else if !has(Stage::Checked) {
         "While you wait, record what happens to your troops."
     } else if field.chief_with_a_pass().is_some_and(|chief| view.runs(chief)) {

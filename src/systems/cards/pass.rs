@@ -47,7 +47,7 @@ impl Field {
     fn chief_run_by(&self, by: &Actor) -> Result<LeaderId, Refusal> {
         ensure!(
             self.active_leaders().any(|id| by.runs(self[id].seat)),
-            "It is the {}. A chief passes cards in his own side's phase.",
+            "It is the {}. A chief passes cards in his own side’s phase.",
             self.phase_name()
         );
         let chief = self.passing_chief()?;

@@ -9,13 +9,16 @@ use crate::engine::{
     Actor, Arg, Ask, Choice, Context, Pause, Refusal, Set, Spec, Verb, ensure, strong, text,
 };
 
-pub const VERB: Verb<View, Action> =
-    Spec::new("record", "Record", "Record an uncontrolled action, disorder, a wound or a loss")
-        .args(&[
-            Arg::choice("who", "The unit or the leader"),
-            Arg::choice("event", "What happened. Part several with commas"),
-        ])
-        .asks(dialogue);
+pub const VERB: Verb<View, Action> = Spec::new(
+    "record",
+    "Record an event",
+    "Record an uncontrolled action, disorder, a wound or a loss",
+)
+.args(&[
+    Arg::choice("who", "The unit or the leader"),
+    Arg::choice("event", "What happened. Part several with commas"),
+])
+.asks(dialogue);
 
 /// More can never matter: by then only a natural 1 draws a card.
 pub const MOST_UNCONTROLLED: u32 = 99;

@@ -135,7 +135,7 @@ impl Cards {
                 }
             }
             HELD => self.resize_hand(id, value, cx)?,
-            _ => refuse!("{} has no figure called “{name}”.", leader.name),
+            _ => refuse!("{} has nothing called “{name}”.", leader.name),
         }
         Ok(())
     }

@@ -116,7 +116,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
             Arg::choice("card", "A Joker, or an allied commander's King"),
         ])
         .asks(traps::trap),
-    Spec::new("record", "Record", "Report contact, a halt or a loss on the table")
+    Spec::new("record", "Record an event", "Report contact, a halt or a loss on the table")
         .args(&[
             Arg::choice("unit", "The unit"),
             Arg::choice("event", "What has happened to it"),

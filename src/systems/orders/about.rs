@@ -29,9 +29,8 @@ pub const ABOUT: About = About {
     pitch: "secret orders that take turns to arrive",
     credit: "From the Command Phase chapter of Lightning War.",
     lesson: &[
-        "I am the referee’s in-tray. You write in secret, I hold each order for as long as it \
-         takes, and then I hand it to whoever runs the unit. Nobody else sees it until the game \
-         ends, not even your own side.",
+        "You write in secret. Galloper holds each order for as long as it takes, and then hands it \
+         to whoever runs the unit. Nobody else sees it until the game ends, not even your own side.",
         "Before turn 1, give your units opening orders and settle your code words. A detachment \
          without orders does not move.",
         "Each turn, move by your standing orders, record what has changed, try any rallies, and \

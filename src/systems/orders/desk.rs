@@ -24,11 +24,24 @@ pub fn panel(view: &View) -> Panel {
     if view.referee {
         umpires_desk(view, &mut panel);
     } else if view.mine.is_empty() {
-        panel.picture = Some(chain_of_command(view));
+        board(view, &mut panel);
     } else {
         commanders_desk(view, &mut panel);
     }
     panel
+}
+
+fn board(view: &View, panel: &mut Panel) {
+    let army = &view.army;
+    for (side, name) in army.sides.iter().enumerate() {
+        let leaders = army.units().filter(|&unit| army[unit].side == Side(side));
+        let lines = leaders.filter_map(|unit| {
+            let below = army.names(army.subordinates(unit));
+            (!below.is_empty()).then(|| text![strong(view.name(unit)), " · ", below])
+        });
+        panel.section(name, lines);
+    }
+    panel.picture = Some(chain_of_command(view));
 }
 
 fn chain_of_command(view: &View) -> Picture {
@@ -76,7 +89,7 @@ fn commanders_desk(view: &View, panel: &mut Panel) {
     let drafts = view.drafts().map(|draft| {
         sheet(wording::letter(&view.army, draft), view.warning(draft).into_iter().collect())
     });
-    panel.section("With the referee, and yours to change", drafts);
+    panel.section("Sealed, and still yours to change", drafts);
     let kept = view.states.values().filter_map(|state| state.kept.as_ref());
     panel.section("Kept, not sent", kept.map(|kept| wording::letter(&view.army, kept)));
     panel.section("Rallies", view.rallies.iter().map(|rally| rally.line(view)));
@@ -109,8 +122,8 @@ fn commanders_desk(view: &View, panel: &mut Panel) {
             shortcuts.push(Shortcut::new("Send the kept order", "resend"));
         }
     } else {
-        shortcuts.push(Shortcut::new("Now moving", "record").with("state", "Moving"));
-        shortcuts.push(Shortcut::new("Now still", "record").with("state", "Still"));
+        shortcuts.push(Shortcut::new("Now moving", "record").with("event", "Moving"));
+        shortcuts.push(Shortcut::new("Now still", "record").with("event", "Still"));
         if view.states.values().any(State::is_shaken) {
             shortcuts.push(Shortcut::new("Rally", "rally"));
         }

@@ -58,7 +58,7 @@ pub fn correct(game: &mut Orders, figure: &Figure, value: i32) -> Result<(), Ref
             let state = game.state_mut(unit);
             (state.with, state.rejoining, state.heading_back) = (parent, false, false);
         }
-        other => refuse!("A unit has no figure called “{other}”."),
+        other => refuse!("A unit has nothing called “{other}”."),
     }
     Ok(())
 }

@@ -182,7 +182,7 @@ impl System for Orders {
         for order in &self.orders {
             let Order { sender, turn, copies, .. } = order;
             let commanded = copies.iter().all(|copy| self.army.commands(*sender, copy.to));
-            holds(commanded && !copies.is_empty(), "an order left its sender's command")?;
+            holds(commanded && !copies.is_empty(), "an order left its sender’s command")?;
             holds(sent.insert((sender, turn)) || *turn == 0, "a commander wrote twice in a turn")?;
         }
         Ok(())

@@ -160,7 +160,7 @@ pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
                 .ok_or(Refusal::new("Nobody can newly lead a unit of yours.")),
         })
     });
-    let fact = match ask.one("state", "What has changed?", facts)? {
+    let fact = match ask.one("event", "What has changed?", facts)? {
         Some(fact) => fact,
         None => {
             let officers = officers().map(|officer| Choice::new(officer, view.name(officer)));

@@ -83,7 +83,7 @@ impl Orders {
     /// Every code word, then every order in order of time.
     pub(super) fn open_the_files(&self, cx: &mut Context) {
         let army = &self.army;
-        cx.reveal(strong("The referee opens his files."));
+        cx.reveal(strong("Every order is now open."));
         for listed in &self.code_words {
             let heading =
                 text![format!("{} code word ", army.sides[listed.side.0]), strong(&listed.word)];

@@ -179,18 +179,19 @@ impl Orders {
         self.phase = phase;
         let commanders = self.army.commanders();
         self.awaited = commanders.filter(|&unit| !self.answers_by_instruction(unit)).collect();
+        let clock = format!("Turn {} · {}", self.turn, self.tables.clock.at(self.turn));
         cx.tell(match phase {
             Phase::Planning => text![
-                strong("Before the battle."),
-                " Write your opening orders and settle your code words, in secret."
+                strong("Before the battle"),
+                "\nWrite your opening orders and settle your code words, in secret."
             ],
             Phase::Movement => text![
-                strong(format!("Turn {} · {}.", self.turn, self.tables.clock.at(self.turn))),
-                " Move by your standing orders, then confirm how your units stand."
+                strong(format!("{clock} · {}", phase.name())),
+                "\nMove by your standing orders, then confirm how your units stand."
             ],
             Phase::Command => text![
-                strong(format!("Turn {} · command phase.", self.turn)),
-                " Any orders due have been delivered. All commanders write now."
+                strong(format!("{clock} · {}", phase.name())),
+                "\nAny orders due have been delivered. All commanders write now."
             ],
         });
     }

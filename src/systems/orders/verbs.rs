@@ -90,11 +90,11 @@ pub const VERBS: &[Verb<View, Action>] = &[
     .asks(writing::signal),
     Spec::new(
         "record",
-        "Record a change",
+        "Record an event",
         "Record that units are moving, still, routing, leaderless or gone",
     )
     .args(&[
-        Arg::choice("state", "What has changed"),
+        Arg::choice("event", "What has changed"),
         Arg::choice("units", "The units, with commas"),
         Arg::choice("officer", "The unit whose commander leads it in person"),
     ])

@@ -192,7 +192,7 @@ impl Orders {
         view.check_letter(&letter, amended)?;
         let old = amended.map(|docket| self.take_back(docket)).transpose()?;
         let to = self.army.names(letter.to.iter().copied());
-        let mut receipt = format!("The referee has {}’s order to {to}.", view.name(letter.sender));
+        let mut receipt = format!("{}’s order to {to} is sealed.", view.name(letter.sender));
         receipt.extend(view.warning(&letter).map(|warning| format!(" {warning}")));
         cx.whisper([letter.sender.seat()], receipt);
 

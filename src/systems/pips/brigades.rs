@@ -9,7 +9,7 @@ use super::gifts::typed_pips;
 use super::tables::Outcome;
 use super::{Action, Pips, View};
 use crate::engine::ask::Answer;
-use crate::engine::words::{any_of, count};
+use crate::engine::words::{any_of, capital, count};
 use crate::engine::{Ask, Choice, Context, Pause, Refusal, ensure, refuse, strong, text};
 
 /// Its player can change it until the roll, which publishes it. All but the pips carry over.
@@ -311,6 +311,6 @@ pub fn choose(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         strong(&game.armies[formation].name),
         format!(" rolled {}. What does the brigade do?", roll.faces())
     ];
-    let outcomes = roll.readings.iter().map(|it| Choice::new(it.outcome, it.outcome));
+    let outcomes = roll.readings.iter().map(|it| Choice::new(it.outcome, capital(it.outcome)));
     Ok(Action::Choose { formation, outcome: ask.choose("outcome", prompt, outcomes)? })
 }

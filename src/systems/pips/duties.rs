@@ -79,7 +79,7 @@ impl Pips {
             (Duty::Finish, ..) => {
                 ensure!(
                     him.superior.is_none(),
-                    "A side's commander-in-chief finishes the phase, not {name}."
+                    "A side’s commander-in-chief finishes the phase, not {name}."
                 );
                 let busy = self.armies.generals().filter(|&it| self.command_duty(it).is_some());
                 let busy = some_of(busy.map(|it| &self.armies[it].name), 4);

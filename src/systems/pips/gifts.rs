@@ -237,7 +237,7 @@ pub fn share(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         .flat_map(|&giver| game.shares(giver).into_iter().map(move |gift| (giver, gift)))
         .collect();
     if gifts.is_empty() {
-        ask.note("At last time's distances the tolls leave nothing to give.");
+        ask.note("At last time’s distances the tolls leave nothing to give.");
     }
     for &(giver, gift) in &gifts {
         ask.note(format!("{} gives {}", game.armies[giver].name, game.describe_gift(gift)));

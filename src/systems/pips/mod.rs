@@ -102,19 +102,19 @@ impl System for Pips {
         id: "pips",
         title: "Command pips",
         pitch: "pips flow down the chain of command and leak with distance",
-        credit: "Grymauch's command pips for General de Brigade, from an idea of Sam Mustafa's.",
+        credit: "Grymauch’s command pips for General de Brigade, from an idea of Sam Mustafa’s.",
         lesson: &[
             "An hour is four phases, each one turn of your own rules. As it starts, your \
              commander-in-chief rolls a pot of pips and gives them to the commanders under him, up \
-             to each one's limit. Distance takes a toll.",
+             to each one’s limit. Distance takes a toll.",
             "Each phase a commander declares his brigades' pips and charge reach, then rolls. A \
              brigade rolls 2d6 and a die for each pip, and uses any two to retire, hold, be active \
              or attack. When all have rolled, play the turn on the table and tap Finish.",
             "Pips that a commander-in-chief or corps commander keeps buy morale rerolls. All pips \
              are lost when the hour ends.",
-            "The control chart is ours, not the rulebook's: the game's creator can enter the real \
+            "The control chart is ours, not the rulebook’s: the game’s creator can enter the real \
              one as the option “chart”. Also ours: one pip a reroll, the rule for fallen \
-             commanders, and a detached unit's −1 out of command range.",
+             commanders, and a detached unit’s −1 out of command range.",
         ],
         options: tables::OPTIONS,
         traits: army::TRAITS,
@@ -130,7 +130,7 @@ impl System for Pips {
     fn start(setup: &Setup, cx: &mut Context) -> Result<Self, Refusal> {
         let (armies, tables) = (Armies::muster(&setup.roster)?, Tables::read(setup)?);
         if tables.chart_is_ours() {
-            cx.tell("This game uses Galloper's own control chart, not the rulebook's.");
+            cx.tell("This game uses Galloper’s own control chart, not the rulebook’s.");
         }
         let mut game =
             Self { sides: setup.roster.sides.clone(), armies, tables, turn: 0, hour: 1, phase: 0 };

@@ -6,7 +6,7 @@ use crate::engine::{Arg, Ask, Pause, Spec, Verb, Weight};
 const WHO: Arg = Arg::choice("commander", "One of your commanders, or all");
 
 pub const VERBS: &[Verb<View, Action>] = &[
-    Spec::new("choose", "Choose", "Choose a brigade's outcome from its dice")
+    Spec::new("choose", "Choose", "Choose a brigade’s outcome from its dice")
         .args(&[
             Arg::choice("outcome", "Retire, hold, active or attack"),
             Arg::choice("brigade", "The brigade, if not the next in line"),
@@ -25,7 +25,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
     Spec::new(
         "declare",
         "Declare",
-        "Set a brigade's pips, distance and charge reach, and see its odds",
+        "Set a brigade’s pips, distance and charge reach, and see its odds",
     )
     .args(&[
         Arg::choice("brigade", "The brigade or detached unit"),
@@ -36,14 +36,14 @@ pub const VERBS: &[Verb<View, Action>] = &[
     ])
     .weight(Weight::Inline)
     .asks(brigades::declare),
-    Spec::new("roll", "Roll", "Roll for all of a commander's brigades, as declared")
+    Spec::new("roll", "Roll", "Roll for all of a commander’s brigades, as declared")
         .args(&[WHO])
         .weight(Weight::Main)
         .asks(brigades::roll),
     Spec::new(
         "share",
         "Share out evenly",
-        "Deal the rest of a commander's pips evenly to those under him",
+        "Deal the rest of a commander’s pips evenly to those under him",
     )
     .args(&[WHO])
     .asks(gifts::share),
@@ -58,7 +58,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
     Spec::new(
         "reroll",
         "Morale reroll",
-        "Spend a chief's or a corps commander's pip on a morale reroll",
+        "Spend a chief’s or a corps commander’s pip on a morale reroll",
     )
     .args(&[
         Arg::choice("troops", "Whose morale is rerolled"),
@@ -67,15 +67,14 @@ pub const VERBS: &[Verb<View, Action>] = &[
     .asks(hour::reroll),
     Spec::new(
         "record",
-        "Record a loss or return",
+        "Record an event",
         "Record a fallen or replaced commander, or troops off or on the table",
     )
     .args(&[
         Arg::choice("who", "The commander, brigade or detached unit"),
         Arg::choice("event", "Fallen, replaced, off the table or on the table"),
-        Arg::choice("quality", "A replacement's quality"),
+        Arg::choice("quality", "A replacement’s quality"),
     ])
-    .weight(Weight::Rare)
     .asks(casualties::record),
     Spec::new(
         "instruct",
@@ -83,7 +82,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
         "Answer in advance, so that nobody waits for you",
     )
     .args(&[
-        Arg::choice("gifts", "What to do with the hour's pips"),
+        Arg::choice("gifts", "What to do with the hour’s pips"),
         Arg::choice("pips", "How to spend pips on brigades, which then roll at once"),
         Arg::choice("outcome", "Which outcome to prefer"),
         Arg::choice("finish", "Whether to finish each phase at once"),
@@ -91,7 +90,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
     ])
     .weight(Weight::Rare)
     .asks(instructions::instruct),
-    Spec::new("tables", "Chart and distances", "Show this game's control chart and distances")
+    Spec::new("tables", "Chart and distances", "Show this game’s control chart and distances")
         .weight(Weight::Rare)
         .asks(tables),
 ];

@@ -116,13 +116,13 @@ pub const VERBS: &[Verb<View, Action>] = &[
             Arg::choice("answer", "What they do when a card comes up"),
             Arg::choice("target", "Whom they shoot or attack"),
         ])
+        .weight(Weight::Rare)
         .asks(dialogues::instruct),
-    Spec::new("record", "Record", "Enter a wound, a posture or cover from the table")
+    Spec::new("record", "Record an event", "Enter a wound, a posture or cover from the table")
         .args(&[
             Arg::choice("man", "One of your men, or anyone if you are the umpire"),
-            Arg::choice("fact", "What is now true of him"),
+            Arg::choice("event", "What is now true of him"),
             Arg::number("ce", "His Combat Efficiency, from 0 to 100"),
         ])
-        .weight(Weight::Rare)
         .asks(dialogues::record),
 ];

@@ -5,7 +5,7 @@ use super::instructions::Instruction;
 use super::man::{FULL_CE, Gun, Man, Posture, Secrets, Word};
 use super::record::Fact;
 use super::{Action, View};
-use crate::engine::words::{all_of, some_of};
+use crate::engine::words::{all_of, capital, some_of};
 use crate::engine::{Ask, Choice, Pause, Refusal, Seat, Set, Side, ensure, strong, text};
 
 /// One of the player's own men.
@@ -216,21 +216,21 @@ pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         Choice::new((seat, man), &man.name).unless(fight.recordable(viewer, seat))
     });
     let (seat, man) = ask.one("man", "Record something about whom?", men)?;
-    let news =
-        |fact, label: &str, known: bool| {
-            let already = Refusal(format!("{} is {label} already.", man.name));
-            let (first, rest) = label.split_at(1);
-            Choice::new(Some(fact), first.to_uppercase() + rest)
-                .unless(man.alive())
-                .unless(if known { Err(already) } else { Ok(()) })
-        };
+    let news = |fact, label: &str, known: bool| {
+        let already = Refusal(format!("{} is {label} already.", man.name));
+        Choice::new(Some(fact), capital(label)).unless(man.alive()).unless(if known {
+            Err(already)
+        } else {
+            Ok(())
+        })
+    };
     let mut facts = vec![Choice::new(None, "New CE"), news(Fact::Ce(0), "dead", false)];
     facts.extend([true, false].map(|is| news(Fact::Cover(is), cover_name(is), is == man.in_cover)));
     facts
         .extend(Posture::ALL.map(|is| news(Fact::Posture(is), &is.to_string(), is == man.posture)));
     let prompt = text![strong(&man.name), format!(": {}. What is true now?", man.condition())];
     let fact =
-        if ask.has("ce") && !ask.has("fact") { None } else { ask.one("fact", prompt, facts)? };
+        if ask.has("ce") && !ask.has("event") { None } else { ask.one("event", prompt, facts)? };
     let fact = match fact {
         Some(fact) => fact,
         None => {

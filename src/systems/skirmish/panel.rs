@@ -11,7 +11,7 @@ pub fn of(view: &View) -> Panel {
     let fight = &view.fight;
     let stage = match &fight.phase {
         _ if fight.is_decided() => fight.verdict(),
-        None => "Giving words".to_owned(),
+        None => "giving words".to_owned(),
         Some(phase) => format!("{} phase", phase.word),
     };
     let mut panel = Panel::new(format!("Turn {} · {stage}", fight.turn));

@@ -98,7 +98,7 @@ impl Skirmish {
                 self.secrets[seat.0].rounds[gun] = value;
                 Ok(())
             }
-            (name, ..) => refuse!("{} has no figure called “{name}”.", man.name),
+            (name, ..) => refuse!("{} has nothing called “{name}”.", man.name),
         }
     }
 }

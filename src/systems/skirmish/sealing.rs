@@ -19,7 +19,7 @@ impl Skirmish {
             secrets.last_word = secrets.word.or(secrets.last_word);
             secrets.word = man.sealed.then_some(Word::Move);
         }
-        cx.tell(text![strong(format!("Turn {}.", self.fight.turn)), " Give your men their words."]);
+        cx.tell(strong(format!("Turn {} · giving words", self.fight.turn)));
     }
 
     pub(super) fn give_word(

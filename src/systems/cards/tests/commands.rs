@@ -29,8 +29,8 @@ fn rule_11_each_type_of_command_comes_once_a_turn() {
     game.play("Foy", "command Line to:shoot");
     game.play("Foy", "record Line event:disordered");
     for (command, done) in [
-        ("move", "maneuvered"),
-        ("charge", "maneuvered"),
+        ("move", "manoeuvred"),
+        ("charge", "manoeuvred"),
         ("shoot", "shot"),
         ("reorder", "reordered"),
     ] {

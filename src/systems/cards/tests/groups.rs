@@ -30,9 +30,9 @@ fn rule_18_the_grenadiers_are_left_out_and_the_battery_must_go() {
     says(
         game.play("Foy", "group move units:Line, Grenadiers, Battery"),
         "Foy orders Line and Battery to move as a group: 1 − 1 leader attached = 0 CP.\n\
-         Left out: Grenadiers (has maneuvered).",
+         Left out: Grenadiers (has manoeuvred).",
     );
-    says(game.refusal("Foy", "command Battery to:move"), "Battery has maneuvered");
+    says(game.refusal("Foy", "command Battery to:move"), "Battery has manoeuvred");
 }
 
 #[test]

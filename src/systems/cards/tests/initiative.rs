@@ -143,8 +143,8 @@ fn sides_alternate_once_every_leader_has_finished() {
     let mut game = foy_holding("");
     game.play("Ney, Foy", "finish");
     assert_eq!(game.awaited(), ["Brun"]);
-    says(game.play("Brun", "finish"), "The British command phase of turn 1 opens.");
+    says(game.play("Brun", "finish"), "Turn 1 · British command phase");
     says(game.refusal("Picton", "finish"), "must check initiative first");
-    says(game.deal("Picton", "").play("Picton", "finish"), "French command phase of turn 2");
+    says(game.deal("Picton", "").play("Picton", "finish"), "Turn 2 · French command phase");
     assert_eq!(game.awaited(), ["Ney", "Foy", "Brun"]);
 }

@@ -53,9 +53,9 @@ fn each_fault_names_its_line_and_its_cure() {
 fn three_sides_take_their_phases_in_order() {
     let mut game = Game::new("Red\n- A\nBlue\n- B\nGreen\n- C", &[("units", "off")]);
     for (late, next) in [
-        ("A", "Blue command phase of turn 1"),
-        ("B", "Green command phase of turn 1"),
-        ("C", "Red command phase of turn 2"),
+        ("A", "Turn 1 · Blue command phase"),
+        ("B", "Turn 1 · Green command phase"),
+        ("C", "Turn 2 · Red command phase"),
     ] {
         says(game.time_out(late), next);
     }

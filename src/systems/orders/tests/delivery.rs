@@ -142,7 +142,7 @@ fn rule_7_an_order_to_a_destroyed_unit_is_lost_in_silence() {
     let mut game = at(1);
     game.play("Able", "record Destroyed units:Able");
     game.play("Battalion", "write Able text:Advance");
-    assert_eq!(game.heard("Battalion"), "The referee has Battalion’s order to Able.");
+    assert_eq!(game.heard("Battalion"), "Battalion’s order to Able is sealed.");
     game.until(2);
     assert_eq!(game.heard("Blue"), game.heard("nobody"));
     assert!(game.arrivals("Able").is_empty());
@@ -208,7 +208,7 @@ fn the_end_opens_every_order_in_order_of_time() {
         Ok(())
     };
     game.change("umpire", finish).unwrap();
-    let files = "The referee opens his files.
+    let files = "Every order is now open.
 Before the battle · Enemy wrote:
 “Hold”
 → Foe: in hand at the start

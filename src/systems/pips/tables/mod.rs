@@ -17,7 +17,7 @@ use crate::engine::{GameOption, Refusal, Setup, Values, config_file, refuse};
 pub const OPTIONS: &[GameOption] = &[
     GameOption {
         name: "chart",
-        help: "The control chart. The default is ours: enter your rulebook's",
+        help: "The control chart. The default is ours: enter your rulebook’s",
         values: Values::Table {
             file: config_file!("pips/chart.txt"),
             check: |text| Chart::read(text).map(drop),
@@ -33,7 +33,7 @@ pub const OPTIONS: &[GameOption] = &[
     },
     GameOption {
         name: "detached",
-        help: "A detached unit's penalty out of command range. The default is ours",
+        help: "A detached unit’s penalty out of command range. The default is ours",
         values: Values::Line {
             default: "-1",
             example: "-2",
@@ -62,7 +62,7 @@ impl Tables {
     pub fn describe(&self) -> Vec<String> {
         let mut lines = vec![self.chart.describe(true), self.chart.describe(false)];
         lines
-            .extend(self.chart_is_ours().then(|| "This chart is ours, not the rulebook's.".into()));
+            .extend(self.chart_is_ours().then(|| "This chart is ours, not the rulebook’s.".into()));
         lines.extend(self.distances.describe());
         lines.push(format!("A detached unit out of command range: {}", -self.penalty));
         lines

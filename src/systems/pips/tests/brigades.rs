@@ -81,7 +81,7 @@ fn rules_10_and_12_any_two_dice_give_the_distinct_outcomes() {
     let mut game = Game::ready_to_roll();
     game.play("Cole", "declare Anson pips:1 reach:yes");
     says(game.dice(&[2, 5, 6, 6, 6]).play("Cole", "roll"), "rolls 2, 5, 6: active or attack?");
-    assert_eq!(labels(game.question("Cole", "choose")), ["active", "attack"]);
+    assert_eq!(labels(game.question("Cole", "choose")), ["Active", "Attack"]);
     says(game.refusal("Cole", "choose hold"), "The choices are active and attack");
     assert_eq!(game.play("Cole", "choose active"), "Anson uses 2 + 5 = 7: active");
 }
@@ -102,7 +102,7 @@ fn rule_11_an_exceptional_brigadier_may_shift_2_and_a_poor_one_loses_1() {
         game.dice(&[1, 1, 1, 3, 3, 3]).play("Cole", "roll"),
         "Stubbs (out of reach) rolls 3 + 3 − 1 = 5: hold",
     );
-    assert_eq!(labels(game.question("Cole", "choose")), ["retire", "hold", "active"]);
+    assert_eq!(labels(game.question("Cole", "choose")), ["Retire", "Hold", "Active"]);
     assert_eq!(game.play("Cole", "choose active"), "Ellis uses 1 + 3 + 2 = 6: active");
 }
 
@@ -195,7 +195,7 @@ fn the_odds_agree_with_counting_every_roll() {
 #[test]
 fn the_creators_tables_are_played_and_ours_are_called_ours() {
     let mut ours = Game::new(ARMIES, &[]);
-    says(ours.heard("nobody"), "Galloper's own control chart");
+    says(ours.heard("nobody"), "Galloper’s own control chart");
     assert_eq!(ours.play("Cole", "tables"), "");
     says(ours.heard("Cole"), "This chart is ours");
 

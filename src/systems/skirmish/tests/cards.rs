@@ -135,5 +135,5 @@ fn an_edited_deck_is_played_and_ends_when_it_runs_out() {
     let mut game = Game::sample(&[("decks", "all: A2 B2")]);
     assert_has(&seal(&mut game, "", "A2"), "Card: Lawmen, 2 men.");
     pass(&mut game);
-    assert_has(&pass(&mut game), "The cards have run out, which ends the phase.\nTurn 2.");
+    assert_has(&pass(&mut game), "The cards have run out, which ends the phase.\nTurn 2");
 }

@@ -28,7 +28,7 @@ fn a_man_with_two_empty_revolvers_and_one_card_loads_one() {
 #[test]
 fn contact_hits_on_7_cover_or_not_and_wounds_as_a_shot_does() {
     let mut game = opened("Ed Contact", "Contact A1 A3");
-    game.play("Jim", "record fact:in cover");
+    game.play("Jim", "record event:in cover");
     let told = game.dice(&[6]).play("Ed", "attack target:Jim");
     assert_has(&told, "Ed attacks Jim, within 2 inches. Rolls 6, needing 7: miss.");
     assert_has(&game.dice(&[7, 40, 1]).play("Ed", "attack target:Jim"), "CE 100 − 40 = 60");
@@ -78,7 +78,7 @@ fn rule_9_a_shot_hits_on_7_or_on_8_against_cover_whatever_else_is_true() {
         for roll in 1..=10 {
             let mut game = opened("Hank Fire", "Fire A1");
             game.play("Hank", "record ce:5");
-            game.play("Jim", "record fact:on his stomach");
+            game.play("Jim", "record event:on his stomach");
             game.dice(&[roll, 1, 1]).play("Hank", &format!("fire target:Jim cover:{cover}"));
             assert_eq!(man(&game, "Jim").ce < 100, roll >= needs, "{roll}, cover {cover}");
         }

@@ -13,7 +13,7 @@ fn an_instructed_man_acts_on_his_word_without_being_asked() {
     for (word, deed) in Word::ALL.into_iter().zip(deeds) {
         let mut game = Game::sample(&[("delay", "shuffled")]);
         assert_eq!(game.play("Ed", "instruct answer:act target:Jim"), "");
-        game.play("Jim", "record fact:in cover");
+        game.play("Jim", "record event:in cover");
         assert_has(&seal(&mut game, &format!("Ed {word}"), &format!("{word} A1")), deed);
     }
 }
@@ -22,7 +22,7 @@ fn an_instructed_man_acts_on_his_word_without_being_asked() {
 fn he_rolls_off_his_back_and_reloads_his_emptiest_weapon() {
     let mut game = Game::sample(&[]);
     game.play("Lawmen", "instruct men:Ed, Doc answer:act target:nobody");
-    game.play("Doc", "record fact:on his back");
+    game.play("Doc", "record event:on his back");
     secrets(&mut game, "Ed").rounds = vec![3, 1];
     let told = seal(&mut game, "Hank Load", "Move A1 End Load End A1 End");
     assert_has(&told, "Doc rolls on to his stomach.");
@@ -35,7 +35,7 @@ fn every_way_of_not_acting_reads_alike() {
         let mut game = Game::sample(&[]);
         secrets(&mut game, "Doc").rounds = vec![rounds];
         game.play("Doc", &format!("instruct {instruction}"));
-        game.play("Slim", "record fact:dead");
+        game.play("Slim", "record event:dead");
         let mut told = seal(&mut game, "Doc Fire", "Fire A1 End B1");
         if game.awaited() == ["Doc"] {
             assert_eq!(instruction, "answer:ask", "an instruction fell back to asking");

@@ -13,7 +13,7 @@ fn the_owner_or_the_umpire_records_a_fact_in_public() {
     let mut game = Game::sample(&[]);
     assert_eq!(game.play("Lawmen", "record man:Ed ce:45"), "Recorded: Ed has CE 45 (was 100).");
     assert_eq!(
-        game.play("umpire", "record man:Jim fact:kneeling"),
+        game.play("umpire", "record man:Jim event:kneeling"),
         "Recorded: Jim is kneeling (was standing)."
     );
     assert_has(&game.panel("nobody"), "Ed · CE 45, standing");
@@ -26,11 +26,11 @@ fn the_game_does_not_wait_for_a_man_who_was_just_recorded_dead() {
     let mut game = Game::sample(&[]);
     game.play("Lawmen, Jim, Slim", "seal others:Fire");
     assert_has(
-        &game.cards("Fire B1 A1").play("Pecos", "record fact:dead"),
+        &game.cards("Fire B1 A1").play("Pecos", "record event:dead"),
         "All words are sealed.",
     );
-    game.play("Slim", "record fact:on his back");
-    assert_has(&game.play("Jim", "record fact:dead"), "Card: Lawmen, 1 man.");
+    game.play("Slim", "record event:on his back");
+    assert_has(&game.play("Jim", "record event:dead"), "Card: Lawmen, 1 man.");
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn a_word_can_change_unseen_until_everyone_has_sealed() {
 #[test]
 fn a_word_that_a_man_cannot_take_is_refused_with_the_cause() {
     let mut game = Game::sample(&[]);
-    game.play("Doc", "record fact:dead");
+    game.play("Doc", "record event:dead");
     assert_eq!(game.refusal("Lawmen", "word man:Doc word:Fire"), "Doc is dead.");
     assert_has(&game.refusal("Lawmen", "word man:Ed word:Charge"), "Contact, Fire, Move");
     assert_has(&game.refusal("Lawmen", "word man:Jim word:Fire"), "are Ed and Hank");
@@ -66,7 +66,7 @@ fn out_of_time_a_man_keeps_his_word_or_else_last_turns_or_else_delays() {
     game.play("Rustlers", "seal others:Move");
     pass_the_turn(&mut game);
     game.play("Lawmen", "word man:Doc word:Contact");
-    game.play("Hank", "record fact:on his back");
+    game.play("Hank", "record event:on his back");
     game.time_out("Lawmen");
     assert_eq!(words(&mut game), [Word::Fire, Word::Contact, Word::Move]);
 }

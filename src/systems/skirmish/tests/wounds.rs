@@ -83,7 +83,7 @@ fn rule_14_a_lost_word_is_never_named_but_move_is_kept() {
 fn a_turn_still_waits_when_every_man_is_on_his_back() {
     let mut game = Game::new("A\n- Ed, rifle\nB\n- Jim, rifle", &[]);
     for name in ["Ed", "Jim"] {
-        game.play(name, "record fact:on his back");
+        game.play(name, "record event:on his back");
         game.play(name, "instruct answer:pass");
     }
     seal(&mut game, "", "");
@@ -96,7 +96,7 @@ fn rule_15_a_man_on_his_stomach_takes_any_word() {
         ["attack target:Jim", "fire target:Jim cover:no", "move posture:as", "load", "load"];
     for (word, deed) in Word::ALL.into_iter().zip(deeds) {
         let mut game = Game::sample(&[("delay", "shuffled")]);
-        game.play("Doc", "record fact:on his stomach");
+        game.play("Doc", "record event:on his stomach");
         seal(&mut game, &format!("Doc {word}"), &format!("{word} A1"));
         assert!(game.play("Doc", deed).starts_with("Doc "), "{word}");
     }
