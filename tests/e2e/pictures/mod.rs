@@ -1,4 +1,5 @@
-//! Draws the manual's pictures from what the real binary sends. It needs `chromium`.
+//! Draws the manual's pictures from what the real binary sends. It needs `chromium` and
+//! `pngquant`.
 //!
 //! ```text
 //! cargo test --test e2e pictures -- --ignored
@@ -29,7 +30,7 @@ use crate::standin::{Answer, Bot, Database, Discord, Message};
 const WIDTH: u32 = 390;
 
 #[tokio::test]
-#[ignore = "needs chromium, and rewrites docs/pictures"]
+#[ignore = "needs chromium and pngquant, and rewrites docs/pictures"]
 async fn draw_the_scenes() {
     let folder = std::env::var("PICTURES").unwrap_or("docs/pictures".to_owned());
     for file in fs::read_dir(folder).unwrap() {
@@ -105,4 +106,7 @@ fn photograph(page: &str, picture: &Path) {
         "--force-device-scale-factor=2".to_owned(),
         format!("--screenshot={}", std::path::absolute(picture).unwrap().display()),
     ]);
+    let squeezed =
+        Command::new("pngquant").args(["--force", "--ext", ".png"]).arg(picture).status();
+    assert!(squeezed.expect("pngquant is installed").success());
 }
