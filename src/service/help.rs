@@ -3,14 +3,14 @@
 use std::sync::LazyLock;
 
 use super::commands;
-use super::dialogue::{Call, Link};
+use super::dialogue::{Call, Intent, Link};
 use super::{Reply, Result};
 use crate::engine::ask::Answer;
 use crate::engine::text::code;
 use crate::engine::{Arg, ArgKind, Spec, Text, strong, text};
 use crate::render::message::limit;
 use crate::render::pages::pages;
-use crate::render::{Button, Message};
+use crate::render::{Button, Menu, MenuItem, Message, Row};
 use crate::systems;
 
 pub static HELP: LazyLock<Spec> = LazyLock::new(|| {
@@ -154,8 +154,7 @@ pub fn answer(call: &Call) -> Result<Reply> {
     } else if let Some(topic) = TOPICS.iter().find(|topic| topic.name == name) {
         (topic.title, paragraphs(topic.paragraphs), topic.command.and_then(commands::find))
     } else {
-        let buttons = names().map(|(name, title)| Button::new(link(name).id(), title));
-        return Ok(call.show(Message::card("Galloper", overview()).with_buttons(buttons)));
+        return Ok(call.show(overview()));
     };
     if let Some(command) = command {
         let verb =
@@ -181,7 +180,7 @@ fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
     systems.chain(TOPICS.iter().map(|topic| (topic.name, topic.title)))
 }
 
-fn overview() -> Vec<Text> {
+fn overview() -> Message {
     let mut lines = vec![
         "You keep the table. Galloper deals the hands, keeps the secrets, delays the orders and \
          rolls the dice."
@@ -193,5 +192,18 @@ fn overview() -> Vec<Text> {
     lines.extend(about.map(|about| text![strong(about.title), format!(": {}", about.pitch)]));
     lines.push(Text::default());
     lines.push(text![code("/roll"), ", ", code("/odds"), " and ", code("/deck"), " need no game."]);
-    lines
+
+    let about = systems::ALL.iter().map(|rules| rules.about());
+    let buttons = about.map(|about| Button::new(link(about.id).id(), about.title));
+    let mut message = Message::card("Galloper", lines).with_buttons(buttons);
+    let items = TOPICS.iter().map(|it| MenuItem::new(link(it.name).id(), it.title, "")).collect();
+    let id = Link::new("help", &HELP, 0).intent(Intent::Follow).id();
+    message.rows.push(Row::Menu(Menu {
+        id,
+        hint: "More topics".to_owned(),
+        items,
+        min: 1,
+        max: 1,
+    }));
+    message
 }

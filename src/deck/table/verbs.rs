@@ -31,7 +31,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
     Spec::new("draw", "Draw", "Draw face up, or into your hand")
         .args(&[COUNT, Arg::switch("private", "Into your hand, where only you see them"), DECK])
         .asks(draw),
-    Spec::new("deal", "Deal", "Deal cards into people's hands")
+    Spec::new("deal", "Deal", "Deal cards into people’s hands")
         .args(&[
             Arg::number("count", "How many cards each (one if not given)"),
             Arg::new(

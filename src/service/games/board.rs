@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::panel::{self, PAGE};
-use super::{BOARD, HAND, Home, LOG, load};
+use super::{BOARD, Home, LOG, load};
 use crate::engine::ask::Answer;
 use crate::engine::text::{Span, code};
 use crate::engine::words::{capital, some_of};
@@ -246,7 +246,7 @@ fn board_buttons(home: &Home, game: &Game, decided: bool) -> Vec<Button> {
     if game.stage() == Stage::Ended {
         return report_button(home).into_iter().chain([log]).collect();
     }
-    let mut buttons = vec![Button::new(home.panel_link().id(), HAND.label).bright(), log];
+    let mut buttons = vec![home.my_turn(), log];
     if decided {
         let end = home.link_to("game", verbs::GAME, "end");
         buttons.insert(1, Button::new(end.id(), end.spec.label).bright());

@@ -104,6 +104,10 @@ impl Home {
         self.link(HAND.name, &HAND)
     }
 
+    fn my_turn(&self) -> Button {
+        Button::new(self.panel_link().id(), HAND.label).bright()
+    }
+
     fn link_to(
         &self,
         command: &'static str,
@@ -162,7 +166,7 @@ impl Home {
             }
         }
         if let Some(last) = messages.last_mut().filter(|_| done.hands_over) {
-            last.rows.push(Row::Buttons(vec![Button::new(self.panel_link().id(), "My turn")]));
+            last.rows.push(Row::Buttons(vec![self.my_turn()]));
         }
         let to = Destination::Channel(self.channel);
         messages.into_iter().map(|message| Parcel::send(to, message)).collect()
@@ -181,7 +185,7 @@ impl Home {
             let link = Link { draft, ..self.link(game.rules.about().id, spec) };
             Some(Button::new(link.id(), &shortcut.label))
         });
-        let buttons = shortcuts.chain([Button::new(self.panel_link().id(), "My turn")]);
+        let buttons = shortcuts.chain([self.my_turn()]);
         let mut messages = Message::cards(&game.state().name, vec![game.named(&notice.text)]);
         if let Some(last) = messages.pop() {
             let picture = notice.picture.clone();

@@ -120,7 +120,7 @@ pub fn direct(home: &Home, visit: &Visit) -> Message {
     lines.extend(pages.next().map(|_| "… “My turn” has the rest.".into()));
     let picture = panel.picture.filter(|picture| Some(picture) != public.picture.as_ref());
     let message = Message { picture, ..Message::card(&game.state().name, lines) };
-    message.with_buttons([Button::new(home.panel_link().id(), HAND.label)])
+    message.with_buttons([home.my_turn()])
 }
 
 /// Shown once: turning a page would be another look, and an unannounced one.

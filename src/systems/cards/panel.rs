@@ -56,7 +56,8 @@ fn own(view: &View, panel: &mut Panel) {
     panel.section("Standing instructions", instructed);
     let hand =
         |id: LeaderId| Hand { holder: field[id].name.clone(), cards: view.hand(id).to_vec() };
-    panel.picture = Some(Picture::Hands(view.seen().map(hand).collect()));
+    let holds_any = view.seen().any(|id| !view.hand(id).is_empty());
+    panel.picture = holds_any.then(|| Picture::Hands(view.seen().map(hand).collect()));
 }
 
 fn prompt(view: &View) -> Option<&'static str> {

@@ -23,7 +23,7 @@ pub const ABOUT: About = About {
          Kings are for army commanders. In desperation, turn the top card and act on it.",
         "Everyone is asked whatever he holds, so a pause betrays nothing. Standing instructions \
          answer for you.",
-        "Ours, not the author's: the shared deck, the hand of at least one card, sides taking \
+        "Ours, not the author’s: the shared deck, the hand of at least one card, sides taking \
          turns to start, the details of desperation, and deputies for the fallen.",
     ],
     options: &[
@@ -47,7 +47,7 @@ pub const ABOUT: About = About {
         },
         GameOption {
             name: "enemy-joker",
-            help: "Whether a Joker or an ally's King can be set on an enemy commander",
+            help: "Whether a Joker or an ally’s King can be set on an enemy commander",
             values: Values::OneOf(&[("on", "it trumps his next order"), ("off", "it cannot")]),
         },
     ],
@@ -66,7 +66,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
             Arg::choice("card", "♠ advance, ♦ manoeuvre, ♣ halt or rally, ♥ withdraw"),
             ACTION,
             OBJECTIVE,
-            Arg::choice("reply", "The subordinate's card, if you play him too"),
+            Arg::choice("reply", "The subordinate’s card, if you play him too"),
             Arg::choice("cancel", "Joker or Pass, if that reply trumps"),
             Arg::switch("overrule", "Let your own army commander trump an unbidden order"),
             Arg::choice("commander", "Who gives the order, to shorten a long list"),
@@ -102,18 +102,18 @@ pub const VERBS: &[Verb<View, Action>] = &[
     .args(&[
         Arg::choice("commander", "Who turns the card"),
         Arg::choice("to", "The unit in his command that gets the order"),
-        Arg::choice("under", "That unit's commander, to shorten a long list"),
+        Arg::choice("under", "That unit’s commander, to shorten a long list"),
     ])
     .asks(desperation::desperation),
     Spec::new("choose", "Choose the order", "Say which order a card turned in desperation gives")
         .args(&[ACTION, OBJECTIVE, LIMIT])
         .weight(Weight::Inline)
         .asks(desperation::choose),
-    Spec::new("trap", "Set a trap", "Secretly set a Joker or an ally's King on an enemy commander")
+    Spec::new("trap", "Set a trap", "Secretly set a Joker or an ally’s King on an enemy commander")
         .args(&[
             Arg::choice("enemy", "Whose next order it trumps, or Nobody to take it back"),
             Arg::choice("commander", "Who holds the card"),
-            Arg::choice("card", "A Joker, or an allied commander's King"),
+            Arg::choice("card", "A Joker, or an allied commander’s King"),
         ])
         .asks(traps::trap),
     Spec::new("record", "Record an event", "Report contact, a halt or a loss on the table")

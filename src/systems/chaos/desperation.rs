@@ -98,7 +98,7 @@ impl Chaos {
         self.field.vouch(by, id)?;
         self.field.may_despair(id, &moving, self)?;
         let his = self.field.units_under(id).any(|under| under == unit);
-        ensure!(his, "Name a unit in {}'s command.", self.field[id].name);
+        ensure!(his, "Name a unit in {}’s command.", self.field[id].name);
         self.field.take_the_move(id);
         self.field[id].this_turn.in_person = true;
         self.field[id].this_turn.despaired = true;

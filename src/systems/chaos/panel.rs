@@ -196,7 +196,7 @@ fn move_prompt(view: &View) -> Option<String> {
     let mut sentences = vec![match moving[..] {
         [only] => match field.at_liberty(only, view) {
             Err(refusal) => return Some(refusal.0),
-            Ok(()) => format!("Give {}'s orders, a card each, then finish.", field[only].name),
+            Ok(()) => format!("Give {}’s orders, a card each, then finish.", field[only].name),
         },
         _ => "Give orders from the top down, a card each, then finish.".to_owned(),
     }];

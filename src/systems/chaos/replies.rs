@@ -89,10 +89,10 @@ impl Field {
         let (giver, card) = (&self[order.by].name, order.card);
         match (order.trump, order.step) {
             (Some(Trump { by, card }), _) => {
-                format!("to cancel {}'s {card} with a Joker, or pass", self[by].name)
+                format!("to cancel {}’s {card} with a Joker, or pass", self[by].name)
             }
-            (None, Step::ArmyCommander) => format!("to trump {giver}'s unbidden {card}, or pass"),
-            (None, _) => format!("to answer {giver}'s {card}"),
+            (None, Step::ArmyCommander) => format!("to trump {giver}’s unbidden {card}, or pass"),
+            (None, _) => format!("to answer {giver}’s {card}"),
         }
     }
 

@@ -41,7 +41,7 @@ impl Event {
         match self {
             Event::Contact => ("Contact", "in contact", Doing::InContact),
             Event::Objective => ("Objective reached", "halted at the objective", Doing::Halted),
-            Event::Edge => ("Table's edge", "halted at the table's edge", Doing::Halted),
+            Event::Edge => ("Table’s edge", "halted at the table’s edge", Doing::Halted),
             Event::Halted => ("Halted", "halted", Doing::Halted),
             Event::FallingBack => ("Falling back", "falling back", Doing::Withdrawing),
             Event::Destroyed => ("Destroyed", "destroyed", Doing::Destroyed),
@@ -56,7 +56,7 @@ impl Field {
         let his = by.umpire || self.chain(id).any(|above| by.runs(self[above].seat));
         ensure!(
             his,
-            "Only its own commanders and the umpire report on {}'s command.",
+            "Only its own commanders and the umpire report on {}’s command.",
             self[id].name
         );
         Ok(())

@@ -64,12 +64,12 @@ impl Standing {
         let cancel = self.cancel.map(|against| match against {
             Against::Nobody => "cancels no trump".to_owned(),
             Against::Anybody => "cancels any trump if he can".to_owned(),
-            Against::Only(id) => format!("cancels only {}'s trumps", field[id].name),
+            Against::Only(id) => format!("cancels only {}’s trumps", field[id].name),
         });
         let overrule = self.overrule.map(|against| match against {
             Against::Nobody => "lets unbidden orders go".to_owned(),
             Against::Anybody => "trumps unbidden orders if he can".to_owned(),
-            Against::Only(id) => format!("trumps only {}'s unbidden orders", field[id].name),
+            Against::Only(id) => format!("trumps only {}’s unbidden orders", field[id].name),
         });
         let obey = self.obey.then(|| "obeys and finishes unasked".to_owned());
         [reply, cancel, overrule, obey].into_iter().flatten().collect()

@@ -29,7 +29,7 @@ impl Field {
     pub fn may_set(&self, id: CommanderId, card: Card) -> Result<(), Refusal> {
         ensure!(self.options.enemy_joker, "Cards are not played on the enemy in this game.");
         let fit = card == Card::Joker || (is_king(card) && self[id].allied);
-        ensure!(fit, "Only a Joker, or an allied commander's King, can be set on the enemy.");
+        ensure!(fit, "Only a Joker, or an allied commander’s King, can be set on the enemy.");
         ensure!(self.enemies(id).next().is_some(), "The enemy has no troops left.");
         Ok(())
     }

@@ -85,7 +85,7 @@ impl Orders {
         let own = self.orders.iter().position(|order| order.sender == sender && order.turn == turn);
         let own = own.map(|place| self.orders.remove(place).letter());
         if let Some(own) = own.filter(|own| own.body != body) {
-            news.push_str(" That took the place of your own order, which is kept on your desk:");
+            news.push_str(" That took the place of your own order, which is kept on your panel:");
             cx.ring(sender.seat(), wording::sheet(news.into(), own.body.lines(&self.army)));
             self.state_mut(sender).kept = Some(own);
         } else {

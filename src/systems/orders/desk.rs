@@ -99,7 +99,8 @@ fn commanders_desk(view: &View, panel: &mut Panel) {
     } else {
         panel.section("Units and standing orders", returns::of_units(view));
     }
-    if view.phase == Phase::Command {
+    // With several commanders the list would fill a phone, and the next question has the delays.
+    if view.phase == Phase::Command && view.writers().count() == 1 {
         panel.section("You may write to", addressees(view));
     }
     panel.section("Sent lately", sent(view));

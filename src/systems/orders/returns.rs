@@ -3,9 +3,11 @@
 use super::View;
 use super::army::Unit;
 use super::unit::State;
-use super::wording::sheet;
+use super::wording::{arrival, sheet};
 use crate::engine::words::all_of;
 use crate::engine::{Text, strong, text};
+
+const JUST_ARRIVED: &str = "Its order has just arrived, and is above.";
 
 /// Units with nothing to tell share a line, or are left to the detachment that they are part of.
 pub fn of_units(view: &View) -> Vec<Text> {
@@ -31,6 +33,7 @@ pub fn of_units(view: &View) -> Vec<Text> {
             None if unordered => facts.push("no orders".to_owned()),
             None => {}
         }
+        let card = if is_news(view, unit, &card) { vec![JUST_ARRIVED.to_owned()] } else { card };
         lines.push(sheet(text![strong(name), " · ", facts.join(", ")], card));
     }
     if !idle.is_empty() {
@@ -40,6 +43,13 @@ pub fn of_units(view: &View) -> Vec<Text> {
         lines.push(text![strong("Gone:"), " ", all_of(gone)]);
     }
     lines
+}
+
+/// The desk shows this card already, as an order that has just arrived.
+fn is_news(view: &View, unit: Unit, card: &[String]) -> bool {
+    let mut news = view.news().filter(|order| order.docket.to == unit && order.arrival.turn > 0);
+    let shown = |order| arrival(&view.army, &view.code_words, order).to_string();
+    !card.is_empty() && news.any(|order| shown(order).ends_with(&format!("\n{}", card.join("\n"))))
 }
 
 fn is_like(part: &State, carrier: Option<&State>) -> bool {

@@ -67,7 +67,7 @@ pub fn word(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     // Going down the list unasked makes it one tap a man.
     let several = view.own().filter(|own| own.man.is_alive()).count() > 1;
     let Own { seat, man, secrets } = match next {
-        Some(_) if several => ask.preset("man", "Man", men)?,
+        Some(_) if several => ask.preset("man", "Word for", men)?,
         _ => ask.one("man", "To change a word, choose the man.", men)?,
     };
     let words = Word::ALL.map(|word| {

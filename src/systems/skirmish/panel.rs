@@ -32,6 +32,9 @@ pub fn of(view: &View) -> Panel {
             panel.section(name, lines(&others));
         }
     }
+    if seated && fight.turn == 1 && fight.phase.is_none() {
+        panel.section("", ["CE is Combat Efficiency. Wounds lower it, and 0 is death."]);
+    }
     if let Some(phase) = fight.phase.as_ref().filter(|_| !panel.decided) {
         panel.section("Cards", cards(fight, phase));
     }

@@ -21,7 +21,7 @@ fn rule_16_obeying_comes_before_his_own_ideas_and_one_card_clears_it() {
     game.play("Bruce", "finish");
     assert_says(game.cards("2♣").play("Douglas", "order to:Borderers card:4h"), "will withdraw");
     assert_eq!(pending(&game, "Douglas"), "none");
-    assert_says(game.play("Douglas", "order to:Douglas's card:5h"), "unbidden");
+    assert_says(game.play("Douglas", "order to:Douglas’s card:5h"), "unbidden");
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn he_may_finish_when_trumps_have_left_him_nobody_to_order() {
     game.play("Bruce", "order to:Angus card:Qh");
     deal(&mut game, "Angus: 2♥ 3♥; Ulster: Joker");
     game.play("Ulster", "trap enemy:Angus");
-    assert_says(game.play("Scots", "order to:Angus's card:2h"), "Angus has still to obey.");
+    assert_says(game.play("Scots", "order to:Angus’s card:2h"), "Angus has still to obey.");
     game.play("Scots", "finish");
 }
 

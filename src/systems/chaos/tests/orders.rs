@@ -62,7 +62,7 @@ fn rule_6_each_suit_gives_its_orders() {
     assert_eq!(offered(&mut game, "to:Horse card:Qs"), ["Advance", "Attack"]);
     let standing = ["Change direction", "Change formation", "Attack"];
     assert_eq!(offered(&mut game, "to:Horse card:Qd"), standing);
-    assert_eq!(offered(&mut game, "to:Bruce's card:Qd"), standing[..2]);
+    assert_eq!(offered(&mut game, "to:Bruce’s card:Qd"), standing[..2]);
     for (order, state) in [
         ("card:Qd action:Change formation", "changing formation"),
         ("card:Qs action:Attack", "advancing to attack"),
@@ -82,7 +82,7 @@ fn rule_6_each_suit_gives_its_orders() {
 fn rule_7_only_an_army_commander_orders_with_a_king_and_nobody_with_a_joker() {
     let mut game = game("Bruce: K♥ Joker; Douglas: K♠ 2♠; Angus: K♦ 2♦");
     assert_says(game.refusal("Bruce", "order to:Horse card:Joker"), "gives no order");
-    for order in ["order to:Borderers card:Ks", "order to:Angus's card:Kd"] {
+    for order in ["order to:Borderers card:Ks", "order to:Angus’s card:Kd"] {
         assert_says(game.refusal("Scots", order), "Only an army commander");
     }
     assert_says(game.play("Bruce", "order to:Horse card:Kh"), "Bruce lays K♥");
@@ -100,7 +100,7 @@ fn rule_8_an_advance_goes_on_until_it_is_reported_over() {
         ("Objective", "halted"),
         ("Contact", "in contact"),
         ("Falling back", "withdrawing"),
-        ("Table's edge", "halted"),
+        ("Table’s edge", "halted"),
         ("Destroyed", "destroyed"),
     ] {
         game.play("Bruce", &format!("record unit:Horse event:{event}"));
@@ -123,11 +123,11 @@ fn rule_8_an_objective_is_named_by_taps_and_passes_down_with_the_order() {
 fn an_order_lapses_with_its_receiver_and_a_lost_army_decides_the_game() {
     let mut game = game("Bruce: 7♠; Angus: 2♠");
     game.play("Bruce", "order to:Angus card:7s");
-    let told = game.play("umpire", "record unit:Angus's event:Destroyed");
+    let told = game.play("umpire", "record unit:Angus’s event:Destroyed");
     assert_says(told, "The order to Angus lapses.");
     assert_eq!(game.awaited(), ["Bruce"]);
     let decided = |game: &Game| Chaos::panel(&game.state.view(&Actor::default())).decided;
-    for unit in ["Pembroke's", "Clifford's", "Ulster's"] {
+    for unit in ["Pembroke’s", "Clifford’s", "Ulster’s"] {
         assert!(!decided(&game));
         game.play("English", &format!("record unit:{unit} event:Destroyed"));
     }

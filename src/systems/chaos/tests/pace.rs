@@ -72,7 +72,7 @@ fn a_joker_is_kept_for_the_commander_named() {
     ] {
         let mut game = game(&format!("Bruce: 7♠ {card}; {to}: 9♠"));
         game.play("Bruce", "instruct when:Trumped answer:Only Douglas");
-        assert_says(game.panel("Bruce"), "Bruce: cancels only Douglas's trumps");
+        assert_says(game.panel("Bruce"), "Bruce: cancels only Douglas’s trumps");
         game.play("Bruce", &format!("order to:{to} card:7s"));
         assert_says(game.play(to, "reply 9s"), told);
     }
@@ -132,7 +132,7 @@ fn waits(people: &[&str], instructions: &[&str]) -> (usize, usize) {
         ("Bruce", "to:Edward Bruce card:7h"),
         ("Bruce", "to:Moray card:8h"),
         ("Bruce", "to:Douglas card:9h reply:2h"),
-        ("Douglas", "to:Douglas's card:3h"),
+        ("Douglas", "to:Douglas’s card:3h"),
         ("Edward II", "to:Gloucester card:4h"),
         ("Edward II", "to:Clifford card:5h"),
         ("Clifford", "to:Beaumont card:4c"),

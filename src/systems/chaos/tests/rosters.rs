@@ -12,7 +12,7 @@ fn a_faulty_roster_is_refused_with_its_line_and_cause() {
         ("- Bruce, allied\n-- Foot", "Line 2 (Bruce): an army commander is not his own ally"),
         ("- Bruce, mounted\n-- Foot", "Line 2 (Bruce): only troops are “mounted”"),
         ("- Bruce\n-- Foot\n-- FOOT", "Line 4: “Foot” is already on line 3"),
-        ("- Bruce, own formation\n-- Bruce’s Formation", "Line 3 (Bruce's Formation): that is"),
+        ("- Bruce, own formation\n-- Bruce's Formation", "Line 3 (Bruce's Formation): that is"),
         ("- Bruce, +12\n-- Foot", "Line 2"),
         ("- Bruce\n-- Foot\nIrish\n- Brian\n-- Kerns", "two sides, and this roster has 3"),
     ] {

@@ -52,5 +52,5 @@ fn rule_20_an_army_commanders_own_formation_heeds_all_but_court_cards() {
 fn rule_20_an_enemy_joker_still_stops_his_king() {
     let mut game = game("Bruce: K♥; Ulster: Joker");
     game.play("Ulster", "trap enemy:Bruce");
-    assert_says(game.play("Bruce", "order to:Bruce's card:Kh"), "Command Trump");
+    assert_says(game.play("Bruce", "order to:Bruce’s card:Kh"), "Command Trump");
 }

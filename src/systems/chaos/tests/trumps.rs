@@ -15,7 +15,7 @@ fn the_worked_example_of_bruce_and_douglas() {
     game.play("Bruce, Edward Bruce, Moray", "finish");
     assert_says(game.refusal("Douglas", "finish"), "must first obey");
     assert_eq!(
-        game.cards("10♠").play("Douglas", "order to:Douglas's card:4s action:Advance"),
+        game.cards("10♠").play("Douglas", "order to:Douglas’s card:4s action:Advance"),
         "Douglas obeys with 4♠, ordering his formation to advance.\n\
          The deck turns 10♠ on 4♠: Troop Trump. Douglas's formation will not advance. \
          Douglas has still to obey."
@@ -31,7 +31,7 @@ fn rule_9_he_must_follow_suit_and_picks_the_card() {
     assert_eq!(game.refusal("Douglas", "pass"), "Douglas holds a spade, so he must play one.");
     assert_eq!(game.refusal("Douglas", "reply 2h"), "The reply to 7♠ is a spade.");
     assert_eq!(game.refusal("Douglas", "reply Ks"), "Douglas may not play a King.");
-    let wrong = "That is not yours to answer. Waiting for Douglas to answer Bruce's 7♠.";
+    let wrong = "That is not yours to answer. Waiting for Douglas to answer Bruce’s 7♠.";
     assert_eq!(game.refusal("Bruce", "reply 4s"), wrong);
     assert_eq!(game.refusal("English", "pass"), wrong);
     game.play("Douglas", "reply 4s");
@@ -119,7 +119,7 @@ fn rule_12_a_royal_army_commander_trumps_with_any_king() {
     assert_says(game.play("Bruce", "reply Ks"), "Command Trump");
     game.play("Scots", "finish");
     game.play("Pembroke", "finish");
-    game.play("Clifford", "order to:Clifford's card:7c");
+    game.play("Clifford", "order to:Clifford’s card:7c");
     assert_eq!(choices(&mut game, "Pembroke", "reply"), ["K♣"]);
 }
 
@@ -189,7 +189,7 @@ fn rule_15_an_allys_king_is_set_likewise_and_a_joker_cancels_it() {
     let mut game = game("Bruce: 2♥ 3♥ Joker; Ulster: K♣; Pembroke: K♦");
     assert_says(game.refusal("Pembroke", "trap"), "holds no Joker");
     game.play("Ulster", "trap enemy:Bruce");
-    let own = game.cards("2♣").play("Bruce", "order to:Bruce's card:2h");
+    let own = game.cards("2♣").play("Bruce", "order to:Bruce’s card:2h");
     assert_says(own, "will withdraw");
     assert_says(game.play("Bruce", "order to:Horse card:3h"), "Ulster had set his K♣ on Bruce");
     assert_says(game.cards("3♣").play("Bruce", "reply Joker"), "Horse will withdraw");
@@ -226,7 +226,7 @@ fn rule_18_the_army_commander_is_asked_about_an_unbidden_card_whatever_he_holds(
     game.play("Douglas", "order to:Borderers card:7c");
     assert_says(game.play("Bruce", "reply 9c"), "ignored");
     game.play("Douglas", "finish");
-    game.play("Stewart", "order to:Stewart's card:3d action:Change direction");
+    game.play("Stewart", "order to:Stewart’s card:3d action:Change direction");
     assert_eq!(game.awaited(), ["Bruce"]);
 }
 

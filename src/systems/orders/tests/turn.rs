@@ -7,7 +7,9 @@ fn rule_1_a_turn_is_two_minutes_and_states_stand_until_changed() {
     game.play("Able", "record Moving units:Able");
     game.play("Baker", "record Commander lost units:Baker One");
     game.until(10);
-    assert_eq!(game.panel("nobody"), "Turn 10 · 06:18 · command phase");
+    let board = game.panel("nobody");
+    has(&board, "Turn 10 · 06:18 · command phase\nBlue\nBattalion · Able, Baker");
+    assert!(!board.contains("moving") && !board.contains("lost"), "{board}");
     has(&game.panel("Able"), "Able · moving on foot");
     has(&game.panel("Baker"), "Baker One · still, commander lost");
 }
@@ -70,7 +72,10 @@ fn a_time_out_sends_what_is_written_and_keeps_the_states() {
     for _ in 0..2 {
         assert_eq!(late.time_out("Blue, Red"), prompt.end_phase());
     }
-    has(&late.panel("Tanks"), "Tanks · moving\n“Advance”");
+    has(
+        &late.panel("Tanks"),
+        "“Advance”\nUnits and standing orders\nTanks · moving\nIts order has",
+    );
 }
 
 /// In how many phases of the next turn Red is waited for.

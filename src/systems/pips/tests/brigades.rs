@@ -82,7 +82,7 @@ fn rules_10_and_12_any_two_dice_give_the_distinct_outcomes() {
     game.play("Cole", "declare Anson pips:1 reach:yes");
     says(game.dice(&[2, 5, 6, 6, 6]).play("Cole", "roll"), "rolls 2, 5, 6: active or attack?");
     assert_eq!(labels(game.question("Cole", "choose")), ["Active", "Attack"]);
-    says(game.refusal("Cole", "choose hold"), "The choices are active and attack");
+    says(game.refusal("Cole", "choose hold"), "The choices are Active and Attack");
     assert_eq!(game.play("Cole", "choose active"), "Anson uses 2 + 5 = 7: active");
 }
 
