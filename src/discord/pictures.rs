@@ -12,7 +12,7 @@ use crate::engine::words::clip;
 use crate::render::picture::{alt_text, draw, file_name};
 use crate::store::{self, Store};
 
-/// A hand is about 15 kB.
+/// A hand is about 40 kB.
 const KEPT: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 const ALT_TEXT: usize = 1024;
 

@@ -3,8 +3,8 @@
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
-use super::DrawError;
 use super::font::{Embedded, Style};
+use super::{DrawError, encode};
 
 /// The width at which a picture fills a phone's screen without being shrunk.
 pub const PHONE: f32 = 400.0;
@@ -109,6 +109,6 @@ impl Canvas {
         let mut pixels = Pixmap::new((self.width * scale) as u32, (self.height * scale) as u32)
             .ok_or(DrawError::Empty)?;
         resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
-        pixels.encode_png().map_err(|error| DrawError::Png(error.to_string()))
+        encode::png(&pixels).map_err(|error| DrawError::Png(error.to_string()))
     }
 }

@@ -4,6 +4,7 @@ mod alt;
 mod canvas;
 mod card;
 mod chart;
+mod encode;
 mod font;
 mod hands;
 mod palette;
