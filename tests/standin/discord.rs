@@ -1,5 +1,6 @@
 //! The stand-in as a test commands it: places, people, mishaps and the record.
 
+use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -259,6 +260,12 @@ impl Discord {
         let world = self.shared.read();
         let calls = world.calls.iter().filter(|(route, _)| counts(**route));
         calls.map(|(_, count)| count).sum()
+    }
+
+    /// The time to the first response of each interaction that has had one, by its id.
+    pub fn answer_times(&self) -> BTreeMap<u64, Duration> {
+        let world = self.shared.read();
+        world.interactions.iter().filter_map(|(id, it)| Some((*id, it.callback?.1))).collect()
     }
 
     pub fn calls_refused_as_too_fast(&self) -> usize {

@@ -1,0 +1,137 @@
+//! A bot under measurement, and the figures that can be read off it.
+
+use std::time::Duration;
+
+use futures::future::join_all;
+use tokio::time::sleep;
+
+use crate::standin::{Bot, Database, Discord};
+use crate::table::{Club, Table};
+
+pub const SYSTEMS: [&str; 5] = ["cards", "chaos", "pips", "orders", "skirmish"];
+/// Between timed interactions, so that each finds the bot as a lone player would.
+const BREATH: Duration = Duration::from_millis(12);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Engine {
+    SQLite,
+    Postgres,
+}
+
+impl Engine {
+    pub async fn galloper(self) -> Club {
+        let unlimited = "1000000";
+        self.club(|bot| {
+            bot.env("GALLOPER_GLOBAL_LIMIT", unlimited).env("GALLOPER_USER_LIMIT", unlimited)
+        })
+        .await
+    }
+
+    pub async fn baselines(self) -> Club {
+        let program = std::env::current_exe().expect("the benchmark's own path");
+        self.club(|bot| bot.program(program, &[crate::AS_BASELINES])).await
+    }
+
+    async fn club(self, settings: impl FnOnce(Bot) -> Bot) -> Club {
+        let database = match self {
+            Engine::SQLite => Database::sqlite(),
+            Engine::Postgres => Database::fresh().await,
+        };
+        let discord = Discord::start().await;
+        discord.keep_no_history();
+        let (guild, bot) = (discord.guild(), settings(Bot::new(&discord, &database)));
+        Club { bot: bot.started().await, discord, database, guild }
+    }
+}
+
+pub struct Times(Vec<Duration>);
+
+impl Times {
+    pub fn of(times: impl IntoIterator<Item = Duration>) -> Self {
+        let mut times: Vec<_> = times.into_iter().collect();
+        times.sort();
+        assert!(times.len() >= 20, "{} samples are too few", times.len());
+        Self(times)
+    }
+
+    /// In milliseconds.
+    pub fn percentile(&self, percent: usize) -> f64 {
+        self.0[(self.0.len() - 1) * percent / 100].as_secs_f64() * 1000.0
+    }
+
+    pub fn against(&self, other: &Self) -> String {
+        let (ours, theirs) = (self.percentile(50), other.percentile(50));
+        format!(
+            "p50 {ours:.2} ms against {theirs:.2}: {:.2} times; p99 {:.1} against {:.1}; {} samples",
+            ours / theirs,
+            self.percentile(99),
+            other.percentile(99),
+            self.0.len()
+        )
+    }
+}
+
+impl Club {
+    /// Games of two players, of these systems in turn.
+    pub async fn tables(&self, systems: &[&str], count: usize) -> Vec<Table> {
+        let seat = async |system: &&str| self.seat(system, &self.people::<2>()).await;
+        let tables = join_all(systems.iter().cycle().take(count).map(seat)).await;
+        self.delivered().await;
+        tables
+    }
+
+    /// Interactions after this one are newer than now.
+    pub fn mark(&self) -> u64 {
+        self.discord.answer_times().keys().last().copied().unwrap_or(0)
+    }
+
+    /// The times of the interactions since a mark that the log shows to have been actions.
+    pub async fn actions(&self, mark: u64, of: Option<&Table>) -> Vec<Duration> {
+        let only = of.map(|table| format!("AND channel_id = {}", table.channel.0));
+        let sql = format!(
+            "SELECT CAST(interaction_id AS TEXT) FROM log JOIN games ON id = game_id
+             WHERE interaction_id > {mark} {}",
+            only.unwrap_or_default()
+        );
+        let (ids, times) = (self.database.texts(&sql).await, self.discord.answer_times());
+        ids.iter().map(|id| times[&id.parse().expect("an id")]).collect()
+    }
+
+    pub async fn count(&self, from: &str) -> usize {
+        let counted = self.database.texts(&format!("SELECT CAST(COUNT(*) AS TEXT) {from}")).await;
+        counted[0].parse().expect("a count")
+    }
+
+    pub fn resident_mib(&self) -> f64 {
+        let status = self.process_file("status");
+        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+        line.and_then(|it| it.split_whitespace().next()?.parse::<f64>().ok()).expect("RSS") / 1024.0
+    }
+
+    /// The bot's own time on a processor, in the kernel's ticks of 10 ms.
+    pub fn busy_ms(&self) -> f64 {
+        let stat = self.process_file("stat");
+        let ticks = stat.split_whitespace().skip(13).take(2).flat_map(str::parse::<f64>);
+        ticks.sum::<f64>() * 10.0
+    }
+
+    fn process_file(&self, name: &str) -> String {
+        std::fs::read_to_string(format!("/proc/{}/{name}", self.bot.pid())).expect("this is Linux")
+    }
+}
+
+impl Table {
+    /// An awaited player goes through one dialogue. With none in sight, they look again first.
+    pub async fn step(&mut self) {
+        if !self.players.iter().any(|player| player.is_awaited()) {
+            self.look().await;
+        }
+        if let Some(player) = self.players.iter_mut().find(|player| player.is_awaited()) {
+            player.act().await;
+        }
+    }
+}
+
+pub async fn breathe() {
+    sleep(BREATH).await;
+}
