@@ -6,6 +6,7 @@ pub mod standin;
 mod dice;
 mod faults;
 mod games;
+mod hosting;
 mod pictures;
 mod player;
 mod program;
