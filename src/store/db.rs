@@ -5,7 +5,7 @@ use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{FromRow, PgConnection, Postgres, Sqlite, SqliteConnection, Transaction};
 
-use super::{ChannelId, Error, GameId, GuildId, MessageId, Result};
+use super::{ChannelId, Error, GameId, GuildId, MessageId, Result, in_time};
 use crate::engine::UserId;
 
 pub enum Db {
@@ -61,7 +61,7 @@ macro_rules! bound {
 impl Db {
     pub async fn commit(self) -> Result<()> {
         match self {
-            Db::PostgresWrite(write) => write.commit().await.map_err(Error::Commit),
+            Db::PostgresWrite(write) => in_time(write.commit()).await.map_err(Error::Commit),
             Db::SqliteWrite(write) => write.commit().await.map_err(Error::Commit),
             Db::Postgres(_) | Db::Sqlite(_) => Ok(()),
         }
@@ -80,7 +80,7 @@ impl Db {
     pub(super) async fn run(&mut self, sql: &'static str, params: &[Param<'_>]) -> Result<u64> {
         Ok(match self.connection() {
             Connection::Postgres(on) => {
-                bound!(sqlx::query(sql), params).execute(on).await?.rows_affected()
+                in_time(bound!(sqlx::query(sql), params).execute(on)).await?.rows_affected()
             }
             Connection::Sqlite(on) => {
                 bound!(sqlx::query(sql), params).execute(on).await?.rows_affected()
@@ -94,7 +94,9 @@ impl Db {
         params: &[Param<'_>],
     ) -> Result<Vec<T>> {
         Ok(match self.connection() {
-            Connection::Postgres(on) => bound!(sqlx::query_as(sql), params).fetch_all(on).await?,
+            Connection::Postgres(on) => {
+                in_time(bound!(sqlx::query_as(sql), params).fetch_all(on)).await?
+            }
             Connection::Sqlite(on) => bound!(sqlx::query_as(sql), params).fetch_all(on).await?,
         })
     }

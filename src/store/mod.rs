@@ -47,6 +47,10 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// Short enough to leave time for an answer within Discord's three seconds.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// A connection that is silent for this long is taken for dead, as after a failover.
+const SILENCE: Duration = Duration::from_secs(30);
+/// A process that hangs or vanishes must not keep a game locked against the others.
+const LET_GO: &str = "SET idle_in_transaction_session_timeout = '15s'";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -86,6 +90,9 @@ impl Store {
         let store = match address.split_once(':') {
             Some(("postgres" | "postgresql", _)) => {
                 let pool = PgPoolOptions::new().max_connections(16).acquire_timeout(PATIENCE);
+                let pool = pool.after_connect(|connection, _| {
+                    Box::pin(async move { sqlx::query(LET_GO).execute(connection).await.map(drop) })
+                });
                 Store::Postgres(pool.connect(address).await?)
             }
             Some(("sqlite", _)) => {
@@ -128,12 +135,17 @@ impl Store {
     /// A transaction, which is rolled back unless it is committed.
     pub async fn write(&self) -> Result<Db> {
         Ok(match self {
-            Store::Postgres(pool) => Db::PostgresWrite(pool.begin().await?),
+            Store::Postgres(pool) => Db::PostgresWrite(in_time(pool.begin()).await?),
             Store::Sqlite { writer, .. } => {
                 Db::SqliteWrite(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
         })
     }
+}
+
+async fn in_time<T>(statement: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
+    let answered = tokio::time::timeout(SILENCE, statement).await;
+    answered.unwrap_or_else(|silence| Err(sqlx::Error::Io(silence.into())))
 }
 
 fn sqlite_pool(size: u32) -> SqlitePoolOptions {
