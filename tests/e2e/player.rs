@@ -33,15 +33,15 @@ enum Control {
 
 impl Player {
     pub async fn new(user: User, door: Arc<Message>, seed: u64) -> Self {
-        let mut player = Self {
-            user,
-            screen: door.clone(),
-            door,
-            favours: &[],
-            dice: ChaCha8Rng::seed_from_u64(seed),
-        };
+        let mut player = Self::at_door(user, door, seed);
         player.look().await;
         player
+    }
+
+    /// He has yet to open his panel.
+    pub fn at_door(user: User, door: Arc<Message>, seed: u64) -> Self {
+        let dice = ChaCha8Rng::seed_from_u64(seed);
+        Self { user, screen: door.clone(), door, favours: &[], dice }
     }
 
     /// Opens his panel afresh.
@@ -99,7 +99,7 @@ impl Player {
         self.screen = answer.message.expect("the answer is a message");
     }
 
-    fn tap_at_random(&mut self) -> Option<Pending> {
+    pub fn tap_at_random(&mut self) -> Option<Pending> {
         let is_welcome = |label: &str| !SHUNNED.iter().any(|shunned| label.starts_with(shunned));
         let buttons = self.screen.buttons().into_iter().filter(|it| is_welcome(&it.label));
         let menus = self.screen.menus().into_iter().filter(|it| is_welcome(&it.placeholder));

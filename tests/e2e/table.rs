@@ -9,7 +9,7 @@ use tokio::time::{Duration, sleep, timeout};
 use crate::player::Player;
 use crate::standin::{Bot, Channel, Database, Discord, Guild, Message, PATIENCE, User};
 
-const NAMES: [&str; 7] = ["Agnes", "Bertil", "Cosima", "Dmitri", "Elspeth", "Fergus", "Gudrun"];
+pub const NAMES: [&str; 7] = ["Agnes", "Bertil", "Cosima", "Dmitri", "Elspeth", "Fergus", "Gudrun"];
 /// No game in these tests needs nearly so many.
 const MOST_ROUNDS: usize = 3000;
 
@@ -180,7 +180,7 @@ pub fn cards_in(text: &str) -> Vec<String> {
 }
 
 /// A stored text's words, without the players, whom it names by number.
-fn words(text: &Value) -> String {
+pub fn words(text: &Value) -> String {
     match text {
         Value::String(words) => words.clone(),
         Value::Array(spans) => spans.iter().map(words).collect(),
@@ -190,7 +190,7 @@ fn words(text: &Value) -> String {
 }
 
 /// Letters and figures only, without the players' names.
-fn gist(text: &str) -> String {
+pub fn gist(text: &str) -> String {
     let nameless = NAMES.iter().fold(text.to_owned(), |text, name| text.replace(name, ""));
     nameless.chars().filter(char::is_ascii_alphanumeric).collect()
 }

@@ -18,6 +18,7 @@ use super::world::{Channel, PATIENCE, Shared, World};
 const STILL_TRYING: &str = "Still trying";
 
 /// Awaiting it gives the answer, past any placeholder. No answer in 3 seconds fails the test.
+#[derive(Clone)]
 pub struct Pending {
     pub(super) shared: Arc<Shared>,
     pub(super) what: String,

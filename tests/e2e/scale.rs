@@ -1,0 +1,170 @@
+//! Shards, several processes, and the limits that the bot keeps to.
+
+use std::time::{Duration, Instant};
+
+use futures::future::join_all;
+
+use crate::standin::{Bot, Database, Discord, Fault, Route};
+use crate::table::Club;
+
+const DAY: Duration = Duration::from_secs(86_400);
+const LISTED: &str = "listed the bot's servers";
+const LOGIN_WAITS: &str = "the next one waits";
+
+#[tokio::test]
+async fn two_processes_serve_one_game_and_one_delivers_what_the_other_left() {
+    let (discord, database) = (Discord::start().await, Database::fresh().await);
+    if !database.is_postgres() {
+        return eprintln!("skipped: run it under .ci/with-postgres");
+    }
+    let guild = discord.guild_on_shard(1, 2);
+    let process = |shards| Bot::new(&discord, &database).env("GALLOPER_SHARDS", shards).started();
+    let (for_dms, mut for_servers) = (process("0/2").await, process("1/2").await);
+    assert_eq!(discord.connected_shards(), [0, 1]);
+    let mut club = Club { bot: for_dms, discord, database, guild };
+    let people = club.people::<2>();
+    let mut table = club.seat("cards", &people).await;
+    people[0].in_dm().slash("/cards check").await;
+    club.play_to_turn(&mut table, 2).await;
+    club.audit(&table).await;
+
+    // With the other one paused, it is certain which process is left holding a message.
+    club.bot.signal("STOP").await;
+    let (channel, hang) = (table.channel, Fault::SlowAfter(DAY));
+    club.discord.inject(move |call| (call.channel == Some(channel)).then_some(hang));
+    club.play_to_turn(&mut table, 3).await;
+    club.discord.until("a post", || (club.discord.faults_injected() > 0).then_some(())).await;
+    for_servers.kill().await;
+    club.discord.heal();
+    let posted = club.discord.messages(channel).len();
+    club.bot.signal("CONT").await;
+    club.audit(&table).await;
+    assert!(club.discord.messages(channel).len() > posted, "nothing was left to deliver");
+}
+
+#[tokio::test]
+async fn a_second_process_on_one_sqlite_file_is_refused() {
+    let (discord, database) = (Discord::start().await, Database::sqlite());
+    let mut first = Bot::new(&discord, &database).started().await;
+    let mut second = Bot::new(&discord, &database);
+    second.spawn();
+    assert_eq!(second.exit().await.code(), Some(1));
+    assert!(second.logs().contains("DATABASE_URL: another Galloper"), "{}", second.logs());
+    assert_eq!(discord.logins(), 1);
+    first.signal("KILL").await;
+    second.start().await;
+}
+
+#[tokio::test]
+async fn one_process_takes_as_many_shards_as_discord_recommends() {
+    let (discord, database) = (Discord::start().await, Database::fresh().await);
+    discord.recommend_shards(2);
+    let _bot = Bot::new(&discord, &database).started().await;
+    discord.until("both shards", || (discord.connected_shards() == [0, 1]).then_some(())).await;
+    let agnes = discord.user("Agnes").at(discord.channel(discord.guild_on_shard(1, 2)));
+    assert!(agnes.slash("/roll dice:2d6").await.says("2d6"));
+}
+
+#[tokio::test]
+async fn a_process_keeps_to_its_share_of_the_global_limit() {
+    let share = |bot: Bot| bot.env("GALLOPER_SHARDS", "0/5").without("GALLOPER_GLOBAL_LIMIT");
+    let club = Club::with(share).await;
+    let guild = club.discord.guild_on_shard(0, 5);
+    let (began, before) = (Instant::now(), club.discord.calls(Route::is_limited));
+    for _ in 0..30 {
+        club.discord
+            .user("Agnes")
+            .at(club.discord.channel(guild))
+            .slash("/game new system:pips")
+            .await;
+    }
+    club.delivered().await;
+    let calls = club.discord.calls(Route::is_limited) - before;
+    assert!(calls >= 30 && calls as f64 <= 10.0 * began.elapsed().as_secs_f64(), "{calls}");
+}
+
+#[tokio::test]
+async fn only_a_user_who_floods_is_slowed() {
+    let club = Club::with(|bot| bot.without("GALLOPER_USER_LIMIT")).await;
+    let [agnes, bertil] = club.people();
+    let (began, mut served) = (Instant::now(), 0);
+    let refusal = loop {
+        let rolls = join_all((0..20).map(|_| agnes.slash("/roll dice:d6").into_future())).await;
+        served += rolls.iter().filter(|it| !it.says("too fast")).count();
+        assert!(served as f64 <= 101.0 + 20.0 * began.elapsed().as_secs_f64());
+        if let Some(refusal) = rolls.into_iter().find(|it| it.says("too fast")) {
+            break refusal;
+        }
+        assert!(served < 5000, "she was never slowed");
+    };
+    assert!(served >= 100 && refusal.is_private(), "{served}, {refusal:?}");
+    assert!(bertil.slash("/roll dice:d6").await.says("d6"));
+}
+
+#[tokio::test]
+async fn a_login_waits_only_when_few_are_left_and_deadlines_wait_with_it() {
+    let mut club = Club::open().await;
+    club.bot.until_logged(LISTED).await;
+    club.discord.leave_logins(200, DAY);
+    club.bot.restart().await;
+    club.bot.kill().await;
+    assert!(!club.bot.logs().contains(LOGIN_WAITS));
+
+    club.database.texts("UPDATE heartbeat SET at = 1 RETURNING 'long ago'").await;
+    club.discord.leave_logins(3, Duration::from_secs(3));
+    let began = Instant::now();
+    club.bot.start().await;
+    assert!(began.elapsed().as_secs() >= 3);
+    club.bot.until_logged("giving players back").await;
+    let logs = club.bot.logs();
+    let at = |words| logs.rfind(words).expect(words);
+    assert!(at("logging in") < at("giving players back"), "{logs}");
+    assert!(club.bot.terminate().await.success());
+}
+
+#[tokio::test]
+async fn a_lost_session_does_not_take_one_of_the_last_logins() {
+    let (discord, database) = (Discord::start().await, Database::fresh().await);
+    discord.leave_logins(107, DAY);
+    let mut bot = Bot::new(&discord, &database).started().await;
+    bot.until_logged(LOGIN_WAITS).await;
+    discord.end_sessions();
+    bot.until_logged("Err starting shard").await;
+    assert_eq!(discord.logins(), 1);
+    assert!(bot.terminate().await.success());
+}
+
+#[tokio::test]
+async fn only_a_complete_list_of_servers_deletes_the_data_of_one_that_has_gone() {
+    let mut club = Club::open().await;
+    club.bot.until_logged(LISTED).await;
+    let crowd: Vec<_> = (0..450).map(|_| club.discord.guild()).collect();
+    let (gone, last) = (club.guild, crowd[449]);
+    for guild in [gone, last] {
+        let agnes = club.discord.user("Agnes").at(club.discord.channel(guild));
+        agnes.slash("/game new system:pips").await;
+    }
+    club.delivered().await;
+    club.discord.remove_bot(gone);
+    let ids = |table| format!("SELECT CAST(guild_id AS TEXT) FROM {table} ORDER BY guild_id");
+
+    let mut pages = 0;
+    club.discord.inject(move |call| {
+        pages += usize::from(call.route == Route::Servers);
+        (call.route == Route::Servers && pages == 2).then_some(Fault::Refuse(403, 0))
+    });
+    club.bot.restart().await;
+    club.bot.until_logged("could not be listed").await;
+    assert!(club.database.texts(&ids("departures")).await.is_empty());
+
+    club.bot.restart().await;
+    club.bot.until_logged(&format!("{LISTED} servers=450")).await;
+    assert_eq!(club.database.texts(&ids("departures")).await, [gone.0.to_string()]);
+    assert_eq!(club.database.texts(&ids("games")).await.len(), 2);
+
+    club.database.texts("UPDATE departures SET at = at - 31 * 86400 RETURNING 'a month ago'").await;
+    club.discord.remove_bot(crowd[0]);
+    club.bot.restart().await;
+    club.bot.until_logged(&format!("{LISTED} servers=449")).await;
+    assert_eq!(club.database.texts(&ids("games")).await, [last.0.to_string()]);
+}
