@@ -178,3 +178,20 @@ async fn two_fight_a_gunfight_to_its_end() {
 async fn six_fight_a_gunfight_to_its_end() {
     gunfight::<6>().await;
 }
+
+#[tokio::test]
+async fn a_large_map_follows_the_answer_and_stays_private() {
+    let club = Club::open().await;
+    let people = club.people::<2>();
+    let mut table = club.seat("orders", &people).await;
+    let map = [MAP, &vec![0; 1 << 20]].concat();
+    people[0].slash("/orders write from:Wessex Battalion to:A Company text:Hold").await;
+    people[0].upload("map.gif", map.clone());
+    people[0].slash("/orders map picture:map.gif").await;
+    next_command_phase(&club, &mut table).await;
+    let orders = people[0].slash("/orders read").await;
+    people[0].press(&orders, &orders.buttons()[0]).await;
+    let shows_map = |it: &Message| it.id == orders.id && it.files.iter().any(|it| it.bytes == map);
+    let shown = people[0].sees("the map", shows_map).await;
+    assert!(shown.is_private(), "{shown:?}");
+}
