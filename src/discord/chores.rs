@@ -50,7 +50,10 @@ impl Bot {
 
     /// The list is the whole bot's, so one process is enough.
     async fn count_servers(&self) {
-        while self.gateway.shards.first == 0 {
+        if self.gateway.shards.first != 0 {
+            return;
+        }
+        loop {
             let counted = self.take_census().await;
             if let Err(error) = &counted {
                 tracing::warn!(%error, "the bot's servers could not be listed");
