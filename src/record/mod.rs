@@ -7,6 +7,8 @@ mod report;
 mod tests;
 mod verify;
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -15,17 +17,19 @@ pub use self::report::Pictures;
 pub use self::verify::verify;
 use crate::engine::random::Draw;
 use crate::engine::text::Span;
-use crate::engine::{About, Actor, Audience, Notice, Panel, Picture, Roster, Text, UserId};
+use crate::engine::{
+    About, Actor, Audience, Notice, Panel, Picture, Roster, Seat, Text, UserId, roster,
+};
 use crate::game::{Entry, Game, Holder, Stage};
 
 const FORMAT: &str = "galloper-record";
 /// It counts up only when a field changes its meaning or goes.
-const VERSION: u32 = 1;
+const VERSION: u64 = 1;
 
 #[derive(Serialize)]
 pub struct Record<'a> {
     format: &'static str,
-    version: u32,
+    version: u64,
     name: &'a str,
     system: &'static str,
     stage: Stage,
@@ -42,7 +46,7 @@ pub struct Record<'a> {
     digest: Option<String>,
     umpire: &'a str,
     sides: Vec<Army<'a>>,
-    options: &'a std::collections::BTreeMap<String, String>,
+    options: &'a BTreeMap<String, String>,
     position: Option<Position>,
     log: Vec<Event<'a>>,
     #[serde(skip)]
@@ -63,7 +67,7 @@ struct Member<'a> {
     name: &'a str,
     under: Option<&'a str>,
     player: Option<&'a str>,
-    traits: &'a std::collections::BTreeMap<String, crate::engine::roster::Value>,
+    traits: &'a BTreeMap<String, roster::Value>,
 }
 
 #[derive(Serialize)]
@@ -123,13 +127,13 @@ impl<'a> Record<'a> {
         let (state, people, actor) = (game.state(), game.people(), game.actor(asker));
         let is_over = game.stage() == Stage::Ended;
         let player = people.find(asker);
-        let has_secrets = !is_over && (actor.sees_all || !actor.seats.is_empty());
         let events = log.iter().filter_map(|entry| {
             let is_open = is_over || (player.is_some() && entry.by == player);
             Event::new(game, entry, &actor, is_open)
         });
         let log: Vec<Event> = events.collect();
-        let has_secrets = has_secrets || (!is_over && log.iter().any(|it| it.command.is_some()));
+        let has_acted = log.iter().any(|event| event.command.is_some());
+        let has_secrets = !is_over && (actor.sees_all || !actor.seats.is_empty() || has_acted);
         Self {
             format: FORMAT,
             version: VERSION,
@@ -198,7 +202,7 @@ impl<'a> Army<'a> {
         let members = entries.map(|(place, entry)| Member {
             name: &entry.name,
             under: entry.parent.map(|parent| roster.entries[parent].name.as_str()),
-            player: match people.holder(crate::engine::Seat(place)) {
+            player: match people.holder(Seat(place)) {
                 Holder::Player(player) => Some(people.name(player)),
                 Holder::Nobody => None,
             },

@@ -1,1 +1,265 @@
+use serde_json::{Value, json};
 
+use super::{LOG_ROOM, Pictures, Record, verify};
+use crate::game::{Entry, Game};
+use crate::store::GameId;
+use crate::systems;
+use crate::terminal::testing::Club;
+
+const FROZEN: &str = include_str!("../../tests/frozen/record-1.json");
+
+async fn started(system: &str) -> Club {
+    let mut club = Club::open().await;
+    let lobby = format!("ann> /game new system:{system}\n/game join\nbob> /game join");
+    club.play(&format!("{lobby}\nann> /game start")).await;
+    club
+}
+
+async fn end(club: &mut Club) -> String {
+    club.play("ann> /game end\n[End the game]").await;
+    let seen = club.all_seen_by("bob");
+    seen.split_once("digest of all draws is ").unwrap().1[..64].to_owned()
+}
+
+async fn export(club: &mut Club, asker: &str) -> (String, String) {
+    let seen = club.say(&format!("{asker}> /game export")).await;
+    (seen.file(".json").text.clone(), seen.file(".html").text.clone())
+}
+
+async fn stored(club: &Club) -> (Game, Vec<Entry>) {
+    let mut db = club.service.store.read().await.unwrap();
+    let row = db.game(GameId(1)).await.unwrap().unwrap();
+    (Game::load(&row.state).unwrap(), db.entries(row.id, 0).await.unwrap())
+}
+
+fn check(text: &str, digest: Option<&str>) -> Result<String, String> {
+    let verified = verify(&[("game.json".to_owned(), text.into())], digest);
+    verified.map(|it| it.to_string()).map_err(|fault| format!("{fault:#}"))
+}
+
+fn draws_in(record: &mut Value) -> impl Iterator<Item = &mut Vec<Value>> {
+    let log = record["log"].as_array_mut().unwrap().iter_mut();
+    log.filter_map(|event| event.get_mut("draws")?.as_array_mut())
+}
+
+#[tokio::test]
+async fn an_honest_export_of_each_system_verifies() {
+    for rules in systems::ALL {
+        let mut club = started(rules.about().id).await;
+        club.play("/umpire deadline time:1 hour\nwait 3h").await;
+        let digest = end(&mut club).await;
+        let (json, html) = export(&mut club, "carol").await;
+        assert!(check(&json, Some(&digest)).unwrap().contains("the digest that was posted"));
+        assert!(html.contains("Time ran out.") && html.contains(&digest));
+    }
+}
+
+#[tokio::test]
+async fn a_rewound_game_verifies() {
+    let mut club = started("cards").await;
+    club.play("/cards check\n/umpire rewind\n1\n[Rewind]\n= everyone sees rewinds\n/cards check")
+        .await;
+    let digest = end(&mut club).await;
+    let verified = check(&export(&mut club, "ann").await.0, Some(&digest)).unwrap();
+    assert!(verified.contains("6 rolls and 2 shuffles"), "{verified}");
+}
+
+#[test]
+fn every_change_to_a_draw_is_found() {
+    let frozen: Value = serde_json::from_str(FROZEN).unwrap();
+    let sizes: Vec<usize> = draws_in(&mut frozen.clone()).map(|draws| draws.len()).collect();
+    assert!(sizes.iter().sum::<usize>() > 5);
+    let changes: [fn(&mut Vec<Value>, usize); 3] = [
+        |draws, at| drop(draws.remove(at)),
+        |draws, at| draws.insert(at, draws[at].clone()),
+        |draws, at| match draws[at].get_mut("shuffle").and_then(Value::as_array_mut) {
+            Some(order) => order.swap(0, 1),
+            None => draws[at]["face"] = json!(draws[at]["face"].as_u64().unwrap() % 20 + 1),
+        },
+    ];
+    for (event, size) in sizes.into_iter().enumerate() {
+        for (at, change) in (0..size).flat_map(|at| changes.map(|change| (at, change))) {
+            let mut record = frozen.clone();
+            change(draws_in(&mut record).nth(event).unwrap(), at);
+            assert!(check(&record.to_string(), None).is_err(), "draw {at} of event {event}");
+        }
+    }
+}
+
+#[test]
+fn a_changed_seed_or_join_is_found() {
+    let other = crate::engine::random::Seed::from_number(99);
+    for (fields, fault) in [
+        (json!({ "seed": other.hex() }), "not the one that was committed to"),
+        (json!({ "seed": other.hex(), "commitment": other.commitment() }), "draw 1 "),
+        (json!({ "joins": ["1", "2"] }), "draw 1 "),
+        (json!({ "seed": "beef" }), "64 hexadecimal digits"),
+        (json!({ "seed": null }), "secret until the game has ended"),
+        (json!({ "version": 2 }), "needs a newer Galloper"),
+        (json!({ "version": "1" }), "its version is not a whole number"),
+        (json!({ "parts": 2 }), "has 2 parts"),
+        (json!({ "log": 7 }), "damaged"),
+    ] {
+        let mut record: Value = serde_json::from_str(FROZEN).unwrap();
+        record.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        let found = check(&record.to_string(), None).unwrap_err();
+        assert!(found.contains(fault), "{fields}: {found}");
+    }
+}
+
+#[test]
+fn a_record_that_was_cut_and_made_to_agree_fails_against_the_posted_digest() {
+    let mut record: Value = serde_json::from_str(FROZEN).unwrap();
+    let posted = record["digest"].as_str().unwrap().to_owned();
+    draws_in(&mut record).for_each(Vec::clear);
+    record["digest"] = json!("0".repeat(64));
+    assert!(check(&record.to_string(), None).is_ok());
+    assert!(
+        check(&record.to_string(), Some(&posted))
+            .unwrap_err()
+            .contains("not the one that was posted")
+    );
+}
+
+#[test]
+fn a_truncated_or_foreign_file_is_named_as_such() {
+    let cuts = (1..FROZEN.trim_end().len()).step_by(97).filter(|at| FROZEN.is_char_boundary(*at));
+    for cut in cuts {
+        let fault = check(&FROZEN[..cut], None).unwrap_err();
+        assert!(fault.contains("game.json: this file is cut short"), "{cut}: {fault}");
+    }
+    for foreign in ["<!DOCTYPE html>", "{}", "[1]", r#"{"format": 3}"#, "\u{1}\u{2}", "French"] {
+        assert!(check(foreign, None).unwrap_err().contains("not a Galloper record"), "{foreign}");
+    }
+}
+
+/// Fields may be added to the format, but these must stay.
+#[tokio::test]
+async fn the_frozen_record_verifies_and_its_fields_are_still_written() {
+    fn fields(value: &Value, path: &str, all: &mut std::collections::BTreeSet<String>) {
+        match value {
+            _ if [".options", ".action", ".traits"].iter().any(|end| path.ends_with(end)) => {}
+            Value::Object(map) => {
+                map.iter().for_each(|(name, it)| fields(it, &format!("{path}.{name}"), all));
+            }
+            Value::Array(items) => items.iter().for_each(|it| fields(it, path, all)),
+            _ => _ = all.insert(format!("{path} {:?}", std::mem::discriminant(value))),
+        }
+    }
+    let digest = "eb6d7a4d8f965d877f33c225f637a218428a91f96cad685c46bde71c7607e52b";
+    assert!(check(FROZEN, Some(digest)).unwrap().contains("7 rolls and 1 shuffle"));
+
+    let mut club = started("cards").await;
+    club.play("/cards check").await;
+    end(&mut club).await;
+    let [frozen, fresh] = [FROZEN, &export(&mut club, "ann").await.0].map(|json| {
+        let mut all = Default::default();
+        fields(&serde_json::from_str(json).unwrap(), "", &mut all);
+        all
+    });
+    assert_eq!(frozen.difference(&fresh).next(), None);
+}
+
+#[tokio::test]
+async fn a_running_games_export_holds_only_the_askers_secrets() {
+    let mut club = started("cards").await;
+    club.play("dice 1 1 1\ncards 7D\n/cards check\n= only ann sees 7♦").await;
+    let seed = stored(&club).await.0.state().seed.hex();
+    for asker in ["ann", "bob", "carol"] {
+        let (json, html) = export(&mut club, asker).await;
+        club.play(&format!("= only {asker} sees .json")).await;
+        let html = html.replace("<span class=\"red\">", "");
+        for file in [&json, &html] {
+            assert_eq!(file.contains("7♦"), asker == "ann", "{asker}");
+            assert!(!file.contains(&seed) && !file.contains("\"shuffle\""));
+        }
+        assert_eq!(json.contains("cards check"), asker == "ann");
+    }
+    end(&mut club).await;
+    club.play(&format!("carol> /game export\n= everyone sees \"seed\": \"{seed}\" ... 7♦")).await;
+}
+
+/// Twin games: in one, ann makes a choice that nobody else may know was made.
+#[tokio::test]
+async fn a_secret_choice_leaves_no_trace_in_anothers_export() {
+    for (system, choice) in [
+        ("cards", "/cards instruct\n[All]\n[Check at once]"),
+        ("chaos", "/chaos instruct\n[All my commanders]\n[Every reply]\n[Go along]"),
+        ("pips", "/pips instruct\n[Outcome: bold]\n[Save]"),
+        ("orders", "/orders write\n[Wessex Battalion]\n[A Company]\nfill Take the hill."),
+        ("skirmish", "/hand\n[Fire]"),
+    ] {
+        let (mut still, mut busy) = (started(system).await, started(system).await);
+        busy.play(&format!("ann> {choice}")).await;
+        for club in [&mut still, &mut busy] {
+            club.play("ann> /umpire deadline time:1 hour").await;
+        }
+        assert_ne!(export(&mut still, "ann").await.0, export(&mut busy, "ann").await.0, "{system}");
+        for asker in ["bob", "carol"] {
+            assert_eq!(export(&mut still, asker).await, export(&mut busy, asker).await, "{system}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn html_in_a_name_or_an_order_stays_text() {
+    const BAIT: &str = r#""><script>alert(1)</script>"#;
+    let mut club = Club::open().await;
+    club.play(&format!(
+        "ann> name {BAIT}
+         /game new system:orders name:{BAIT}
+         /game roster text:\"\"\"\n<img src=x>\n- <b>Ney\n-- <i>Foy\nB\n- Picton\n-- Kempt\n\"\"\"
+         /game join
+         bob> /game join
+         ann> /game start
+         /orders write text:<u>Advance
+         [<i>Foy]"
+    ))
+    .await;
+    end(&mut club).await;
+    let (json, html) = export(&mut club, "ann").await;
+    for tag in ["<script", "<img", "<b>", "<i>", "<u>"] {
+        assert!(
+            !html.contains(tag) && html.contains(&tag.replace('<', "&lt;").replace('>', "&gt;")),
+            "{tag}"
+        );
+    }
+    assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["name"], BAIT);
+}
+
+#[tokio::test]
+async fn a_players_picture_is_in_the_report_of_those_who_saw_it() {
+    let mut club = started("orders").await;
+    let folder = tempfile::tempdir().unwrap();
+    let map = crate::render::picture::draw(&crate::engine::Picture::Hands(Vec::new())).unwrap();
+    std::fs::write(folder.path().join("map.png"), map).unwrap();
+    club.folder = folder.path().to_owned();
+    club.play("/orders write\n[Wessex Battalion]\n[A Company]\nfill Take the hill.").await;
+    club.play("/orders map picture:map.png\n/umpire deadline time:1 hour\nwait 1h").await;
+    let has_map = |(_, html): (String, String)| html.contains("src=\"data:image/png;base64,iVBOR");
+    assert!(has_map(export(&mut club, "ann").await) && !has_map(export(&mut club, "bob").await));
+}
+
+#[tokio::test]
+async fn a_long_game_comes_in_parts_that_fit_and_verify_together() {
+    let mut club = started("cards").await;
+    club.play("/umpire deadline time:1 hour\nwait 4h").await;
+    let (digest, asker) = (end(&mut club).await, club.person("ann").id);
+    let (game, log) = stored(&club).await;
+    let part = |log, part, room| Record::new(&game, log, asker).into_part(part, room);
+
+    let parts = part(&log, 1, 2000).unwrap().parts() as i64;
+    assert!(parts > 2 && part(&log, parts + 1, 2000).is_err() && part(&log, 0, 2000).is_err());
+    let file = |number| (String::new(), part(&log, number, 2000).unwrap().json().unwrap().into());
+    let files: Vec<_> = (1..=parts).rev().map(file).collect();
+    verify(&files, Some(&digest)).unwrap();
+    assert!(verify(&files[1..], None).unwrap_err().to_string().contains("Give each once"));
+
+    // Quotes are what grows most in both files.
+    let mut wordy = log[3].clone();
+    wordy.notices[0].text = "\"".repeat(50_000).into();
+    let long = vec![wordy; 25];
+    let first = part(&long, 1, LOG_ROOM).unwrap();
+    assert_eq!(first.parts(), 3);
+    assert!(first.html(Pictures::new()).len().max(first.json().unwrap().len()) < LOG_ROOM + 50_000);
+}

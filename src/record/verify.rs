@@ -101,7 +101,7 @@ fn read(bytes: &[u8]) -> Result<Evidence> {
     #[derive(Deserialize)]
     struct Label {
         format: Option<String>,
-        version: Option<u32>,
+        version: Option<serde_json::Value>,
     }
     let text = decode_text(bytes).context(FOREIGN)?;
     let text = text.trim();
@@ -112,9 +112,9 @@ fn read(bytes: &[u8]) -> Result<Evidence> {
         Category::Syntax => anyhow!("this file is damaged: {error}"),
         _ => anyhow!(FOREIGN),
     })?;
-    let (Some(FORMAT), Some(version)) = (label.format.as_deref(), label.version) else {
-        bail!(FOREIGN)
-    };
+    ensure!(label.format.as_deref() == Some(FORMAT), "{FOREIGN}");
+    let version = label.version.and_then(|version| version.as_u64());
+    let version = version.context("this file is damaged: its version is not a whole number")?;
     ensure!(version <= VERSION, "this record is of version {version}, and needs a newer Galloper");
     serde_json::from_str(text).map_err(|error| match error.to_string().contains("enum Draw") {
         true => anyhow!("this file is damaged: the draw on line {} is unreadable", error.line()),

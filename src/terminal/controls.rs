@@ -63,18 +63,23 @@ impl<'a> Control<'a> {
         };
         let words: Vec<&str> = label.split_whitespace().collect();
         let (lower, typed_lower) = (label.to_lowercase(), typed.to_lowercase());
-        let typed = fold(typed);
+        let typed = signed(typed);
         let runs_from = |start: usize| {
-            (start..words.len()).any(|end| fold(&words[start..=end].join(" ")) == typed)
+            (start..words.len()).any(|end| signed(&words[start..=end].join(" ")) == typed)
         };
         let fits = [
             (Fit::Exact, lower.replace('−', "-") == typed_lower.replace('−', "-")),
-            (Fit::Alike, fold(label) == typed || in_menu.is_some_and(|it| fold(&it) == typed)),
+            (Fit::Alike, signed(label) == typed || in_menu.is_some_and(|it| signed(&it) == typed)),
             (Fit::Opening, runs_from(0)),
             (Fit::Part, (1..words.len()).any(runs_from)),
         ];
         fits.into_iter().find_map(|(fit, fits)| fits.then_some(fit))
     }
+}
+
+/// Folded, but `Extra CP: -1` stays apart from `Extra CP: +1`.
+fn signed(words: &str) -> String {
+    fold(&words.split_whitespace().map(fold).collect::<Vec<_>>().join(" ").replace('-', "minus"))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,6 +5,7 @@ mod controls;
 mod expect;
 #[cfg(test)]
 mod manual;
+mod looking;
 mod play;
 mod print;
 mod screen;

@@ -5,13 +5,14 @@ use super::controls::{Control, controls, of_row};
 use super::screen::{Posted, Sight};
 use crate::engine::Text;
 use crate::engine::text::Span;
-use crate::engine::words::count;
 use crate::render::{Message, Row, Style};
 use crate::store::{ChannelId, Destination, MessageId};
 
 const WIDTH: usize = 100;
 /// The menu of rare commands that is on every panel. Its notes would bury the rest.
 const MORE: &str = "More";
+/// Items whose notes are no longer than this share a line.
+const SHORT_NOTE: usize = 20;
 const INDENT: &str = "    ";
 
 /// A control that can be tapped by its number.
@@ -122,17 +123,13 @@ impl Printer<'_> {
         let mut parts = match row {
             Row::Buttons(_) => Vec::new(),
             Row::People { hint, .. } => vec![plain(&format!("{hint}: type @name"))],
-            Row::Menu(menu) if menu.max == 1 => vec![plain(&format!("{}:", menu.hint))],
-            Row::Menu(menu) => {
-                vec![plain(&format!(
-                    "{} ({} to {}):",
-                    menu.hint,
-                    menu.min,
-                    count(menu.max, "item")
-                ))]
+            Row::Menu(menu) if menu.items.iter().all(|it| it.label.starts_with(&menu.hint)) => {
+                Vec::new()
             }
+            Row::Menu(menu) if menu.max == 1 => vec![plain(&format!("{}:", menu.hint))],
+            Row::Menu(menu) => vec![plain(&format!("{} (together):", menu.hint))],
         };
-        let mut has_notes = false;
+        let mut has_long_notes = false;
         for (at, control) in of_row(row).into_iter().enumerate() {
             let number = own_number(control).unwrap_or_else(|| self.next_number());
             self.page.numbered.push(Numbered { number, message, place: *place });
@@ -146,7 +143,7 @@ impl Printer<'_> {
                     part += if item.ticked { " (on)" } else { "" };
                     if !item.note.is_empty() && menu.hint != MORE {
                         part += &format!(" {}", plain(&item.note));
-                        has_notes = true;
+                        has_long_notes |= item.note.chars().count() > SHORT_NOTE;
                     }
                 }
                 (_, Row::Buttons(buttons)) if buttons[at].style == Style::On => part += " (on)",
@@ -154,7 +151,7 @@ impl Printer<'_> {
             }
             parts.push(part);
         }
-        for line in flow(parts, if has_notes { 0 } else { WIDTH - INDENT.len() }) {
+        for line in flow(parts, if has_long_notes { 0 } else { WIDTH - INDENT.len() }) {
             self.line(self.paint("33", &line));
         }
     }

@@ -133,7 +133,7 @@ impl Quoted {
         let (mut line, mut quotations) = (String::new(), Vec::new());
         for (place, part) in text.replace(Self::MARK, "").split(QUOTES).enumerate() {
             if place % 2 == 0 {
-                line += &part.replace('\t', " ");
+                line += &part.replace(char::is_whitespace, " ");
             } else {
                 line += &format!("{0}{1}{0}", Self::MARK, quotations.len());
                 quotations.push(part.trim_matches('\n').to_owned());

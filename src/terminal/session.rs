@@ -8,15 +8,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cast::Cast;
-use super::expect::{Expectation, Test};
-use super::print::{self, Numbered};
+use super::print::Numbered;
 use super::screen::{SharedScreen, Sight};
 use super::script::{Line, Step};
 use super::{HELP, typing};
 use crate::config::Config;
 use crate::courier::Courier;
 use crate::engine::{Refusal, User, UserId};
-use crate::render::{Form, Message, picture};
+use crate::render::{Form, Message};
 use crate::service::{Input, Reply, Request, Service, World};
 use crate::store::{ChannelId, Destination, MessageId, Store};
 
@@ -265,79 +264,5 @@ impl Session {
         *world.rig() = self.service.world.rig().clone();
         self.service =
             Arc::new(Service::new(self.service.store.clone(), self.config.clone(), world));
-    }
-
-    fn check(&mut self, expectation: &Expectation) -> Result<()> {
-        let here = self.here();
-        let screen = self.screen.lock();
-        match expectation {
-            Expectation::Refused(words) => {
-                let refusal = screen.last_burst().iter().find(|it| it.posted.message.refuses);
-                let refusal = refusal.context("nothing was refused")?;
-                ensure!(words.are_in(&refusal.posted), "it was refused in other words");
-            }
-            Expectation::Board { shows, words } => {
-                let board = &screen.card(here).context("there is no board here")?;
-                ensure!(words.are_in(board) == *shows, "the board reads:\n{}", board.words());
-            }
-            Expectation::People { who, test, holds } => {
-                let is_of_all_time = matches!(test, Test::EverSaw(_));
-                let sights = if is_of_all_time { &screen.sights } else { screen.last_burst() };
-                who.check(test, *holds, sights, &self.cast)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn print(&mut self, sights: &[Sight]) -> String {
-        let page = print::page(sights, &self.cast, self.colour);
-        if !page.numbered.is_empty() {
-            self.numbered = page.numbered;
-        }
-        page.lines.iter().map(|line| format!("{line}\n")).collect()
-    }
-
-    /// What the last thing that was done brought, with nothing left out.
-    pub fn last_in_full(&self) -> String {
-        let mut sights = self.screen.lock().last_burst().to_vec();
-        sights.iter_mut().for_each(|sight| sight.before = None);
-        print::page(&sights, &self.cast, false).lines.join("\n")
-    }
-
-    fn look(&mut self) -> String {
-        let mut places = vec![self.here(), Destination::User(self.user().id)];
-        places.dedup();
-        let cards = places.into_iter().filter_map(|at| self.screen.lock().card(at).cloned());
-        let sights = cards.map(|posted| Sight { posted, before: None, is_edit: false });
-        match &sights.collect::<Vec<_>>()[..] {
-            [] => "  There is no board here. /game new opens one.\n".to_owned(),
-            sights => self.print(sights),
-        }
-    }
-
-    /// Writes out the last files or picture that the speaker was shown.
-    fn save(&mut self, folder: &str) -> Result<String> {
-        let (user, folder) = (self.user().id, PathBuf::from(folder));
-        let screen = self.screen.lock();
-        let his = |it: &&Sight| it.posted.is_seen_by(Some(user));
-        let with_files = screen.last_burst().iter().filter(his).map(|it| &it.posted.message);
-        let mut files: Vec<(String, Vec<u8>)> = with_files
-            .flat_map(|message| &message.files)
-            .map(|file| (file.name.clone(), file.text.clone().into_bytes()))
-            .collect();
-        if files.is_empty() {
-            let mut pictures = screen.sights.iter().filter(his).rev();
-            let last = pictures.find_map(|sight| sight.posted.message.picture.as_ref());
-            let last = last.context("there is no file or picture to save")?;
-            files.push((picture::file_name(last), picture::draw(last)?));
-        }
-        let mut saved = String::new();
-        for (name, bytes) in files {
-            let path = folder.join(name.replace(['/', '\\'], "-"));
-            let written = std::fs::create_dir_all(&folder).and(std::fs::write(&path, bytes));
-            written.with_context(|| format!("cannot write {}", path.display()))?;
-            saved += &format!("  Saved {}\n", path.display());
-        }
-        Ok(saved)
     }
 }

@@ -110,3 +110,31 @@ fn a_broken_settings_file_is_not_quoted() {
         "{said:?}"
     );
 }
+
+#[test]
+fn a_hosts_folder_overrides_the_sample_armies() {
+    let armies = "Rome\n- Scipio, chief\n-- Hastati\nCarthage\n- Hannibal, chief\n-- Elephants";
+    let desk = Desk::new().with("own/cards/armies.txt", armies);
+    let play = |desk: &Desk| desk.fed(&["play"], "/game new system:cards\n");
+    assert!(play(&desk).unwrap().contains("Wellington"));
+
+    let desk = desk.with(".env", "GALLOPER_CONFIG=own");
+    assert!(play(&desk).is_ok_and(|it| it.contains("Hannibal") && !it.contains("Wellington")));
+
+    let desk = desk.with("own/cards/armies.txt", armies.replace("chief", "cheif"));
+    let said = desk.run(&["play"]).unwrap_err();
+    assert!(said.contains("own/cards/armies.txt: Line 2"), "{said}");
+}
+
+#[test]
+fn a_played_game_is_saved_and_verified() {
+    let script = "/game new system:cards name:Ligny\r\n/game join\r\nbob> /game join\r\n\
+        ann> /game start\r\n/cards check\r\n/game end\r\n1\r\n/game export\r\nsave\r\n";
+    let desk = Desk::new().with("game.txt", script);
+    let play = |seed| desk.run(&["play", "game.txt", "--seed", seed]).unwrap();
+    assert_ne!(play("2"), play("3"));
+    assert_eq!(play("3"), play("3"));
+    assert!(desk.run(&["verify", "ligny.json"]).unwrap().contains("3 rolls and 1 shuffle"));
+    assert!(desk.run(&["verify", "ligny.json", "--digest", &"0".repeat(64)]).is_err());
+    assert!(desk.run(&["verify", "ligny.html"]).unwrap_err().contains("not a Galloper record"));
+}
