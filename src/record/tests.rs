@@ -213,7 +213,8 @@ async fn html_in_a_name_or_an_order_stays_text() {
          bob> /game join
          ann> /game start
          /orders write text:<u>Advance
-         [<i>Foy]"
+         [<i>Foy]
+         fill"
     ))
     .await;
     end(&mut club).await;
@@ -235,7 +236,7 @@ async fn a_players_picture_is_in_the_report_of_those_who_saw_it() {
     std::fs::write(folder.path().join("map.png"), map).unwrap();
     club.folder = folder.path().to_owned();
     club.play("/orders write\n[Wessex Battalion]\n[A Company]\nfill Take the hill.").await;
-    club.play("/orders map picture:map.png\n/umpire deadline time:1 hour\nwait 1h").await;
+    club.play("/orders map picture:map.png\n/umpire deadline time:1 hour\nwait 2h").await;
     let has_map = |(_, html): (String, String)| html.contains("src=\"data:image/png;base64,iVBOR");
     assert!(has_map(export(&mut club, "ann").await) && !has_map(export(&mut club, "bob").await));
 }

@@ -112,6 +112,15 @@ impl Screen {
         there.find(|posted| posted.message.title.is_some())
     }
 
+    /// If the answer just given is his panel, has it printed as a change to the one in his DMs.
+    pub fn compare_with_hand(&mut self, person: UserId) {
+        let hand = self.card(Destination::User(person)).map(|posted| posted.message.clone());
+        if let Some(sight) = self.sights.last_mut().filter(|sight| sight.posted.only.is_some()) {
+            let hand = hand.filter(|hand| hand.title == sight.posted.message.title);
+            sight.before = sight.before.take().or(hand);
+        }
+    }
+
     /// Where a person looks for a button: first his last answer, then whatever changed last.
     /// His earlier private answers are left out, as they have scrolled away.
     pub fn in_reach(&self, person: UserId, at: Destination) -> Vec<&Posted> {

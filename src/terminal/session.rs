@@ -193,6 +193,9 @@ impl Session {
         self.last_inputs.insert(user, (request.input.clone(), origin));
         let reply = self.service.answer(&request).await;
         self.show(reply, user, origin)?;
+        if !matches!(request.input, Input::Command { command: "hand", .. }) {
+            self.screen.lock().compare_with_hand(user);
+        }
         self.deliver().await
     }
 
