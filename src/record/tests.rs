@@ -229,16 +229,19 @@ async fn html_in_a_name_or_an_order_stays_text() {
 }
 
 #[tokio::test]
-async fn a_players_picture_is_in_the_report_of_those_who_saw_it() {
+async fn a_players_picture_is_in_the_report_once_it_is_open() {
     let mut club = started("orders").await;
     let folder = tempfile::tempdir().unwrap();
     let map = crate::render::picture::draw(&crate::engine::Picture::Hands(Vec::new())).unwrap();
     std::fs::write(folder.path().join("map.png"), map).unwrap();
     club.folder = folder.path().to_owned();
     club.play("/orders write\n[Wessex Battalion]\n[A Company]\nfill Take the hill.").await;
-    club.play("/orders map picture:map.png\n/umpire deadline time:1 hour\nwait 2h").await;
+    club.play("/orders map picture:map.png").await;
     let has_map = |(_, html): (String, String)| html.contains("src=\"data:image/png;base64,iVBOR");
-    assert!(has_map(export(&mut club, "ann").await) && !has_map(export(&mut club, "bob").await));
+    club.play("/umpire deadline time:1 hour\nwait 1h").await;
+    assert!(!has_map(export(&mut club, "bob").await));
+    end(&mut club).await;
+    assert!(has_map(export(&mut club, "bob").await));
 }
 
 #[tokio::test]
