@@ -3,9 +3,9 @@
 mod cast;
 mod controls;
 mod expect;
+mod looking;
 #[cfg(test)]
 mod manual;
-mod looking;
 mod play;
 mod print;
 mod screen;
