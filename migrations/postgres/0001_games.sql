@@ -28,7 +28,9 @@ CREATE TABLE log (
     entry TEXT NOT NULL,
     -- The battle as it stood before this entry, while it can still be restored.
     save TEXT,
-    opens_turn BIGINT NOT NULL,
+    -- The turn that this entry began, and the battle as that turn found it.
+    opens_turn BIGINT,
+    turn_save TEXT,
     PRIMARY KEY (game_id, number)
 );
 

@@ -88,6 +88,7 @@ impl Campaign {
         let (state, name) = (game.state(), &self.name);
         ensure!(state.system == self.system, "{name} is played with /{}.", self.system);
         for side in &state.setup.roster.sides {
+            self.is_free(side)?;
             ensure!(
                 self.army(side).is_none(),
                 "{name} has an army called {side} already, and this game would overwrite its \
@@ -152,7 +153,7 @@ impl Campaign {
         standings
     }
 
-    fn army(&self, name: &str) -> Option<usize> {
+    pub fn army(&self, name: &str) -> Option<usize> {
         self.armies.iter().position(|army| fold(name_of(army)) == fold(name))
     }
 

@@ -28,10 +28,10 @@ pub enum Order {
         adopts: bool,
     },
     Link(usize),
-    /// With no roster, the sample armies.
+    /// Sample armies make up any that are lacking.
     Battle {
         campaign: usize,
-        roster: Option<Roster>,
+        armies: Vec<Roster>,
     },
     Result {
         campaign: usize,
@@ -126,7 +126,7 @@ fn battle(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
         if let Some(first) = fighting {
             refuse!("The armies are saved when a battle ends, and {} has not.", first.name);
         }
-        return Ok(Order::Battle { campaign: place, roster: None });
+        return Ok(Order::Battle { campaign: place, armies: campaign.armies.clone() });
     }
     let each = |army| Choice::new(army, name_of(army)).unless(campaign.is_free(name_of(army)));
     let armies = match &campaign.armies[..] {
@@ -138,8 +138,7 @@ fn battle(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
             ask.many("armies", "Which armies meet?", all.iter().map(each), 2..=all.len(), vec![])?
         }
     };
-    let roster = Roster::of_armies(armies.into_iter().cloned())?;
-    Ok(Order::Battle { campaign: place, roster: Some(roster) })
+    Ok(Order::Battle { campaign: place, armies: armies.into_iter().cloned().collect() })
 }
 
 fn link(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {

@@ -33,6 +33,8 @@ pub struct Pace {
     /// The battle's moment that `waits` belong to.
     moment: String,
     waits: Vec<Waiting>,
+    /// Time-outs since anybody was seen to act.
+    unanswered: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,7 +53,7 @@ struct Waiting {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Clock {
-    /// An outage that began earlier costs him nothing, or has been made good.
+    /// Any outage until then cost him nothing, or has been made good.
     since: i64,
     due: i64,
     reminded: bool,
@@ -106,8 +108,8 @@ impl Game {
     pub fn make_good(&mut self, outages: &[Outage]) {
         for clock in self.state.pace.waits.iter_mut().flat_map(|wait| &mut wait.clock) {
             for outage in outages {
-                if clock.since <= outage.from {
-                    clock.due += outage.to - outage.from;
+                if clock.since < outage.to {
+                    clock.due += outage.to - outage.from.max(clock.since);
                     clock.since = outage.to;
                 }
             }
@@ -145,11 +147,15 @@ impl Game {
                     people.person_mut(*player).missed += 1;
                 }
             }
-            let mut bound = people.players().into_iter().filter(|&p| Some(p) != people.keeper);
-            if bound.all(|player| people.person(player).missed >= MISSES_TO_PAUSE) {
-                game.state.pace.paused = Some(Paused::Idle);
-                doing
-                    .tell("Everyone has timed out twice, so the game pauses. Any move resumes it.");
+            let mut bound = people.players();
+            bound.retain(|&player| Some(player) != people.keeper);
+            let pace = &mut game.state.pace;
+            pace.unanswered += 1;
+            // Whoever leaves all to his standing instructions never misses a deadline.
+            let deserted = pace.unanswered >= 2 * MISSES_TO_PAUSE * bound.len() as u32;
+            if deserted || bound.iter().all(|&it| people.person(it).missed >= MISSES_TO_PAUSE) {
+                pace.paused = Some(Paused::Idle);
+                doing.tell("Nobody is playing, so the game pauses. Any move resumes it.");
             }
             Ok(())
         })?;
@@ -224,9 +230,11 @@ impl Game {
         self.state.pace.waits.iter_mut().for_each(|wait| wait.clock = None);
     }
 
-    /// Somebody has come back to a game that paused itself.
-    pub(super) fn wake(&mut self) {
-        self.state.pace.paused.take_if(|paused| *paused == Paused::Idle);
+    /// Somebody has been seen to act. A move of his also wakes a game that paused itself.
+    pub(super) fn note_presence(&mut self, player: Player, moved: bool) {
+        self.state.people.person_mut(player).missed = 0;
+        self.state.pace.unanswered = 0;
+        self.state.pace.paused.take_if(|paused| moved && *paused == Paused::Idle);
     }
 
     pub(super) fn set_deadline(&mut self, by: Player, allowance: Option<i64>, doing: &mut Doing) {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::history::{Entry, Past, Play, Undo};
+use super::history::{Entry, Past, Play, Save, Undo};
 use super::people::Holder;
 use super::{Game, Paused, Stage};
 use crate::engine::rules::{Change, Failure};
@@ -55,9 +55,8 @@ pub enum Deed {
     Keeper(Option<Player>),
     Pause(bool),
     Peek(Holder),
-    /// To just before this entry of the log.
     Rewind {
-        number: u32,
+        save: Save,
         to: String,
     },
 }
@@ -79,9 +78,9 @@ pub struct Done {
     pub entry: Entry,
     /// The battle as it was, if this entry can be undone or rewound.
     pub save: Option<Box<RawValue>>,
-    /// That save is a turn's start, and is kept for good.
-    pub opens_turn: bool,
-    /// The other saves of these entries are no longer needed.
+    /// The turn that it began, and the battle as that turn found it, which is kept for good.
+    pub opens_turn: Option<(u32, Box<RawValue>)>,
+    /// The saves of these entries are no longer needed.
     pub expired: Option<(u32, u32)>,
     /// Somebody new is awaited.
     pub hands_over: bool,
@@ -144,8 +143,7 @@ impl Game {
                 Deed::Peek(holder) => game.peek(by, holder, doing),
                 Deed::Rewind { to, .. } => game.rewind(by, &to, doing)?,
             }
-            let person = game.state.people.person_mut(by);
-            (person.acts, person.missed) = (person.acts + 1, 0);
+            game.state.people.person_mut(by).acts += 1;
             Ok(())
         })
     }
@@ -188,7 +186,6 @@ impl Game {
         }
         doing.add(outcome);
         doing.play = Some(Play { actor, action });
-        self.wake();
         Ok(())
     }
 
@@ -215,7 +212,8 @@ impl Game {
         occasion: Occasion,
         deed: impl FnOnce(&mut Self, &mut Doing) -> Result<(), Failure>,
     ) -> Result<Done, Failure> {
-        let stage = self.stage();
+        let (stage, awaited, restorations) =
+            (self.stage(), self.awaited(), self.state.history.restorations);
         let turn_before = self.battle().map(|battle| battle.turn());
         let (outcome, edition) = (Outcome::default(), self.state.board_edition);
         let mut doing = Doing { occasion, outcome, fought: false, play: None, undo: Undo::Barred };
@@ -241,9 +239,17 @@ impl Game {
                 self.recall_board();
             }
         }
-        let hands_over = self.settle(by, occasion.now);
+        // A quiet action must not show in the clocks either.
+        if let Some(by) = by.filter(|_| entry.is_public() || self.awaited() != awaited) {
+            self.note_presence(by, entry.play.is_some());
+        }
+        let turn = self.battle().map(|battle| battle.turn());
+        let new_turn = turn > turn_before && self.state.history.restorations == restorations;
         Ok(Done {
-            hands_over,
+            opens_turn: turn
+                .filter(|_| new_turn)
+                .and_then(|n| Some((n, self.state.battle.clone()?))),
+            hands_over: self.settle(by, occasion.now),
             changes_stage: self.stage() != stage,
             ..self.state.history.enter(entry, save, undo)
         })

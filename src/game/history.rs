@@ -45,15 +45,24 @@ pub struct Play {
     pub action: Value,
 }
 
-/// An entry whose save is still kept.
+/// A saved battle, by the number of the entry that holds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Save {
+    Before(u32),
+    /// As the turn that this entry began found it, before any secret choice.
+    TurnOpenedBy(u32),
+}
+
+/// An entry that holds a save.
 #[derive(Clone, Debug)]
 pub struct Mark {
     pub number: u32,
-    pub entry: Entry,
-    pub opens_turn: bool,
+    /// The entry itself, while the battle before it is kept.
+    pub entry: Option<Entry>,
+    pub opens_turn: Option<u32>,
 }
 
-/// The battle as it stood before an entry.
+/// What a [`Save`] holds.
 pub struct Past {
     pub save: Box<RawValue>,
     /// For an undo: that entry, and all since.
@@ -68,8 +77,6 @@ pub(super) struct History {
     undoer: Option<Player>,
     /// The entries that have a save.
     saved: VecDeque<u32>,
-    /// The last turn whose start was saved.
-    turn: Option<u32>,
     /// Undos and rewinds so far.
     pub restorations: u32,
 }
@@ -106,9 +113,8 @@ impl History {
         self.entries += 1;
         let number = self.entries;
         let save = save.filter(|_| entry.is_public());
-        let (mut opens_turn, mut expired) = (false, None);
+        let mut expired = None;
         if save.is_some() {
-            opens_turn = std::mem::replace(&mut self.turn, entry.turn) != entry.turn;
             self.saved.push_back(number);
             if self.saved.len() >= KEPT + DROPPED_TOGETHER {
                 expired = Some((self.saved[0], self.saved[DROPPED_TOGETHER - 1]));
@@ -127,16 +133,24 @@ impl History {
             Undo::Spent => drop(self.undo.pop()),
         }
         self.undo.retain(|number| self.saved.contains(number));
-        Done { number, entry, save, opens_turn, expired, hands_over: false, changes_stage: false }
+        Done {
+            number,
+            entry,
+            save,
+            opens_turn: None,
+            expired,
+            hands_over: false,
+            changes_stage: false,
+        }
     }
 }
 
 impl Game {
-    /// The entry whose [`Past`] a deed needs, and whether it needs the entries since.
-    pub fn needs_past(&self, deed: &Deed) -> Option<(u32, bool)> {
+    /// The save that a deed needs, and whether it needs the entries since.
+    pub fn needs_past(&self, deed: &Deed) -> Option<(Save, bool)> {
         match deed {
-            Deed::Undo => Some((*self.state.history.undo.last()?, true)),
-            Deed::Rewind { number, .. } => Some((*number, false)),
+            Deed::Undo => Some((Save::Before(*self.state.history.undo.last()?), true)),
+            Deed::Rewind { save, .. } => Some((*save, false)),
             _ => None,
         }
     }

@@ -15,8 +15,17 @@ pub(super) fn ask_join(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Resul
     ensure!(game.stage() != Stage::Ended, "That game is over. /game new opens another.");
     let (people, roster) = (game.people(), &game.state.setup.roster);
     let me = people.find(user.id);
+    let is_his = |side: Side| me.is_some_and(|me| game.players_of(side).contains(&me));
+    let may_see = |side: Side| {
+        ensure!(
+            game.stage() == Stage::Lobby || is_his(side) || !game.sides().any(is_his),
+            "You play another side, and would see this one’s secrets. The umpire can still give \
+             you the seat, with /umpire seat."
+        );
+        Ok::<_, Refusal>(())
+    };
     let free = |seat: Seat| match people.seated.get(&seat) {
-        None => Ok(()),
+        None => may_see(game.side_of(seat)),
         Some(&player) => Err(Refusal(format!(
             "{} is played by {}. The umpire can hand a seat over, with /umpire seat.",
             game.seat_name(seat),
@@ -31,7 +40,7 @@ pub(super) fn ask_join(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Resul
     let has_room = |side: Side| {
         let full = game.vacancies(side).is_empty();
         ensure!(!full, "Every seat is taken. The umpire can hand one over, with /umpire seat.");
-        Ok::<_, Refusal>(())
+        may_see(side)
     };
     // Mid-game, vacant seats need a player even if their side has others.
     let wants_player = |side: Side| match game.stage() {
@@ -51,6 +60,11 @@ pub(super) fn ask_join(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Resul
         _ if ask.has("commander") && !ask.has("side") => None,
         Some(first) if !ask.has("side") && ask.draft.typed => Some(first),
         _ => {
+            // The reason that he is given is the first, so it should be about a side with room.
+            let roomy = game.sides().find(|&side| !game.vacancies(side).is_empty());
+            if !game.sides().any(|side| has_room(side).is_ok()) {
+                roomy.map(may_see).transpose()?;
+            }
             let sides = game.sides();
             let sides = sides.map(|s| Choice::new(s, &roster.sides[s.0]).unless(has_room(s)));
             Some(ask.choose("side", "Which side will you play?", sides)?)
@@ -164,7 +178,10 @@ impl Game {
         // Whoever is left with nothing on a side is off it.
         for side in self.sides().filter(|&side| self.vacancies(side).is_empty()).collect::<Vec<_>>()
         {
-            self.state.people.joined.retain(|(of, _)| *of != side);
+            let seated =
+                self.people().seated.iter().filter(|(seat, _)| self.side_of(**seat) == side);
+            let left: Vec<Player> = seated.map(|(_, player)| *player).collect();
+            self.state.people.joined.retain(|(of, player)| *of != side || left.contains(player));
         }
     }
 

@@ -21,7 +21,7 @@ pub(super) fn ask_roster(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
     let typed = match ask.file("file") {
         Some(file) => roster::decode(&file.bytes)?,
         None => {
-            let now = game.state.setup.roster.outline(about.traits);
+            let now = editable(visit).outline(about.traits);
             let now = if now.chars().count() <= LONGEST_TEXT { now } else { String::new() };
             let example = "French\n- Ney\n-- 1st Ligne";
             let field = Field::new("text", "Both armies, or only your own", example).value(now);
@@ -37,6 +37,16 @@ pub(super) fn ask_roster(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
     let (side, mut armies) = (side_meant(visit, &setup.roster)?, game.state.setup.roster.armies());
     armies[side.0] = setup.roster;
     Ok(Deed::Roster(Roster::of_armies(armies)?))
+}
+
+/// His own army alone once another has a player, whose changes his form would otherwise undo.
+fn editable(visit: &Visit) -> Roster {
+    let (game, roster) = (&visit.game, &visit.game.state.setup.roster);
+    let taken = game.sides().filter(|&side| !game.players_of(side).is_empty()).count();
+    match side_meant(visit, &Roster::default()) {
+        Ok(side) if taken > 1 => roster.armies().swap_remove(side.0),
+        _ => roster.clone(),
+    }
 }
 
 /// The side that a roster of one army replaces: its namesake, or else the sender's own.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::deed::Doing;
 use super::people::Holder;
-use super::{Deed, Game, Mark, Pace, Stage, Visit};
+use super::{Deed, Game, Mark, Pace, Save, Stage, Visit};
 use crate::engine::rules::{Change, Failure};
 use crate::engine::words::{clip, fold};
 use crate::engine::{
@@ -157,24 +157,29 @@ pub(super) fn ask_rewind(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
     visit.game.running()?;
     // None are loaded to see whether the tool is on offer.
     let Some(marks) = &visit.marks else {
-        return Ok(Deed::Rewind { number: 0, to: String::new() });
+        return Ok(Deed::Rewind { save: Save::Before(0), to: String::new() });
     };
-    ensure!(!marks.is_empty(), "Nothing has happened yet that could be taken back.");
-    let mut turns = BTreeSet::new();
-    let choices = marks.iter().rev().zip(1..).map(|(mark, back): (&Mark, usize)| {
-        let turn = mark.entry.turn.unwrap_or_default();
-        let headline = visit.game.named(&mark.entry.headline()).to_string();
-        let (label, to) = match mark.opens_turn && turns.insert(turn) {
-            true => (format!("Start of turn {turn}"), format!("the start of turn {turn}")),
-            false => (format!("{back} back"), format!("an earlier point of turn {turn}")),
-        };
-        Choice::new((mark.number, to, headline.clone()), label).note(format!("before: {headline}"))
-    });
-    let (number, to, headline) =
-        ask.choose("to", "Go back to where?", choices.collect::<Vec<_>>())?;
-    ask.note(format!("This and all since will be taken back: {}", clip(&headline, 300)));
+    let (mut turns, mut back, mut choices) = (BTreeSet::new(), 0, Vec::new());
+    for Mark { number, entry, opens_turn } in marks.iter().rev() {
+        if let Some(turn) = opens_turn.filter(|&turn| turns.insert(turn)) {
+            let to = (Save::TurnOpenedBy(*number), format!("the start of turn {turn}"), None);
+            choices.push(Choice::new(to, format!("Start of turn {turn}")));
+        }
+        if let Some(entry) = entry {
+            back += 1;
+            let headline = clip(&visit.game.named(&entry.headline()).to_string(), 300);
+            let to = format!("an earlier point of turn {}", entry.turn.unwrap_or_default());
+            let note = format!("before: {headline}");
+            let to = (Save::Before(*number), to, Some(headline));
+            choices.push(Choice::new(to, format!("{back} back")).note(note));
+        }
+    }
+    let (save, to, headline) = ask.choose("to", "Go back to where?", choices)?;
+    if let Some(headline) = headline {
+        ask.note(format!("This and all since will be taken back: {headline}"));
+    }
     ask.warn(format!("Rewind to {to}? Dice will be rolled afresh."), "Rewind")?;
-    Ok(Deed::Rewind { number, to })
+    Ok(Deed::Rewind { save, to })
 }
 
 impl Visit {

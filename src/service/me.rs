@@ -60,7 +60,7 @@ impl Service {
         }
         let mut db = self.store.read().await?;
         let (wishes, games) = (db.wishes(user.id).await?, games::games_of(&mut db, user.id).await?);
-        let mut message = games::list("Your games", &games, user.id, &call.link);
+        let mut message = games::list("Your games", &games, call, &call.link);
         if wishes.dms && wishes.dms_closed {
             let closed =
                 "Discord refused the last DM to you. Allow DMs from the server to be rung.";

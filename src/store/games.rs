@@ -51,9 +51,11 @@ impl Db {
         Ok(self.one::<Columns>(sql, params![channel]).await?.map(GameRow::from))
     }
 
-    /// The channel's open game, or else the last that ended.
+    /// The channel's open game, or else the last that was played.
     pub async fn latest_game(&mut self, channel: ChannelId) -> Result<Option<GameRow>> {
         let sql = "SELECT id, guild_id, channel_id, state FROM games WHERE channel_id = $1
+                AND (open_in IS NOT NULL
+                    OR EXISTS (SELECT 1 FROM log WHERE game_id = games.id AND opens_turn IS NOT NULL))
             ORDER BY id DESC LIMIT 1";
         Ok(self.one::<Columns>(sql, params![channel]).await?.map(GameRow::from))
     }
@@ -81,7 +83,8 @@ impl Db {
     pub async fn close_game(&mut self, id: GameId) -> Result<()> {
         self.run("UPDATE games SET open_in = NULL WHERE id = $1", params![id]).await?;
         self.run("DELETE FROM unsent WHERE game_id = $1", params![id]).await?;
-        let sql = "UPDATE log SET save = NULL WHERE game_id = $1 AND save IS NOT NULL";
+        let sql = "UPDATE log SET save = NULL, turn_save = NULL
+            WHERE game_id = $1 AND (save IS NOT NULL OR turn_save IS NOT NULL)";
         self.run(sql, params![id]).await.map(drop)
     }
 

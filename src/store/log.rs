@@ -4,7 +4,7 @@ use serde_json::value::RawValue;
 
 use super::db::params;
 use super::{Db, GameId, Result};
-use crate::game::{Done, Entry, Mark, Past};
+use crate::game::{Done, Entry, Mark, Past, Save};
 
 impl Db {
     /// False if this interaction has been logged before.
@@ -14,15 +14,16 @@ impl Db {
         interaction: Option<u64>,
         done: &Done,
     ) -> Result<bool> {
-        let sql = "INSERT INTO log (game_id, number, interaction_id, entry, save, opens_turn)
-            VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (interaction_id) DO NOTHING";
+        let sql =
+            "INSERT INTO log (game_id, number, interaction_id, entry, save, opens_turn, turn_save)
+            VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (interaction_id) DO NOTHING";
         let (entry, save) = (serde_json::to_string(&done.entry)?, done.save.as_deref());
         let (number, save) = (done.number, save.map(RawValue::get));
-        let row = params![game, number, interaction, &entry, save, done.opens_turn];
+        let (turn, turn_save) = done.opens_turn.as_ref().map(|(n, save)| (*n, save.get())).unzip();
+        let row = params![game, number, interaction, &entry, save, turn, turn_save];
         let added = self.run(sql, row).await? == 1;
         if let Some((first, last)) = done.expired.filter(|_| added) {
-            let sql = "UPDATE log SET save = NULL
-                WHERE game_id = $1 AND number BETWEEN $2 AND $3 AND opens_turn = 0";
+            let sql = "UPDATE log SET save = NULL WHERE game_id = $1 AND number BETWEEN $2 AND $3";
             self.run(sql, params![game, first, last]).await?;
         }
         Ok(added)
@@ -44,24 +45,33 @@ impl Db {
     }
 
     pub async fn marks(&mut self, game: GameId) -> Result<Vec<Mark>> {
-        let sql = "SELECT number, entry, opens_turn FROM log
-            WHERE game_id = $1 AND save IS NOT NULL ORDER BY number";
-        let rows: Vec<(i64, String, i64)> = self.all(sql, params![game]).await?;
-        let mark = |(number, entry, opens_turn): &(i64, String, i64)| {
-            let entry = serde_json::from_str(entry)?;
-            Ok(Mark { number: *number as u32, entry, opens_turn: *opens_turn != 0 })
+        let sql = "SELECT number, CASE WHEN save IS NOT NULL THEN entry END, opens_turn FROM log
+            WHERE game_id = $1 AND (save IS NOT NULL OR turn_save IS NOT NULL) ORDER BY number";
+        let rows: Vec<(i64, Option<String>, Option<i64>)> = self.all(sql, params![game]).await?;
+        let mark = |(number, entry, turn): (i64, Option<String>, Option<i64>)| {
+            let entry = entry.as_deref().map(serde_json::from_str).transpose()?;
+            Ok(Mark { number: number as u32, entry, opens_turn: turn.map(|turn| turn as u32) })
         };
-        rows.iter().map(mark).collect()
+        rows.into_iter().map(mark).collect()
     }
 
     pub async fn past(
         &mut self,
         game: GameId,
-        number: u32,
+        save: Save,
         with_entries: bool,
     ) -> Result<Option<Past>> {
-        let sql = "SELECT save FROM log WHERE game_id = $1 AND number = $2 AND save IS NOT NULL";
-        let Some((save,)) = self.one(sql, params![game, number]).await? else { return Ok(None) };
+        let (sql, number) = match save {
+            Save::Before(number) => {
+                ("SELECT save FROM log WHERE game_id = $1 AND number = $2", number)
+            }
+            Save::TurnOpenedBy(number) => {
+                ("SELECT turn_save FROM log WHERE game_id = $1 AND number = $2", number)
+            }
+        };
+        let Some((Some(save),)) = self.one(sql, params![game, number]).await? else {
+            return Ok(None);
+        };
         let entries = if with_entries { self.entries(game, number).await? } else { Vec::new() };
         Ok(Some(Past { save: RawValue::from_string(save)?, entries }))
     }

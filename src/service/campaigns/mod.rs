@@ -7,7 +7,7 @@ use super::games::{self, Home};
 use super::{Reply, Result, Service, Suggestion};
 use crate::campaign::verbs::{Office, Order, VERBS};
 use crate::campaign::{Verdict, name_of};
-use crate::engine::{Ask, Refusal, Text, refuse, strong, text};
+use crate::engine::{Ask, Refusal, Roster, Text, refuse, strong, text};
 use crate::game::Game;
 use crate::render::{Button, Message};
 use crate::store::{CampaignRow, Db, Destination, GameId, GuildId, Parcel};
@@ -81,14 +81,17 @@ impl Service {
                 news.extend(standings::of_armies(&row.campaign));
                 (row, news, Vec::new())
             }
-            Order::Battle { campaign, roster } => {
+            Order::Battle { campaign, mut armies } => {
                 let mut row = rows.swap_remove(campaign);
                 let Some(rules) = systems::find(&row.campaign.system) else {
                     refuse!("This campaign’s rules need a newer Galloper.")
                 };
                 let about = rules.about();
                 let mut setup = self.config.setup(about, self.config.text(about.sample))?;
-                setup.roster = roster.unwrap_or(setup.roster);
+                let mut samples = setup.roster.armies();
+                samples.retain(|sample| row.campaign.army(name_of(sample)).is_none());
+                armies.extend(samples.into_iter().take(2_usize.saturating_sub(armies.len())));
+                setup.roster = Roster::of_armies(armies)?;
                 setup.options.extend(row.campaign.options.clone());
                 let name =
                     format!("{}, battle {}", row.campaign.name, row.campaign.battles.len() + 1);

@@ -9,6 +9,9 @@ use crate::service::dialogue::{Call, Progress, picked};
 use crate::service::{Error, Reply, Result, Service, Suggestion};
 use crate::store::{Db, Parcel, Unsent};
 
+/// Unsent texts, for each person and verb.
+const MOST_KEPT: usize = 25;
+
 const STALE: &str = "The game had moved on, so that did nothing.";
 const KEPT: &str = "What you wrote is kept, and the form will open with it.";
 
@@ -42,7 +45,7 @@ impl Service {
             }
             Progress::Opens(mut form, ask) => {
                 let unsent = db.unsent(home.id, visit.user.id, &call.link.verb()).await?;
-                unsent.into_iter().for_each(|unsent| prefill(&mut form, unsent, &ask));
+                prefill(&mut form, &unsent, &ask);
                 return Ok(Reply::Form(form));
             }
             Progress::Stale if call.written().is_empty() => {
@@ -78,7 +81,7 @@ impl Service {
         ask: &Ask,
     ) -> Result<(Vec<Parcel>, Message)> {
         let past = match visit.game.needs_past(&deed) {
-            Some((number, with_entries)) => db.past(home.id, number, with_entries).await?,
+            Some((save, with_entries)) => db.past(home.id, save, with_entries).await?,
             None => None,
         };
         let peeked = if let Deed::Peek(holder) = deed { Some(holder) } else { None };
@@ -93,7 +96,11 @@ impl Service {
             db.add_picture(home.id, key, &upload.bytes).await?;
         }
         if !call.written().is_empty() {
-            db.drop_unsent(home.id, visit.user.id, &verb).await?;
+            let mut unsent = db.unsent(home.id, visit.user.id, &verb).await?;
+            if let Some(sent) = offered(&unsent, ask) {
+                unsent.remove(sent);
+                db.save_unsent(home.id, visit.user.id, &verb, &unsent).await?;
+            }
         }
 
         let actor = done.entry.play.as_ref().map(|play| play.actor.clone());
@@ -124,13 +131,17 @@ async fn load_marks(db: &mut Db, call: &Call<'_>, home: &Home, visit: &mut Visit
     Ok(())
 }
 
-fn prefill(form: &mut Form, unsent: Unsent, ask: &Ask) {
+/// Which of his kept texts this form opens with: the latest that was meant for the same.
+fn offered(unsent: &[Unsent], ask: &Ask) -> Option<usize> {
     let picked = picked(ask);
-    if unsent.picked.iter().all(|was| picked.contains(was)) {
-        for field in form.fields.iter_mut().filter(|field| !ask.has(field.arg)) {
-            if let Some((_, text)) = unsent.written.iter().find(|(arg, _)| arg == field.arg) {
-                field.value.clone_from(text);
-            }
+    unsent.iter().rposition(|it| it.is_for(&picked))
+}
+
+fn prefill(form: &mut Form, unsent: &[Unsent], ask: &Ask) {
+    let written = offered(unsent, ask).map_or(&[][..], |place| &unsent[place].written);
+    for field in form.fields.iter_mut().filter(|field| !ask.has(field.arg)) {
+        if let Some((_, text)) = written.iter().find(|(arg, _)| arg == field.arg) {
+            field.value.clone_from(text);
         }
     }
 }
@@ -160,9 +171,13 @@ async fn refused(
 }
 
 async fn keep(mut db: Db, call: &Call<'_>, home: &Home, picked: Vec<String>) -> Result<()> {
-    let unsent = Unsent { picked, written: call.written() };
-    if !unsent.written.is_empty() {
-        db.keep_unsent(home.id, call.request.user.id, &call.link.verb(), &unsent).await?;
+    let (user, verb, written) = (call.request.user.id, call.link.verb(), call.written());
+    if !written.is_empty() {
+        let mut unsent = db.unsent(home.id, user, &verb).await?;
+        unsent.retain(|earlier| earlier.picked != picked);
+        unsent.drain(..unsent.len().saturating_sub(MOST_KEPT - 1));
+        unsent.push(Unsent { picked, written });
+        db.save_unsent(home.id, user, &verb, &unsent).await?;
         db.commit().await?;
     }
     Ok(())

@@ -31,7 +31,7 @@ impl Service {
             let games = games_of(&mut db, user).await?;
             if games.len() > 1 {
                 let link = Link::new("game", &reading::LIST, 0);
-                return Ok(call.show(reading::list("Your games", &games, user, &link)));
+                return Ok(call.show(reading::list("Your games", &games, call, &link)));
             }
         }
         let (home, visit) = find(&mut db, call).await?;

@@ -2,8 +2,8 @@
 
 use super::{Home, board, find, games_of, load};
 use crate::engine::text::Span;
-use crate::engine::{Actor, Spec, Text, UserId, Values, strong, text};
-use crate::game::{Game, Stage, Visit};
+use crate::engine::{Actor, Spec, Text, Values, strong, text};
+use crate::game::{Game, Holder, Stage, Visit, verbs};
 use crate::render::pages::pages;
 use crate::render::{Button, Message};
 use crate::service::dialogue::{Call, Link, pager};
@@ -37,18 +37,19 @@ impl Service {
             return Ok(call.show(list(
                 "Your games",
                 &games_of(&mut db, user).await?,
-                user,
+                call,
                 &call.link,
             )));
         };
         let rows = db.open_games_in(guild).await?.into_iter();
         let games: Vec<_> = rows.filter_map(|row| load(row).ok()).collect();
-        Ok(call.show(list("Games on this server", &games, user, &call.link)))
+        Ok(call.show(list("Games on this server", &games, call, &call.link)))
     }
 }
 
 /// Of a game that is not his it gives only the system and the channel, which may be a private one.
-pub fn list(title: &str, games: &[(Home, Game)], user: UserId, link: &Link) -> Message {
+pub fn list(title: &str, games: &[(Home, Game)], call: &Call, link: &Link) -> Message {
+    let (user, place) = (call.request.user.id, &call.request.place);
     let pages = games.len().div_ceil(GAMES_A_PAGE);
     let page = link.page.min(pages.saturating_sub(1));
     let (mut lines, mut buttons) = (Vec::new(), Vec::new());
@@ -57,6 +58,11 @@ pub fn list(title: &str, games: &[(Home, Game)], user: UserId, link: &Link) -> M
         if !people.plays(user) && !people.is_umpire(user) {
             let stage = if game.stage() == Stage::Lobby { "a lobby" } else { "under way" };
             lines.push(text![game.rules.about().title, " in ", channel, format!(" · {stage}")]);
+            // Its own channel may have been deleted.
+            let end = home.link_to("game", verbs::GAME, "end").id();
+            buttons.extend(
+                place.manager.then(|| Button::new(end, format!("End {}", game.state().name))),
+            );
             continue;
         }
         let status = game.battle().map(|battle| battle.view(&Actor::default()).panel().status);
@@ -65,7 +71,7 @@ pub fn list(title: &str, games: &[(Home, Game)], user: UserId, link: &Link) -> M
         let mut line = text![strong(name), " in ", channel, format!(" · {status}")];
         let mut button = Button::new(home.panel_link().id(), name);
         if let Some(player) = people.find(user).filter(|&player| pace.awaits(player)) {
-            let due = pace.deadline(crate::game::Holder::Player(player));
+            let due = pace.deadline(Holder::Player(player));
             let due = due.map(|due| text![" by ", Span::Time(due)]).unwrap_or_default();
             line.push(text![" · ", strong("you are awaited"), due]);
             button = button.bright();
