@@ -19,7 +19,16 @@ async fn no_run_of_taps_breaks_a_game() {
         for round in 0..40 {
             let tapper = &mut crowd[[0, 1, 0, 1, 2][round % 5]];
             tapper.forgetful = 10;
-            tapper.look(&mut club).await;
+            // The umpire's tools lie too deep for chance alone to find each of them.
+            let opening = match round {
+                0 | 7 => "/umpire set",
+                2 | 10 => "/umpire skip",
+                5 | 12 => "/umpire rewind",
+                20.. if round % 3 == 0 => "/umpire tools",
+                _ => "/hand",
+            };
+            let seen = club.say(&format!("{}> {opening}", tapper.name)).await;
+            tapper.note(&mut club, seen);
             for _ in 0..10 {
                 tapper.tap(&mut club).await;
             }
