@@ -21,7 +21,7 @@ pub use about::{About, ConfigFile, GameOption, Setup, Values};
 pub use ask::{Ask, Choice, Field, Pause, Set, User, UserId};
 pub use context::{Context, Outcome, Rig};
 pub use notice::{Audience, Notice};
-pub use panel::{Panel, Section, Shortcut};
+pub use panel::{Panel, Shortcut};
 pub use picture::Picture;
 pub use refusal::Refusal;
 pub(crate) use refusal::{ensure, refuse};

@@ -6,8 +6,7 @@ use crate::campaign::{Campaign, Engagement, Tally, Verdict};
 use crate::engine::words::count;
 use crate::engine::{Ask, Text, strong, text};
 use crate::render::Message;
-use crate::render::pages::pages;
-use crate::service::dialogue::{Call, Link, pager};
+use crate::service::dialogue::{Call, Link, leaf};
 use crate::service::{Result, games};
 use crate::store::{Db, GameId};
 use crate::systems;
@@ -65,11 +64,8 @@ pub fn armies(campaign: &Campaign) -> Vec<Text> {
 }
 
 pub fn paged(call: &Call, ask: &Ask, campaign: &Campaign, lines: Vec<Text>) -> Message {
-    let mut pages = pages(lines, PAGE);
-    let page = call.link.page.min(pages.len() - 1);
     let link = Link { draft: ask.draft.clone(), ..Link::new(call.link.command, call.link.spec, 0) };
-    let (remark, turns) = pager(&link, page, pages.len());
-    let lines = pages.swap_remove(page).into_iter().chain(remark).collect();
+    let (lines, turns) = leaf(lines, PAGE, &link, call.link.page);
     Message::card(&campaign.name, lines).with_buttons(turns)
 }
 

@@ -8,7 +8,7 @@ use crate::engine::{Panel, Spec, Text, User, refuse, strong, text};
 use crate::render::message::limit;
 use crate::render::pages::{pages, width};
 use crate::render::{Button, Message, Row, markdown};
-use crate::service::dialogue::{Call, Link, pager};
+use crate::service::dialogue::{Call, Link, leaf};
 use crate::service::{Error, Reply, Result, Service, Surface};
 use crate::store::{ChannelId, Db, Destination};
 
@@ -87,10 +87,7 @@ impl Decks {
         let panel = view.hand();
         lines.extend(away.then(|| text!["In ", Span::Channel(self.channel.0)]));
         lines.extend(laid_out(&panel));
-        let mut pages = pages(lines, limit::CARD - SPARE);
-        let page = page.min(pages.len() - 1);
-        let (remark, turns) = pager(&self.link(&HAND), page, pages.len());
-        let lines = pages.swap_remove(page).into_iter().chain(remark).collect();
+        let (lines, turns) = leaf(lines, limit::CARD - SPARE, &self.link(&HAND), page);
 
         // In a DM, Discord's menu of people has nobody to pass to.
         let verbs = FROM_HAND.into_iter().filter(|&verb| !(away && verb == "pass"));

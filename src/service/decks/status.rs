@@ -3,9 +3,8 @@
 use super::hands::{HAND, SPARE, laid_out};
 use crate::engine::{Spec, ensure};
 use crate::render::message::limit;
-use crate::render::pages::pages;
 use crate::render::{Button, Message};
-use crate::service::dialogue::{Call, pager};
+use crate::service::dialogue::{Call, leaf};
 use crate::service::{Reply, Result, Service};
 
 pub const STATUS: Spec =
@@ -19,10 +18,12 @@ impl Service {
             !view.decks.is_empty(),
             "This channel has no deck. /deck draw or /deck new makes one."
         );
-        let mut pages = pages(laid_out(&view.status()), limit::CARD - SPARE);
-        let page = call.link.page.min(pages.len() - 1);
-        let (remark, mut others) = pager(&decks.link(&STATUS), page, pages.len());
-        let lines = pages.swap_remove(page).into_iter().chain(remark).collect();
+        let (lines, mut others) = leaf(
+            laid_out(&view.status()),
+            limit::CARD - SPARE,
+            &decks.link(&STATUS),
+            call.link.page,
+        );
 
         let holds = decks.holds(&call.request.user);
         others.extend(holds.then(|| Button::new(decks.link(&HAND).id(), HAND.label)));

@@ -6,6 +6,7 @@ use crate::engine::text::code;
 use crate::engine::words::some_of;
 use crate::engine::{Ask, Text, text};
 use crate::render::message::limit;
+use crate::render::pages::pages;
 use crate::render::{Button, Menu, MenuItem, Row, Style};
 
 /// More choices than this are a menu.
@@ -147,6 +148,14 @@ impl Controls {
         };
         shown.map(item).collect()
     }
+}
+
+/// One page of these lines, or the last if there are fewer, with buttons to its neighbours.
+pub fn leaf(lines: Vec<Text>, room: usize, link: &Link, page: usize) -> (Vec<Text>, Vec<Button>) {
+    let mut pages = pages(lines, room);
+    let page = page.min(pages.len() - 1);
+    let (remark, turns) = pager(link, page, pages.len());
+    (pages.swap_remove(page).into_iter().chain(remark).collect(), turns)
 }
 
 /// Says which page this is, with buttons to its neighbours. Nothing if there is one page.

@@ -10,7 +10,7 @@ mod suggest;
 use sha2::{Digest, Sha256};
 
 pub use self::call::Call;
-pub use self::controls::{Controls, pager};
+pub use self::controls::{Controls, leaf, pager};
 pub use self::link::{Intent, Link};
 use crate::engine::ask::{Answer, Control, Draft, Question};
 use crate::engine::words::clip;

@@ -7,11 +7,10 @@ use super::{BOARD, Home, LOG, load};
 use crate::engine::ask::Answer;
 use crate::engine::text::{Span, code};
 use crate::engine::words::{capital, some_of};
-use crate::engine::{Actor, Panel, Seat, Side, Text, Values, strong, text};
+use crate::engine::{Actor, GameOption, Panel, Seat, Side, Text, Values, strong, text};
 use crate::game::{Game, Holder, Pace, Paused, Stage, Visit, verbs};
-use crate::render::pages::pages;
-use crate::render::{Button, Message, Tone};
-use crate::service::dialogue::pager;
+use crate::render::{Button, Message, Style, Tone};
+use crate::service::dialogue::leaf;
 use crate::service::{Result, Service, Surface, commands, help};
 use crate::store::{Destination, GameId};
 
@@ -62,11 +61,13 @@ pub fn board(home: &Home, game: &Game, page: Option<usize>) -> Message {
             (lines, panel.picture, board_buttons(home, game, panel.decided))
         }
     };
-    let mut pages = pages(lines.iter().map(|line| game.named(line)).collect(), PAGE);
-    let page = page.unwrap_or_default().min(pages.len() - 1);
-    let (remark, turns) = pager(&home.link("game", &BOARD), page, pages.len());
+    let (lines, turns) = leaf(
+        lines.iter().map(|line| game.named(line)).collect(),
+        PAGE,
+        &home.link("game", &BOARD),
+        page.unwrap_or_default(),
+    );
     buttons.extend(turns);
-    let lines = pages.swap_remove(page).into_iter().chain(remark).collect();
     let message = Message { tone: tone(game), picture, ..Message::card(&game.state().name, lines) };
     message.with_buttons(buttons).distinct()
 }
@@ -82,7 +83,7 @@ pub fn lobby_panel(home: &Home, Visit { game, .. }: &Visit, mut lines: Vec<Text>
             .into(),
     });
     let mut buttons = join_buttons(home, game);
-    buttons.retain(|button| button.style == crate::render::Style::Bright);
+    buttons.retain(|button| button.style == Style::Bright);
     Message::card(&game.state().name, lines).with_buttons(buttons).distinct()
 }
 
@@ -179,9 +180,8 @@ fn lobby(game: &Game) -> Vec<Text> {
         lines.extend([game.line_up(side), game.seat_names(seats).into()]);
     }
     lines.push(Text::default());
-    let changed = |option: &&crate::engine::GameOption| {
-        state.setup.option(option.name).trim() != option.built_in().trim()
-    };
+    let changed =
+        |option: &&GameOption| state.setup.option(option.name).trim() != option.built_in().trim();
     lines.extend(about.options.iter().filter(changed).map(|option| game.option_line(option)));
     lines.push(match state.pace.allowance.map(Pace::spell) {
         Some(time) => format!("By post: you have {time} for each move.").into(),
@@ -234,7 +234,7 @@ fn lobby_buttons(home: &Home, game: &Game) -> Vec<Button> {
             let set = link("option").with("name", typed(option.name));
             let button =
                 Button::new(set.with("value", typed(if on { usual } else { other })).id(), label);
-            buttons.push(if on { button.style(crate::render::Style::On) } else { button });
+            buttons.push(if on { button.style(Style::On) } else { button });
         }
     }
     buttons.push(Button::new(help::link(about.id).id(), "How to play"));

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use futures::FutureExt;
 
 use super::{HAND, Home, load};
+use crate::engine::rules::Failure;
 use crate::engine::text::Span;
 use crate::engine::{Player, Rig, strong, text};
 use crate::game::{Game, Occasion, Outage};
@@ -79,11 +80,9 @@ impl Service {
         let done = match self.world.rigged(|rig| game.time_out(occasion(now, rig))) {
             Ok(done) => done,
             Err(error) => {
-                tracing::error!(
-                    game = id.0,
-                    refused = matches!(error, crate::engine::rules::Failure::Refused(_)),
-                    "a default failed"
-                );
+                // A refusal is written for a player, and may name his cards.
+                let cause = if let Failure::Broken(cause) = &error { cause } else { "a refusal" };
+                tracing::error!(game = id.0, cause, "a default could not be played");
                 game = Game::load(&before)?;
                 Some(game.stall(occasion(now, &mut Rig::default()))?)
             }

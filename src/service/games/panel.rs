@@ -8,8 +8,8 @@ use crate::engine::{Actor, Panel, Spec, Text, Weight};
 use crate::game::{Game, Holder, Stage, Visit, verbs};
 use crate::render::message::limit;
 use crate::render::pages::pages;
-use crate::render::{Button, Menu, MenuItem, Message, Row, Style, Tone};
-use crate::service::dialogue::{Call, Controls, Intent, Link, Opening, pager};
+use crate::render::{Button, Menu, MenuItem, Message, Row, Style, Tone, markdown};
+use crate::service::dialogue::{Call, Controls, Intent, Link, Opening, leaf};
 use crate::service::{Reply, Result, Service, help};
 
 pub const HAND: Spec =
@@ -78,12 +78,8 @@ pub fn private(home: &Home, visit: &Visit, notes: Vec<Text>, page: usize) -> Mes
     // What he is asked stands last on every page, next to its buttons.
     let named = |lines: Vec<Text>| lines.iter().map(|line| game.named(line)).collect::<Vec<_>>();
     let asked = pages(named(asked), PAGE / 3).swap_remove(0);
-    let room = PAGE - crate::render::markdown::lines(&asked).encode_utf16().count();
-    let mut pages = pages(named(lines), room);
-    let page = page.min(pages.len() - 1);
-    let (remark, turns) = pager(&home.panel_link(), page, pages.len());
-    let mut lines = pages.swap_remove(page);
-    lines.extend(remark);
+    let room = PAGE - markdown::lines(&asked).encode_utf16().count();
+    let (mut lines, turns) = leaf(named(lines), room, &home.panel_link(), page);
     lines.extend((!asked.is_empty()).then(Text::default).into_iter().chain(asked));
     choices.buttons.splice(0..0, turns);
 

@@ -4,9 +4,8 @@ use super::{Home, board, find, games_of, load};
 use crate::engine::text::Span;
 use crate::engine::{Actor, Spec, Text, Values, strong, text};
 use crate::game::{Game, Holder, Stage, Visit, verbs};
-use crate::render::pages::pages;
 use crate::render::{Button, Message};
-use crate::service::dialogue::{Call, Link, pager};
+use crate::service::dialogue::{Call, Link, leaf, pager};
 use crate::service::{Reply, Result, Service};
 
 pub const BOARD: Spec =
@@ -105,9 +104,7 @@ pub fn setup(home: &Home, game: &Game, link: &Link) -> Message {
         }
         lines.extend(lines.is_empty().then(|| "This system has no options.".into()));
     }
-    let mut pages = pages(lines, super::panel::PAGE);
-    let page = link.page.min(pages.len() - 1);
-    let (remark, turns) = pager(&home.link(link.command, link.spec), page, pages.len());
-    let lines = pages.swap_remove(page).into_iter().chain(remark).collect();
+    let (lines, turns) =
+        leaf(lines, super::panel::PAGE, &home.link(link.command, link.spec), link.page);
     Message::card(link.spec.label, lines).with_buttons(turns)
 }

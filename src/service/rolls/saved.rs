@@ -7,9 +7,8 @@ use crate::engine::text::code;
 use crate::engine::words::{clip, fold, nearest};
 use crate::engine::{Arg, ArgKind, Refusal, Spec, Text, ensure, refuse, strong, text};
 use crate::render::message::limit;
-use crate::render::pages::pages;
 use crate::render::{Button, Message};
-use crate::service::dialogue::{Call, Link, pager};
+use crate::service::dialogue::{Call, Link, leaf};
 use crate::service::{Reply, Result, Service};
 use crate::store::{Owner, SavedRoll};
 
@@ -137,10 +136,8 @@ impl Service {
             let example = code("/dice save name:musketry dice:10d6 4+");
             lines.push(text!["None yet. Try ", example, ", then ", code("/roll musketry"), "."]);
         }
-        let mut pages = pages(lines, limit::CARD - 100);
-        let page = call.link.page.min(pages.len() - 1);
-        let (remark, buttons) = pager(&Link::new("dice", &LIST, 0), page, pages.len());
-        let lines = pages.swap_remove(page).into_iter().chain(remark).collect();
+        let (lines, buttons) =
+            leaf(lines, limit::CARD - 100, &Link::new("dice", &LIST, 0), call.link.page);
         Ok(call.show(Message::card("Saved rolls", lines).with_buttons(buttons)))
     }
 }

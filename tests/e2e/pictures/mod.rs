@@ -86,9 +86,9 @@ fn has(message: &Message, label: &str) -> bool {
 }
 
 fn photograph(page: &str, picture: &Path) {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = tempfile::tempdir().expect("a folder for the page");
     let file = folder.path().join("page.html");
-    fs::write(&file, page).unwrap();
+    fs::write(&file, page).expect("the page is written");
     let chromium = |arguments: &[String]| {
         let mut command = Command::new("chromium");
         // Its sandbox cannot start in a container, and the page is our own.
@@ -104,7 +104,7 @@ fn photograph(page: &str, picture: &Path) {
     chromium(&[
         format!("--window-size={WIDTH},{}", height.expect("a title")),
         "--force-device-scale-factor=2".to_owned(),
-        format!("--screenshot={}", std::path::absolute(picture).unwrap().display()),
+        format!("--screenshot={}", std::path::absolute(picture).expect("a path").display()),
     ]);
     let squeezed =
         Command::new("pngquant").args(["--force", "--ext", ".png"]).arg(picture).status();
