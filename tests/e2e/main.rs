@@ -11,6 +11,7 @@ mod ordeal;
 mod pictures;
 mod player;
 mod program;
+mod record;
 mod refusals;
 mod scale;
 mod sealed;
