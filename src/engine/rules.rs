@@ -68,6 +68,7 @@ pub trait View: Send + Sync {
     fn panel(&self) -> Panel;
     /// Runs a verb's dialogue, and gives its action if the answers suffice.
     fn ask(&self, ask: &mut Ask) -> Result<Value, Pause>;
+    #[cfg(test)]
     fn json(&self) -> Value;
 }
 
@@ -172,6 +173,7 @@ impl<S: System> View for ViewOf<S> {
             .map_err(|_| Refusal::new("That action cannot be recorded.").into())
     }
 
+    #[cfg(test)]
     fn json(&self) -> Value {
         serde_json::to_value(&self.0).unwrap_or_default()
     }

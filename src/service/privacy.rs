@@ -82,6 +82,7 @@ impl Service {
             db.anonymise_queued(channel, user.id, &names).await?;
         }
         db.erase_user(user.id).await?;
+        self.forget_rolls_of(user.id);
         self.commit(db, parcels).await
     }
 

@@ -60,7 +60,7 @@ pub enum Reply {
     /// Its command line can be read by anyone, so never for a command that takes a secret.
     Public(Message),
     /// A private answer, then a word to the channel, for where the bot cannot post by itself.
-    Both { private: Message, public: Message },
+    Both { private: Message, public: Box<Message> },
     /// Replaces the message that was tapped.
     Update(Message),
     /// Never the reply to a form.

@@ -1,4 +1,4 @@
-//! Exporting and erasing the rolls and decks of one user or one server. An export holds nothing
+//! Exporting a user's rolls and cards, and erasing a user's or a server's. An export holds nothing
 //! that its reader may not see at the table.
 
 use serde_json::{Value, json};
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::db::params;
 use super::{Db, GuildId, Owner, Parcel, Result, Secret, Show, Subject};
 use crate::deck::table::Saved;
-use crate::engine::{User, UserId};
+use crate::engine::UserId;
 
 impl Db {
     pub async fn export_dice_of_user(&mut self, user: UserId) -> Result<Value> {
@@ -29,20 +29,6 @@ impl Db {
             "hidden_rolls": hidden,
             "cards_held": hands,
         }))
-    }
-
-    pub async fn export_dice_of_server(&mut self, guild: GuildId) -> Result<Value> {
-        let sql =
-            "SELECT channel_id, roll, revealed FROM hidden_rolls WHERE guild_id = $1 ORDER BY id";
-        let hidden = hidden(self.all(sql, params![guild]).await?, |_| false)?;
-        let nobody = User { id: UserId(0), name: String::new() };
-        let mut decks = Vec::new();
-        for (channel, state) in self.decks_in(guild).await? {
-            let seen = serde_json::from_str::<Saved>(&state)?.table.view(&nobody).decks;
-            decks.push(json!({ "channel": channel.0.to_string(), "decks": seen }));
-        }
-        let saved = self.saved_rolls(Owner::Server(guild)).await?;
-        Ok(json!({ "saved_rolls": saved, "hidden_rolls": hidden, "decks": decks }))
     }
 
     /// His cards are discarded face down. The caller queues the parcels, which take down his hands.

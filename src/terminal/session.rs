@@ -207,7 +207,7 @@ impl Session {
             (Reply::Public(message), _) => _ = screen.add(origin.at, None, message),
             (Reply::Both { private, public }, _) => {
                 screen.add(origin.at, Some(user), private);
-                screen.add(origin.at, None, public);
+                screen.add(origin.at, None, *public);
             }
             (Reply::Update(_), None) => bail!("the bot edited a message, but none was tapped"),
             (Reply::Update(message), Some((id, _))) => {

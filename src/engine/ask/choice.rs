@@ -115,7 +115,8 @@ pub(super) fn find_all(offers: &[Offer], typed: &str) -> Result<Vec<usize>, Refu
     let spaced = offers.iter().any(|offer| offer.label.contains(' '));
     let mut found = Vec::new();
     for name in typed.split(|letter| letter == ',' || letter == ';' || (letter == ' ' && !spaced)) {
-        if !name.trim().is_empty() && !(found.is_empty() && fold(name) == "none") {
+        let names_nothing = name.trim().is_empty() || (found.is_empty() && fold(name) == "none");
+        if !names_nothing {
             found.push(find(offers, name, &found)?);
         }
     }

@@ -6,7 +6,7 @@ use crate::engine::text::{Span, code};
 use crate::engine::words::{clip, count};
 use crate::engine::{Panel, Spec, Text, User, refuse, strong, text};
 use crate::render::message::limit;
-use crate::render::pages::{pages, width};
+use crate::render::pages::width;
 use crate::render::{Button, Message, Row, markdown};
 use crate::service::dialogue::{Call, Link, leaf};
 use crate::service::{Error, Reply, Result, Service, Surface};

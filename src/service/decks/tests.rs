@@ -58,16 +58,14 @@ async fn busy_club() -> (Club, GuildId) {
 
 #[tokio::test]
 async fn an_export_holds_only_what_its_reader_may_see() {
-    let (mut club, guild) = busy_club().await;
+    let (mut club, _) = busy_club().await;
     let ann = club.person("ann").id;
     let mut db = club.service.store.read().await.unwrap();
     let hers = db.export_dice_of_user(ann).await.unwrap().to_string();
-    let servers = db.export_dice_of_server(guild).await.unwrap().to_string();
     let found = |export: &str| {
         ["musketry", "weather", "[617]", "[858]", "K♦", "Q♠"].map(|words| export.contains(words))
     };
     assert_eq!(found(&hers), [true, false, true, false, true, false], "{hers}");
-    assert_eq!(found(&servers), [false, true, false, false, false, false], "{servers}");
 }
 
 #[tokio::test]
@@ -78,7 +76,9 @@ async fn erasing_a_user_loses_no_card_and_erasing_a_server_leaves_nothing() {
     let parcels = db.erase_dice_of_user(ann).await.unwrap();
     let left = db.export_dice_of_user(ann).await.unwrap();
     assert!(left.as_object().unwrap().values().all(|it| *it == serde_json::json!([])), "{left}");
-    assert!(!db.export_dice_of_server(guild).await.unwrap().to_string().contains("Ann"));
+    let stored = db.dump().await.unwrap();
+    let decks: Vec<&str> = stored.lines().filter(|row| row.starts_with("decks ")).collect();
+    assert!(!decks.is_empty() && decks.iter().all(|row| !row.contains("Ann")));
     club.service.commit(db, parcels).await.unwrap();
     club.service.forget_rolls_of(ann);
     let script = "bob> /deck status

@@ -116,7 +116,9 @@ pub fn sections(panel: &Panel) -> Vec<Text> {
 
 /// `Waiting for Ann (Ney) and Bob (Picton) to seal their orders.`
 pub fn waiting(game: &Game) -> Vec<Text> {
-    let mut groups: Vec<((String, Option<i64>), BTreeMap<Holder, Vec<Seat>>)> = Vec::new();
+    /// Those who are awaited for one reason, and by one time.
+    type Group = ((String, Option<i64>), BTreeMap<Holder, Vec<Seat>>);
+    let mut groups: Vec<Group> = Vec::new();
     for wait in game.awaited() {
         let holder = game.people().holder(wait.seat);
         let key = (wait.why, game.state().pace.deadline(holder));
@@ -127,7 +129,7 @@ pub fn waiting(game: &Game) -> Vec<Text> {
             holders.entry(holder).or_default().push(wait.seat);
         }
     }
-    let line = |((why, due), holders): ((String, Option<i64>), BTreeMap<Holder, Vec<Seat>>)| {
+    let line = |((why, due), holders): Group| {
         let who = holders.iter().map(|(holder, seats)| match holder {
             Holder::Player(_) => {
                 text![

@@ -84,7 +84,7 @@ impl Service {
             .with_buttons([&LOOK, &REVEAL].map(|spec| to(spec, id)));
         if !can_post(place) {
             self.commit(db, parcels).await?;
-            return Ok(Reply::Both { private, public });
+            return Ok(Reply::Both { private, public: Box::new(public) });
         }
         parcels.insert(0, Parcel::send(Destination::Channel(place.channel), public));
         self.commit(db, parcels).await?;
