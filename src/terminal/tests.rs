@@ -82,7 +82,7 @@ async fn a_script_fails_at_the_line_that_makes_no_sense_or_is_refused() {
         ("bob> /cards check\n= refused bananas", "in other words"),
         ("bob> [Finish]", "bob has no button"),
         ("ann> [Ligne]", "could be [1st Ligne] or [2nd Ligne]"),
-        ("ann> [Log] [Rewind]", "at most 1 item"),
+        ("ann> [Log] [How to play]", "at most 1 item"),
         ("ann> /hand\nbob> 1", "only ann can see that"),
         ("/gmae new", "Did you mean /game?"),
         ("/game new", "this needs system:"),
