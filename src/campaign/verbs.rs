@@ -2,7 +2,7 @@
 
 use super::{Campaign, MOST_CAMPAIGNS, Verdict, name_of};
 use crate::engine::rules::Rules;
-use crate::engine::words::{count, fold};
+use crate::engine::words::{count, fold, single_spaced};
 use crate::engine::{
     Arg, Ask, Choice, Field, Pause, Refusal, Roster, Spec, UserId, Verb, ensure, refuse,
 };
@@ -111,7 +111,7 @@ fn new(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
         }
     };
     let [name] = ask.form("New campaign", [Field::new("name", "Its name", "The Hundred Days")])?;
-    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name = single_spaced(&name);
     let taken = office.campaigns.iter().any(|(other, _)| fold(&other.name) == fold(&name));
     ensure!(!taken, "This server has a campaign called {name} already.");
     let adopts = adoptable.is_some_and(|here| here.about().id == rules.about().id);

@@ -84,6 +84,11 @@ pub fn some_of(items: impl IntoIterator<Item = impl Display>, most: usize) -> St
     all_of(items)
 }
 
+/// On one line, with one space between words and none around them.
+pub fn single_spaced(words: &str) -> String {
+    words.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// At most `most` characters, with an ellipsis where some were cut.
 pub fn clip(words: &str, most: usize) -> String {
     if words.chars().count() <= most {

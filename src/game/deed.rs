@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::history::{Entry, Past, Play, Save, Undo};
 use super::people::Holder;
-use super::{Game, Paused, Stage};
+use super::{Game, OVER, Paused, Stage};
 use crate::engine::rules::{Change, Failure};
 use crate::engine::{
     Actor, Audience, Context, Figure, Notice, Outcome, Player, Refusal, Rig, Roster, Seat, Side,
@@ -118,7 +118,7 @@ impl Game {
         deed: Deed,
         occasion: Occasion,
     ) -> Result<Done, Failure> {
-        ensure!(self.stage() != Stage::Ended, "That game is over. /game new opens another.");
+        ensure!(self.stage() != Stage::Ended, "{OVER}");
         let by = self.state.people.meet(user);
         let actor = self.actor(user.id);
         self.recording(Some(by), occasion, |game, doing| {

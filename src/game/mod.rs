@@ -25,6 +25,7 @@ use crate::systems;
 
 /// The version of [`State`] and of every system's state inside it.
 const FORMAT: u32 = 1;
+const OVER: &str = "That game is over. /game new opens another.";
 pub const LONGEST_NAME: usize = 60;
 
 pub struct Game {
@@ -140,7 +141,7 @@ impl Game {
     pub fn running(&self) -> Result<&dyn Battle, Refusal> {
         match (self.stage(), self.battle()) {
             (Stage::Playing, Some(battle)) => Ok(battle),
-            (Stage::Ended, _) => refuse!("That game is over. /game new opens another."),
+            (Stage::Ended, _) => refuse!("{OVER}"),
             _ => {
                 refuse!("The game has not started. Take a side with /game join, then /game start.")
             }

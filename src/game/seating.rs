@@ -2,7 +2,7 @@
 
 use super::deed::Doing;
 use super::people::Holder;
-use super::{Deed, Done, Game, Occasion, People, Stage, State, Visit};
+use super::{Deed, Done, Game, OVER, Occasion, People, Stage, State, Visit};
 use crate::engine::UserId;
 use crate::engine::roster::PLAYER;
 use crate::engine::rules::Failure;
@@ -12,7 +12,7 @@ use crate::engine::{
 };
 
 pub(super) fn ask_join(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    ensure!(game.stage() != Stage::Ended, "That game is over. /game new opens another.");
+    ensure!(game.stage() != Stage::Ended, "{OVER}");
     let (people, roster) = (game.people(), &game.state.setup.roster);
     let me = people.find(user.id);
     let is_his = |side: Side| me.is_some_and(|me| game.players_of(side).contains(&me));

@@ -1,7 +1,7 @@
 //! The `/game` and `/umpire` commands that change a game, and who may use them.
 
 use super::setup::{self, LONGEST_TEXT};
-use super::{Deed, Game, Mark, Stage, seating, umpire};
+use super::{Deed, Game, Mark, OVER, Stage, seating, umpire};
 use crate::engine::roster::MAX_BYTES;
 use crate::engine::{Arg, ArgKind, Ask, Pause, Refusal, Spec, User, Verb, ensure, refuse};
 
@@ -129,7 +129,7 @@ impl Visit {
                 refuse!("Only this game’s players can do that. /game join makes you one.")
             }
             Stage::Playing => refuse!("The game has started already. /hand shows your panel."),
-            Stage::Ended => refuse!("That game is over. /game new opens another."),
+            Stage::Ended => refuse!("{OVER}"),
         }
     }
 }

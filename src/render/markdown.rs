@@ -10,6 +10,11 @@ pub fn lines(lines: &[Text]) -> String {
     lines.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// In UTF-16 units, the strictest way in which Discord may count.
+pub fn length(text: &[Text]) -> usize {
+    lines(text).encode_utf16().count()
+}
+
 pub fn line(text: &Text) -> String {
     let mut out = String::new();
     for span in &text.0 {

@@ -23,9 +23,8 @@ pub fn pages(lines: Vec<Text>, room: usize) -> Vec<Vec<Text>> {
     pages
 }
 
-/// In UTF-16 units, the strictest way in which Discord may count.
 pub fn width(line: &Text) -> usize {
-    markdown::line(line).encode_utf16().count()
+    markdown::length(std::slice::from_ref(line))
 }
 
 /// Breaks a line that no page could hold, between words where it has any.

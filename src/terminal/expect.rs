@@ -5,6 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::cast::Cast;
 use super::screen::{Posted, Sight};
 use crate::engine::UserId;
+use crate::engine::words::single_spaced;
 
 const FORMS: &str = "Write “= ann sees WORDS”. In place of “sees” there can be “does not see”, \
     “never saw”, “is rung” or “is not rung”; in place of a name “everyone”, “nobody” or “only ann \
@@ -146,6 +147,6 @@ impl Words {
 }
 
 fn plain(text: &str) -> String {
-    let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let spaced = single_spaced(text).to_lowercase();
     spaced.replace(['‘', '’'], "'").replace(['“', '”'], "\"").replace('−', "-").replace('…', GAP)
 }

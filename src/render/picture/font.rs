@@ -1,5 +1,6 @@
 //! The embedded typeface: what it can show, and how much room that takes.
 
+use crate::engine::words::single_spaced;
 use std::sync::LazyLock;
 
 use resvg::usvg::{Font, FontData, FontKey, FontResolver};
@@ -149,6 +150,6 @@ impl Style {
             }
         }
         let shown = shown.replace(char::is_control, " ");
-        shown.split_whitespace().collect::<Vec<_>>().join(" ")
+        single_spaced(&shown)
     }
 }

@@ -156,7 +156,7 @@ fn mention(panel: &mut Message, all: &[Decks], user: &User) {
     }
     let named = text!["Your cards from ", code("/deck"), ": ", clip(&cards.join(", "), 600)];
     let room = limit::CARD - SPARE / 2;
-    let used = markdown::lines(&panel.lines).encode_utf16().count();
+    let used = markdown::length(&panel.lines);
     let line = if used + width(&named) < room {
         named
     } else {

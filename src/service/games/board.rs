@@ -24,7 +24,7 @@ impl Service {
         let playing = game.stage() == Stage::Playing;
         let edition = (game.stage() != Stage::Ended).then_some(game.state().board_edition);
         let to = Destination::Channel(home.channel);
-        let mut surfaces = vec![Surface { to, message: board(&home, &game, None), edition }];
+        let mut surfaces = vec![Surface { to, message: board(&home, &game, 0), edition }];
 
         let people = game.people().clone();
         let Some((_, first)) = people.users().next().filter(|_| game.battle().is_some()) else {
@@ -46,8 +46,8 @@ impl Service {
     }
 }
 
-/// With a page, it is somebody's private copy, to leaf through.
-pub fn board(home: &Home, game: &Game, page: Option<usize>) -> Message {
+/// The channel shows the first page. A tap leafs through a private copy.
+pub fn board(home: &Home, game: &Game, page: usize) -> Message {
     let (lines, picture, mut buttons) = match game.battle() {
         None => (lobby(game), None, lobby_buttons(home, game)),
         Some(battle) => {
@@ -65,7 +65,7 @@ pub fn board(home: &Home, game: &Game, page: Option<usize>) -> Message {
         lines.iter().map(|line| game.named(line)).collect(),
         PAGE,
         &home.link("game", &BOARD),
-        page.unwrap_or_default(),
+        page,
     );
     buttons.extend(turns);
     let message = Message { tone: tone(game), picture, ..Message::card(&game.state().name, lines) };

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::{Home, board, load};
 use crate::engine::rules::Rules;
-use crate::engine::words::{all_of, any_of, clip};
+use crate::engine::words::{all_of, any_of, clip, single_spaced};
 use crate::engine::{Arg, ArgKind, Rig, Setup, Spec, ensure, refuse};
 use crate::game::{Deed, Game, LONGEST_NAME, Occasion, PACE, Pace, Visit};
 use crate::service::dialogue::Call;
@@ -67,8 +67,8 @@ impl Service {
              allow that in its settings.",
             all_of(&place.missing)
         );
-        let words: Vec<&str> = draft.text("name").unwrap_or_default().split_whitespace().collect();
-        let name = if words.is_empty() { unnamed.to_owned() } else { words.join(" ") };
+        let typed = single_spaced(draft.text("name").unwrap_or_default());
+        let name = if typed.is_empty() { unnamed.to_owned() } else { typed };
         ensure!(
             name.chars().count() <= LONGEST_NAME,
             "A name has at most {LONGEST_NAME} characters."

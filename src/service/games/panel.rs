@@ -78,7 +78,7 @@ pub fn private(home: &Home, visit: &Visit, notes: Vec<Text>, page: usize) -> Mes
     // What he is asked stands last on every page, next to its buttons.
     let named = |lines: Vec<Text>| lines.iter().map(|line| game.named(line)).collect::<Vec<_>>();
     let asked = pages(named(asked), PAGE / 3).swap_remove(0);
-    let room = PAGE - markdown::lines(&asked).encode_utf16().count();
+    let room = PAGE - markdown::length(&asked);
     let (mut lines, turns) = leaf(named(lines), room, &home.panel_link(), page);
     lines.extend((!asked.is_empty()).then(Text::default).into_iter().chain(asked));
     choices.buttons.splice(0..0, turns);

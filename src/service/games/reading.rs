@@ -20,7 +20,7 @@ impl Service {
     pub(in crate::service) async fn board(&self, call: &Call<'_>) -> Result<Reply> {
         if call.is_tap() || call.request.place.guild.is_none() {
             let (home, visit) = find(&mut self.store.read().await?, call).await?;
-            return Ok(call.show(board::board(&home, &visit.game, Some(call.link.page))));
+            return Ok(call.show(board::board(&home, &visit.game, call.link.page)));
         }
         let mut db = self.store.write().await?;
         let (home, Visit { mut game, .. }) = find(&mut db, call).await?;

@@ -127,7 +127,7 @@ fn led(lead: impl Into<Text>, lines: &[Text]) -> Vec<Text> {
 }
 
 fn fits(lines: &[Text], room: usize) -> bool {
-    markdown::lines(lines).encode_utf16().count() <= room
+    markdown::length(lines) <= room
 }
 
 /// One message, however large the roll: the dice go into a file before any result does.

@@ -10,7 +10,7 @@ use super::trumps::{Order, Step};
 use super::view::{Hands, View};
 use super::{Action, Chaos};
 use crate::deck::{Card, Suit};
-use crate::engine::words::all_of;
+use crate::engine::words::{all_of, single_spaced};
 use crate::engine::{
     self, Actor, Ask, Choice, Context, Pause, Refusal, Text, ensure, refuse, strong, text,
 };
@@ -189,7 +189,7 @@ pub fn ask_objective(ask: &mut Ask, advance: bool, wanted: bool) -> Result<Optio
     }
     let field = engine::Field::new("objective", "Advance as far as", "the ford").optional();
     let [typed] = ask.form("Objective or phase line", [field])?;
-    let objective = typed.split_whitespace().collect::<Vec<_>>().join(" ");
+    let objective = single_spaced(&typed);
     let objective = Some(objective).filter(|objective| !objective.is_empty());
     check_objective(advance, objective.as_deref())?;
     Ok(objective)
