@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt::Display;
 
+use serde::Serialize;
+use serde_json::Value;
+
 use super::random::{Draw, Stream};
 use super::words::fold;
-use super::{Actor, Audience, Notice, Player, Seat, Text};
+use super::{Actor, Audience, Notice, Player, Refusal, Seat, Text};
 
 /// The next dice and cards, fixed by a script or a test. Nothing on Discord can fill it.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +30,7 @@ impl Rig {
 pub struct Outcome {
     pub notices: Vec<Notice>,
     pub draws: Vec<Draw>,
+    pub filed: Vec<Value>,
     /// Somebody learnt something, so the action cannot be undone.
     pub barrier: bool,
 }
@@ -126,6 +130,14 @@ impl<'a> Context<'a> {
     /// Call it on public facts alone, or a refused undo would give the secret away.
     pub fn consult_secret(&mut self) {
         self.outcome.barrier = true;
+    }
+
+    /// Moves into the log what the rules need no more until the end, so that the state does not
+    /// grow. Nobody sees it, and it comes back through [`retrieve`](super::System::retrieve).
+    pub fn file(&mut self, paper: &impl Serialize) -> Result<(), Refusal> {
+        let paper = serde_json::to_value(paper);
+        self.outcome.filed.push(paper.map_err(|_| Refusal::new("That cannot be recorded."))?);
+        Ok(())
     }
 
     /// Who runs a seat just now. This is public.

@@ -45,7 +45,8 @@ pub enum Change<'a> {
     TimeOut(Seat),
     Correct(&'a Figure, i32),
     ReshuffleUnseen,
-    Finish,
+    /// With all that was filed.
+    Finish(&'a [Value]),
 }
 
 /// A game in progress. See [`System`] for each method.
@@ -119,7 +120,10 @@ impl<S: System> Battle for BattleOf<S> {
             Change::TimeOut(seat) => next.time_out(seat, cx)?,
             Change::Correct(figure, value) => next.correct(figure, value, cx)?,
             Change::ReshuffleUnseen => next.reshuffle_unseen(cx),
-            Change::Finish => next.finish(cx),
+            Change::Finish(filed) => {
+                filed.iter().try_for_each(|paper| next.retrieve(paper))?;
+                next.finish(cx);
+            }
         }
         next.check().map_err(Failure::Broken)?;
         self.0 = next;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::{About, Actor, Context, Panel, Refusal, Roster, Seat, Setup, Verb};
 
@@ -65,6 +66,11 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// After a rewind, shuffles whatever lies face down: players have seen what came next.
     fn reshuffle_unseen(&mut self, _cx: &mut Context) {}
+
+    /// Takes back something that it [filed](Context::file), just before the game ends.
+    fn retrieve(&mut self, _paper: &Value) -> serde_json::Result<()> {
+        Ok(())
+    }
 
     /// Tells what the rules open when the game ends.
     fn finish(&mut self, _cx: &mut Context) {}

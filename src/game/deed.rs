@@ -68,8 +68,15 @@ pub struct Occasion<'a> {
     pub interaction: u64,
     pub now: i64,
     pub rig: &'a mut Rig,
-    /// What [`Game::needs_past`] asked for.
-    pub past: Option<Past>,
+    /// What [`Game::needs`] asked for.
+    pub past: Past,
+}
+
+impl<'a> Occasion<'a> {
+    /// For a deed that needs no past.
+    pub fn new(verb: impl Into<String>, interaction: u64, now: i64, rig: &'a mut Rig) -> Self {
+        Self { verb: verb.into(), interaction, now, rig, past: Past::default() }
+    }
 }
 
 /// What there is to store and to announce.
@@ -96,6 +103,7 @@ pub(super) struct Doing<'a> {
     pub fought: bool,
     pub play: Option<Play>,
     pub undo: Undo,
+    pub follows: Option<u32>,
 }
 
 impl Doing<'_> {
@@ -106,6 +114,7 @@ impl Doing<'_> {
     pub fn add(&mut self, outcome: Outcome) {
         self.outcome.notices.extend(outcome.notices);
         self.outcome.draws.extend(outcome.draws);
+        self.outcome.filed.extend(outcome.filed);
         self.outcome.barrier |= outcome.barrier;
     }
 }
@@ -141,7 +150,7 @@ impl Game {
                 Deed::Keeper(keeper) => game.name_keeper(by, keeper, doing),
                 Deed::Pause(paused) => game.pause(by, paused, doing),
                 Deed::Peek(holder) => game.peek(by, holder, doing),
-                Deed::Rewind { to, .. } => game.rewind(by, &to, doing)?,
+                Deed::Rewind { save, to } => game.rewind(by, save, &to, doing)?,
             }
             game.state.people.person_mut(by).acts += 1;
             Ok(())
@@ -216,14 +225,21 @@ impl Game {
             (self.stage(), self.awaited(), self.state.history.restorations);
         let turn_before = self.battle().map(|battle| battle.turn());
         let (outcome, edition) = (Outcome::default(), self.state.board_edition);
-        let mut doing = Doing { occasion, outcome, fought: false, play: None, undo: Undo::Barred };
+        let mut doing = Doing {
+            occasion,
+            outcome,
+            fought: false,
+            play: None,
+            undo: Undo::Barred,
+            follows: None,
+        };
         deed(self, &mut doing)?;
 
         let mut save = None;
         if let Some(battle) = self.battle.as_ref().filter(|_| doing.fought) {
             save = self.state.battle.replace(battle.save()?);
         }
-        let Doing { occasion, outcome, play, undo, .. } = doing;
+        let Doing { occasion, outcome, play, undo, follows, .. } = doing;
         let entry = Entry {
             at: occasion.now,
             turn: turn_before.or(self.battle().map(|battle| battle.turn())),
@@ -232,6 +248,8 @@ impl Game {
             play,
             notices: outcome.notices,
             draws: outcome.draws,
+            filed: outcome.filed,
+            follows,
         };
         if entry.is_public() && self.state.board_edition == edition {
             self.state.board_buried += 1;

@@ -1,6 +1,7 @@
 //! The log's entries, and going back along them: a player's undo, and the umpire's rewind.
 
 use std::collections::VecDeque;
+use std::iter::successors;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -37,6 +38,12 @@ pub struct Entry {
     /// Nobody may see these before the end: a shuffle is the order of a deck.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub draws: Vec<Draw>,
+    /// What the battle put out of its state until the end.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub filed: Vec<Value>,
+    /// If it went back: the last entry that still stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub follows: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,10 +69,19 @@ pub struct Mark {
     pub opens_turn: Option<u32>,
 }
 
-/// What a [`Save`] holds.
+/// What a deed must be brought from the log.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    pub save: Option<Save>,
+    /// The entries from this number on.
+    pub since: Option<u32>,
+}
+
+/// What was brought.
+#[derive(Default)]
 pub struct Past {
-    pub save: Box<RawValue>,
-    /// For an undo: that entry, and all since.
+    /// None if it is no longer kept.
+    pub save: Option<Box<RawValue>>,
     pub entries: Vec<Entry>,
 }
 
@@ -79,6 +95,8 @@ pub(super) struct History {
     saved: VecDeque<u32>,
     /// Undos and rewinds so far.
     pub restorations: u32,
+    /// Some entry holds filed papers.
+    has_files: bool,
 }
 
 /// What a public deed does to the chance of an undo.
@@ -107,10 +125,31 @@ impl Entry {
     }
 }
 
+impl Save {
+    /// The last entry that it includes.
+    fn follows(self) -> u32 {
+        match self {
+            Save::Before(number) => number.saturating_sub(1),
+            Save::TurnOpenedBy(number) => number,
+        }
+    }
+}
+
+impl Past {
+    /// Given the whole log: what was filed, oldest first, but not by entries that were taken back.
+    pub(super) fn filed(&self) -> Vec<Value> {
+        let entry = |number: u32| self.entries.get(number.checked_sub(1)? as usize);
+        let earlier = |&number: &u32| Some(entry(number)?.follows.unwrap_or(number - 1));
+        let standing: Vec<u32> = successors(Some(self.entries.len() as u32), earlier).collect();
+        standing.into_iter().rev().filter_map(entry).flat_map(|it| it.filed.clone()).collect()
+    }
+}
+
 impl History {
     /// A quiet entry gets a number and changes nothing else, so that nothing here can betray it.
     pub fn enter(&mut self, entry: Entry, save: Option<Box<RawValue>>, undo: Undo) -> Done {
         self.entries += 1;
+        self.has_files |= !entry.filed.is_empty();
         let number = self.entries;
         let save = save.filter(|_| entry.is_public());
         let mut expired = None;
@@ -146,12 +185,14 @@ impl History {
 }
 
 impl Game {
-    /// The save that a deed needs, and whether it needs the entries since.
-    pub fn needs_past(&self, deed: &Deed) -> Option<(Save, bool)> {
+    pub fn needs(&self, deed: &Deed) -> Needs {
+        let History { undo, has_files, .. } = &self.state.history;
+        let undone = undo.last().copied();
         match deed {
-            Deed::Undo => Some((Save::Before(*self.state.history.undo.last()?), true)),
-            Deed::Rewind { save, .. } => Some((*save, false)),
-            _ => None,
+            Deed::Undo => Needs { save: undone.map(Save::Before), since: undone },
+            Deed::Rewind { save, .. } => Needs { save: Some(*save), since: None },
+            Deed::End => Needs { save: None, since: has_files.then_some(1) },
+            _ => Needs::default(),
         }
     }
 
@@ -171,7 +212,8 @@ impl Game {
     }
 
     pub(super) fn undo(&mut self, by: Player, doing: &mut Doing) -> Result<(), Failure> {
-        let entries = self.restore(doing)?;
+        self.restore(self.needs(&Deed::Undo).save, doing)?;
+        let entries = std::mem::take(&mut doing.occasion.past.entries);
         doing.undo = Undo::Spent;
         let undone = entries.first().map(Entry::headline).unwrap_or_default();
         // A name in it stays a player, so that he can be forgotten.
@@ -209,10 +251,11 @@ impl Game {
     pub(super) fn rewind(
         &mut self,
         by: Player,
+        save: Save,
         to: &str,
         doing: &mut Doing,
     ) -> Result<(), Failure> {
-        self.restore(doing)?;
+        self.restore(Some(save), doing)?;
         doing.tell(text![
             by,
             ", as umpire, rewinds the game to ",
@@ -226,13 +269,13 @@ impl Game {
         Ok(())
     }
 
-    fn restore(&mut self, doing: &mut Doing) -> Result<Vec<Entry>, Failure> {
-        let Some(past) = doing.occasion.past.take() else {
+    fn restore(&mut self, save: Option<Save>, doing: &mut Doing) -> Result<(), Failure> {
+        let Some((save, battle)) = save.zip(doing.occasion.past.save.take()) else {
             refuse!("The game as it stood then is no longer kept.")
         };
-        self.battle = Some(self.rules.load(&past.save)?);
+        self.battle = Some(self.rules.load(&battle)?);
         self.state.history.restorations += 1;
-        doing.fought = true;
-        Ok(past.entries)
+        (doing.fought, doing.follows) = (true, Some(save.follows()));
+        Ok(())
     }
 }

@@ -15,7 +15,7 @@ use serde_json::value::RawValue;
 
 pub use self::deadlines::{Outage, PACE, Pace, Paused};
 pub use self::deed::{Deed, Done, Occasion};
-pub use self::history::{Entry, Mark, Past, Save};
+pub use self::history::{Entry, Mark, Needs, Past, Save};
 pub use self::people::{Holder, People};
 pub use self::verbs::Visit;
 use crate::engine::random::{Seed, Stream};

@@ -238,7 +238,8 @@ impl Game {
             doing.tell(text![by, " closes the lobby."]);
         } else {
             doing.tell(text![by, " ends ", strong(&self.state.name), "."]);
-            let outcome = self.change(&Actor::default(), Change::Finish, doing)?;
+            let filed = doing.occasion.past.filed();
+            let outcome = self.change(&Actor::default(), Change::Finish(&filed), doing)?;
             doing.add(outcome);
             doing.tell(text!["The dice’s seed was ", code(self.state.seed.hex())]);
             doing.tell(text!["The digest of all draws is ", code(self.state.stream.digest())]);

@@ -68,9 +68,8 @@ impl Service {
                 db.delete_game(id).await?;
                 continue;
             }
-            let (verb, now, rig) = ("me".to_owned(), self.world.now(), &mut Rig::default());
-            let done =
-                game.forget(user.id, Occasion { verb, interaction: 0, now, rig, past: None })?;
+            let rig = &mut Rig::default();
+            let done = game.forget(user.id, Occasion::new("me", 0, self.world.now(), rig))?;
             match game.stage() {
                 Stage::Ended => drop(home.save(&mut db, &game).await?),
                 _ => parcels.extend(home.record(&mut db, &game, None, &done).await?),

@@ -4,7 +4,7 @@ use serde_json::value::RawValue;
 
 use super::db::params;
 use super::{Db, GameId, Result};
-use crate::game::{Done, Entry, Mark, Past, Save};
+use crate::game::{Done, Entry, Mark, Needs, Past, Save};
 
 impl Db {
     /// False if this interaction has been logged before.
@@ -55,12 +55,18 @@ impl Db {
         rows.into_iter().map(mark).collect()
     }
 
-    pub async fn past(
-        &mut self,
-        game: GameId,
-        save: Save,
-        with_entries: bool,
-    ) -> Result<Option<Past>> {
+    pub async fn past(&mut self, game: GameId, needs: Needs) -> Result<Past> {
+        let mut past = Past::default();
+        if let Some(save) = needs.save {
+            past.save = self.save(game, save).await?.map(RawValue::from_string).transpose()?;
+        }
+        if let Some(number) = needs.since {
+            past.entries = self.entries(game, number).await?;
+        }
+        Ok(past)
+    }
+
+    async fn save(&mut self, game: GameId, save: Save) -> Result<Option<String>> {
         let (sql, number) = match save {
             Save::Before(number) => {
                 ("SELECT save FROM log WHERE game_id = $1 AND number = $2", number)
@@ -69,10 +75,6 @@ impl Db {
                 ("SELECT turn_save FROM log WHERE game_id = $1 AND number = $2", number)
             }
         };
-        let Some((Some(save),)) = self.one(sql, params![game, number]).await? else {
-            return Ok(None);
-        };
-        let entries = if with_entries { self.entries(game, number).await? } else { Vec::new() };
-        Ok(Some(Past { save: RawValue::from_string(save)?, entries }))
+        Ok(self.one(sql, params![game, number]).await?.and_then(|(save,)| save))
     }
 }

@@ -80,10 +80,7 @@ impl Service {
         deed: Deed,
         ask: &Ask,
     ) -> Result<(Vec<Parcel>, Message)> {
-        let past = match visit.game.needs_past(&deed) {
-            Some((save, with_entries)) => db.past(home.id, save, with_entries).await?,
-            None => None,
-        };
+        let past = db.past(home.id, visit.game.needs(&deed)).await?;
         let peeked = if let Deed::Peek(holder) = deed { Some(holder) } else { None };
         let (verb, interaction, now) = (call.link.verb(), call.request.id, self.world.now());
         let done = self.world.rigged(|rig| {

@@ -96,7 +96,7 @@ impl Service {
 }
 
 fn occasion(now: i64, rig: &mut Rig) -> Occasion<'_> {
-    Occasion { verb: "time-out".to_owned(), interaction: 0, now, rig, past: None }
+    Occasion::new("time-out", 0, now, rig)
 }
 
 /// By DM, or with a ping in the channel if no DM would reach him. Who is awaited is public.

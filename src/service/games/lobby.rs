@@ -76,8 +76,8 @@ impl Service {
         let pace = if draft.text("pace") == Some("post") { Pace::post() } else { Pace::default() };
 
         let mut game = Game::new(rules, name, setup, pace, self.world.seed()?, &request.user)?;
-        let (verb, interaction, now) = (call.link.verb(), request.id, self.world.now());
-        let occasion = Occasion { verb, interaction, now, rig: &mut Rig::default(), past: None };
+        let rig = &mut Rig::default();
+        let occasion = Occasion::new(call.link.verb(), request.id, self.world.now(), rig);
         let done = game.perform(&request.user, Deed::Open, occasion)?;
 
         let Some(id) = db.add_game(guild, place.channel, &game.save()?).await? else {

@@ -142,7 +142,7 @@ impl Service {
     ) -> Result<(T, Vec<Parcel>)> {
         let (verb, interaction, now) = (call.link.verb(), call.request.id, self.world.now());
         let (result, done) = self.world.rigged(|rig| {
-            let occasion = Occasion { verb, interaction, now, rig, past: None };
+            let occasion = Occasion::new(verb, interaction, now, rig);
             game.aside(&call.request.user, occasion, |cx, by| Ok(happen(cx, by)))
         })?;
         let mut parcels = home.record(db, game, Some(interaction), &done).await?;

@@ -1,6 +1,7 @@
 //! Every system through the whole service: buttons, storage, deadlines and secrecy.
 
 mod by_post;
+mod filing;
 mod frozen;
 mod privacy;
 mod quiet;

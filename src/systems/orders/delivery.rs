@@ -116,9 +116,8 @@ impl Orders {
 
     fn receive(&mut self, docket: Docket, body: Body, at_close: bool, cx: &mut Context) -> Arrival {
         let unit = docket.to;
-        let copies = self.orders.iter().flat_map(|order| &order.copies);
-        let before = copies.filter(|copy| copy.to == unit && matches!(copy.fate, Fate::Arrived(_)));
-        let number = before.count() + 1;
+        self.state_mut(unit).received += 1;
+        let number = self.state(unit).received;
         let arrival = Arrival { turn: self.turn, at_close, number, published: false };
         let received = Received { docket, arrival, body };
         self.announce(&received, cx);

@@ -86,9 +86,7 @@ fn commanders_desk(view: &View, panel: &mut Panel) {
     let news = || view.news().filter(|order| order.arrival.turn > 0);
     panel.section("Just arrived", news().map(|order| arrival(view, order)));
     panel.section("Passing on", passes(view));
-    let drafts = view.drafts().map(|draft| {
-        sheet(wording::letter(&view.army, draft), view.warning(draft).into_iter().collect())
-    });
+    let drafts = view.drafts().map(|draft| view.sealed(draft));
     panel.section("Sealed, and still yours to change", drafts);
     let kept = view.states.values().filter_map(|state| state.kept.as_ref());
     panel.section("Kept, not sent", kept.map(|kept| wording::letter(&view.army, kept)));

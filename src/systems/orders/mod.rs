@@ -13,6 +13,7 @@ mod detachment;
 mod disguise;
 mod fields;
 mod figures;
+mod filing;
 mod movement;
 mod order;
 mod planning;
@@ -35,6 +36,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use self::army::{Army, Unit};
 use self::order::{Order, Precedence};
@@ -59,7 +61,7 @@ pub struct Orders {
     /// The commanders who have yet to finish this phase.
     awaited: BTreeSet<Unit>,
     states: Vec<State>,
-    /// In order of writing. Those of this turn are still in their senders' hands.
+    /// In order of writing, but for those filed. This turn's are still in their senders' hands.
     orders: Vec<Order>,
     code_words: Vec<CodeWord>,
     /// Declared in this movement phase, and settled as it ends.
@@ -144,8 +146,7 @@ impl System for Orders {
 
     fn time_out(&mut self, seat: Seat, cx: &mut Context) -> Result<(), Refusal> {
         self.awaited.remove(&Unit(seat.0));
-        self.move_on(cx);
-        Ok(())
+        self.move_on(cx)
     }
 
     fn turn(&self) -> u32 {
@@ -166,6 +167,11 @@ impl System for Orders {
 
     fn correct(&mut self, figure: &Figure, value: i32, _: &mut Context) -> Result<(), Refusal> {
         figures::correct(self, figure, value)
+    }
+
+    fn retrieve(&mut self, paper: &Value) -> serde_json::Result<()> {
+        self.orders.push(Order::deserialize(paper)?);
+        Ok(())
     }
 
     fn finish(&mut self, cx: &mut Context) {

@@ -25,7 +25,7 @@ fn map_of(body: &Body) -> Option<Picture> {
 
 pub fn publish(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     view.seated()?;
-    ensure!(!view.received.is_empty(), "No order has reached you yet.");
+    ensure!(!view.received.is_empty(), "You have received no order that you could publish.");
     let orders = view.received.iter().rev();
     let orders = orders.map(|order| order.choice(view, order).unless(order.may_publish(view)));
     let order = ask.one("order", "Publish which order?", orders)?;
@@ -42,7 +42,7 @@ pub fn read(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         Choice::new(letter.docket(), label).note(letter.body.gist(&view.army))
     });
     let orders: Vec<_> = received.chain(written).collect();
-    ensure!(!orders.is_empty(), "You have neither written nor received an order.");
+    ensure!(!orders.is_empty(), "You have no order at hand. /game log has any old ones.");
     Ok(Action::Read(ask.choose("order", "Read which order?", orders)?))
 }
 

@@ -1,8 +1,8 @@
 //! A unit's card of standing orders, merged from all that it holds.
 
-use super::army::Unit;
+use super::army::{Army, Unit};
 use super::order::{Body, Detail, Movement, Word};
-use super::planning::card;
+use super::planning::{CodeWord, card};
 use super::unit::{Morale, Motion, State};
 use super::view::Received;
 use super::{View, wording};
@@ -14,6 +14,47 @@ pub struct Standing {
     pub halted: bool,
     /// Retreat, or a listed word, which goes before the fields until an order supersedes it.
     pub word: Option<Word>,
+}
+
+/// What one order can decide on the card, and a later one override.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Halted,
+    Word,
+    Prose,
+    Map,
+    Destination,
+    Speed,
+    Route,
+    Start,
+    Condition,
+    Detail(Detail),
+}
+
+impl Body {
+    /// Those that [`View::standing`] takes from it.
+    pub fn parts(&self, army: &Army, code_words: &[CodeWord], to: Unit) -> Vec<Part> {
+        let (movement, afresh) = (&self.movement, self.movement.says_where());
+        let supersedes = match &self.word {
+            None => self.has_prose() || !movement.is_empty(),
+            Some(Word::Halt | Word::Continue) => return vec![Part::Halted],
+            Some(Word::Listed(word)) => card(army, code_words, word, to).is_some(),
+            Some(Word::Retreat) => true,
+        };
+        let parts = [
+            (Part::Halted, supersedes),
+            (Part::Word, supersedes),
+            (Part::Prose, self.has_prose()),
+            (Part::Map, self.map.is_some()),
+            (Part::Destination, afresh),
+            (Part::Speed, afresh || !movement.speed.is_empty()),
+            (Part::Route, afresh || !movement.route.is_empty()),
+            (Part::Start, afresh || movement.start.is_some()),
+            (Part::Condition, afresh || !movement.condition.is_empty()),
+        ];
+        let decided = parts.into_iter().filter_map(|(part, decides)| decides.then_some(part));
+        decided.chain(self.details.keys().copied().map(Part::Detail)).collect()
+    }
 }
 
 impl Standing {

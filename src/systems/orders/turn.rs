@@ -128,8 +128,7 @@ impl Orders {
     pub(super) fn finish_phase(&mut self, view: &View, cx: &mut Context) -> Result<(), Refusal> {
         may_finish(view)?;
         self.awaited.retain(|commander| !view.mine.contains(commander));
-        self.move_on(cx);
-        Ok(())
+        self.move_on(cx)
     }
 
     pub(super) fn instruct(
@@ -154,12 +153,11 @@ impl Orders {
         }
         let seats = change.commanders.iter().map(|commander| commander.seat());
         cx.whisper(seats, "Your standing instructions are sealed.");
-        self.move_on(cx);
-        Ok(())
+        self.move_on(cx)
     }
 
     /// Ends each phase in which nobody is awaited.
-    pub(super) fn move_on(&mut self, cx: &mut Context) {
+    pub(super) fn move_on(&mut self, cx: &mut Context) -> Result<(), Refusal> {
         while self.awaited.is_empty() {
             cx.consult_secret();
             if self.phase == Phase::Movement {
@@ -169,9 +167,11 @@ impl Orders {
             } else {
                 self.close_turn(cx);
                 self.turn += 1;
+                self.file_old_orders(cx)?;
                 self.open(Phase::Movement, cx);
             }
         }
+        Ok(())
     }
 
     /// Everyone is awaited, even a commander with no unit left: who has one is a secret.

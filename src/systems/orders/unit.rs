@@ -21,7 +21,9 @@ pub struct State {
     /// It will rejoin its parent once it is in position.
     pub rejoining: bool,
     pub in_position: bool,
-    /// The orders that it has received and not forgotten.
+    /// How many orders have reached it.
+    pub received: usize,
+    /// Those that are neither forgotten nor overridden.
     pub holds: Vec<Docket>,
     /// It rallied, and has had no order since.
     pub heading_back: bool,

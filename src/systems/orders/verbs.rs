@@ -165,14 +165,10 @@ pub const VERBS: &[Verb<View, Action>] = &[
     .args(&[RECEIVED])
     .weight(Rare)
     .asks(reading::publish),
-    Spec::new(
-        "read",
-        "Read an old order",
-        "Read again any order that you wrote or received, with its map",
-    )
-    .args(&[Arg::choice("order", "The order")])
-    .weight(Rare)
-    .asks(reading::read),
+    Spec::new("read", "Read an order", "Read again a recent or standing order, with its map")
+        .args(&[Arg::choice("order", "The order")])
+        .weight(Rare)
+        .asks(reading::read),
     Spec::new("rally", "Rally a unit", "Try to rally routed or retreating infantry")
         .args(&[
             Arg::choice("unit", "The unit to rally"),

@@ -29,9 +29,9 @@ pub struct View {
     pub referee: bool,
     /// Of the units that he runs.
     pub states: BTreeMap<Unit, State>,
-    /// In order of writing, with nothing of what became of them.
+    /// The recent ones in order of writing, with nothing of what became of them.
     pub written: Vec<Letter>,
-    /// In order of arrival.
+    /// Those that are recent or still stand, in order of arrival.
     pub received: Vec<Received>,
     /// His side's, with the cards of the units that he runs or commands.
     pub code_words: Vec<CodeWord>,
@@ -56,7 +56,9 @@ impl View {
         let mut received = Vec::new();
         for order in &game.orders {
             for copy in order.copies.iter().filter(|copy| sees(copy.to)) {
-                if let Fate::Arrived(arrival) = copy.fate {
+                if let Fate::Arrived(arrival) = copy.fate
+                    && game.is_at_hand(order.docket(copy), arrival.turn)
+                {
                     let body = order.body.for_unit(army, copy.to);
                     received.push(Received { docket: order.docket(copy), arrival, body });
                 }
@@ -74,7 +76,7 @@ impl View {
         }
 
         let states = army.units().filter(|&unit| sees(unit));
-        let written = game.orders.iter().filter(|order| sees(order.sender));
+        let written = game.orders.iter().filter(|it| sees(it.sender) && game.is_recent(it.turn));
         Self {
             army: Arc::clone(army),
             tables: game.tables.clone(),

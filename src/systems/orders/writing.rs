@@ -5,7 +5,7 @@ use super::army::{Mobility, Unit};
 use super::order::{Body, Docket, Letter, Order, Word};
 use super::turn::Phase;
 use super::{Action, Orders, View, wording};
-use crate::engine::{Ask, Choice, Context, Field, Pause, Refusal, ensure, refuse, text};
+use crate::engine::{Ask, Choice, Context, Field, Pause, Refusal, Text, ensure, refuse, text};
 
 impl View {
     fn check_letter(&self, letter: &Letter, amended: Option<Docket>) -> Result<(), Refusal> {
@@ -34,8 +34,13 @@ impl View {
         Ok(Action::Amend { order, letter })
     }
 
+    /// As it stands on his desk and in his log.
+    pub fn sealed(&self, letter: &Letter) -> Text {
+        wording::sheet(wording::letter(&self.army, letter), Vec::from_iter(self.warning(letter)))
+    }
+
     /// For whoever sets foot moving with no end point.
-    pub fn warning(&self, letter: &Letter) -> Option<String> {
+    fn warning(&self, letter: &Letter) -> Option<String> {
         let movement = &letter.body.movement;
         let ends = !movement.objective.is_empty() || !movement.condition.is_empty();
         let foot = letter.to.iter().filter(|&&unit| self.army[unit].mobility == Mobility::Foot);
@@ -192,9 +197,9 @@ impl Orders {
         view.check_letter(&letter, amended)?;
         let old = amended.map(|docket| self.take_back(docket)).transpose()?;
         let to = self.army.names(letter.to.iter().copied());
-        let mut receipt = format!("{}’s order to {to} is sealed.", view.name(letter.sender));
-        receipt.extend(view.warning(&letter).map(|warning| format!(" {warning}")));
-        cx.whisper([letter.sender.seat()], receipt);
+        let (seat, name) = (letter.sender.seat(), view.name(letter.sender));
+        cx.whisper([seat], format!("{name}’s order to {to} is sealed."));
+        cx.whisper([seat], view.sealed(&letter));
 
         let Letter { sender, turn, to, body } = letter;
         // Second thoughts change neither the delay nor what the umpire has ruled.

@@ -60,7 +60,8 @@ pub fn play_out((mut table, mut rng): (Table, ChaCha8Rng)) -> u32 {
             _ => {}
         }
     }
-    table.change(&Actor::default(), Change::Finish).unwrap();
+    let filed = table.filed.clone();
+    table.change(&Actor::default(), Change::Finish(&filed)).unwrap();
     table.battle.turn()
 }
 

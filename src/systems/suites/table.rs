@@ -19,6 +19,7 @@ pub struct Table {
     pub people: Vec<Actor>,
     /// Names the game in a failure.
     pub name: String,
+    pub filed: Vec<Value>,
     players: BTreeMap<Seat, Player>,
     stream: Stream,
 }
@@ -69,7 +70,8 @@ impl Table {
             .start(&setup, &mut Context::new(&mut stream, &mut rig, &players, &nobody))
             .unwrap();
         let name = format!("{} {options:?} seed {seed}", rules.about().id);
-        (Self { rules, battle, people, name, players, stream }, ChaCha8Rng::seed_from_u64(seed))
+        let table = Self { rules, battle, people, name, filed: Vec::new(), players, stream };
+        (table, ChaCha8Rng::seed_from_u64(seed))
     }
 
     /// The same game, saved and loaded.
@@ -79,6 +81,7 @@ impl Table {
             battle: self.rules.load(&self.battle.save().unwrap()).unwrap(),
             people: self.people.clone(),
             name: self.name.clone(),
+            filed: self.filed.clone(),
             players: self.players.clone(),
             stream: self.stream.clone(),
         }
@@ -113,6 +116,7 @@ impl Table {
         self.battle.change(change, &mut cx)?;
         let outcome = cx.finish();
         self.stream = stream;
+        self.filed.extend(outcome.filed.iter().cloned());
         Ok(outcome)
     }
 }

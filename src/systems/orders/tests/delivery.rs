@@ -142,7 +142,7 @@ fn rule_7_an_order_to_a_destroyed_unit_is_lost_in_silence() {
     let mut game = at(1);
     game.play("Able", "record Destroyed units:Able");
     game.play("Battalion", "write Able text:Advance");
-    assert_eq!(game.heard("Battalion"), "Battalion’s order to Able is sealed.");
+    assert_eq!(game.heard("Battalion"), "Battalion’s order to Able is sealed.\nBattalion to Able:\n“Advance”");
     game.until(2);
     assert_eq!(game.heard("Blue"), game.heard("nobody"));
     assert!(game.arrivals("Able").is_empty());
@@ -182,7 +182,7 @@ fn a_delivery_rings_with_its_map_and_a_button_that_publishes_it() {
     game.play("Battalion", "write Tanks text:A later secret");
     game.until(4);
     let command = format!("publish {}", ring.buttons[0].answers[0].1);
-    has(&game.refusal("Battalion", &command), "No order has reached you");
+    has(&game.refusal("Battalion", &command), "You have received no order");
     let told = game.play("Tanks", &command);
     has(
         &told,

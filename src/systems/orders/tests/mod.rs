@@ -3,6 +3,7 @@
 mod code_words;
 mod delivery;
 mod detachments;
+mod filing;
 mod rallies;
 mod secrecy;
 mod setup;
