@@ -7,15 +7,18 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::words::fold;
-use crate::engine::{Refusal, Roster, ensure};
+use crate::engine::{Refusal, Roster, Setup, ensure};
 use crate::game::{Game, Stage};
 
+/// The version of [`Campaign`].
+pub const FORMAT: u32 = 1;
 pub const MOST_CAMPAIGNS: usize = 10;
 const MOST_ARMIES: usize = 24;
 
 /// It is stored as JSON, so its fields are a promise. It names no user.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Campaign {
+    format: u32,
     pub name: String,
     pub system: String,
     /// Each has one side.
@@ -66,7 +69,15 @@ pub fn name_of(army: &Roster) -> &str {
 impl Campaign {
     pub fn new(name: String, system: &str) -> Self {
         let (armies, options, battles) = Default::default();
-        Self { name, system: system.to_owned(), armies, options, battles, revision: 0 }
+        Self {
+            format: FORMAT,
+            name,
+            system: system.to_owned(),
+            armies,
+            options,
+            battles,
+            revision: 0,
+        }
     }
 
     pub fn engagement(&self, game: i64) -> Option<&Engagement> {
@@ -122,8 +133,8 @@ impl Campaign {
             (Stage::Ended, Some(battle)) => {
                 let mut roster = state.setup.roster.clone();
                 battle.carry_on(&mut roster);
-                roster.armies().into_iter().for_each(|army| self.muster(army));
                 self.options.clone_from(&state.setup.options);
+                self.muster(roster.armies(), game);
             }
             _ => {}
         }
@@ -157,10 +168,21 @@ impl Campaign {
         self.armies.iter().position(|army| fold(name_of(army)) == fold(name))
     }
 
-    fn muster(&mut self, fielded: Roster) {
-        match self.army(name_of(&fielded)) {
-            Some(known) => self.armies[known].absorb(&fielded),
-            None => self.armies.push(fielded),
+    fn muster(&mut self, fielded: Vec<Roster>, game: &Game) {
+        let whole = |part: &Roster| {
+            let mut army = self.army(name_of(part)).map_or(part, |at| &self.armies[at]).clone();
+            army.absorb(part);
+            army
+        };
+        let merged: Vec<Roster> = fielded.iter().map(whole).collect();
+        // Whoever stayed behind may clash with a newcomer, and then no lobby would ever open.
+        let seats = Roster::of_armies(merged.clone())
+            .and_then(|roster| game.rules.seats(&Setup { roster, options: self.options.clone() }));
+        for army in if seats.is_ok() { merged } else { fielded } {
+            match self.army(name_of(&army)) {
+                Some(known) => self.armies[known] = army,
+                None => self.armies.push(army),
+            }
         }
     }
 }

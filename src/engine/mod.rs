@@ -3,6 +3,8 @@
 mod about;
 pub mod ask;
 mod context;
+pub mod format;
+mod index;
 mod notice;
 mod panel;
 pub mod picture;
@@ -20,6 +22,7 @@ pub(crate) use about::config_file;
 pub use about::{About, ConfigFile, GameOption, Setup, Values};
 pub use ask::{Ask, Choice, Field, Pause, Set, User, UserId};
 pub use context::{Context, Outcome, Rig};
+pub(crate) use index::indexed;
 pub use notice::{Audience, Notice};
 pub use panel::{Panel, Shortcut};
 pub use picture::Picture;

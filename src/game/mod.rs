@@ -20,7 +20,7 @@ pub use self::people::{Holder, People};
 pub use self::verbs::Visit;
 use crate::engine::random::{Seed, Stream};
 use crate::engine::rules::{Battle, Failure, Rules};
-use crate::engine::{Actor, Refusal, Seat, Setup, Text, User, UserId, refuse};
+use crate::engine::{Actor, Refusal, Seat, Setup, Text, User, UserId, format, refuse};
 use crate::systems;
 
 /// The version of [`State`] and of every system's state inside it.
@@ -100,17 +100,7 @@ impl Game {
     pub fn load(saved: &str) -> Result<Self, Failure> {
         const TOO_NEW: &str = "This game was saved by a newer Galloper, and is safe. \
             It can go on as soon as the bot's host upgrades.";
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        let state = match serde_json::from_str::<State>(saved) {
-            Ok(state) if state.format <= FORMAT => state,
-            Err(error) if serde_json::from_str::<Version>(saved)?.format <= FORMAT => {
-                return Err(error.into());
-            }
-            _ => refuse!("{TOO_NEW}"),
-        };
+        let Some(state) = format::read::<State>(saved, FORMAT)? else { refuse!("{TOO_NEW}") };
         let Some(rules) = systems::find(&state.system) else { refuse!("{TOO_NEW}") };
         let battle = state.battle.as_deref().map(|battle| rules.load(battle)).transpose()?;
         Ok(Self { state, rules, battle })

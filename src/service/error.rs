@@ -26,6 +26,11 @@ impl Error {
                  Look at the game in a minute to see whether it counted."
                     .to_owned()
             }
+            Error::Store(store::Error::TooNew) => {
+                "A campaign here was saved by a newer Galloper, and is safe. \
+                 That can be done as soon as the bot’s host upgrades."
+                    .to_owned()
+            }
             Error::Store(_) => {
                 "The database is not answering, so nothing was changed. Try again in a minute."
                     .to_owned()

@@ -1,9 +1,9 @@
 //! A server's campaigns.
 
 use super::db::{locking, params};
-use super::{Db, GuildId, Result};
-use crate::campaign::Campaign;
-use crate::engine::UserId;
+use super::{Db, Error, GuildId, Result};
+use crate::campaign::{Campaign, FORMAT};
+use crate::engine::{UserId, format};
 
 pub struct CampaignRow {
     pub id: i64,
@@ -21,7 +21,7 @@ impl Db {
         let rows: Vec<(i64, Option<i64>, String)> = self.all(sql, params![guild]).await?;
         let row = |(id, organiser, state): (i64, Option<i64>, String)| {
             let organiser = organiser.map(|id| UserId(id.cast_unsigned()));
-            Ok(CampaignRow { id, organiser, campaign: serde_json::from_str(&state)? })
+            Ok(CampaignRow { id, organiser, campaign: read(&state)? })
         };
         rows.into_iter().map(row).collect()
     }
@@ -43,6 +43,10 @@ impl Db {
     pub async fn campaigns_organised_by(&mut self, user: UserId) -> Result<Vec<Campaign>> {
         let sql = "SELECT state FROM campaigns WHERE organiser_id = $1 ORDER BY id";
         let rows: Vec<(String,)> = self.all(sql, params![user]).await?;
-        rows.iter().map(|(state,)| Ok(serde_json::from_str(state)?)).collect()
+        rows.iter().map(|(state,)| read(state)).collect()
     }
+}
+
+fn read(state: &str) -> Result<Campaign> {
+    format::read(state, FORMAT)?.ok_or(Error::TooNew)
 }

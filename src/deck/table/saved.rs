@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Table;
 use crate::engine::random::Seed;
 use crate::engine::rules::Failure;
-use crate::engine::{UserId, ensure};
+use crate::engine::{Refusal, UserId, format};
 
 const FORMAT: u32 = 1;
 /// Discord repeats an event within moments or not at all.
@@ -45,16 +45,9 @@ impl Saved {
     }
 
     pub fn load(saved: &str) -> Result<Self, Failure> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        ensure!(
-            serde_json::from_str::<Version>(saved)?.format <= FORMAT,
-            "These decks were saved by a newer Galloper, and are safe. \
-             They can be used as soon as the bot’s host upgrades."
-        );
-        Ok(serde_json::from_str(saved)?)
+        const TOO_NEW: &str = "These decks were saved by a newer Galloper, and are safe. \
+            They can be used as soon as the bot’s host upgrades.";
+        Ok(format::read(saved, FORMAT)?.ok_or(Refusal::new(TOO_NEW))?)
     }
 
     pub fn repeats(&self, next: Move) -> bool {
