@@ -69,8 +69,8 @@ impl Config {
     }
 
     fn first_fault(&self) -> Option<(ConfigFile, Refusal)> {
-        let deck = |file| Cards::read(self.text(file), &|pack| self.text(pack).to_owned());
-        let mut decks = STOCK.iter().filter_map(|it| Some((it.file, deck(it.file).err()?)));
+        let deck = |name| Cards::read(name, &|pack| self.text(pack).to_owned());
+        let mut decks = STOCK.iter().filter_map(|it| Some((it.file, deck(it.name).err()?)));
         decks.next().or_else(|| systems::ALL.iter().find_map(|rules| self.fault_of(*rules)))
     }
 
@@ -118,7 +118,9 @@ fn first_stray(folder: &Path) -> Option<String> {
         names_in(&folder.join(&inner)).into_iter().map(move |name| format!("{inner}/{name}"))
     });
     let is_data = |path: &String| [".txt", ".csv", ".toml"].iter().any(|end| path.ends_with(end));
-    paths.filter(is_data).filter(|path| files().all(|file| file.name != path)).min()
+    let misnamed = paths.filter(is_data).filter(|path| files().all(|file| file.name != path));
+    let is_loose = |name: &String| files().any(|file| file.name.ends_with(&format!("/{name}")));
+    misnamed.chain(names_in(folder).into_iter().filter(is_loose)).min()
 }
 
 #[cfg(test)]
@@ -162,6 +164,10 @@ mod tests {
     fn a_misnamed_file_or_a_missing_folder_is_not_passed_over() {
         let folder = folder_with("deck/52.txt", "a, b");
         assert!(fault(folder.path()).contains("deck/52.txt: no file has this name"));
+        assert!(fault(folder_with("52.txt", "a, b").path()).contains("no file has this name"));
+        assert!(
+            fault(folder_with("decks/54.txt", "pack 52, Joker").path()).contains("its own cards")
+        );
         assert!(fault(&folder.path().join("nowhere")).contains("cannot read the folder"));
     }
 }

@@ -1,13 +1,16 @@
 //! Reading the words that people type, and writing lists and counts as they would.
 
 use std::fmt::Display;
+use std::mem::replace;
 
 /// A form in which two spellings of one name are equal: case, accents, spaces and punctuation go.
 pub fn fold(word: &str) -> String {
     let mut folded = String::new();
     let mut letters = word.trim().chars().peekable();
+    let mut after_space = false;
     while let Some(letter) = letters.next() {
-        let signs_a_number = folded.is_empty() && letters.peek().is_some_and(char::is_ascii_digit);
+        let opens_a_word = replace(&mut after_space, letter.is_whitespace()) || folded.is_empty();
+        let signs_a_number = opens_a_word && letters.peek().is_some_and(char::is_ascii_digit);
         match letter {
             '♠' | '♤' => folded.push('s'),
             '♥' | '♡' => folded.push('h'),
@@ -114,6 +117,8 @@ mod tests {
         assert_eq!(fold("КУТУЗОВ"), fold("Кутузов"));
         assert_eq!(fold("−1"), fold("-1"));
         assert_ne!(fold("-1"), fold("+1"));
+        assert_ne!(fold("Draw -1"), fold("Draw +1"));
+        assert_eq!(fold("MiG-15"), fold("mig 15"));
         assert_ne!(fold("🐎"), fold("🐘"));
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::MOST_CARDS;
-use crate::engine::words::clip;
+use crate::engine::words::{clip, single_spaced};
 use crate::engine::{ConfigFile, Refusal, config_file, ensure, refuse};
 
 const MOST_LETTERS: usize = 80;
@@ -41,6 +41,10 @@ impl Cards {
             match STOCK.iter().find(|stock| Some(stock.name) == name) {
                 Some(pack) => {
                     for card in self::entries(&stock(pack.file))? {
+                        ensure!(
+                            !card.name.to_lowercase().starts_with("pack "),
+                            "A stock deck lists its own cards, and cannot name a pack."
+                        );
                         cards.add(&card, entry.copies)?;
                     }
                 }
@@ -80,8 +84,7 @@ fn entries(list: &str) -> Result<Vec<Entry>, Refusal> {
 }
 
 pub fn one_line(typed: &str) -> String {
-    let words = typed.split(|letter: char| letter.is_whitespace() || letter.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    single_spaced(&typed.replace(char::is_control, " "))
 }
 
 fn entry(typed: &str) -> Result<Entry, Refusal> {

@@ -1,6 +1,7 @@
 //! The decks and chit bags of one channel, and the hands drawn from them. They belong to no game.
 
 mod list;
+mod mover;
 mod moves;
 mod saved;
 #[cfg(test)]

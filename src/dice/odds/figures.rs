@@ -58,7 +58,7 @@ impl Odds<'_> {
         };
         let (passes, fails) = (chance(true)?, chance(false)?);
         // What was cut from the tail may lie on either side.
-        let floor = if self.tail_is_cut { f64::MIN_POSITIVE } else { 0.0 };
+        let floor = if self.is_open_ended() { f64::MIN_POSITIVE } else { 0.0 };
         let (passes, fails) = (passes.max(floor), fails.max(floor));
         Some((percent(passes, fails == 0.0), percent(fails, passes == 0.0)))
     }
@@ -86,9 +86,14 @@ impl Odds<'_> {
         }
     }
 
+    /// Some results are missing: those past the cut, or those too rare for a float.
+    fn is_open_ended(&self) -> bool {
+        self.tail_is_cut || self.outcomes.iter().any(|outcome| outcome.chance < 1e-280)
+    }
+
     fn range_in_words(&self) -> String {
         match self.outcomes.as_slice() {
-            [first, .., last] if !self.tail_is_cut => {
+            [first, .., last] if !self.is_open_ended() => {
                 format!(" · from {} to {}", first.value, last.value)
             }
             _ => String::new(),

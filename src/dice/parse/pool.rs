@@ -188,6 +188,11 @@ fn spelled_out(cursor: &mut Cursor, successes: Option<Faces>) -> Result<Faces, R
 }
 
 fn explode(cursor: &mut Cursor, die: &Die) -> Result<Option<Explode>, Refusal> {
+    // `2d6 E Company` may have a label, and the label's reader says how to write each.
+    let words_follow = cursor.past("e").is_some_and(|after| !after.word().is_empty());
+    if cursor.is_after_space() && cursor.word() == "e" && words_follow {
+        return Ok(None);
+    }
     let (lowest, endless) = if !cursor.is_after_space() && cursor.eat("!") {
         (None, true)
     } else if let Some(word) = ["e", "ie"].into_iter().find(|word| begins_word(*cursor, word)) {

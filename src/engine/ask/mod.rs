@@ -7,21 +7,20 @@
 
 mod choice;
 mod draft;
+mod input;
 mod question;
+mod settings;
 #[cfg(test)]
 mod tests;
 
 use std::ops::RangeInclusive;
 
-use sha2::{Digest, Sha256};
-
 pub use choice::{Choice, Offer, open};
 pub use draft::{Answer, Draft, Upload, User, UserId};
 pub use question::{Control, Field, Pause, Question, Set, Setting};
 
-use super::picture::Stored;
-use super::words::{count, fold};
-use super::{ArgKind, Refusal, Spec, Text, Verb, ensure, refuse};
+use super::words::fold;
+use super::{Refusal, Spec, Text, Verb, ensure, refuse};
 
 /// The longest range of numbers that is offered as a list and not as a form.
 const MOST_LISTED_NUMBERS: i64 = 100;
@@ -160,51 +159,6 @@ impl Ask {
         Err(self.pause(prompt, Control::Form { fields: vec![field] }))
     }
 
-    /// A yes or no that has a default. It does not pause, but is shown with the next question,
-    /// so there must be one: [`confirm`](Self::confirm) will do.
-    pub fn switch(&mut self, arg: &'static str, label: impl Into<String>, default: bool) -> bool {
-        let on = self.draft.number(arg).map_or(default, |number| number != 0);
-        self.settings.push(Setting::Switch { arg, label: label.into(), on });
-        on
-    }
-
-    /// A number that has a default, shown as a [`switch`](Self::switch) is.
-    pub fn dial(
-        &mut self,
-        arg: &'static str,
-        label: impl Into<String>,
-        default: i32,
-        range: RangeInclusive<i32>,
-    ) -> Result<i32, Refusal> {
-        let value = if self.has(arg) { self.in_range(arg, &range)? } else { default };
-        let (min, max) = range.into_inner();
-        self.settings.push(Setting::Dial { arg, label: label.into(), value, min, max });
-        Ok(value)
-    }
-
-    /// One of a few choices, shown as a [`switch`](Self::switch) is. The marked one, or the first, is the default.
-    pub fn preset<T>(
-        &mut self,
-        arg: &'static str,
-        label: impl Into<String>,
-        choices: impl IntoIterator<Item = Choice<T>>,
-    ) -> Result<T, Refusal> {
-        let (mut values, offers) = self.list(arg, choices);
-        let place = match self.place_given(arg, &offers)? {
-            Some(place) => {
-                allowed(&offers, &[place])?;
-                self.draft.answers.insert(arg, Answer::Picked(vec![place]));
-                place
-            }
-            None => {
-                let default = open(&offers).into_iter().min_by_key(|&place| !offers[place].marked);
-                default.ok_or_else(|| nothing_open(&offers))?
-            }
-        };
-        self.settings.push(Setting::Preset { arg, label: label.into(), offers, place });
-        Ok(values.swap_remove(place))
-    }
-
     /// A last look, with a button that says `label`. A slash command is spared it, unless it is
     /// bare and there are settings that he has not seen.
     pub fn confirm(
@@ -221,91 +175,6 @@ impl Ask {
     /// Says what will be lost. Nobody is spared it.
     pub fn warn(&mut self, prompt: impl Into<Text>, label: impl Into<String>) -> Result<(), Pause> {
         self.confirmation(prompt.into(), label.into(), true)
-    }
-
-    /// In place of a question that the settings leave with no answer, such as a price that he
-    /// cannot pay: shows the reason with those settings, and nothing to pick. A slash command is refused.
-    pub fn stall(&mut self, arg: &'static str, why: Refusal) -> Pause {
-        if self.draft.typed || self.has(arg) || self.settings.is_empty() {
-            return why.into();
-        }
-        self.pause(why.0, Control::One { arg, offers: Vec::new() })
-    }
-
-    /// Up to five boxes of text, trimmed. No button can carry text, so this is the last question.
-    /// If the action is refused, what he typed is kept and the form opens with it next time.
-    pub fn form<const N: usize>(
-        &mut self,
-        title: impl Into<Text>,
-        mut fields: [Field; N],
-    ) -> Result<[String; N], Pause> {
-        let sent = fields.iter().any(|field| self.has(field.arg));
-        for field in &mut fields {
-            if let Some(typed) = self.draft.text(field.arg) {
-                field.value = typed.trim().replace("\r\n", "\n");
-            }
-            field.most = match self.spec.arg(field.arg).map(|arg| arg.kind) {
-                Some(ArgKind::Text(most)) => most,
-                _ => 4000,
-            };
-        }
-        if !sent || fields.iter().any(|field| field.required && field.value.is_empty()) {
-            return Err(self.pause(title, Control::Form { fields: fields.into() }));
-        }
-        for Field { arg, label, value, most, .. } in &fields {
-            self.answered.push(arg);
-            let length = value.chars().count();
-            ensure!(
-                length <= *most,
-                "“{label}” is {} long. The limit is {most}.",
-                count(length, "character")
-            );
-        }
-        Ok(fields.map(|field| field.value))
-    }
-
-    /// Somebody on the server. Like a form, it is the last question.
-    pub fn user(&mut self, arg: &'static str, prompt: impl Into<Text>) -> Result<User, Pause> {
-        let Some(Answer::User(user)) = self.draft.answers.get(arg).cloned() else {
-            return Err(self.pause(prompt, Control::User { arg }));
-        };
-        self.answered.push(arg);
-        Ok(user)
-    }
-
-    pub fn file(&self, arg: &str) -> Option<&Upload> {
-        match self.draft.answers.get(arg) {
-            Some(Answer::File(upload)) => Some(upload),
-            _ => None,
-        }
-    }
-
-    /// An attached picture, which is stored with the game if the action goes through.
-    pub fn picture(
-        &mut self,
-        arg: &'static str,
-        prompt: impl Into<Text>,
-        caption: impl Into<String>,
-    ) -> Result<Stored, Pause> {
-        use imagesize::ImageType::{Gif, Jpeg, Png, Webp};
-        let Some(upload) = self.file(arg).cloned() else {
-            return Err(self.pause(prompt, Control::File { arg }));
-        };
-        let kind =
-            imagesize::blob_size(&upload.bytes).and_then(|_| imagesize::image_type(&upload.bytes));
-        let extension = match kind {
-            Ok(Png) => "png",
-            Ok(Jpeg) => "jpg",
-            Ok(Gif) => "gif",
-            Ok(Webp) => "webp",
-            _ => refuse!(
-                "“{}” is not a picture that Discord shows. Send a PNG, JPEG, GIF or WebP.",
-                upload.name
-            ),
-        };
-        let key = hex::encode(Sha256::digest(&upload.bytes));
-        self.pictures.push((key.clone(), upload));
-        Ok(Stored { key, extension: extension.to_owned(), caption: caption.into() })
     }
 
     fn pick<T>(

@@ -2,7 +2,7 @@
 
 use super::phrase::{self, ends_phrase, is_signed, unquote};
 use super::vocabulary::{Meaning, Vocabulary};
-use super::{Kind, Stated, cite};
+use super::{Kind, MAX_NAME, Stated, cite, value};
 use crate::engine::{Refusal, ensure};
 
 /// These always end a name.
@@ -95,11 +95,12 @@ fn holds_traits(aside: &str, vocabulary: &Vocabulary) -> bool {
 
 /// `+3` and `initiative 14` need no comma before them.
 fn opens_with_figure(text: &str, vocabulary: &Vocabulary) -> bool {
-    if is_signed(text) || text.strip_prefix("+ ").and_then(phrase::number).is_some() {
+    if is_signed(text) || text.strip_prefix("+ ").and_then(value::number).is_some() {
         return vocabulary.signed().is_some();
     }
-    let figure = text.find(|letter: char| letter.is_ascii_digit() || ends_phrase(letter));
-    let (words, figure) = text.split_at(figure.unwrap_or(text.len()));
+    let mut near = text.char_indices().take(MAX_NAME);
+    let figure = near.find(|&(_, letter)| letter.is_ascii_digit() || ends_phrase(letter));
+    let (words, figure) = text.split_at(figure.map_or(0, |(at, _)| at));
     let numbered = |meaning: &Meaning| matches!(meaning, Meaning::Name(of) if matches!(of.kind, Kind::Number { .. }));
     figure.starts_with(|letter: char| letter.is_ascii_digit())
         && vocabulary.meanings(words).iter().any(numbered)

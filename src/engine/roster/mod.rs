@@ -12,6 +12,7 @@ mod rows;
 mod table;
 #[cfg(test)]
 mod tests;
+mod value;
 mod vocabulary;
 mod write;
 
@@ -43,9 +44,9 @@ pub fn read(text: &str, traits: &[Trait]) -> Result<Roster, Refusal> {
     }
 }
 
-/// A name as a [`Kind::List`] stores it, for a system to match against its own table.
+/// A form in which an item of a [`Kind::List`] equals its name in a system's own table.
 pub fn list_item(name: &str) -> String {
-    phrase::singular(&super::words::fold(name))
+    value::singular(&super::words::fold(name))
 }
 
 /// What is stated of one entry, by [`Trait::name`].

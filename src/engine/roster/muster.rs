@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::decode::straighten_quotes;
 use super::{Entry, MAX_ENTRIES, MAX_LEVELS, MAX_NAME, Roster, Stated, cite, on_line};
-use crate::engine::words::fold;
+use crate::engine::words::{fold, single_spaced};
 use crate::engine::{Refusal, Side, ensure};
 
 #[derive(Default)]
@@ -116,8 +116,7 @@ impl Muster {
 
 /// A name as it is kept: with single spaces and straight quotes.
 pub(super) fn checked_name(name: &str) -> Result<String, Refusal> {
-    let words: Vec<&str> = name.split_whitespace().collect();
-    let name = straighten_quotes(&words.join(" "));
+    let name = straighten_quotes(&single_spaced(name));
     let length = name.chars().count();
     ensure!(length > 0, "the name is missing.");
     ensure!(

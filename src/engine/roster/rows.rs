@@ -6,6 +6,7 @@ use super::columns::{Column, seniority};
 use super::margin::Margin;
 use super::muster::Muster;
 use super::table::{Row, Table};
+use super::value;
 use super::vocabulary::Vocabulary;
 use super::{MAX_LEVELS, MAX_NAME, Roster, Stated, cite, label, on_line, phrase, suggest};
 use crate::engine::words::fold;
@@ -175,7 +176,7 @@ impl Reader<'_> {
                 continue;
             };
             let (depth, cell) = match depths {
-                Some(at) => match row.cell(at).and_then(phrase::number) {
+                Some(at) => match row.cell(at).and_then(value::number) {
                     Some(depth) => (depth.into(), cell),
                     None => refuse!("Line {}: {} has no level.", row.line, cite(cell)),
                 },
@@ -279,7 +280,7 @@ impl Reader<'_> {
     fn check_nameless(&self, row: &Row) -> Result<(), Refusal> {
         let telling = |column| !matches!(column, Column::Side | Column::Id | Column::Ignored);
         // An unticked box says nothing.
-        let says = |cell: &&str| phrase::yes_or_no(cell) != Some(false);
+        let says = |cell: &&str| value::yes_or_no(cell) != Some(false);
         let stray = self.table.all(telling).into_iter().find_map(|at| row.cell(at).filter(says));
         match stray {
             Some(cell) => refuse!("Line {}: this row has {} but no name.", row.line, cite(cell)),
@@ -320,10 +321,10 @@ impl Reader<'_> {
             (Column::Traits, _) if !says_what_it_is() => {
                 phrase::read(cell, self.vocabulary, traits)
             }
-            (Column::Count, Some(of)) if phrase::number(cell) != Some(0) => {
-                let count = phrase::number(cell).and_then(|count| count.try_into().ok());
+            (Column::Count, Some(of)) if value::number(cell) != Some(0) => {
+                let count = value::number(cell).and_then(|count| count.try_into().ok());
                 let item = self.table.header.cell(at).unwrap_or_default();
-                phrase::add_items(traits, of, item, count.unwrap_or_default())
+                value::add_items(traits, of, item, count.unwrap_or_default())
             }
             _ => Ok(()),
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::columns::{self, Column};
 use super::decode::straighten_quotes;
-use super::phrase::number;
+use super::value::number;
 use super::vocabulary::Vocabulary;
 use super::{Roster, cite, on_line, rows};
 use crate::engine::words::fold;

@@ -1,7 +1,8 @@
 //! The one way in which a roster is written out.
 
 use super::margin::Margin;
-use super::phrase::{self, singular};
+use super::phrase;
+use super::value::singular;
 use super::vocabulary::Vocabulary;
 use super::{Kind, Roster, Stated, Trait, Value, label};
 use crate::engine::Side;

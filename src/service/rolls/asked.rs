@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 use super::{LONGEST_LABEL, ODDS, ROLL, button, suggest};
 use crate::dice::Notation;
 use crate::engine::ask::Answer;
+use crate::engine::words::single_spaced;
 use crate::engine::{Refusal, Spec, UserId, ensure};
 use crate::render::Button;
 use crate::service::dialogue::{Call, Link};
@@ -97,8 +98,7 @@ impl Service {
             return Ok(Asked { notation: dice.parse()?, dice, label, key: *key });
         }
         let typed = suggest::meant(draft.text("dice").unwrap_or_default());
-        let label = draft.text("label").unwrap_or_default().split_whitespace();
-        let label = label.collect::<Vec<_>>().join(" ");
+        let label = single_spaced(draft.text("label").unwrap_or_default());
         ensure!(
             label.chars().count() <= LONGEST_LABEL,
             "That label is too long: the limit is {LONGEST_LABEL} characters."

@@ -4,7 +4,7 @@ use super::{PATIENCE, ROLL};
 use crate::dice::{MOST_CHARACTERS, Notation};
 use crate::engine::ask::Answer;
 use crate::engine::text::code;
-use crate::engine::words::{clip, fold, nearest};
+use crate::engine::words::{clip, fold, nearest, single_spaced};
 use crate::engine::{Arg, ArgKind, Refusal, Spec, Text, ensure, refuse, strong, text};
 use crate::render::message::limit;
 use crate::render::{Button, Message};
@@ -69,8 +69,7 @@ impl Service {
 
     pub(super) async fn save_roll(&self, call: &Call<'_>) -> Result<Reply> {
         let (owner, draft) = (owner(call)?, &call.link.draft);
-        let name = draft.text("name").unwrap_or_default().split_whitespace();
-        let name = name.collect::<Vec<_>>().join(" ");
+        let name = single_spaced(draft.text("name").unwrap_or_default());
         let dice = draft.text("dice").unwrap_or_default().trim().to_owned();
         dice.parse::<Notation>()?;
         ensure!(

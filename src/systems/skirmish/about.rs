@@ -11,20 +11,16 @@ pub const ABOUT: About = About {
     credit: "One-word orders and phase decks by Wally Simon, after Sam Maxwell and Fred Haub, \
              PW Review (November/December 1994).",
     lesson: &[
-        "Each turn, secretly give each of your men one word, then seal: Contact (attack within 2 \
-         inches), Fire (one round), Move (12 inches), Load (one weapon) or Delay (move 6 inches, \
-         fire or reload, after everyone else).",
-        "Each word then has a phase, in random order. Its cards let 1 or 3 men of one side act on \
-         that word, until End Of Phase comes up. That may be at once, or a man may act twice.",
-        "You measure and say whether the target has cover. A d10 hits on 7 or more, or 8 against \
-         cover. Only you see your rounds.",
-        "A hit takes a percentile roll off the man’s 100 Combat Efficiency (CE). A double, or CE \
-         0, kills. A survivor may fall on his stomach, or on his back: then he can only Move, to \
-         roll over.",
-        "Away for a while? Give your men standing instructions, and they answer cards for you.",
+        "Each turn, secretly give each man one word, then seal: Contact (attack within 2 inches), \
+         Fire, Move (12 inches), Load, or Delay (move 6, fire or reload, last).",
+        "Each word has a phase, in random order. Its cards let 1 or 3 men of a side act, until \
+         End Of Phase comes up.",
+        "You measure range and declare cover. A d10 hits on 7, or 8 against cover, and takes a \
+         percentile roll off the man’s 100 Combat Efficiency (CE). A double, or CE 0, kills. A \
+         survivor may fall: on his back he can only Move, to roll over.",
         "Ours, not the author’s: passing, changes of posture, 18 inches mounted, the roll for \
-         Contact, and the end when a side has nobody left. The make-up of the decks, Delay coming \
-         last and the second threshold for falling are our readings.",
+         Contact and the ending. The decks, Delay coming last and falling on the back are our \
+         readings.",
     ],
     options: &[
         GameOption {
@@ -70,7 +66,7 @@ pub const ABOUT: About = About {
     ],
     traits: &[
         Trait::new("weapons", Kind::List).or(&["weapon", "guns", "arms"]),
-        Trait::new("mounted", Kind::Flag { opposite: Some("on foot") }).or(&["horse"]),
+        Trait::new("mounted", Kind::Flag { opposite: Some("on foot") }),
         Trait::new("player", Kind::Text).or(&["played by"]),
     ],
     sample: config_file!("skirmish/gangs.txt"),

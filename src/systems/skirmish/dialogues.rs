@@ -231,6 +231,10 @@ pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     let prompt = text![strong(&man.name), format!(": {}. What is true now?", man.condition())];
     let fact =
         if ask.has("ce") && !ask.has("event") { None } else { ask.one("event", prompt, facts)? };
+    ensure!(
+        fact.is_none() || !ask.has("ce"),
+        "Record one thing at a time: leave out “event” or “ce”."
+    );
     let fact = match fact {
         Some(fact) => fact,
         None => {

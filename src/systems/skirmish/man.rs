@@ -97,7 +97,7 @@ impl Man {
     pub fn muster(entry: &Entry, armoury: &[Weapon]) -> Result<Self, Refusal> {
         let names = || armoury.iter().map(|weapon| weapon.name.as_str());
         let weapon = |item: &String| {
-            let known = armoury.iter().find(|weapon| list_item(&weapon.name) == *item);
+            let known = armoury.iter().find(|weapon| list_item(&weapon.name) == list_item(item));
             known.cloned().ok_or_else(|| {
                 let advice = match nearest(item, names().chain(["mounted"])) {
                     Some(near) => format!("Did you mean “{near}”?"),
