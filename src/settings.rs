@@ -26,9 +26,9 @@ pub struct Settings {
     /// With none, the process holds all of as many as Discord recommends.
     pub shards: Option<Shards>,
     /// Calls to Discord a second, for all processes together.
-    pub global_limit: NonZeroU32,
+    pub global_rate: NonZeroU32,
     /// Interactions a second, for each user.
-    pub user_limit: NonZeroU32,
+    pub user_rate: NonZeroU32,
 }
 
 impl Settings {
@@ -43,8 +43,8 @@ impl Settings {
             monitor: setting("GALLOPER_MONITOR", address)?,
             config: Config::from_env()?,
             shards: setting("GALLOPER_SHARDS", str::parse)?,
-            global_limit: setting("GALLOPER_GLOBAL_LIMIT", rate)?.unwrap_or(DEFAULT_GLOBAL_LIMIT),
-            user_limit: setting("GALLOPER_USER_LIMIT", rate)?.unwrap_or(DEFAULT_USER_LIMIT),
+            global_rate: setting("GALLOPER_GLOBAL_RATE", rate)?.unwrap_or(DEFAULT_GLOBAL_LIMIT),
+            user_rate: setting("GALLOPER_USER_RATE", rate)?.unwrap_or(DEFAULT_USER_LIMIT),
         })
     }
 }

@@ -22,7 +22,7 @@ impl Engine {
     pub async fn galloper(self) -> Club {
         let unlimited = "1000000";
         self.club(|bot| {
-            bot.env("GALLOPER_GLOBAL_LIMIT", unlimited).env("GALLOPER_USER_LIMIT", unlimited)
+            bot.env("GALLOPER_GLOBAL_RATE", unlimited).env("GALLOPER_USER_RATE", unlimited)
         })
         .await
     }

@@ -75,8 +75,8 @@ struct Bot {
 /// The settings that size a process.
 struct Scale {
     shards: Option<Shards>,
-    global_limit: NonZeroU32,
-    user_limit: NonZeroU32,
+    global_rate: NonZeroU32,
+    user_rate: NonZeroU32,
 }
 
 /// Runs the bot until it is told to stop.
@@ -91,13 +91,13 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
     let mut told_to_stop = std::pin::pin!(stop_signal()?);
     let reservation = Reservation::take(&settings.database_url).await;
     let _reservation = reservation.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
-    let Settings { shards, global_limit, user_limit, .. } = settings;
+    let Settings { shards, global_rate, user_rate, .. } = settings;
     let start = async {
         let store = Store::open(&settings.database_url).await;
         let store = store.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
         let service = Service::new(store, settings.config, World::default());
         service.survey_games().await;
-        connect(&token, service, Scale { shards, global_limit, user_limit }).await
+        connect(&token, service, Scale { shards, global_rate, user_rate }).await
     };
     let (bot, mut client) = tokio::select! {
         started = start => started?,
@@ -160,7 +160,7 @@ async fn connect(token: &str, service: Service, scale: Scale) -> Result<(Arc<Bot
     let post = DiscordPost {
         http: Arc::clone(&client.http),
         pictures: Arc::clone(&pictures),
-        pace: RateLimiter::direct(shards.share_of(scale.global_limit)).into(),
+        pace: RateLimiter::direct(shards.share_of(scale.global_rate)).into(),
     };
     let service = Arc::new(service);
     let answers = HttpBuilder::new(token).client(web.clone()).application_id(application.id);
@@ -172,7 +172,7 @@ async fn connect(token: &str, service: Service, scale: Scale) -> Result<(Arc<Bot
         downloads: web,
         seen: Mutex::new(LruCache::new(REMEMBERED_INTERACTIONS)),
         in_flight: TaskTracker::new(),
-        admission: Admission::new(scale.user_limit),
+        admission: Admission::new(scale.user_rate),
         gateway: Gateway::new(&client, shards, gateway),
     };
     tracing::info!("invite the bot to a server with {}", invite_link(application.id));

@@ -104,7 +104,7 @@ struct Line<'a> {
     text: Words,
     /// The seats that were told, unless everyone was.
     #[serde(skip_serializing_if = "Option::is_none")]
-    secret: Option<Vec<&'a str>>,
+    known_to: Option<Vec<&'a str>>,
     #[serde(skip)]
     picture: Option<&'a Picture>,
 }
@@ -241,7 +241,7 @@ impl<'a> Event<'a> {
     fn new(game: &'a Game, entry: &'a Entry, viewer: &Actor, is_open: bool) -> Option<Self> {
         let line = |notice: &'a Notice| Line {
             text: Words(game.named(&notice.text)),
-            secret: match &notice.audience {
+            known_to: match &notice.audience {
                 Audience::Everyone => None,
                 Audience::Seats(seats) => {
                     Some(seats.iter().map(|it| game.seat_name(*it)).collect())

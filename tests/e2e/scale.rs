@@ -67,7 +67,7 @@ async fn one_process_takes_as_many_shards_as_discord_recommends() {
 
 #[tokio::test]
 async fn a_process_keeps_to_its_share_of_the_global_limit() {
-    let share = |bot: Bot| bot.env("GALLOPER_SHARDS", "0/5").without("GALLOPER_GLOBAL_LIMIT");
+    let share = |bot: Bot| bot.env("GALLOPER_SHARDS", "0/5").without("GALLOPER_GLOBAL_RATE");
     let club = Club::with(share).await;
     let guild = club.discord.guild_on_shard(0, 5);
     let (began, before) = (Instant::now(), club.discord.calls(Route::is_limited));
@@ -85,7 +85,7 @@ async fn a_process_keeps_to_its_share_of_the_global_limit() {
 
 #[tokio::test]
 async fn only_a_user_who_floods_is_slowed() {
-    let club = Club::with(|bot| bot.without("GALLOPER_USER_LIMIT")).await;
+    let club = Club::with(|bot| bot.without("GALLOPER_USER_RATE")).await;
     let [agnes, bertil] = club.people();
     let (began, mut served) = (Instant::now(), 0);
     let refusal = loop {

@@ -27,8 +27,8 @@ async fn a_bad_setting_stops_the_start_with_its_name_and_cause() {
         ("DATABASE_URL", "sqlite://no/such/folder/games.db", "unable to open"),
         ("RUST_LOG", "galloper=loud", "Try info or debug"),
         ("GALLOPER_SHARDS", "1-16/16", "count from 0"),
-        ("GALLOPER_GLOBAL_LIMIT", "0", "a whole number from 1"),
-        ("GALLOPER_USER_LIMIT", "many", "a whole number from 1"),
+        ("GALLOPER_GLOBAL_RATE", "0", "a whole number from 1"),
+        ("GALLOPER_USER_RATE", "many", "a whole number from 1"),
         ("GALLOPER_CONFIG", "nowhere", "cannot read the folder"),
     ] {
         let (code, said) = failed_start(Bot::new(&discord, &database).env(name, value)).await;

@@ -56,8 +56,8 @@ impl Bot {
             .env("SSL_CERT_FILE", authority)
             .env("DISCORD_TOKEN", TOKEN)
             .env("DATABASE_URL", &database.url)
-            .env("GALLOPER_GLOBAL_LIMIT", "1000000")
-            .env("GALLOPER_USER_LIMIT", "1000000")
+            .env("GALLOPER_GLOBAL_RATE", "1000000")
+            .env("GALLOPER_USER_RATE", "1000000")
     }
 
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {

@@ -42,7 +42,7 @@ pub fn contents(chapters: &[&[&Event]]) -> Markup {
                 @for (place, turn) in turns { a href={ "#chapter-" (place) } { (turn) } }
             }
         }
-        @if lines.any(|line| line.secret.is_some()) {
+        @if lines.any(|line| line.known_to.is_some()) {
             p.legend { small { "Shaded lines were secret at the time." } }
         }
     }
@@ -82,13 +82,13 @@ pub fn event(event: &Event, banners: &Banners, pictures: &mut Pictures) -> Marku
             Span::Strong(name) => Some(name.as_str()),
             _ => None,
         });
-        line.secret.iter().flatten().copied().chain(named).find_map(|name| banners.of(name))
+        line.known_to.iter().flatten().copied().chain(named).find_map(|name| banners.of(name))
     });
     html! {
         article class=[banner] {
-            @for lines in event.lines.chunk_by(|a, b| a.secret.is_some() == b.secret.is_some()) {
+            @for lines in event.lines.chunk_by(|a, b| a.known_to.is_some() == b.known_to.is_some()) {
                 @let told = html! { @for it in lines { (line(it, banners, pictures)) } };
-                @if lines.iter().any(|it| it.secret.is_some()) { aside { (told) } } @else { (told) }
+                @if lines.iter().any(|it| it.known_to.is_some()) { aside { (told) } } @else { (told) }
             }
         }
     }
@@ -96,7 +96,7 @@ pub fn event(event: &Event, banners: &Banners, pictures: &mut Pictures) -> Marku
 
 /// Who knew a secret, unless it is only the one whom it opens with.
 fn known_to(line: &Line) -> Option<String> {
-    match line.secret.as_deref()? {
+    match line.known_to.as_deref()? {
         [] => None,
         [only] if line.text.0.to_string().starts_with(only) => None,
         seats => Some(format!("known to {}", some_of(seats, 2))),
