@@ -18,7 +18,7 @@ const EXTRAS: RangeInclusive<i32> = -4..=9;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
-    Maneuver,
+    Manoeuvre,
     Shoot,
     Reorder,
 }
@@ -61,11 +61,11 @@ impl Adjustment {
 }
 
 impl Kind {
-    pub const ALL: [Kind; 3] = [Kind::Maneuver, Kind::Shoot, Kind::Reorder];
+    pub const ALL: [Kind; 3] = [Kind::Manoeuvre, Kind::Shoot, Kind::Reorder];
 
     pub fn done(self) -> &'static str {
         match self {
-            Kind::Maneuver => "manoeuvred",
+            Kind::Manoeuvre => "manoeuvred",
             Kind::Shoot => "shot",
             Kind::Reorder => "reordered",
         }
@@ -78,7 +78,7 @@ impl Command {
 
     pub fn kind(self) -> Kind {
         match self {
-            Self::Move | Self::Charge | Self::Change | Self::Skirmish => Kind::Maneuver,
+            Self::Move | Self::Charge | Self::Change | Self::Skirmish => Kind::Manoeuvre,
             Self::Shoot => Kind::Shoot,
             Self::Reorder => Kind::Reorder,
         }

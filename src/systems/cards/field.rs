@@ -1,13 +1,12 @@
 //! The leaders and units as everyone can see them, and who may act for them.
 
 use std::collections::BTreeSet;
-use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
 use super::cost::Kind;
 use super::payment::Spare;
-use crate::engine::{Actor, Refusal, Seat, Side, ensure, refuse};
+use crate::engine::{Actor, Refusal, Seat, Side, ensure, indexed, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LeaderId(pub usize);
@@ -236,30 +235,5 @@ impl Field {
     }
 }
 
-impl Index<LeaderId> for Field {
-    type Output = Leader;
-
-    fn index(&self, id: LeaderId) -> &Leader {
-        &self.leaders[id.0]
-    }
-}
-
-impl IndexMut<LeaderId> for Field {
-    fn index_mut(&mut self, id: LeaderId) -> &mut Leader {
-        &mut self.leaders[id.0]
-    }
-}
-
-impl Index<UnitId> for Field {
-    type Output = Unit;
-
-    fn index(&self, id: UnitId) -> &Unit {
-        &self.units[id.0]
-    }
-}
-
-impl IndexMut<UnitId> for Field {
-    fn index_mut(&mut self, id: UnitId) -> &mut Unit {
-        &mut self.units[id.0]
-    }
-}
+indexed!(Field, leaders: LeaderId => Leader);
+indexed!(Field, units: UnitId => Unit);

@@ -1,6 +1,6 @@
 //! The chief passes cards to his leaders (rule 9).
 
-use super::field::{Field, LeaderId, Role, Stage};
+use super::field::{Field, LeaderId, Role, Stage, State};
 use super::instruct::Passing;
 use super::{Action, Cards, View, hands};
 use crate::deck::Card;
@@ -63,6 +63,9 @@ impl Field {
             "A chief passes cards to the other leaders of his side, not to {name}."
         );
         ensure!(!leader.phase.was_passed_a_card, "{name} has had his one card this turn.");
+        let is_his = |unit| self.commanders(unit).any(|commander| commander == id);
+        let mut left = self.unit_ids().filter(|&unit| self[unit].state != State::Destroyed);
+        ensure!(!self.tracks_units() || left.any(is_his), "{name} has no unit to command.");
         // Otherwise spending first would get him round his hand limit.
         ensure!(
             !leader.phase.commanded,

@@ -11,20 +11,17 @@ pub const ABOUT: About = About {
     pitch: "orders are suits, and your subordinates trump them",
     credit: "After Kings of Chaos, in The Gauntlet 11 (1997).",
     lesson: &[
-        "Each commander holds a card for each formation under him, plus his ability. From the army \
-         commander down, each lays cards as orders: ♠ advance, ♦ manoeuvre, ♣ halt or rally, \
-         ♥ withdraw.",
-        "A subordinate who holds the suit must play it. A higher card is a Command Trump, and the \
-         order is ignored. Otherwise it is pending until he passes it on with a card of that suit. \
-         The army commander may trump whoever acts unbidden.",
-        "When an order reaches troops, the top card is turned. A higher one of the suit, or a \
-         Joker, stops it. Troops then go on with their order until you record what stopped them.",
-        "A Joker trumps any order or cancels a Command Trump, and can be set in secret on an enemy. \
-         Kings are for army commanders. In desperation, turn the top card and act on it.",
-        "Everyone is asked whatever he holds, so a pause betrays nothing. Standing instructions \
-         answer for you.",
-        "Ours, not the author’s: the shared deck, the hand of at least one card, sides taking \
-         turns to start, the details of desperation, and deputies for the fallen.",
+        "A commander holds a card for each formation under him, plus his ability. From the top \
+         down, each lays cards as orders: ♠ advance, ♦ manoeuvre, ♣ halt or rally, ♥ withdraw.",
+        "A subordinate must follow suit, and a higher card trumps the order. Otherwise he must \
+         pass it on with that suit when he can. The army commander may trump whoever acts \
+         unbidden.",
+        "When an order reaches troops, the top card is turned: a higher one of the suit, or a \
+         Joker, stops it. Troops keep on until you record what stopped them.",
+        "A Joker trumps any order, cancels a commander’s trump, or is set in secret on an enemy. \
+         In desperation, turn the top card and obey it.",
+        "Ours, not the author’s: the shared deck, a hand of at least one, who starts, \
+         desperation’s details, and deputies.",
     ],
     options: &[
         GameOption {
@@ -57,7 +54,7 @@ pub const ABOUT: About = About {
 
 const ACTION: Arg = Arg::choice("action", "What the troops are to do, if the suit leaves a choice");
 const OBJECTIVE: Arg = Arg::text("objective", "Where an advance stops", MOST_OBJECTIVE);
-const LIMIT: Arg = Arg::switch("limit", "Open a form for the objective");
+const NAME_OBJECTIVE: Arg = Arg::switch("name-objective", "Open a form for the objective");
 
 pub const VERBS: &[Verb<View, Action>] = &[
     Spec::new("order", "Give an order", "Lay a card as an order to a subordinate or a unit")
@@ -70,7 +67,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
             Arg::choice("cancel", "Joker or Pass, if that reply trumps"),
             Arg::switch("overrule", "Let your own army commander trump an unbidden order"),
             Arg::choice("commander", "Who gives the order, to shorten a long list"),
-            LIMIT,
+            NAME_OBJECTIVE,
         ])
         .weight(Weight::Inline)
         .asks(orders::order),
@@ -106,7 +103,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
     ])
     .asks(desperation::desperation),
     Spec::new("choose", "Choose the order", "Say which order a card turned in desperation gives")
-        .args(&[ACTION, OBJECTIVE, LIMIT])
+        .args(&[ACTION, OBJECTIVE, NAME_OBJECTIVE])
         .weight(Weight::Inline)
         .asks(desperation::choose),
     Spec::new("trap", "Set a trap", "Secretly set a Joker or an ally’s King on an enemy commander")
@@ -118,7 +115,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
         .asks(traps::trap),
     Spec::new("record", "Record an event", "Report contact, a halt or a loss on the table")
         .args(&[
-            Arg::choice("unit", "The unit"),
+            Arg::choice("who", "The unit"),
             Arg::choice("event", "What has happened to it"),
             Arg::choice("commander", "Its commander, to shorten a long list"),
         ])

@@ -1,7 +1,6 @@
 //! All that everyone knows. Rules and dialogues ask it the same questions, so they agree.
 
 use std::iter::successors;
-use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +9,7 @@ use super::desperation::Desperation;
 use super::suits::Doing;
 use super::trumps::Order;
 use crate::deck::{Card, Rank, Suit};
-use crate::engine::{Actor, Refusal, Setup, Side, ensure, refuse};
+use crate::engine::{Actor, Refusal, Setup, Side, ensure, indexed, refuse};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Field {
@@ -169,30 +168,5 @@ impl Field {
     }
 }
 
-impl Index<CommanderId> for Field {
-    type Output = Commander;
-
-    fn index(&self, id: CommanderId) -> &Commander {
-        &self.commanders[id.0]
-    }
-}
-
-impl IndexMut<CommanderId> for Field {
-    fn index_mut(&mut self, id: CommanderId) -> &mut Commander {
-        &mut self.commanders[id.0]
-    }
-}
-
-impl Index<UnitId> for Field {
-    type Output = Unit;
-
-    fn index(&self, id: UnitId) -> &Unit {
-        &self.units[id.0]
-    }
-}
-
-impl IndexMut<UnitId> for Field {
-    fn index_mut(&mut self, id: UnitId) -> &mut Unit {
-        &mut self.units[id.0]
-    }
-}
+indexed!(Field, commanders: CommanderId => Commander);
+indexed!(Field, units: UnitId => Unit);

@@ -90,6 +90,10 @@ impl Chaos {
             }
             let wanted = size - hand.cards.len();
             let drawn = self.draw(wanted, keeps_kings, cx);
+            if !drawn.is_empty() {
+                let him = &self.field[id];
+                cx.whisper([him.seat], format!("{} draws {}.", him.name, spell(&drawn)));
+            }
             self.hands[id.0].add(drawn);
             self.deck.discards.extend(thrown);
         }

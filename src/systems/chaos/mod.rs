@@ -19,6 +19,7 @@ mod suits;
 mod tests;
 mod traps;
 mod trumps;
+mod umpire;
 mod view;
 
 use serde::{Deserialize, Serialize};

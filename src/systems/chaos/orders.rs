@@ -146,6 +146,7 @@ fn ask_card(view: &View, ask: &mut Ask, to: Receiver) -> Result<(Card, Suit, boo
     let overrule = chief != by
         && bound.is_none()
         && view.runs(chief)
+        && view.hand(chief).standing.overrule.is_none()
         && ask.switch("overrule", format!("{} may trump it", field[chief].name), false);
     let choices = cards.into_iter().map(|card| {
         let note = match (card.suit(), to) {
@@ -179,7 +180,7 @@ pub fn ask_deed(ask: &mut Ask, unit: &Unit, deeds: Vec<Deed>) -> Result<Deed, Pa
 }
 
 pub fn offer_objective(ask: &mut Ask) -> bool {
-    ask.switch("limit", "Name an objective", false)
+    ask.switch("name-objective", "Name an objective", false)
 }
 
 pub fn ask_objective(ask: &mut Ask, advance: bool, wanted: bool) -> Result<Option<String>, Pause> {

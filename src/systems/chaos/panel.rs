@@ -13,6 +13,8 @@ use crate::engine::{Panel, Picture, Text, strong, text};
 /// With more names than a phone can show, the picture counts the units and the text lists them.
 const MOST_PICTURED: usize = 60;
 
+const OWN_FORMATION: &str = "own formation";
+
 pub fn panel(view: &View) -> Panel {
     let field = &view.field;
     let mut panel = Panel::new(field.status());
@@ -77,7 +79,7 @@ fn node(view: &View, awaited: Option<CommanderId>, id: CommanderId) -> Node {
     let below = commander.below.iter().map(|&below| match below {
         Receiver::Commander(below) => node(view, awaited, below),
         Receiver::Unit(unit) => Node {
-            name: if field[unit].own { "own formation".into() } else { field[unit].name.clone() },
+            name: if field[unit].own { OWN_FORMATION.into() } else { field[unit].name.clone() },
             note: field[unit].state(),
             fallen: !field.survives(below),
             ..Node::default()
@@ -114,8 +116,10 @@ fn standing_of(view: &View, id: CommanderId) -> Vec<String> {
 /// The picture's text twin.
 fn outline(node: &Node, depth: usize, lines: &mut Vec<Text>) {
     let name = if node.below.is_empty() { Text::from(&node.name) } else { strong(&node.name) };
-    lines.push(text!["› ".repeat(depth), name, format!(" · {}", node.note)]);
-    node.below.iter().for_each(|below| outline(below, depth + 1, lines));
+    let own = node.below.first().filter(|first| first.name == OWN_FORMATION);
+    let his = own.map(|own| format!(" · own: {}", own.note)).unwrap_or_default();
+    lines.push(text!["› ".repeat(depth), name, format!(" · {}{his}", node.note)]);
+    node.below.iter().skip(own.iter().count()).for_each(|below| outline(below, depth + 1, lines));
 }
 
 fn hands(view: &View, panel: &mut Panel) {

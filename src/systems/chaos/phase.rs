@@ -49,7 +49,8 @@ impl Field {
     fn finishing(&self, by: &Actor, hands: &impl Hands) -> Result<Vec<CommanderId>, Refusal> {
         let instructed = |id: CommanderId| {
             let ThisTurn { in_person, finished, .. } = self[id].this_turn;
-            !in_person && !finished && hands.hand(id).standing.obey
+            let obeys = hands.hand(id).standing.obey && self.bound_to(id, hands).is_some();
+            !in_person && !finished && obeys
         };
         let mut finishing = self.on_the_move(by)?;
         finishing.retain(|&id| !self.chain(id).any(instructed));

@@ -1,18 +1,13 @@
-//! What happens on the table: players' reports (rule 8) and the umpire's corrections.
+//! What happens on the table: players' reports (rule 8).
 
 use serde::{Deserialize, Serialize};
 
-use super::army::{CommanderId, MOST_ABILITY, Pending, Receiver, UnitId};
+use super::army::{CommanderId, Receiver, UnitId};
 use super::field::{Field, Interruption};
-use super::suits::{Doing, ORDERS};
+use super::suits::Doing;
 use super::view::View;
 use super::{Action, Chaos};
-use crate::deck::Suit;
-use crate::engine::{
-    Actor, Ask, Choice, Context, Figure, Pause, Refusal, Scale, ensure, refuse, strong, text,
-};
-
-const PENDING: [&str; 5] = ["none", ORDERS[0], ORDERS[1], ORDERS[2], ORDERS[3]];
+use crate::engine::{Actor, Ask, Choice, Context, Pause, Refusal, ensure, strong, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -75,27 +70,6 @@ impl Field {
         }
         Ok(())
     }
-
-    pub fn figures(&self) -> Vec<Figure> {
-        let mut figures = Vec::new();
-        for (index, him) in self.commanders.iter().enumerate() {
-            let mut add = |name, value, scale| {
-                figures.push(Figure::new(&him.name, index, name, value, scale));
-            };
-            add("ability", him.ability, Scale::Number { min: -MOST_ABILITY, max: MOST_ABILITY });
-            add("fallen", him.fallen.into(), Scale::YES_NO);
-            if him.leads_the_army() {
-                add("royal", him.royal.into(), Scale::YES_NO);
-            } else {
-                let pending = him.pending.as_ref().map_or(0, |pending| pending.suit as i32 + 1);
-                add("pending order", pending, Scale::Words(&PENDING));
-            }
-        }
-        let units = self.units.iter().enumerate().map(|(index, unit)| {
-            Figure::new(&unit.name, index, "state", unit.doing as i32, Scale::Words(&Doing::WORDS))
-        });
-        figures.into_iter().chain(units).collect()
-    }
 }
 
 pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
@@ -110,7 +84,7 @@ pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         }
     }
     ensure!(!choices.is_empty(), "You have no troops to report on.");
-    let unit = view.choose_troops(ask, ["commander", "unit"], "Which unit?", choices)?;
+    let unit = view.choose_troops(ask, ["commander", "who"], "Which unit?", choices)?;
     let events = Event::ALL
         .map(|event| Choice::new(event, event.meaning().0).unless(field.may_befall(unit, event)));
     let prompt = format!("{}: {}. What has happened?", field[unit].name, field[unit].state());
@@ -156,7 +130,7 @@ impl Chaos {
         Ok(())
     }
 
-    fn set_doing(&mut self, unit: UnitId, doing: Doing, cx: &mut Context) {
+    pub(super) fn set_doing(&mut self, unit: UnitId, doing: Doing, cx: &mut Context) {
         (self.field[unit].doing, self.field[unit].objective) = (doing, None);
         let (to, card) = match &self.field.interruption {
             Some(Interruption::Order(order)) => (order.to, order.card),
@@ -168,31 +142,5 @@ impl Chaos {
             self.deck.discards.push(card);
             cx.tell(format!("The order to {} lapses.", self.field.name(to)));
         }
-    }
-
-    pub(super) fn set_figure(
-        &mut self,
-        figure: &Figure,
-        value: i32,
-        cx: &mut Context,
-    ) -> Result<(), Refusal> {
-        let known = |other: &Figure| (other.index, &other.name) == (figure.index, &figure.name);
-        ensure!(self.field.figures().iter().any(known), "This game has no such figure.");
-        let (id, place) = (CommanderId(figure.index), usize::try_from(value).unwrap_or(usize::MAX));
-        match (figure.name.as_str(), Doing::ALL.get(place)) {
-            ("ability", _) => self.field[id].ability = value,
-            ("fallen", _) => self.field[id].fallen = value != 0,
-            ("royal", _) => self.field[id].royal = value != 0,
-            ("pending order", _) => {
-                let suit = place.checked_sub(1).and_then(|place| Suit::ALL.get(place));
-                self.set_pending(
-                    id,
-                    suit.map(|&suit| Pending { suit, objective: None, card: None }),
-                );
-            }
-            (_, Some(&doing)) => self.set_doing(UnitId(figure.index), doing, cx),
-            (_, None) => refuse!("A unit cannot be in that state."),
-        }
-        Ok(())
     }
 }

@@ -142,11 +142,15 @@ impl Chaos {
             let hand = self.hand(id);
             // An empty hand is public, so it is no use asking.
             let known = hand.cards.is_empty().then_some(None).or_else(|| plan.answer(&order));
-            if question == Question::Overrule && known.is_some() {
+            let answer = known.or_else(|| self.field.instructed(&order, hand));
+            // A player lets his own order go in silence, whether or not by an instruction.
+            let [his, theirs] = [id, order.by].map(|it| cx.player_of(self.field[it].seat));
+            let silent = known.is_some() || (his == theirs && answer == Some(None));
+            if question == Question::Overrule && silent {
                 order.pass_on();
                 continue;
             }
-            let Some(card) = known.or_else(|| self.field.instructed(&order, hand)) else {
+            let Some(card) = answer else {
                 self.field.interruption = Some(Interruption::Order(order));
                 self.field.interruptions += 1;
                 tell(story, cx);

@@ -29,19 +29,17 @@ pub const ABOUT: About = About {
     pitch: "secret orders that take turns to arrive",
     credit: "From the Command Phase chapter of Lightning War.",
     lesson: &[
-        "You write in secret. Galloper holds each order for as long as it takes, and then hands it \
-         to whoever runs the unit. Nobody else sees it until the game ends, not even your own side.",
-        "Before turn 1, give your units opening orders and settle your code words. A detachment \
-         without orders does not move.",
-        "Each turn, move by your standing orders, record what has changed, try any rallies, and \
-         tap Finish. Then due orders arrive, and every commander may write one: to any of his \
-         direct subordinates, or to one unit further down. Tap Finish again.",
-        "An order takes 1, 2 or 3 turns to a unit of high, medium or low initiative: one more if \
-         it has lost its commander, one less if the writer leads it in person. It waits while the \
-         unit is falling back, routing or moving on foot. You are not told when it arrives.",
-        "A code word has no delay. Halt, Continue and Retreat always exist. If your units are \
-         separate detachments, relay what you receive. Publish an order to justify a move.",
-        "Confirming your units’ state each turn and the limit of 500 characters are ours.",
+        "You write orders in secret, and Galloper delivers them late. Before turn 1, give opening \
+         orders and settle your code words: a detachment without orders does not move.",
+        "Each turn, move by your standing orders, record what has changed, and tap Finish. Then \
+         due orders arrive, each commander may write or relay one, and you tap Finish again.",
+        "An order takes 1, 2 or 3 turns to a unit of high, medium or low initiative. It waits \
+         while the unit is falling back, routing or moving on foot. You are not told when it \
+         arrives.",
+        "A code word has no delay. Halt, Continue and Retreat always exist. Publish an order to \
+         justify a move.",
+        "Ours, not the author’s: confirming your units’ state each turn, and the limit of 500 \
+         characters.",
     ],
     options: &[
         GameOption {

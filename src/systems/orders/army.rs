@@ -1,14 +1,13 @@
 //! The chain of command, which is public and does not change.
 
 use std::iter::successors;
-use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
 use super::about::SIZES;
 use crate::engine::roster::Entry;
 use crate::engine::words::{fold, nearest, some_of};
-use crate::engine::{Refusal, Roster, Seat, Side, ensure};
+use crate::engine::{Refusal, Roster, Seat, Side, ensure, indexed};
 
 /// A unit, and so its commander, by its place in the roster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -73,13 +72,7 @@ impl Size {
     }
 }
 
-impl Index<Unit> for Army {
-    type Output = Listing;
-
-    fn index(&self, unit: Unit) -> &Listing {
-        &self.units[unit.0]
-    }
-}
+indexed!(Army, units: Unit => Listing);
 
 impl Army {
     pub fn muster(roster: &Roster) -> Result<Self, Refusal> {

@@ -241,7 +241,8 @@ pub fn declare(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     let typed = typed_pips(ask).unwrap_or(0);
     if it.level == Level::Detached {
         game.check_declaration(formation, Declaration { pips: typed, ..declared })?;
-        declared.out_of_range = !ask.switch("command", "In command range", !declared.out_of_range);
+        declared.out_of_range =
+            !ask.switch("in-command", "In command range", !declared.out_of_range);
         ask.note(game.situation(formation, declared).odds(0));
         ask.confirm(text![strong(&it.name), " is detached, and takes no pips."], "Declare")?;
     } else {

@@ -1,18 +1,13 @@
-//! What happens on the table (rule 7), and the umpire's corrections.
+//! What happens on the table (rule 7).
 
 use serde::{Deserialize, Serialize};
 
 use super::army::{Level, Quality};
-use super::hour::PHASES;
-use super::tables::Outcome;
 use super::{Action, Pips, View};
-use crate::engine::words::count;
+use crate::engine::words::{capital, count};
 use crate::engine::{
-    Actor, Ask, Choice, Context, Figure, Pause, Refusal, Scale, Seat, ensure, refuse, strong, text,
+    Actor, Ask, Choice, Context, Pause, Refusal, Seat, ensure, refuse, strong, text,
 };
-
-/// Above the pot of the largest army that a roster can hold.
-const MOST_PIPS: i32 = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -92,54 +87,6 @@ impl Pips {
         cx.tell(text![strong(&it.name), story]);
         Ok(())
     }
-
-    pub(super) fn list_figures(&self) -> Vec<Figure> {
-        let clock = |name, value: u32, max: u32| {
-            Figure::new("Clock", 0, name, value as i32, Scale::Number { min: 1, max: max as i32 })
-        };
-        let mut figures =
-            vec![clock("hour", self.hour, self.hour.max(99)), clock("phase", self.phase, PHASES)];
-        let pips = Scale::Number { min: 0, max: MOST_PIPS };
-        for (index, it) in self.armies.0.iter().enumerate() {
-            let mut add =
-                |name, value, scale| figures.push(Figure::new(&it.name, index, name, value, scale));
-            if it.is_general() && !it.fallen {
-                add("pips", it.hour.pips as i32, pips);
-            }
-            if it.is_general() && it.level != Level::Chief {
-                add("limit", it.hour.limit as i32, pips);
-            }
-            if it.level != Level::Detached {
-                add("quality", it.quality as i32, Scale::Words(&Quality::NAMES));
-                add("fallen", it.fallen.into(), Scale::YES_NO);
-            }
-            if !it.is_general() {
-                add("off the table", it.off_table.into(), Scale::YES_NO);
-            }
-            if let Some(outcome) = it.roll.as_ref().and_then(|roll| roll.outcome) {
-                add("outcome", outcome as i32, Scale::Words(&Outcome::NAMES));
-            }
-        }
-        figures
-    }
-
-    pub(super) fn set_figure(&mut self, figure: &Figure, value: i32) -> Result<(), Refusal> {
-        self.armies.get(figure.index)?;
-        let (it, value) = (&mut self.armies[figure.index], value.unsigned_abs());
-        match (figure.name.as_str(), &mut it.roll) {
-            ("hour", _) => self.hour = value,
-            ("phase", _) => self.phase = value,
-            ("pips", _) => it.hour.pips = value,
-            ("limit", _) => it.hour.limit = value,
-            ("quality", _) => it.quality = *Quality::ALL.get(value as usize).unwrap_or(&it.quality),
-            ("fallen", _) if value == 0 => it.fallen = false,
-            ("fallen", _) => (it.fallen, it.hour.pips) = (true, 0),
-            ("off the table", _) => it.off_table = value != 0,
-            ("outcome", Some(roll)) => roll.outcome = Outcome::ALL.get(value as usize).copied(),
-            (name, _) => refuse!("{} has no {name} to correct.", figure.who),
-        }
-        Ok(())
-    }
 }
 
 pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
@@ -154,11 +101,11 @@ pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
         (Event::Left, "off the table"),
         (Event::Returned, "on the table"),
     ];
-    let events =
-        events.map(|(it, label)| Choice::new(it, label).unless(game.check_event(member, it)));
+    let events = events
+        .map(|(it, label)| Choice::new(it, capital(label)).unless(game.check_event(member, it)));
     let mut event = ask.choose("event", format!("{} is now…", game.armies[member].name), events)?;
     if let Event::Replaced(quality) = &mut event {
-        let qualities = Quality::ALL.map(|it| Choice::new(it, it.name()));
+        let qualities = Quality::ALL.map(|it| Choice::new(it, capital(it.name())));
         *quality = ask.one("quality", "How good is the new commander?", qualities)?;
     }
     Ok(Action::Record { member, event })

@@ -198,6 +198,9 @@ fn ask_toll(game: &Pips, to: usize, ask: &mut Ask) -> Result<u32, Pause> {
     let affordable = |toll| game.check_gift(Gift { to, pips: 1, toll });
     let known = match ask.draft.text("distance") {
         Some(typed) => distances.measure(typed)?.map(|length| distances.toll(length)),
+        None if ask.has("toll") && !ask.has("distance") => {
+            ask.draft.number("toll").and_then(|toll| u32::try_from(toll).ok())
+        }
         None if ask.has("pips") && !ask.has("distance") => receiver.toll,
         None => None,
     };

@@ -38,6 +38,7 @@ impl Pips {
         let warning = if self.phase == PHASES { ". All pips are lost when it ends." } else { "" };
         cx.tell(text![strong(self.clock()), warning]);
         if self.phase == 1 {
+            cx.tell("Each general rolls 2d6, and adds for the commanders under him.");
             for general in self.armies.generals().collect::<Vec<_>>() {
                 self.roll_for_the_hour(general, cx);
             }
@@ -65,18 +66,17 @@ impl Pips {
         let total = dice[0] + dice[1] + commanders;
         let pips = adjusted(total, him.quality);
         let third = match him.quality {
-            Quality::Poor => format!(" = {total}, less a third"),
-            Quality::Average => String::new(),
-            Quality::Exceptional => format!(" = {total}, plus a third"),
+            Quality::Poor => ", less ⅓",
+            Quality::Average => "",
+            Quality::Exceptional => ", plus ⅓",
         };
-        let sum =
-            format!(" rolls {} + {} + {commanders} for commanders{third}: ", dice[0], dice[1]);
+        let sum = format!(" {} + {} + {commanders}{third}: ", dice[0], dice[1]);
         let result: Text = if him.level == Level::Chief {
             him.hour.pips = pips;
             strong(count(pips, "pip"))
         } else {
             him.hour.limit = pips;
-            format!("can hold {pips}").into()
+            format!("limit {pips}").into()
         };
         him.hour.giving = him.level > Level::Division;
         cx.tell(text![strong(&him.name), sum, result]);

@@ -14,6 +14,7 @@ mod panel;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod umpire;
 mod verbs;
 
 use serde::{Deserialize, Serialize};
@@ -86,10 +87,7 @@ impl Pips {
                 generals.iter().try_for_each(|&it| self.armies.check_runs(by, it))
             }
             Action::Record { member, .. } => self.check_records(by, *member),
-            Action::ShowTables => {
-                ensure!(by.umpire || !by.seats.is_empty(), "You have no command in this battle.");
-                Ok(())
-            }
+            Action::ShowTables => verbs::may_read_tables(by),
         }
     }
 }

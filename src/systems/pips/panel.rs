@@ -36,7 +36,11 @@ fn board(game: &Pips, duties: &[(usize, Duty)], panel: &mut Panel) {
     for chief in game.armies.chiefs() {
         let name = game.sides.get(game.armies[chief].side.0).cloned().unwrap_or_default();
         let army = std::iter::once(chief).chain(game.armies.under(chief));
-        panel.section(&name, army.map(|it| line(game, it, game.armies.chain(it).count() - 1)));
+        let lines = army.filter(|&it| game.armies[it].is_general()).flat_map(|general| {
+            let depth = game.armies.chain(general).count() - 1;
+            [line(game, general, depth)].into_iter().chain(formations_line(game, general, depth))
+        });
+        panel.section(&name, lines);
         sides.push(Node { name, below: vec![node(game, chief, duties)], ..Node::default() });
     }
     panel.picture = Some(Picture::Tree(sides));
@@ -56,8 +60,22 @@ fn node(game: &Pips, member: usize, duties: &[(usize, Duty)]) -> Node {
 fn line(game: &Pips, member: usize, depth: usize) -> Text {
     let it = &game.armies[member];
     let name = if it.is_general() { strong(&it.name) } else { Text::from(&it.name) };
-    let facts = it.fallen.then(|| "fallen".to_owned()).into_iter().chain(state(game, member));
-    facts.fold(text!["› ".repeat(depth), name], |line, fact| line.and(" · ").and(fact))
+    facts(game, member).fold(text!["› ".repeat(depth), name], |line, it| line.and(" · ").and(it))
+}
+
+/// `↳ Husson (hold), Campi (active, poor)`.
+fn formations_line(game: &Pips, general: usize, depth: usize) -> Option<Text> {
+    let named = |member| match &Vec::from_iter(facts(game, member))[..] {
+        [] => game.armies[member].name.clone(),
+        facts => format!("{} ({})", game.armies[member].name, facts.join(", ")),
+    };
+    let formations = game.armies.subordinates(general).filter(|&it| !game.armies[it].is_general());
+    let named: Vec<String> = formations.map(named).collect();
+    (!named.is_empty()).then(|| format!("{}↳ {}", "› ".repeat(depth), named.join(", ")).into())
+}
+
+fn facts(game: &Pips, member: usize) -> impl Iterator<Item = String> {
+    game.armies[member].fallen.then(|| "fallen".to_owned()).into_iter().chain(state(game, member))
 }
 
 /// What everyone knows of a member, but for his having fallen.

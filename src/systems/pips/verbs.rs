@@ -1,7 +1,7 @@
 //! The subcommands of `/pips`.
 
 use super::{Action, View, brigades, casualties, gifts, hour, instructions};
-use crate::engine::{Arg, Ask, Pause, Spec, Verb, Weight};
+use crate::engine::{Actor, Arg, Ask, Pause, Refusal, Spec, Verb, Weight, ensure};
 
 const WHO: Arg = Arg::choice("commander", "One of your commanders, or all");
 
@@ -32,7 +32,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
         Arg::choice("pips", "How many extra dice it rolls"),
         Arg::choice("distance", "How far it is from its commander: a band, or the measurement"),
         Arg::switch("reach", "It is in charge reach of the enemy"),
-        Arg::switch("command", "A detached unit is in command range"),
+        Arg::switch("in-command", "A detached unit is in command range"),
     ])
     .weight(Weight::Inline)
     .asks(brigades::declare),
@@ -96,8 +96,15 @@ pub const VERBS: &[Verb<View, Action>] = &[
 ];
 
 fn tables(view: &View, _: &mut Ask) -> Result<Action, Pause> {
-    if !view.viewer.umpire {
-        view.generals()?;
-    }
+    may_read_tables(&view.viewer)?;
     Ok(Action::ShowTables)
+}
+
+/// They come as a whisper, which reaches nobody else.
+pub fn may_read_tables(by: &Actor) -> Result<(), Refusal> {
+    ensure!(
+        (by.umpire && by.sees_all) || !by.seats.is_empty(),
+        "You have no command in this battle. /game option shows its tables."
+    );
+    Ok(())
 }

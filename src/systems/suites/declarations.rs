@@ -16,7 +16,7 @@ fn every_declaration_fits_in_discord() {
     for rules in systems() {
         let (about, verbs) = (rules.about(), rules.verbs());
         assert!(about.pitch.chars().count() <= 60, "{}", about.pitch);
-        assert!(about.lesson.concat().chars().count() <= 1400, "{} has a long lesson", about.id);
+        assert!(about.lesson.concat().chars().count() <= 800, "{} has a long lesson", about.id);
         assert!(verbs.len() <= 25);
         assert_eq!(verbs.iter().map(|verb| verb.name).collect::<BTreeSet<_>>().len(), verbs.len());
         for verb in verbs {

@@ -49,7 +49,7 @@ fn rule_22_a_barred_king_is_redrawn() {
 fn rule_22_on_a_moving_unit_clubs_halt_and_diamonds_turn() {
     for (card, order) in [("2♣", "Horse will halt"), ("2♦", "Horse will change direction")] {
         let mut game = game("");
-        game.play("Bruce", "record unit:Horse event:Falling back");
+        game.play("Bruce", "record who:Horse event:Falling back");
         assert_says(game.cards(card).play("Bruce", "desperation to:Horse"), order);
     }
 }

@@ -15,7 +15,7 @@ fn rule_1_a_card_for_each_formation_plus_ability() {
 fn rule_1_at_least_one_card_recounted_at_each_refill() {
     let mut game = Game::new("A\n- Fool, -5\n-- Foot\nB\n- Sage, +1\n-- Pike\n-- Shot", &[]);
     assert_eq!((held(&game, "Fool"), held(&game, "Sage")), (1, 3));
-    game.play("B", "record unit:Pike event:Destroyed");
+    game.play("B", "record who:Pike event:Destroyed");
     end_turn(&mut game);
     assert_eq!(held(&game, "Sage"), 3, "a hand is not cut down");
     deal(&mut game, "");

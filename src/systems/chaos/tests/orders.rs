@@ -95,7 +95,7 @@ fn rule_8_an_advance_goes_on_until_it_is_reported_over() {
     end_turn(&mut game);
     end_turn(&mut game);
     assert_says(game.panel("nobody"), "› Horse · advancing as far as the ford");
-    assert_says(game.refusal("English", "record unit:Horse event:Contact"), "not on offer");
+    assert_says(game.refusal("English", "record who:Horse event:Contact"), "not on offer");
     for (event, state) in [
         ("Objective", "halted"),
         ("Contact", "in contact"),
@@ -103,7 +103,7 @@ fn rule_8_an_advance_goes_on_until_it_is_reported_over() {
         ("Table’s edge", "halted"),
         ("Destroyed", "destroyed"),
     ] {
-        game.play("Bruce", &format!("record unit:Horse event:{event}"));
+        game.play("Bruce", &format!("record who:Horse event:{event}"));
         assert_eq!(doing(&game, "Horse"), state);
     }
 }
@@ -112,7 +112,7 @@ fn rule_8_an_advance_goes_on_until_it_is_reported_over() {
 fn rule_8_an_objective_is_named_by_taps_and_passes_down_with_the_order() {
     let mut game = game("Bruce: Q♠ Q♥; Douglas: 4♠ 5♠");
     assert_says(game.refusal("Bruce", "order to:Horse card:Qh objective:home"), "Only an advance");
-    let form = game.question("Bruce", "order to:Douglas card:Qs limit:yes");
+    let form = game.question("Bruce", "order to:Douglas card:Qs name-objective:yes");
     assert!(matches!(form.control, Control::Form { .. }));
     game.play("Scots", "order to:Douglas card:Qs reply:4s objective:the burn");
     game.cards("2♥").play("Scots", "order to:Borderers card:5s action:Advance");
@@ -123,13 +123,13 @@ fn rule_8_an_objective_is_named_by_taps_and_passes_down_with_the_order() {
 fn an_order_lapses_with_its_receiver_and_a_lost_army_decides_the_game() {
     let mut game = game("Bruce: 7♠; Angus: 2♠");
     game.play("Bruce", "order to:Angus card:7s");
-    let told = game.play("umpire", "record unit:Angus’s event:Destroyed");
+    let told = game.play("umpire", "record who:Angus’s event:Destroyed");
     assert_says(told, "The order to Angus lapses.");
     assert_eq!(game.awaited(), ["Bruce"]);
     let decided = |game: &Game| Chaos::panel(&game.state.view(&Actor::default())).decided;
     for unit in ["Pembroke’s", "Clifford’s", "Ulster’s"] {
         assert!(!decided(&game));
-        game.play("English", &format!("record unit:{unit} event:Destroyed"));
+        game.play("English", &format!("record who:{unit} event:Destroyed"));
     }
     assert!(decided(&game));
     deal(&mut game, "Bruce: Joker");
@@ -141,8 +141,8 @@ fn an_order_lapses_with_its_receiver_and_a_lost_army_decides_the_game() {
 #[test]
 fn play_stops_when_no_troops_are_left_and_resumes_if_the_umpire_restores_some() {
     let mut game = Game::new("A\n- Ann\n-- Pike\nB\n- Bob\n-- Shot", &[]);
-    game.play("A", "record unit:Pike event:Destroyed");
-    game.play("B", "record unit:Shot event:Destroyed");
+    game.play("A", "record who:Pike event:Destroyed");
+    game.play("B", "record who:Shot event:Destroyed");
     assert!(game.awaited().is_empty());
     correct(&mut game, "Pike", "state", 0);
     assert_eq!(game.awaited(), ["Ann"]);

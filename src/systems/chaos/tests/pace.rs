@@ -82,9 +82,9 @@ fn a_joker_is_kept_for_the_commander_named() {
 fn an_army_commander_trumps_the_unbidden_by_instruction() {
     for (answer, cards, told) in [
         ("Always", "8♥ Q♥", "plays 8♥"),
-        ("Always", "Joker", "lets it go"),
-        ("Only Angus", "8♥", "lets it go"),
-        ("Never", "8♥", "lets it go"),
+        ("Always", "Joker", "withdraw.\nThe deck turns"),
+        ("Only Angus", "8♥", "withdraw.\nThe deck turns"),
+        ("Never", "8♥", "withdraw.\nThe deck turns"),
     ] {
         let mut game = game(&format!("Bruce: {cards}; Douglas: 7♥"));
         game.play("Bruce", &format!("instruct when:Unbidden answer:{answer}"));

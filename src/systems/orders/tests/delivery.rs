@@ -142,7 +142,10 @@ fn rule_7_an_order_to_a_destroyed_unit_is_lost_in_silence() {
     let mut game = at(1);
     game.play("Able", "record Destroyed units:Able");
     game.play("Battalion", "write Able text:Advance");
-    assert_eq!(game.heard("Battalion"), "Battalion’s order to Able is sealed.\nBattalion to Able:\n“Advance”");
+    assert_eq!(
+        game.heard("Battalion"),
+        "Battalion’s order to Able is sealed.\nBattalion to Able:\n“Advance”"
+    );
     game.until(2);
     assert_eq!(game.heard("Blue"), game.heard("nobody"));
     assert!(game.arrivals("Able").is_empty());

@@ -133,7 +133,7 @@ fn rule_13_a_detached_unit_takes_no_pips_and_suffers_out_of_command() {
         let mut game = Game::new(ARMIES, &[("detached", penalty)]);
         game.play("Hill", "share");
         says(game.refusal("Cole", "declare Rifles pips:1"), "takes no pips");
-        game.play("Cole", "declare Rifles command:no");
+        game.play("Cole", "declare Rifles in-command:no");
         says(
             game.dice(&[3; 8]).play("Cole", "roll"),
             &format!("Rifles (out of command, out of reach) rolls {result}"),

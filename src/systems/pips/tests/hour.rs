@@ -28,8 +28,8 @@ fn a_phase_cannot_be_finished_early_or_by_a_junior() {
 fn rule_2_the_pot_is_2d6_and_the_commanders() {
     let mut game = Game::new(ARMIES, &[]);
     let told = game.next_hour();
-    says(&told, "Hill rolls 3 + 4 + 9 for commanders: 16 pips");
-    says(&told, "Soult rolls 3 + 4 + 7 for commanders: 14 pips");
+    says(&told, "Hill 3 + 4 + 9: 16 pips");
+    says(&told, "Soult 3 + 4 + 7: 14 pips");
     assert_eq!(game.pips("Hill"), 16);
 }
 
@@ -38,7 +38,7 @@ fn rule_2_quality_is_a_third_to_the_nearest_pip() {
     assert_eq!(Quality::ALL.map(|quality| adjusted(20, quality)), [13, 20, 27]);
     assert_eq!(Quality::ALL.map(|quality| adjusted(16, quality)), [11, 16, 21]);
     let mut game = Game::new(&ARMIES.replace("Hill", "Hill, exceptional"), &[]);
-    says(game.next_hour(), "Hill rolls 3 + 4 + 9 for commanders = 16, plus a third: 21 pips");
+    says(game.next_hour(), "Hill 3 + 4 + 9, plus ⅓: 21 pips");
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn rule_7_a_fallen_commander_loses_his_pips_until_he_is_replaced() {
     says(game.next_hour(), "Cole has fallen");
     says(game.refusal("Hill", "give Cole pips:1"), "Cole has fallen");
     game.play("Hill", "record Cole event:replaced quality:poor");
-    says(game.next_hour(), "Cole rolls 3 + 4 + 3 for commanders = 10, less a third: can hold 7");
+    says(game.next_hour(), "Cole 3 + 4 + 3, less ⅓: limit 7");
 }
 
 #[test]
@@ -189,7 +189,7 @@ fn the_umpire_can_correct_pips_outcomes_and_the_clock() {
         let figure = figures.iter().find(|it| it.who == who && it.name == name).unwrap();
         game.change("umpire", |game, _, cx| game.correct(figure, value, cx)).unwrap();
     }
-    for part in ["Cole · 12 pips", "Hay · attack", "Pringle · retire", "phase 3 of 4"] {
+    for part in ["Cole · 12 pips", "Hay (attack), Pringle (retire)", "phase 3 of 4"] {
         says(game.panel("nobody"), part);
     }
 }

@@ -51,10 +51,13 @@ fn the_board_shows_every_commander_in_the_picture_and_in_words() {
     assert_eq!((sides.len(), board.sections.len()), (2, 2));
     for (side, section) in sides.iter().zip(&board.sections) {
         let nodes = flatten(&side.below[0]);
-        assert_eq!((nodes.len(), section.lines.len()), (261, 261));
-        for (node, line) in nodes.into_iter().zip(&section.lines) {
-            says(line.to_string(), &node.name);
-            says(line.to_string(), &node.note);
+        assert_eq!((nodes.len(), section.lines.len()), (261, 111));
+        let lines = Vec::from_iter(section.lines.iter().map(ToString::to_string));
+        for node in nodes {
+            let shows = |line: &String| {
+                line.contains(&node.name) && node.note.split(" · ").all(|it| line.contains(it))
+            };
+            assert!(lines.iter().any(shows), "{node:?}");
             assert_eq!(node.awaited, game.awaited().contains(&node.name.as_str()));
         }
     }

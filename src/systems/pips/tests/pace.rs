@@ -32,7 +32,7 @@ fn each_preference_takes_the_first_outcome_on_offer() {
         assert_eq!(game.play("Cole", &format!("instruct outcome:{preference}")), "");
         game.play("Cole", "declare Anson pips:2 reach:yes");
         game.dice(&[1, 2, 4, 6]).play("Cole", "roll");
-        says(game.panel("nobody"), &format!("Anson · {outcome}"));
+        says(game.panel("nobody"), &format!("Anson ({outcome})"));
     }
 }
 
