@@ -90,7 +90,7 @@ pub(super) async fn serve(
     let path = head.uri.path().trim_start_matches("/api/v10");
     let path: Vec<_> = path.split('/').skip(1).collect();
     let call = classify(head.method.as_str(), &path);
-    let fault = call.and_then(|call| inject(&mut shared.read(), call, &path));
+    let fault = call.and_then(|call| shared.change(|world| inject(world, call, &path)));
     let perform = || {
         shared.change(|world| {
             let outcome = body.and_then(|body| admit(world, &head, &path, call, &body));
