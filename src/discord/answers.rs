@@ -1,18 +1,18 @@
 //! Answers every interaction within Discord's three seconds, whatever the database is doing.
 
 use std::pin::pin;
-use std::sync::{OnceLock, PoisonError};
+use std::sync::PoisonError;
 use std::time::Duration;
 
 use serenity::all::{
-    Builder, CommandInteraction, ComponentInteraction, CreateInteractionResponse as Response,
-    CreateInteractionResponseMessage, CreateModal, InteractionId, ModalInteraction, ResolvedOption,
+    CommandInteraction, ComponentInteraction, InteractionId, ModalInteraction, ResolvedOption,
     UserId,
 };
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, timeout};
 
+use super::asker::{Asker, Manner, Prepared};
 use super::commands::Target;
-use super::failure::{Failure, code};
+use super::failure::Failure;
 use super::letter::{self, Letter};
 use super::{Bot, requests};
 use crate::monitor::metrics;
@@ -21,37 +21,10 @@ use crate::service::{Reply, Request, Suggestion};
 
 /// After this, he is told that the answer will follow.
 const PATIENCE: Duration = Duration::from_millis(2200);
-const DEADLINE: Duration = Duration::from_secs(3);
-/// How long an answer that follows is tried.
-const AFTERWARDS: Duration = Duration::from_secs(60);
-/// More bytes than this might not be uploaded in time.
-const HEAVY: usize = 512 << 10;
 
 const STILL_TRYING: &str = "Still trying: the bot or its database is slow. \
                             The outcome will show here, so there is no need to do it again.";
-const FORM_TOO_LATE: &str = "The bot was too slow to open the form. Nothing changed: try again.";
 const UNKNOWN: &str = "That command has changed. Reload Discord and type it again.";
-const REFUSED: &str = "Discord refused to show the answer. What you did may still have counted: \
-                       /hand shows where things stand.";
-
-#[derive(Clone, Copy)]
-struct Asker<'a> {
-    id: InteractionId,
-    token: &'a str,
-    asked: Instant,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Manner {
-    Private,
-    Public,
-    Update,
-}
-
-enum Prepared {
-    Letter(Manner, Letter),
-    Form(CreateModal),
-}
 
 impl Bot {
     pub(super) async fn command(
@@ -115,152 +88,69 @@ impl Bot {
         if self.seen.lock().unwrap_or_else(PoisonError::into_inner).put(id, ()).is_some() {
             return;
         }
-        let asker = Asker { id, token, asked: Instant::now() };
+        let asker = Asker { http: &self.answers, id, token, asked: Instant::now() };
         let Some(ticket) = self.admission.admit(user) else {
             return tracing::debug!(%id, "there is no room to answer");
         };
-        let afterwards = OnceLock::new();
         let mut prepared = pin!(async {
             let reply = match ticket.refusal {
                 Some(words) => Reply::Private(Message::saying(words).refusing()),
                 None => reply.await,
             };
-            if let Reply::Both { public, .. } = &reply {
-                afterwards.get_or_init(|| Letter::new(public, None));
-            }
-            self.prepare(reply).await
+            (self.prepare(&reply).await, reply)
         });
-        let answered = match timeout(PATIENCE, &mut prepared).await {
-            Ok(prepared) => self.answer_at_once(asker, prepared).await,
+        let (answered, reply, turn) = match timeout(PATIENCE, &mut prepared).await {
+            Ok(((prepared, is_whole), reply)) => {
+                let turn = self.latecomers.turn(user, matches!(reply, Reply::Update(_))).await;
+                let turn = (turn.at_risk || !is_whole).then_some(turn);
+                (asker.answer_at_once(prepared).await, reply, turn)
+            }
             Err(_) => {
-                let (told, prepared) = tokio::join!(self.tell(asker, STILL_TRYING), prepared);
-                match told {
+                let (told, ((prepared, _), reply)) =
+                    tokio::join!(asker.tell(STILL_TRYING), prepared);
+                let answered = match told {
                     // The word may have arrived all the same, and must not be the last.
-                    Ok(()) | Err(Failure::Silence(_)) => self.answer_late(asker, prepared).await,
+                    Ok(()) | Err(Failure::Silence(_)) => asker.answer_late(prepared).await,
                     failed => failed,
-                }
+                };
+                (answered, reply, None)
             }
         };
-        let answered = match (answered, afterwards.get()) {
-            (Ok(()), Some(letter)) => self.follow_up(asker, letter.clone()).await,
+        let answered = match (answered, &reply) {
+            (Ok(()), Reply::Both { public, .. }) => {
+                asker.follow_up(Letter::new(public, None)).await
+            }
             (answered, _) => answered,
         };
         metrics::count_answer(asker.asked.elapsed(), answered.is_ok());
         match answered {
             Ok(()) => tracing::debug!(%id, took = ?asker.asked.elapsed(), "answered"),
-            Err(failure) => tracing::warn!(%id, %failure, "an answer did not get through"),
+            Err(failure) => return tracing::warn!(%id, %failure, "an answer did not get through"),
+        }
+        if let (Some(turn), Reply::Private(panel) | Reply::Update(panel)) = (turn, &reply)
+            && let Some(Err(failure)) = turn.edit(asker.retouch(self.letter(panel).await)).await
+        {
+            tracing::debug!(%id, %failure, "a panel is left as it was");
         }
     }
 
-    async fn prepare(&self, reply: Reply) -> Prepared {
-        let (manner, message): (_, Message) = match reply {
-            Reply::Private(message) | Reply::Both { private: message, .. } => {
-                (Manner::Private, message)
-            }
-            Reply::Public(message) => (Manner::Public, message),
-            Reply::Update(message) => (Manner::Update, message),
-            Reply::Form(form) => return Prepared::Form(letter::form(&form)),
+    /// Also says whether it is whole. A hand that has yet to be drawn holds up no panel.
+    async fn prepare(&self, reply: &Reply) -> (Prepared, bool) {
+        let (manner, message, may_follow) = match reply {
+            Reply::Private(message) => (Manner::Private, message, true),
+            Reply::Update(message) => (Manner::Update, message, true),
+            Reply::Both { private, .. } => (Manner::Private, private, false),
+            Reply::Public(message) => (Manner::Public, message, false),
+            Reply::Form(form) => return (Prepared::Form(letter::form(form)), true),
         };
-        let letter = Letter::write(&message, &self.pictures).await;
-        Prepared::Letter(manner, letter.unwrap_or_else(|_| Letter::new(&message, None)))
+        let follows =
+            may_follow && message.picture.as_ref().is_some_and(|it| self.pictures.is_new_hand(it));
+        let letter = if follows { Letter::new(message, None) } else { self.letter(message).await };
+        (Prepared::Letter(manner, letter), !follows)
     }
 
-    async fn answer_at_once(&self, asker: Asker<'_>, prepared: Prepared) -> Result<(), Failure> {
-        let response = match prepared {
-            Prepared::Form(form) => Response::Modal(form),
-            Prepared::Letter(manner, letter) if letter.weight() > HEAVY => {
-                let defer = CreateInteractionResponseMessage::new();
-                let defer = match manner {
-                    Manner::Update => Response::Acknowledge,
-                    _ => Response::Defer(defer.ephemeral(manner == Manner::Private)),
-                };
-                self.respond(asker, defer).await?;
-                return self.amend(asker, letter).await;
-            }
-            Prepared::Letter(Manner::Update, letter) => {
-                Response::UpdateMessage(letter.into_answer())
-            }
-            Prepared::Letter(manner, letter) => {
-                Response::Message(letter.into_answer().ephemeral(manner == Manner::Private))
-            }
-        };
-        match self.respond(asker, response).await {
-            Err(failure) if failure.is_about_content() => {
-                self.tell(asker, REFUSED).await.and(Err(failure))
-            }
-            answered => answered,
-        }
-    }
-
-    /// Replaces the private word that the answer would follow.
-    async fn answer_late(&self, asker: Asker<'_>, prepared: Prepared) -> Result<(), Failure> {
-        let letter = match prepared {
-            Prepared::Form(_) => Letter::saying(FORM_TOO_LATE),
-            Prepared::Letter(Manner::Public, letter) => {
-                // If it fails, he at least sees it.
-                if self.follow_up(asker, letter.clone()).await.is_ok() {
-                    let delete = || self.answers.delete_original_interaction_response(asker.token);
-                    return persist(Instant::now() + AFTERWARDS, delete).await;
-                }
-                letter
-            }
-            Prepared::Letter(_, letter) => letter,
-        };
-        self.amend(asker, letter).await
-    }
-
-    /// It has no nonce, so it is tried once.
-    async fn follow_up(&self, asker: Asker<'_>, letter: Letter) -> Result<(), Failure> {
-        letter.into_follow_up().execute(&self.answers, (None, asker.token)).await?;
-        Ok(())
-    }
-
-    async fn tell(&self, asker: Asker<'_>, words: &str) -> Result<(), Failure> {
-        let message = Letter::saying(words).into_answer().ephemeral(true);
-        self.respond(asker, Response::Message(message)).await
-    }
-
-    async fn respond(&self, asker: Asker<'_>, response: Response) -> Result<(), Failure> {
-        let mut tries = 0;
-        let call = || {
-            tries += 1;
-            response.clone().execute(&self.answers, (asker.id, asker.token))
-        };
-        let responded = timeout(DEADLINE * 2, persist(asker.asked + DEADLINE, call)).await;
-        match responded.unwrap_or_else(|_| Err(Failure::Silence("it took too long".to_owned()))) {
-            Err(failure) if tries > 1 && failure.code() == Some(code::ALREADY_ANSWERED) => Ok(()),
-            responded => responded,
-        }
-    }
-
-    async fn amend(&self, asker: Asker<'_>, letter: Letter) -> Result<(), Failure> {
-        let amend = async |letter: Letter| {
-            let edit = letter.into_answer_edit();
-            let call = || edit.clone().execute(&self.answers, asker.token);
-            persist(Instant::now() + AFTERWARDS, call).await.map(drop)
-        };
-        match amend(letter).await {
-            Err(failure) if failure.is_about_content() => {
-                amend(Letter::saying(REFUSED)).await.and(Err(failure))
-            }
-            amended => amended,
-        }
-    }
-}
-
-/// Repeats a call while its failures may pass and there is time.
-pub(super) async fn persist<T, F>(until: Instant, mut call: impl FnMut() -> F) -> Result<T, Failure>
-where
-    F: Future<Output = serenity::Result<T>>,
-{
-    let mut pause = Duration::from_millis(25);
-    loop {
-        match call().await.map_err(Failure::from) {
-            Err(failure) if failure.may_pass() && Instant::now() + pause < until => {
-                sleep(pause).await;
-                pause *= 2;
-            }
-            done => return done,
-        }
+    async fn letter(&self, message: &Message) -> Letter {
+        let letter = Letter::write(message, &self.pictures).await;
+        letter.unwrap_or_else(|_| Letter::new(message, None))
     }
 }

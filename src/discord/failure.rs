@@ -1,8 +1,10 @@
 //! A failed call to Discord, in words that are safe to log.
 
 use std::error::Error as _;
+use std::time::Duration;
 
 use serenity::all::{Error, HttpError};
+use tokio::time::{Instant, sleep};
 
 use crate::courier::Undelivered;
 
@@ -115,6 +117,23 @@ impl From<Failure> for Undelivered {
             }
             // Whatever is not understood, such as a reset token or a ban, loses no message.
             _ => Undelivered::Outage(failure.to_string()),
+        }
+    }
+}
+
+/// Repeats a call while its failures may pass and there is time.
+pub async fn persist<T, F>(until: Instant, mut call: impl FnMut() -> F) -> Result<T, Failure>
+where
+    F: Future<Output = serenity::Result<T>>,
+{
+    let mut pause = Duration::from_millis(25);
+    loop {
+        match call().await.map_err(Failure::from) {
+            Err(failure) if failure.may_pass() && Instant::now() + pause < until => {
+                sleep(pause).await;
+                pause *= 2;
+            }
+            done => return done,
         }
     }
 }

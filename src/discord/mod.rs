@@ -2,10 +2,12 @@
 
 mod admission;
 mod answers;
+mod asker;
 mod chores;
 mod commands;
 mod failure;
 mod gateway;
+mod latecomers;
 mod letter;
 mod logs;
 mod pictures;
@@ -30,9 +32,9 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use self::admission::Admission;
-use self::answers::persist;
-use self::failure::Failure;
+use self::failure::{Failure, persist};
 use self::gateway::Gateway;
+use self::latecomers::Latecomers;
 use self::pictures::Pictures;
 use self::post::DiscordPost;
 pub use self::shards::Shards;
@@ -62,6 +64,7 @@ struct Bot {
     service: Arc<Service>,
     courier: Arc<Courier<DiscordPost>>,
     pictures: Arc<Pictures>,
+    latecomers: Latecomers,
     /// It has no rate limiter: answers are exempt, and serenity's would make them share a bucket.
     answers: Http,
     downloads: reqwest::Client,
@@ -168,6 +171,7 @@ async fn connect(token: &str, service: Service, scale: Scale) -> Result<(Arc<Bot
         courier: Arc::new(Courier::new(Arc::clone(&service), post)),
         service,
         pictures,
+        latecomers: Latecomers::new(),
         answers: answers.ratelimiter_disabled(true).build(),
         downloads: web,
         seen: Mutex::new(LruCache::new(REMEMBERED_INTERACTIONS)),

@@ -12,7 +12,7 @@ use crate::engine::words::clip;
 use crate::render::picture::{alt_text, draw, file_name};
 use crate::store::{self, Store};
 
-/// A hand is about 40 kB.
+/// A hand is about 25 kB.
 const KEPT: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 const ALT_TEXT: usize = 1024;
 
@@ -40,6 +40,10 @@ impl Pictures {
         };
         let file = bytes.map(|bytes| CreateAttachment::bytes(bytes, file_name(picture)));
         Ok(file.map(|file| file.description(clip(&alt_text(picture), ALT_TEXT))))
+    }
+
+    pub fn is_new_hand(&self, picture: &Picture) -> bool {
+        matches!(picture, Picture::Hands(_)) && !self.drawing(picture).initialized()
     }
 
     fn drawing(&self, picture: &Picture) -> Drawing {

@@ -8,8 +8,7 @@ use serenity::all::{self as discord, Builder, EditThread, GuildPagination, Http,
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
-use super::answers::persist;
-use super::failure::{Failure, code};
+use super::failure::{Failure, code, persist};
 use super::letter::Letter;
 use super::pictures::Pictures;
 use crate::courier::{Post, Sent, Undelivered};

@@ -1,6 +1,8 @@
 //! Whole turns of each system, by taps alone, through a kill.
 
-use crate::standin::{Audience, Message, TOKEN, User, permission};
+use std::time::Duration;
+
+use crate::standin::{Audience, Fault, Message, Route, TOKEN, User, permission};
 use crate::table::{Club, Table, cards_in, is_board};
 
 /// Kills the bot once it is so. The players go on from the buttons that they had.
@@ -49,6 +51,7 @@ async fn a_button_from_before_a_kill_still_acts() {
     club.bot.restart().await;
     table.players[0].tap("Check initiative", &[]).await;
     assert_eq!(club.log(table.channel).await.last().unwrap()["verb"], "cards check");
+    assert!(table.players[0].user.slash("/roll dice:d6").await.says("in its log"));
 }
 
 #[tokio::test]
@@ -64,7 +67,10 @@ async fn each_hand_reaches_its_owner_alone_as_a_picture_and_as_text() {
     let dm = agnes.in_dm().sees("her hand", shows_hand).await;
     let [picture] = &dm.files[..] else { panic!("no picture in {dm:?}") };
     assert!(picture.bytes.starts_with(b"\x89PNG") && picture.alt.is_some());
-    assert_eq!(table.players[0].screen.files[0].bytes, picture.bytes);
+    let panel = || Some(club.discord.latest(&table.players[0].screen));
+    let panel =
+        club.discord.until("its picture", || panel().filter(|it| it.files.len() == 1)).await;
+    assert_eq!(panel.files[0].bytes, picture.bytes);
 
     for other in [&bertil, &watcher] {
         for line in ["/hand", "/game log", "/cards command", "/cards finish", "/umpire peek"] {
@@ -84,6 +90,27 @@ async fn each_hand_reaches_its_owner_alone_as_a_picture_and_as_text() {
     }
     assert!(logs.contains("answered"), "the log is not at its fullest");
     assert!(!logs.contains(TOKEN) && !logs.contains("interaction-token"), "{logs}");
+}
+
+#[tokio::test]
+async fn a_slow_picture_does_not_cover_what_he_has_tapped_to_since() {
+    let club = Club::open().await;
+    let mut table = club.seat("cards", &club.people::<2>()).await;
+    club.delivered().await;
+    let edits = || club.discord.history().iter().filter(|it| it.says("Ney rolls")).count();
+    club.discord.fail_next(Route::Webhook, &[Fault::SlowBefore(Duration::from_secs(2))]);
+    let agnes = &mut table.players[0];
+    agnes.tap("Check initiative", &[]).await;
+    club.discord.until("its picture", || (club.discord.faults_injected() == 1).then_some(())).await;
+    agnes.tap("How to play", &[]).await;
+    let (lesson, before) = (agnes.screen.clone(), edits());
+    assert!(lesson.says("Sides take turns"), "{lesson:?}");
+    let is_mended = || {
+        let now = club.discord.latest(&lesson);
+        (now.version == lesson.version + 2 && now.text() == lesson.text()).then_some(())
+    };
+    club.discord.until("the lesson again", is_mended).await;
+    assert!(edits() > before, "the picture never landed");
 }
 
 #[tokio::test]

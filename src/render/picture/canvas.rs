@@ -8,8 +8,8 @@ use super::{DrawError, encode};
 
 /// The width at which a picture fills a phone's screen without being shrunk.
 pub const PHONE: f32 = 400.0;
-/// Pixels to a unit, as on a good phone.
-const SHARPEST: f32 = 3.0;
+/// Pixels to a unit. A chat shows a picture narrower than the screen, so more would not be seen.
+const SHARPEST: f32 = 2.0;
 /// A larger picture gets fewer pixels to a unit, which bounds its time and memory.
 pub const MAX_PIXELS: f32 = 6e6;
 pub const MAX_EDGE: f32 = 4096.0;

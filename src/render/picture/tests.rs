@@ -79,7 +79,7 @@ fn a_hand_shows_its_holder_and_every_card() {
 fn the_embedded_font_puts_ink_on_the_picture() {
     let of = |holder| pixels(&Picture::Hands(vec![hand(holder, "")]));
     assert!(of("Ney") != of("Foy"));
-    assert_eq!(of("Ney").width(), 1200);
+    assert_eq!(of("Ney").width(), 800);
 }
 
 #[test]
