@@ -109,7 +109,6 @@ impl Service {
     async fn commit(&self, mut db: Db, parcels: Vec<Parcel>) -> Result<()> {
         db.queue(&parcels, self.world.now_ms()).await?;
         db.commit().await?;
-        self.rolls.open_games.notice(&parcels);
         self.queued.notify_one();
         Ok(())
     }

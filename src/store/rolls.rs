@@ -139,10 +139,10 @@ impl Db {
         self.run("UPDATE hidden_rolls SET revealed = 1 WHERE id = $1", params![id]).await.map(drop)
     }
 
-    /// Every open game, and its channel.
-    pub async fn open_channels(&mut self) -> Result<Vec<(GameId, ChannelId)>> {
-        let sql = "SELECT id, open_in FROM games WHERE open_in IS NOT NULL";
-        let rows = self.all::<(i64, i64)>(sql, params![]).await?.into_iter();
+    /// Every later game that is open, and its channel.
+    pub async fn open_channels(&mut self, after: GameId) -> Result<Vec<(GameId, ChannelId)>> {
+        let sql = "SELECT id, open_in FROM games WHERE id > $1 AND open_in IS NOT NULL";
+        let rows = self.all::<(i64, i64)>(sql, params![after]).await?.into_iter();
         Ok(rows.map(|(id, channel)| (GameId(id), ChannelId(channel.cast_unsigned()))).collect())
     }
 }

@@ -89,6 +89,7 @@ impl Service {
                 name.unwrap_or_default()
             )
         };
+        self.rolls.open_games.add(place.channel);
         let home = Home { id, guild, channel: place.channel, known: BTreeSet::new() };
         let parcels = home.record(db, &game, Some(request.id), &done).await?;
         Ok((home, game, parcels))

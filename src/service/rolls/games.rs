@@ -1,9 +1,5 @@
 //! Rolls beside a game. A seated player's come from its stream and enter its log.
 
-use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
-
 use super::{Asked, PATIENCE, fits, led};
 use crate::dice::Record;
 use crate::engine::{Context, Player, Refusal, Text, UserId, text};
@@ -12,68 +8,12 @@ use crate::render::message::limit;
 use crate::service::dialogue::Call;
 use crate::service::games::{Home, load};
 use crate::service::{Result, Service};
-use crate::store::{ChannelId, Db, GameId, Parcel, Subject};
+use crate::store::{Db, Parcel};
 
 pub const LOGGED: &str = "From the game’s dice, and in its log.";
 pub const UNREACHABLE: &str = "The database is not answering, so this is not in the game’s log.";
 
-/// Only another process can open a game unseen, and no lobby is filled and started sooner.
-const FRESH: Duration = Duration::from_secs(3);
-const SURVEY_PATIENCE: Duration = Duration::from_millis(400);
-
-/// The channels that have an open game, so that a roll anywhere else reads nothing.
-#[derive(Default)]
-pub struct OpenGames {
-    known: Mutex<Known>,
-    surveying: tokio::sync::Mutex<()>,
-}
-
-#[derive(Default)]
-struct Known {
-    games: HashSet<GameId>,
-    channels: HashSet<ChannelId>,
-    /// The last survey's end, whether or not it got an answer.
-    surveyed: Option<Instant>,
-    /// A game that is not among these has been saved since the last survey began.
-    outdated: bool,
-}
-
-impl OpenGames {
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// To be told of every commit.
-    pub fn notice(&self, parcels: &[Parcel]) {
-        let mut known = self.known();
-        known.outdated |= parcels.iter().any(
-            |parcel| matches!(parcel, Parcel::Refresh(Subject::Game(id)) if !known.games.contains(id)),
-        );
-    }
-}
-
 impl Service {
-    /// Finds the open games, unless that was done a moment ago. Failing, it keeps what it knew.
-    pub async fn survey_games(&self) {
-        let open = &self.rolls.open_games;
-        let _alone = open.surveying.lock().await;
-        let patience = {
-            let mut known = open.known();
-            match (std::mem::take(&mut known.outdated), known.surveyed) {
-                (false, Some(at)) if at.elapsed() < FRESH => return,
-                (false, Some(_)) => SURVEY_PATIENCE,
-                _ => PATIENCE,
-            }
-        };
-        let read = async { Ok(self.store.read().await?.open_channels().await?) };
-        let found = self.briefly(patience, read).await;
-        let mut known = open.known();
-        known.surveyed = Some(Instant::now());
-        if let Some(found) = found {
-            (known.games, known.channels) = found.into_iter().unzip();
-        }
-    }
-
     /// Whether he plays in a running game here. `None` if there is a game that cannot be reached.
     pub(super) async fn is_seated(&self, call: &Call<'_>) -> Option<bool> {
         let place = &call.request.place;
@@ -81,7 +21,7 @@ impl Service {
             return Some(false);
         }
         self.survey_games().await;
-        if !self.rolls.open_games.known().channels.contains(&place.channel) {
+        if !self.rolls.open_games.may_have(place.channel) {
             return Some(false);
         }
         let read = async { Ok(self.store.read().await?.open_game(place.channel).await?) };

@@ -6,17 +6,18 @@ mod hidden;
 mod odds;
 mod saved;
 mod suggest;
+mod survey;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
 use self::asked::{Asked, Remembered};
-use self::games::OpenGames;
 pub use self::hidden::{LOOK, REVEAL};
 pub use self::odds::ODDS;
 use self::odds::Workers;
 pub use self::saved::{FORGET, LIST, SAVE};
+use self::survey::OpenGames;
 use super::dialogue::{Call, Link};
 use super::{Error, Reply, Result, Service};
 use crate::dice::Record;

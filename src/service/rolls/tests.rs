@@ -16,8 +16,7 @@ async fn only_a_players_rolls_use_the_games_dice_and_a_failed_one_does_too() {
         = refused zero";
     club.play(script).await;
     let mut db = club.service.store.read().await.unwrap();
-    let (game, _) = db.open_channels().await.unwrap()[0];
-    let entries = db.entries(game, 0).await.unwrap();
+    let entries = db.entries(crate::store::GameId(1), 0).await.unwrap();
     let draws = entries.iter().filter(|entry| entry.verb == "roll").flat_map(|entry| &entry.draws);
     let sides = draws.map(|draw| if let Draw::Die { sides, .. } = draw { *sides } else { 0 });
     assert_eq!(sides.collect::<Vec<_>>(), [11, 13, 1]);
