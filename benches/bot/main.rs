@@ -23,6 +23,10 @@ use tokio::runtime::{Builder, Runtime};
 
 use self::rig::Engine;
 
+/// The baselines have Galloper's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// With this argument the benchmark's own program is the baselines' bot.
 const AS_BASELINES: &str = "--as-baselines";
 

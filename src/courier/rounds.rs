@@ -18,6 +18,8 @@ const LANES: usize = 64;
 const LEASE_MS: i64 = 4000;
 /// The longest time between rounds, and so between renewals of a lease.
 const TICK: Duration = Duration::from_secs(1);
+/// What happens within this time shares a round, and an action's answer leaves before its results.
+const BREATH: Duration = Duration::from_millis(5);
 /// How long deliveries go on after a stop.
 const GRACE: Duration = Duration::from_secs(5);
 /// A refresh is put off this often, a second and a half in all, for the results that it follows.
@@ -75,6 +77,7 @@ impl<P: Post> Courier<P> {
                 () = sleep_until(next) => {}
                 () = stop.cancelled(), if !stopping => {}
             }
+            sleep(BREATH).await;
             while let Some(done) = satchel.under_way.try_join_next() {
                 satchel.unsettled.extend(done);
             }

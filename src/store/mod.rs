@@ -19,6 +19,8 @@ mod parcel;
 mod posted;
 mod reservation;
 mod rolls;
+#[cfg(test)]
+mod tests;
 pub mod transfer;
 mod unsent;
 mod users;
@@ -51,6 +53,8 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const SILENCE: Duration = Duration::from_secs(30);
 /// A process that hangs or vanishes must not keep a game locked against the others.
 const LET_GO: &str = "SET idle_in_transaction_session_timeout = '15s'";
+/// Every action writes a state, and the default packs it many times slower. Not every server has it.
+const PACK_QUICKLY: &str = "SET default_toast_compression = 'lz4'";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -93,7 +97,10 @@ impl Store {
             Some(("postgres" | "postgresql", _)) => {
                 let pool = PgPoolOptions::new().max_connections(16).acquire_timeout(PATIENCE);
                 let pool = pool.after_connect(|connection, _| {
-                    Box::pin(async move { sqlx::query(LET_GO).execute(connection).await.map(drop) })
+                    Box::pin(async move {
+                        sqlx::query(PACK_QUICKLY).execute(&mut *connection).await.ok();
+                        sqlx::query(LET_GO).execute(connection).await.map(drop)
+                    })
                 });
                 Store::Postgres(pool.connect(address).await?)
             }

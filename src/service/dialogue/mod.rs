@@ -14,7 +14,7 @@ pub use self::controls::{Controls, leaf, pager};
 pub use self::link::{Intent, Link};
 use crate::engine::ask::{Answer, Control, Draft, Question};
 use crate::engine::words::clip;
-use crate::engine::{Ask, Pause, Refusal, Text, strong, text};
+use crate::engine::{Ask, Pause, Refusal, Text, Weight, strong, text};
 use crate::render::message::limit;
 use crate::render::{Button, Form, Message, Row, Tone};
 
@@ -41,6 +41,7 @@ pub enum Progress<A> {
 /// How a verb would begin, if it is on offer.
 pub struct Opening {
     pub link: Link,
+    /// Only for a verb that can be asked on the panel itself.
     pub first: Option<(Question, Controls)>,
 }
 
@@ -91,11 +92,11 @@ impl<A> Dialogue<'_, A> {
         let (result, ask) = self.attempt(draft);
         let first = match result {
             Err(Pause::Refused(_)) => return None,
-            Err(Pause::Asks(question)) => {
+            Err(Pause::Asks(question)) if self.link.spec.weight == Weight::Inline => {
                 let controls = self.controls(&question, &ask, 0, &[]);
                 Some((*question, controls))
             }
-            Ok(_) => None,
+            _ => None,
         };
         Some(Opening { link: self.carrying(&ask), first })
     }
