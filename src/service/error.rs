@@ -27,8 +27,8 @@ impl Error {
                     .to_owned()
             }
             Error::Store(store::Error::TooNew) => {
-                "A campaign here was saved by a newer Galloper, and is safe. \
-                 That can be done as soon as the bot’s host upgrades."
+                "That needs something that a newer Galloper saved, which is safe. \
+                 It can be done as soon as the bot’s host upgrades."
                     .to_owned()
             }
             Error::Store(_) => {

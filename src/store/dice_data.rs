@@ -4,9 +4,9 @@
 use serde_json::{Value, json};
 
 use super::db::params;
-use super::{Db, GuildId, Owner, Parcel, Result, Secret, Show, Subject};
-use crate::deck::table::Saved;
-use crate::engine::UserId;
+use super::{Db, Error, GuildId, Owner, Parcel, Result, Secret, Show, Subject};
+use crate::deck::table::{FORMAT, Saved};
+use crate::engine::{UserId, format};
 
 impl Db {
     pub async fn export_dice_of_user(&mut self, user: UserId) -> Result<Value> {
@@ -18,7 +18,7 @@ impl Db {
         let hidden = hidden(self.all(sql, params![user]).await?, |show| show != Show::Blind)?;
         let mut hands = Vec::new();
         for (channel, state) in self.decks_of(user).await? {
-            let saved: Saved = serde_json::from_str(&state)?;
+            let saved = read(&state)?;
             hands.extend(saved.table.held_by(user).into_iter().map(
                 |(deck, card)| json!({ "channel": channel.0.to_string(), "deck": deck, "card": card }),
             ));
@@ -35,7 +35,7 @@ impl Db {
     pub async fn erase_dice_of_user(&mut self, user: UserId) -> Result<Vec<Parcel>> {
         let mut parcels = Vec::new();
         for (channel, state) in self.decks_of(user).await? {
-            let mut saved: Saved = serde_json::from_str(&state)?;
+            let mut saved = read(&state)?;
             saved.forget(user);
             self.save_decks(channel, &serde_json::to_string(&saved)?).await?;
             parcels.push(Parcel::Refresh(Subject::Decks(channel)));
@@ -66,6 +66,10 @@ impl Db {
         }
         Ok(channels.map(|(channel, _)| Parcel::Refresh(Subject::Decks(channel))).collect())
     }
+}
+
+fn read(decks: &str) -> Result<Saved> {
+    format::read(decks, FORMAT)?.ok_or(Error::TooNew)
 }
 
 fn hidden(rows: Vec<(i64, String, i64)>, may_see: fn(Show) -> bool) -> Result<Vec<Value>> {

@@ -73,7 +73,7 @@ pub enum Error {
     Commit(sqlx::Error),
     #[error("the database could not be brought up to date: {0}")]
     Migration(#[from] sqlx::migrate::MigrateError),
-    #[error("a campaign was saved by a newer Galloper")]
+    #[error("a campaign or a deck was saved by a newer Galloper")]
     TooNew,
     /// serde's own message may quote a secret.
     #[error("a stored value is unreadable ({:?}, column {})", .0.classify(), .0.column())]

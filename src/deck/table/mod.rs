@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use list::{Cards, STOCK};
 pub use moves::{Action, Told};
-pub use saved::{Move, Saved};
+pub use saved::{FORMAT, Move, Saved};
 pub use verbs::VERBS;
 pub use view::View;
 

@@ -9,7 +9,7 @@ use crate::engine::random::Seed;
 use crate::engine::rules::Failure;
 use crate::engine::{Refusal, UserId, format};
 
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
 /// Discord repeats an event within moments or not at all.
 const REMEMBERED: usize = 64;
 /// A second tap on one button within this time was a slip of the thumb.
