@@ -4,6 +4,7 @@ use std::pin::pin;
 use std::sync::PoisonError;
 use std::time::Duration;
 
+use futures::FutureExt;
 use serenity::all::{
     CommandInteraction, ComponentInteraction, InteractionId, ModalInteraction, ResolvedOption,
     UserId,
@@ -128,7 +129,8 @@ impl Bot {
             Err(failure) => return tracing::warn!(%id, %failure, "an answer did not get through"),
         }
         if let (Some(turn), Reply::Private(panel) | Reply::Update(panel)) = (turn, &reply)
-            && let Some(Err(failure)) = turn.edit(asker.retouch(self.letter(panel).await)).await
+            && let Some(Err(failure)) =
+                turn.edit(self.letter(panel).map(|it| asker.retouch(it))).await
         {
             tracing::debug!(%id, %failure, "a panel is left as it was");
         }

@@ -1,12 +1,12 @@
 //! A new hand's picture follows its panel as an edit, which must not cover what he taps to next.
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use lru::LruCache;
 use serenity::all::UserId;
+use tokio::sync::watch;
 use tokio::time::timeout;
 
 /// More than are served at once.
@@ -18,14 +18,14 @@ pub struct Latecomers(Mutex<LruCache<UserId, Arc<Screen>>>);
 
 #[derive(Default)]
 struct Screen {
-    replacements: AtomicU64,
+    replaced: watch::Sender<()>,
     editing: tokio::sync::Mutex<()>,
 }
 
 /// One answer's place among a user's.
 pub struct Turn {
     screen: Arc<Screen>,
-    replacements: u64,
+    replaced: watch::Receiver<()>,
     /// An earlier answer's edit may yet land on top of this one.
     pub at_risk: bool,
 }
@@ -41,18 +41,23 @@ impl Latecomers {
             let mut screens = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             Arc::clone(screens.get_or_insert(user, Arc::default))
         };
-        let step = u64::from(replaces);
-        let replacements = screen.replacements.fetch_add(step, Ordering::SeqCst) + step;
+        if replaces {
+            screen.replaced.send_replace(());
+        }
+        let replaced = screen.replaced.subscribe();
         let at_risk = replaces && timeout(PATIENCE, screen.editing.lock()).await.is_err();
-        Turn { screen, replacements, at_risk }
+        Turn { screen, replaced, at_risk }
     }
 }
 
 impl Turn {
-    /// Makes the edit after any that is on its way, unless he has tapped on.
-    pub async fn edit<T>(self, edit: impl Future<Output = T>) -> Option<T> {
-        let _editing = self.screen.editing.lock().await;
-        let is_latest = self.screen.replacements.load(Ordering::SeqCst) == self.replacements;
-        if is_latest { Some(edit.await) } else { None }
+    /// Gets an edit ready and makes it, after any that is on its way. `None` if he taps on first.
+    pub async fn edit<F: Future>(mut self, ready: impl Future<Output = F>) -> Option<F::Output> {
+        let (edit, _editing) = tokio::select! {
+            biased;
+            _ = self.replaced.changed() => return None,
+            ready = async { (ready.await, self.screen.editing.lock().await) } => ready,
+        };
+        Some(edit.await)
     }
 }

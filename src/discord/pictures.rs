@@ -22,14 +22,15 @@ type Drawing = Arc<OnceCell<Option<Vec<u8>>>>;
 pub struct Pictures {
     store: Store,
     drawings: Mutex<LruCache<Picture, Drawing>>,
-    /// More drawings at once than there are cores would only cost memory.
-    easels: Semaphore,
+    /// Half the cores, so that drawing holds up no answer.
+    easels: Arc<Semaphore>,
 }
 
 impl Pictures {
     pub fn new(store: Store) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Self { store, drawings: Mutex::new(LruCache::new(KEPT)), easels: Semaphore::new(cores) }
+        let easels = Arc::new(Semaphore::new(cores.div_ceil(2)));
+        Self { store, drawings: Mutex::new(LruCache::new(KEPT)), easels }
     }
 
     /// `None` if it cannot be had. Its message says the same in words.
@@ -52,8 +53,9 @@ impl Pictures {
     }
 
     async fn draw(&self, picture: Picture) -> Option<Vec<u8>> {
-        let _easel = self.easels.acquire().await;
-        let drawn = tokio::task::spawn_blocking(move || draw(&picture)).await.ok()?;
+        let easel = Arc::clone(&self.easels).acquire_owned().await;
+        let drawing = move || (draw(&picture), easel).0;
+        let drawn = tokio::task::spawn_blocking(drawing).await.ok()?;
         drawn.inspect_err(|_| tracing::error!("a picture could not be drawn")).ok()
     }
 }

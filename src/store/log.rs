@@ -6,22 +6,41 @@ use super::db::params;
 use super::{Db, GameId, Result};
 use crate::game::{Done, Entry, Mark, Needs, Past, Save};
 
+macro_rules! add_entry {
+    () => {
+        "INSERT INTO log (game_id, number, interaction_id, entry, save, opens_turn, turn_save)
+        VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (interaction_id) DO NOTHING"
+    };
+}
+
 impl Db {
-    /// False if this interaction has been logged before.
+    /// With the state that it leaves, in one exchange, since every action waits for it.
+    /// False, and nothing is written, if this interaction has been logged before.
     pub async fn add_entry(
         &mut self,
         game: GameId,
         interaction: Option<u64>,
         done: &Done,
+        (state, due_at): (&str, Option<i64>),
     ) -> Result<bool> {
-        let sql =
-            "INSERT INTO log (game_id, number, interaction_id, entry, save, opens_turn, turn_save)
-            VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (interaction_id) DO NOTHING";
+        let sql = if self.is_postgres() {
+            concat!(
+                "WITH added AS (",
+                add_entry!(),
+                " RETURNING game_id)
+                UPDATE games SET state = $8, due_at = $9 WHERE id = (SELECT game_id FROM added)"
+            )
+        } else {
+            concat!(
+                add_entry!(),
+                "; UPDATE games SET state = $8, due_at = $9 WHERE id = $1 AND changes() = 1"
+            )
+        };
         let (entry, save) = (serde_json::to_string(&done.entry)?, done.save.as_deref());
         let (number, save) = (done.number, save.map(RawValue::get));
         let (turn, turn_save) = done.opens_turn.as_ref().map(|(n, save)| (*n, save.get())).unzip();
-        let row = params![game, number, interaction, &entry, save, turn, turn_save];
-        let added = self.run(sql, row).await? == 1;
+        let row = params![game, number, interaction, &entry, save, turn, turn_save, state, due_at];
+        let added = self.run(sql, row).await? > 0;
         if let Some((first, last)) = done.expired.filter(|_| added) {
             let sql = "UPDATE log SET save = NULL WHERE game_id = $1 AND number BETWEEN $2 AND $3";
             self.run(sql, params![game, first, last]).await?;

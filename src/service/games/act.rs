@@ -1,9 +1,11 @@
 //! The way of every verb that changes a game: lock, ask, apply, save, queue.
 
+use futures::future::join;
+
 use super::offers::Verbs;
 use super::{Home, find, panel, reading};
 use crate::engine::{Ask, Refusal, Text};
-use crate::game::{Deed, Occasion, Stage, Visit};
+use crate::game::{Deed, Done, Holder, Occasion, Stage, Visit};
 use crate::render::{Form, Message};
 use crate::service::dialogue::{Call, Progress, picked};
 use crate::service::{Error, Reply, Result, Service, Suggestion};
@@ -87,8 +89,11 @@ impl Service {
             let occasion = Occasion { verb: verb.clone(), interaction, now, rig, past };
             visit.game.perform(&visit.user, deed, occasion)
         })?;
-        let game = &visit.game;
-        let parcels = home.record(db, game, Some(interaction), &done).await?;
+        // His answer is laid out while the database writes.
+        let recording = home.record(db, &visit.game, Some(interaction), &done);
+        let (parcels, message) =
+            join(recording, async { answer(home, visit, &done, peeked) }).await;
+        let parcels = parcels?;
         for (key, upload) in &ask.pictures {
             db.add_picture(home.id, key, &upload.bytes).await?;
         }
@@ -99,25 +104,27 @@ impl Service {
                 db.save_unsent(home.id, visit.user.id, &verb, &unsent).await?;
             }
         }
-
-        let actor = done.entry.play.as_ref().map(|play| play.actor.clone());
-        let actor = actor.unwrap_or_else(|| game.actor(visit.user.id));
-        let mut told: Vec<Text> = done.entry.seen_by(&actor).map(|n| n.text.clone()).collect();
-        let message = match (peeked, game.stage()) {
-            (Some(holder), _) => panel::peeked(home, game, holder),
-            (None, Stage::Playing) => {
-                if done.entry.play.is_none() {
-                    told.truncate(1);
-                }
-                let mut message = panel::private(home, visit, told, 0);
-                let shown = done.entry.seen_by(&actor).filter(|notice| !notice.is_public());
-                message.picture =
-                    shown.filter_map(|n| n.picture.clone()).last().or(message.picture);
-                message
-            }
-            (None, _) => panel::private(home, visit, told.into_iter().take(1).collect(), 0),
-        };
         Ok((parcels, message))
+    }
+}
+
+fn answer(home: &Home, visit: &Visit, done: &Done, peeked: Option<Holder>) -> Message {
+    let game = &visit.game;
+    let actor = done.entry.play.as_ref().map(|play| play.actor.clone());
+    let actor = actor.unwrap_or_else(|| game.actor(visit.user.id));
+    let mut told: Vec<Text> = done.entry.seen_by(&actor).map(|n| n.text.clone()).collect();
+    match (peeked, game.stage()) {
+        (Some(holder), _) => panel::peeked(home, game, holder),
+        (None, Stage::Playing) => {
+            if done.entry.play.is_none() {
+                told.truncate(1);
+            }
+            let mut message = panel::private(home, visit, told, 0);
+            let shown = done.entry.seen_by(&actor).filter(|notice| !notice.is_public());
+            message.picture = shown.filter_map(|n| n.picture.clone()).last().or(message.picture);
+            message
+        }
+        (None, _) => panel::private(home, visit, told.into_iter().take(1).collect(), 0),
     }
 }
 

@@ -122,12 +122,9 @@ impl Home {
         Parcel::Refresh(Subject::Game(self.id))
     }
 
-    /// Writes the game's new state, and returns the parcel that shows it.
+    /// Writes a change that enters no log, and returns the parcel that shows it.
     pub async fn save(&self, db: &mut Db, game: &Game) -> Result<Parcel> {
         db.save_game(self.id, &game.save()?, game.state().pace.next_event()).await?;
-        for (_, user) in game.people().users().filter(|(_, user)| !self.known.contains(&user.id)) {
-            db.add_player(self.id, user.id).await?;
-        }
         Ok(self.refresh())
     }
 
@@ -139,12 +136,16 @@ impl Home {
         interaction: Option<u64>,
         done: &Done,
     ) -> Result<Vec<Parcel>> {
-        if !db.add_entry(self.id, interaction, done).await? {
+        let (state, due_at) = (game.save()?, game.state().pace.next_event());
+        if !db.add_entry(self.id, interaction, done, (&state, due_at)).await? {
             return Err(Error::Refused(Refusal::new("That has been done already.")));
+        }
+        for (_, user) in game.people().users().filter(|(_, user)| !self.known.contains(&user.id)) {
+            db.add_player(self.id, user.id).await?;
         }
         let mut parcels = self.results(game, done);
         parcels.extend(done.entry.notices.iter().flat_map(|notice| self.rings(game, notice)));
-        parcels.push(self.save(db, game).await?);
+        parcels.push(self.refresh());
         if game.stage() == Stage::Ended {
             db.close_game(self.id).await?;
         }
