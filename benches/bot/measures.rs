@@ -175,7 +175,7 @@ pub async fn memory(engine: Engine) -> Vec<String> {
     const ROLLS: usize = 20_000;
     let club = engine.galloper().await;
     let mut readings = vec![format!("idle {:.1} MiB; then", club.resident_mib())];
-    for _ in 0..10 {
+    for _ in 0..20 {
         let (mut tables, left) = (club.tables(&SYSTEMS, SYSTEMS.len()).await, Cell::new(ROLLS));
         let crowd = join_all((0..32).map(async |_| {
             let [user] = club.people();
