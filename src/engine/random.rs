@@ -80,6 +80,12 @@ impl Stream {
         face
     }
 
+    /// The same dice, for a roll that belongs to no game and so needs no digest.
+    pub fn loose(self) -> impl FnMut(u32) -> u32 {
+        let mut words = ChaCha20Rng::from_seed(self.key);
+        move |sides| below(&mut words, sides) + 1
+    }
+
     /// A Fisher-Yates shuffle of `0..size`, from the last place down.
     pub fn shuffle(&mut self, size: u32) -> Vec<u32> {
         let mut order: Vec<u32> = (0..size).collect();

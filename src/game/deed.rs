@@ -82,6 +82,8 @@ impl<'a> Occasion<'a> {
 /// What there is to store and to announce.
 pub struct Done {
     pub number: u32,
+    /// None if nobody asked for it.
+    pub interaction: Option<u64>,
     pub entry: Entry,
     /// The battle as it was, if this entry can be undone or rewound.
     pub save: Option<Box<RawValue>>,
@@ -93,6 +95,8 @@ pub struct Done {
     pub hands_over: bool,
     /// The game has started or ended.
     pub changes_stage: bool,
+    /// Whoever asked for it tells the channel, and not its notices.
+    pub is_aside: bool,
 }
 
 /// A deed under way.
@@ -175,7 +179,8 @@ impl Game {
             doing.add(outcome);
             Ok(())
         })?;
-        Ok((result.ok_or_else(|| Failure::Broken("an aside gave nothing".to_owned()))?, done))
+        let result = result.ok_or_else(|| Failure::Broken("an aside gave nothing".to_owned()))?;
+        Ok((result, Done { is_aside: true, ..done }))
     }
 
     /// Refuses unless the battle is open to its players' actions.
@@ -264,6 +269,7 @@ impl Game {
         let turn = self.battle().map(|battle| battle.turn());
         let new_turn = turn > turn_before && self.state.history.restorations == restorations;
         Ok(Done {
+            interaction: by.map(|_| occasion.interaction),
             opens_turn: turn
                 .filter(|_| new_turn)
                 .and_then(|n| Some((n, self.state.battle.clone()?))),

@@ -174,12 +174,14 @@ impl History {
         self.undo.retain(|number| self.saved.contains(number));
         Done {
             number,
+            interaction: None,
             entry,
             save,
             opens_turn: None,
             expired,
             hands_over: false,
             changes_stage: false,
+            is_aside: false,
         }
     }
 }

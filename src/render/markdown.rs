@@ -15,6 +15,19 @@ pub fn length(text: &[Text]) -> usize {
     lines(text).encode_utf16().count()
 }
 
+/// Most text is far too short to need measuring.
+pub fn fits(text: &[Text], room: usize) -> bool {
+    let most = |span: &Span| match span {
+        Span::Plain(words) => 2 * words.len(),
+        Span::Strong(words) | Span::Struck(words) | Span::Code(words) | Span::Link(words) => {
+            2 * words.len() + 6
+        }
+        Span::Player(_) | Span::Time(_) | Span::Channel(_) => 64,
+    };
+    let most = text.len() + text.iter().flat_map(|line| &line.0).map(most).sum::<usize>();
+    most <= room || length(text) <= room
+}
+
 pub fn line(text: &Text) -> String {
     let mut out = String::new();
     for span in &text.0 {
@@ -96,6 +109,14 @@ mod tests {
         assert_eq!(escape("# [a](https://b) ||c||"), r"\# \[a\](https\://b) \|\|c\|\|");
         assert_eq!(escape("a\n- b\n 1. c\n> d\n-# e"), "a\n\\- b\n 1\\. c\n\\> d\n\\-# e");
         assert_eq!(escape("@everyone <@1>"), "@\u{200b}everyone \\<@\u{200b}1>");
+    }
+
+    #[test]
+    fn the_densest_markup_does_not_fit_in_less_than_its_length() {
+        let marked = [strong("*"), strong("@"), code("@"), "*".into(), Span::Time(i64::MIN).into()];
+        for line in marked.map(|span| [Text::join(vec![span; 3], "")]) {
+            assert!(fits(&line, length(&line)) && !fits(&line, length(&line) - 1), "{line:?}");
+        }
     }
 
     #[test]

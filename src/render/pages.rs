@@ -5,7 +5,11 @@ use crate::engine::Text;
 use crate::engine::text::Span;
 
 /// Fills pages of at most `room` characters of markdown. There is always a first page.
-pub fn pages(lines: Vec<Text>, room: usize) -> Vec<Vec<Text>> {
+pub fn pages(mut lines: Vec<Text>, room: usize) -> Vec<Vec<Text>> {
+    if markdown::fits(&lines, room) {
+        lines.drain(..lines.iter().take_while(|line| line.is_empty()).count());
+        return vec![lines];
+    }
     let mut pages = Vec::new();
     let (mut page, mut used) = (Vec::new(), 0);
     for line in lines.into_iter().flat_map(|line| wrap(line, room)) {

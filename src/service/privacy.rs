@@ -54,7 +54,7 @@ impl Service {
 
     /// One transaction, so that he is either known or forgotten everywhere.
     pub(super) async fn forget_user(&self, user: &User) -> Result<()> {
-        let (mut db, mut parcels) = (self.store.write().await?, Vec::new());
+        let mut db = self.store.write().await?;
         let mut names = BTreeSet::from([user.name.clone()]);
         let mut channels = BTreeSet::new();
         for id in db.games_that_met(user.id).await? {
@@ -72,11 +72,11 @@ impl Service {
             let done = game.forget(user.id, Occasion::new("me", 0, self.world.now(), rig))?;
             match game.stage() {
                 Stage::Ended => drop(home.save(&mut db, &game).await?),
-                _ => parcels.extend(home.record(&mut db, &game, None, &done).await?),
+                _ => self.record(&mut db, &home, &game, &done).await?,
             }
         }
         channels.extend(db.decks_of(user.id).await?.into_iter().map(|(channel, _)| channel));
-        parcels.extend(db.erase_dice_of_user(user.id).await?);
+        let parcels = db.erase_dice_of_user(user.id).await?;
         for channel in channels {
             db.anonymise_queued(channel, user.id, &names).await?;
         }

@@ -3,7 +3,8 @@
 use serde_json::value::RawValue;
 
 use super::db::params;
-use super::{Db, GameId, Result};
+use super::outbox::{self, queue};
+use super::{Db, GameId, Parcel, Result};
 use crate::game::{Done, Entry, Mark, Needs, Past, Save};
 
 macro_rules! add_entry {
@@ -13,33 +14,43 @@ macro_rules! add_entry {
     };
 }
 
+/// What a deed leaves beside its entry.
+pub struct Aftermath<'a> {
+    pub state: &'a str,
+    pub due_at: Option<i64>,
+    pub parcels: &'a [Parcel],
+    pub now_ms: i64,
+}
+
 impl Db {
-    /// With the state that it leaves, in one exchange, since every action waits for it.
+    /// All in one exchange, since every action waits for it.
     /// False, and nothing is written, if this interaction has been logged before.
     pub async fn add_entry(
         &mut self,
         game: GameId,
-        interaction: Option<u64>,
         done: &Done,
-        (state, due_at): (&str, Option<i64>),
+        Aftermath { state, due_at, parcels, now_ms }: Aftermath<'_>,
     ) -> Result<bool> {
         let sql = if self.is_postgres() {
             concat!(
                 "WITH added AS (",
                 add_entry!(),
-                " RETURNING game_id)
-                UPDATE games SET state = $8, due_at = $9 WHERE id = (SELECT game_id FROM added)"
+                " RETURNING game_id), queued AS (",
+                queue!(postgres, "$10", "EXISTS (SELECT 1 FROM added)"),
+                ") UPDATE games SET state = $8, due_at = $9 WHERE id = (SELECT game_id FROM added)"
             )
         } else {
             concat!(
                 add_entry!(),
-                "; UPDATE games SET state = $8, due_at = $9 WHERE id = $1 AND changes() = 1"
+                "; UPDATE games SET state = $8, due_at = $9 WHERE id = $1 AND changes() = 1; ",
+                queue!(sqlite, "$10", "changes() = 1")
             )
         };
         let (entry, save) = (serde_json::to_string(&done.entry)?, done.save.as_deref());
-        let (number, save) = (done.number, save.map(RawValue::get));
+        let (number, by, save) = (done.number, done.interaction, save.map(RawValue::get));
         let (turn, turn_save) = done.opens_turn.as_ref().map(|(n, save)| (*n, save.get())).unzip();
-        let row = params![game, number, interaction, &entry, save, turn, turn_save, state, due_at];
+        let rows = outbox::rows(parcels, now_ms)?;
+        let row = params![game, number, by, &entry, save, turn, turn_save, state, due_at, &rows];
         let added = self.run(sql, row).await? > 0;
         if let Some((first, last)) = done.expired.filter(|_| added) {
             let sql = "UPDATE log SET save = NULL WHERE game_id = $1 AND number BETWEEN $2 AND $3";

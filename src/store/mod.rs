@@ -38,6 +38,7 @@ pub use self::census::Census;
 pub use self::db::Db;
 pub use self::games::GameRow;
 pub use self::ids::{ChannelId, GameId, GuildId, MessageId};
+pub use self::log::Aftermath;
 pub use self::outbox::{Backlog, Claim, Delay, Holder};
 pub use self::parcel::{Destination, Parcel, Subject};
 pub use self::posted::Posted;

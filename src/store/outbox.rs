@@ -70,28 +70,53 @@ macro_rules! claim {
     };
 }
 
+/// Inserts the [`rows`] that a parameter holds, in order, if a condition holds.
+macro_rules! queue {
+    (postgres, $rows:literal, $condition:literal) => {
+        concat!(
+            "INSERT INTO outbox (lane, parcel, nonce, due_ms)
+            SELECT value ->> 0, value ->> 1, (value ->> 2)::BIGINT, (value ->> 3)::BIGINT
+            FROM jsonb_array_elements(",
+            $rows,
+            "::JSONB) WITH ORDINALITY WHERE ",
+            $condition,
+            " ORDER BY ordinality"
+        )
+    };
+    (sqlite, $rows:literal, $condition:literal) => {
+        concat!(
+            "INSERT INTO outbox (lane, parcel, nonce, due_ms)
+            SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(",
+            $rows,
+            ") WHERE ",
+            $condition,
+            " ORDER BY key"
+        )
+    };
+}
+pub(super) use queue;
+
+/// As one value, so that any number of parcels take one statement.
+pub(super) fn rows(parcels: &[Parcel], now_ms: i64) -> Result<String> {
+    let mut rows = Vec::with_capacity(parcels.len());
+    for parcel in parcels {
+        let wait = if matches!(parcel, Parcel::Refresh(_)) { GATHER_MS } else { 0 };
+        let json = serde_json::to_string(parcel)?;
+        rows.push((parcel.lane(), json, rand::random::<i64>(), now_ms + wait));
+    }
+    Ok(serde_json::to_string(&rows)?)
+}
+
 impl Db {
-    /// One statement however many parcels there are, since every action waits for it.
     pub async fn queue(&mut self, parcels: &[Parcel], now_ms: i64) -> Result<()> {
         if parcels.is_empty() {
             return Ok(());
         }
-        let mut rows = Vec::with_capacity(parcels.len());
-        for parcel in parcels {
-            let wait = if matches!(parcel, Parcel::Refresh(_)) { GATHER_MS } else { 0 };
-            let json = serde_json::to_string(parcel)?;
-            rows.push((parcel.lane(), json, rand::random::<i64>(), now_ms + wait));
-        }
-        let sql = if self.is_postgres() {
-            "INSERT INTO outbox (lane, parcel, nonce, due_ms)
-             SELECT value ->> 0, value ->> 1, (value ->> 2)::BIGINT, (value ->> 3)::BIGINT
-             FROM jsonb_array_elements($1::JSONB) WITH ORDINALITY ORDER BY ordinality"
-        } else {
-            "INSERT INTO outbox (lane, parcel, nonce, due_ms)
-             SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3
-             FROM json_each($1) ORDER BY key"
+        let sql = match self.is_postgres() {
+            true => queue!(postgres, "$1", "TRUE"),
+            false => queue!(sqlite, "$1", "TRUE"),
         };
-        self.run(sql, params![&serde_json::to_string(&rows)?]).await.map(drop)
+        self.run(sql, params![&rows(parcels, now_ms)?]).await.map(drop)
     }
 
     /// Takes the first parcel of each lane that is due, the oldest first.

@@ -29,7 +29,7 @@ impl Service {
             office.here.iter().for_each(|(id, game)| row.campaign.follow(*id, game));
         };
 
-        let (mut row, news, parcels) = match order {
+        let (mut row, news) = match order {
             Order::Standings(at) => {
                 let lines = standings::of(&mut db, &rows[at].campaign).await?;
                 return Ok(call.show(standings::paged(call, &ask, &rows[at].campaign, lines)));
@@ -41,7 +41,7 @@ impl Service {
             Order::Delete(at) => {
                 db.delete_campaign(rows[at].id).await?;
                 let news = text![&user.name, " deletes ", strong(&rows[at].campaign.name), "."];
-                return self.announce(db, call, vec![news], Vec::new()).await;
+                return self.announce(db, call, vec![news]).await;
             }
             Order::New { campaign, adopts } => {
                 let id = call.request.id.cast_signed();
@@ -54,22 +54,18 @@ impl Service {
                     adopt(&mut row);
                 }
                 let news = text![&user.name, " begins ", strong(&row.campaign.name), next];
-                (row, vec![news], Vec::new())
+                (row, vec![news])
             }
             Order::Link(at) => {
                 adopt(&mut rows[at]);
                 let name = strong(&rows[at].campaign.name);
-                (
-                    rows.swap_remove(at),
-                    vec![text!["This game is now a battle of ", name, "."]],
-                    vec![],
-                )
+                (rows.swap_remove(at), vec![text!["This game is now a battle of ", name, "."]])
             }
             Order::Retire { campaign, army } => {
                 let mut row = rows.swap_remove(campaign);
                 let army = strong(name_of(&row.campaign.armies.remove(army)));
                 let news = text![&user.name, " retires ", army, " from ", &row.campaign.name, "."];
-                (row, vec![news], Vec::new())
+                (row, vec![news])
             }
             Order::Result { campaign, verdict } => {
                 let (mut row, mut news) = (rows.swap_remove(campaign), Vec::new());
@@ -79,7 +75,7 @@ impl Service {
                     news.push(text![&user.name, " records ", standings::battle(battle)]);
                 }
                 news.extend(standings::of_armies(&row.campaign));
-                (row, news, Vec::new())
+                (row, news)
             }
             Order::Battle { campaign, mut armies } => {
                 let mut row = rows.swap_remove(campaign);
@@ -95,15 +91,14 @@ impl Service {
                 setup.options.extend(row.campaign.options.clone());
                 let name =
                     format!("{}, battle {}", row.campaign.name, row.campaign.battles.len() + 1);
-                let (home, game, parcels) =
-                    self.open_lobby(&mut db, call, rules, setup, &name).await?;
+                let (home, game) = self.open_lobby(&mut db, call, rules, setup, &name).await?;
                 row.campaign.follow(home.id.0, &game);
                 let name = strong(&row.campaign.name);
-                (row, vec![text![&user.name, " opens the next battle of ", name, "."]], parcels)
+                (row, vec![text![&user.name, " opens the next battle of ", name, "."]])
             }
         };
         db.save_campaign(guild, &mut row).await?;
-        self.announce(db, call, news, parcels).await
+        self.announce(db, call, news).await
     }
 
     pub(super) async fn suggest_for_campaign(
@@ -115,17 +110,11 @@ impl Service {
         Ok(converse(call, &office, |dialogue| dialogue.suggest(&call.link.draft, arg)))
     }
 
-    async fn announce(
-        &self,
-        db: Db,
-        call: &Call<'_>,
-        news: Vec<Text>,
-        more: Vec<Parcel>,
-    ) -> Result<Reply> {
+    async fn announce(&self, db: Db, call: &Call<'_>, news: Vec<Text>) -> Result<Reply> {
         let to = Destination::Channel(call.request.place.channel);
         let said = Message::saying(news.first().cloned().unwrap_or_default());
         let news = Message::series(news).into_iter().map(|message| Parcel::send(to, message));
-        self.commit(db, news.chain(more).collect()).await?;
+        self.commit(db, news.collect()).await?;
         Ok(call.show(said))
     }
 }

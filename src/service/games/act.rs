@@ -9,7 +9,7 @@ use crate::game::{Deed, Done, Holder, Occasion, Stage, Visit};
 use crate::render::{Form, Message};
 use crate::service::dialogue::{Call, Progress, picked};
 use crate::service::{Error, Reply, Result, Service, Suggestion};
-use crate::store::{Db, Parcel, Unsent};
+use crate::store::{Db, Unsent};
 
 /// Unsent texts, for each person and verb.
 const MOST_KEPT: usize = 25;
@@ -35,8 +35,8 @@ impl Service {
                         refusal
                     }
                     performed => {
-                        let (parcels, message) = performed?;
-                        self.commit(db, parcels).await?;
+                        let message = performed?;
+                        self.commit(db, Vec::new()).await?;
                         return Ok(call.show(message));
                     }
                 }
@@ -72,7 +72,7 @@ impl Service {
         Ok(Verbs::new(&home, &visit).with(&call.link, |talk| talk.suggest(&call.link.draft, arg)))
     }
 
-    /// Writes the deed, and returns its parcels and the doer's answer. A refusal writes nothing.
+    /// Writes the deed, and returns the doer's answer. A refusal writes nothing.
     async fn perform(
         &self,
         db: &mut Db,
@@ -81,7 +81,7 @@ impl Service {
         visit: &mut Visit,
         deed: Deed,
         ask: &Ask,
-    ) -> Result<(Vec<Parcel>, Message)> {
+    ) -> Result<Message> {
         let past = db.past(home.id, visit.game.needs(&deed)).await?;
         let peeked = if let Deed::Peek(holder) = deed { Some(holder) } else { None };
         let (verb, interaction, now) = (call.link.verb(), call.request.id, self.world.now());
@@ -90,10 +90,10 @@ impl Service {
             visit.game.perform(&visit.user, deed, occasion)
         })?;
         // His answer is laid out while the database writes.
-        let recording = home.record(db, &visit.game, Some(interaction), &done);
-        let (parcels, message) =
+        let recording = self.record(db, home, &visit.game, &done);
+        let (recorded, message) =
             join(recording, async { answer(home, visit, &done, peeked) }).await;
-        let parcels = parcels?;
+        recorded?;
         for (key, upload) in &ask.pictures {
             db.add_picture(home.id, key, &upload.bytes).await?;
         }
@@ -104,7 +104,7 @@ impl Service {
                 db.save_unsent(home.id, visit.user.id, &verb, &unsent).await?;
             }
         }
-        Ok((parcels, message))
+        Ok(message)
     }
 }
 

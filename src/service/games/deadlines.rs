@@ -88,7 +88,7 @@ impl Service {
             }
         };
         match done {
-            Some(done) => parcels.extend(home.record(&mut db, &game, None, &done).await?),
+            Some(done) => self.record(&mut db, &home, &game, &done).await?,
             None => parcels.push(home.save(&mut db, &game).await?),
         }
         self.commit(db, parcels).await

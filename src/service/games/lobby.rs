@@ -10,7 +10,7 @@ use crate::engine::{Arg, ArgKind, Rig, Setup, Spec, ensure, refuse};
 use crate::game::{Deed, Game, LONGEST_NAME, Occasion, PACE, Pace, Visit};
 use crate::service::dialogue::Call;
 use crate::service::{Reply, Result, Service};
-use crate::store::{Db, Parcel};
+use crate::store::Db;
 use crate::systems;
 
 pub static NEW: LazyLock<Spec> = LazyLock::new(|| {
@@ -40,15 +40,14 @@ impl Service {
         let about = rules.about();
         let setup = self.config.setup(about, self.config.text(about.sample))?;
         let mut db = self.store.write().await?;
-        let (home, game, parcels) =
-            self.open_lobby(&mut db, call, rules, setup, about.title).await?;
-        self.commit(db, parcels).await?;
+        let (home, game) = self.open_lobby(&mut db, call, rules, setup, about.title).await?;
+        self.commit(db, Vec::new()).await?;
         let visit = Visit { game, user: call.request.user.clone(), manager: false, marks: None };
         let opened = "The lobby is open, and you are its umpire. To play, join a side too.";
         Ok(call.show(board::lobby_panel(&home, &visit, vec![opened.into()])))
     }
 
-    /// With the call's `pace` and `name`, if it has them. The caller queues the parcels.
+    /// With the call's `pace` and `name`, if it has them. The caller commits.
     pub(in crate::service) async fn open_lobby(
         &self,
         db: &mut Db,
@@ -56,7 +55,7 @@ impl Service {
         rules: &'static dyn Rules,
         setup: Setup,
         unnamed: &str,
-    ) -> Result<(Home, Game, Vec<Parcel>)> {
+    ) -> Result<(Home, Game)> {
         let (request, draft, place) = (call.request, &call.link.draft, &call.request.place);
         let Some(guild) = place.guild.filter(|_| !place.visiting) else {
             refuse!("A game needs a channel on a server that has this bot. Try /game new there.")
@@ -91,7 +90,7 @@ impl Service {
         };
         self.rolls.open_games.add(place.channel);
         let home = Home { id, guild, channel: place.channel, known: BTreeSet::new() };
-        let parcels = home.record(db, &game, Some(request.id), &done).await?;
-        Ok((home, game, parcels))
+        self.record(db, &home, &game, &done).await?;
+        Ok((home, game))
     }
 }

@@ -1,4 +1,4 @@
-//! Finding the game that a call is about, and storing what was done to it.
+//! Finding the game that a call is about.
 
 mod act;
 mod board;
@@ -9,6 +9,7 @@ mod log;
 mod offers;
 mod panel;
 mod reading;
+mod recording;
 mod tools;
 
 use std::collections::BTreeSet;
@@ -20,13 +21,12 @@ pub use self::log::LOG;
 pub use self::panel::HAND;
 pub use self::reading::{BOARD, LIST, list};
 pub use self::tools::TOOLS;
+use super::Result;
 use super::dialogue::{Call, Link};
-use super::{Error, Result, campaigns};
-use crate::engine::ask::Draft;
-use crate::engine::{Notice, Refusal, Spec, UserId, Verb, refuse};
-use crate::game::{Deed, Done, Game, Stage, Visit};
-use crate::render::{Button, Message, Row};
-use crate::store::{ChannelId, Db, Destination, GameId, GameRow, GuildId, Parcel, Subject};
+use crate::engine::{Refusal, Spec, UserId, Verb, refuse};
+use crate::game::{Deed, Game, Visit};
+use crate::render::Button;
+use crate::store::{ChannelId, Db, GameId, GameRow, GuildId, Parcel, Subject};
 use crate::systems;
 
 const NO_GAME: &str = "There is no game in this channel. /game new opens one.";
@@ -126,74 +126,5 @@ impl Home {
     pub async fn save(&self, db: &mut Db, game: &Game) -> Result<Parcel> {
         db.save_game(self.id, &game.save()?, game.state().pace.next_event()).await?;
         Ok(self.refresh())
-    }
-
-    /// Writes a deed's log entry and the game, and returns its messages, which the caller queues.
-    pub async fn record(
-        &self,
-        db: &mut Db,
-        game: &Game,
-        interaction: Option<u64>,
-        done: &Done,
-    ) -> Result<Vec<Parcel>> {
-        let (state, due_at) = (game.save()?, game.state().pace.next_event());
-        if !db.add_entry(self.id, interaction, done, (&state, due_at)).await? {
-            return Err(Error::Refused(Refusal::new("That has been done already.")));
-        }
-        for (_, user) in game.people().users().filter(|(_, user)| !self.known.contains(&user.id)) {
-            db.add_player(self.id, user.id).await?;
-        }
-        let mut parcels = self.results(game, done);
-        parcels.extend(done.entry.notices.iter().flat_map(|notice| self.rings(game, notice)));
-        parcels.push(self.refresh());
-        if game.stage() == Stage::Ended {
-            db.close_game(self.id).await?;
-        }
-        if done.changes_stage {
-            let news = campaigns::follow(db, self, game).await?;
-            parcels.extend(news.map(|news| Parcel::send(Destination::Channel(self.channel), news)));
-        }
-        Ok(parcels)
-    }
-
-    /// One message for the whole action, unless it is too long or has several pictures.
-    fn results(&self, game: &Game, done: &Done) -> Vec<Parcel> {
-        let public: Vec<&Notice> = done.entry.notices.iter().filter(|n| n.is_public()).collect();
-        let mut messages = Vec::new();
-        for notices in public.split_inclusive(|notice| notice.picture.is_some()) {
-            messages.extend(Message::series(notices.iter().map(|n| game.named(&n.text)).collect()));
-            if let (Some(message), Some(notice)) = (messages.last_mut(), notices.last()) {
-                message.picture.clone_from(&notice.picture);
-            }
-        }
-        if let Some(last) = messages.last_mut().filter(|_| done.hands_over) {
-            last.rows.push(Row::Buttons(vec![self.my_turn()]));
-        }
-        let to = Destination::Channel(self.channel);
-        messages.into_iter().map(|message| Parcel::send(to, message)).collect()
-    }
-
-    fn rings(&self, game: &Game, notice: &Notice) -> Vec<Parcel> {
-        let people = game.people().users().map(|(_, user)| user.id);
-        let hears = |user: &UserId| notice.audience.includes(&game.own_seats(*user));
-        let rung: Vec<UserId> = people.filter(|user| notice.rings && hears(user)).collect();
-        if rung.is_empty() {
-            return Vec::new();
-        }
-        let shortcuts = notice.buttons.iter().filter_map(|shortcut| {
-            let spec = game.rules.verbs().into_iter().find(|spec| spec.name == shortcut.verb)?;
-            let draft = Draft::of_shortcut(spec, shortcut).ok()?;
-            let link = Link { draft, ..self.link(game.rules.about().id, spec) };
-            Some(Button::new(link.id(), &shortcut.label))
-        });
-        let buttons = shortcuts.chain([self.my_turn()]);
-        let mut messages = Message::cards(&game.state().name, vec![game.named(&notice.text)]);
-        if let Some(last) = messages.pop() {
-            let picture = notice.picture.clone();
-            messages.push(Message { picture, ..last }.with_buttons(buttons).distinct());
-        }
-        let each =
-            |user| messages.iter().map(move |m| Parcel::send(Destination::User(user), m.clone()));
-        rung.into_iter().flat_map(each).collect()
     }
 }

@@ -86,7 +86,13 @@ impl Asked {
 
     /// Leaves room for the most that any of its buttons adds.
     fn fits_a_button(&self) -> bool {
-        self.link(&ROLL).with("show", Answer::Typed("umpire".to_owned())).exact_id().is_some()
+        const SURELY: usize = 20;
+        self.dice.len() + self.label.len() <= SURELY
+            || self
+                .link(&ROLL)
+                .with("show", Answer::Typed("umpire".to_owned()))
+                .exact_id()
+                .is_some()
     }
 }
 

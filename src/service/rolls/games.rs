@@ -8,7 +8,7 @@ use crate::render::message::limit;
 use crate::service::dialogue::Call;
 use crate::service::games::{Home, load};
 use crate::service::{Result, Service};
-use crate::store::{Db, Parcel};
+use crate::store::Db;
 
 pub const LOGGED: &str = "From the game’s dice, and in its log.";
 pub const UNREACHABLE: &str = "The database is not answering, so this is not in the game’s log.";
@@ -44,9 +44,8 @@ impl Service {
         let tell = |cx: &mut Context, by, record: &Record| {
             logged(text![by, " rolls "], record).for_each(|line| _ = cx.tell(line));
         };
-        let (record, parcels) =
-            self.throw_in(&mut db, call, (&home, &mut game), asked, tell).await?;
-        self.commit(db, parcels).await?;
+        let record = self.throw_in(&mut db, call, (&home, &mut game), asked, tell).await?;
+        self.commit(db, Vec::new()).await?;
         Ok(Some(record?))
     }
 
@@ -59,7 +58,7 @@ impl Service {
         game: (&Home, &mut Game),
         asked: &Asked,
         tell: impl FnOnce(&mut Context, Player, &Record),
-    ) -> Result<(std::result::Result<Record, Refusal>, Vec<Parcel>)> {
+    ) -> Result<std::result::Result<Record, Refusal>> {
         self.aside(db, call, game, |cx, by| {
             let rolled = asked.notation.roll(&mut |sides| cx.roll(sides));
             let record = rolled.map(|rolled| rolled.record(&asked.label));
@@ -79,15 +78,14 @@ impl Service {
         call: &Call<'_>,
         (home, game): (&Home, &mut Game),
         happen: impl FnOnce(&mut Context, Player) -> T,
-    ) -> Result<(T, Vec<Parcel>)> {
+    ) -> Result<T> {
         let (verb, interaction, now) = (call.link.verb(), call.request.id, self.world.now());
         let (result, done) = self.world.rigged(|rig| {
             let occasion = Occasion::new(verb, interaction, now, rig);
             game.aside(&call.request.user, occasion, |cx, by| Ok(happen(cx, by)))
         })?;
-        let mut parcels = home.record(db, game, Some(interaction), &done).await?;
-        parcels.retain(|parcel| matches!(parcel, Parcel::Refresh(_)));
-        Ok((result, parcels))
+        self.record(db, home, game, &done).await?;
+        Ok(result)
     }
 }
 

@@ -40,8 +40,8 @@ impl Service {
 
         let seated = open.as_mut().filter(|(_, game)| is_playing(game, user.id));
         let in_game = seated.is_some() || umpire.is_some();
-        let (record, mut parcels) = match seated {
-            None => (Ok(self.throw(asked)?), Vec::new()),
+        let record = match seated {
+            None => Ok(self.throw(asked)?),
             Some((home, game)) => {
                 let tell = |cx: &mut Context, by, record: &Record| {
                     cx.tell(text![by, made]);
@@ -54,6 +54,7 @@ impl Service {
                 self.throw_in(&mut db, call, (home, game), asked, tell).await?
             }
         };
+        let mut parcels = Vec::new();
         let record = match record {
             Ok(record) => record,
             Err(refusal) => return self.commit(db, parcels).await.and(Err(refusal.into())),
@@ -117,7 +118,6 @@ impl Service {
         db.reveal_roll(roll.id).await?;
 
         let Secret { by, record, .. } = &roll.secret;
-        let mut parcels = Vec::new();
         if let Some((home, game)) = open.as_mut().filter(|(_, g)| g.stage() == Stage::Playing) {
             let roller = game.people().find(by.id).filter(|_| by.id != user.id);
             let whose = roller.map(|roller| text![" by ", roller]).unwrap_or_default();
@@ -125,7 +125,7 @@ impl Service {
                 let lead = text![by, " reveals a hidden roll", whose, ": "];
                 logged(lead, record).for_each(|line| _ = cx.reveal(line));
             };
-            parcels = self.aside(&mut db, call, (home, game), tell).await?.1;
+            self.aside(&mut db, call, (home, game), tell).await?;
         }
         let whose = if by.id == user.id { String::new() } else { format!(" by {}", by.name) };
         let lead = format!("{} reveals a hidden roll{whose}: ", user.name);
@@ -133,11 +133,10 @@ impl Service {
         let mut public = shown(&lead, record, None);
         public.lines.push(text!["Rolled ", Span::Time(roll.secret.at)]);
         if place.channel == roll.channel && !can_post(place) {
-            self.commit(db, parcels).await?;
+            self.commit(db, Vec::new()).await?;
             return Ok(Reply::Public(public));
         }
-        parcels.insert(0, Parcel::send(Destination::Channel(roll.channel), public));
-        self.commit(db, parcels).await?;
+        self.commit(db, vec![Parcel::send(Destination::Channel(roll.channel), public)]).await?;
         Ok(Reply::private(text!["Revealed in ", Span::Channel(roll.channel.0), "."]))
     }
 }

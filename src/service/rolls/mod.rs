@@ -23,9 +23,10 @@ use super::{Error, Reply, Result, Service};
 use crate::dice::Record;
 use crate::engine::random::Stream;
 use crate::engine::{Arg, ArgKind, Refusal, Spec, Text, text};
+use crate::render::markdown::fits;
 use crate::render::message::{File, limit};
 use crate::render::pages::pages;
-use crate::render::{Button, Message, markdown};
+use crate::render::{Button, Message};
 use crate::store::Show;
 
 const DICE: Arg =
@@ -97,11 +98,11 @@ impl Service {
 
     /// With dice that belong to no game.
     fn throw(&self, asked: &Asked) -> Result<Record> {
-        let mut stream = Stream::new(&self.world.seed()?, &[]);
+        let mut die = Stream::new(&self.world.seed()?, &[]).loose();
         let mut rig = self.world.is_scripted().then(|| self.world.rig());
         let rolled = asked.notation.roll(&mut |sides| {
             let fixed = rig.as_mut().and_then(|rig| rig.dice.pop_front());
-            fixed.map_or_else(|| stream.die(sides), |face| face.clamp(1, sides.max(1)))
+            fixed.map_or_else(|| die(sides), |face| face.clamp(1, sides.max(1)))
         })?;
         Ok(rolled.record(&asked.label))
     }
@@ -125,10 +126,6 @@ fn done_already() -> Error {
 fn led(lead: impl Into<Text>, lines: &[Text]) -> Vec<Text> {
     let mut lines = lines.iter().cloned();
     [text![lead, lines.next().unwrap_or_default()]].into_iter().chain(lines).collect()
-}
-
-fn fits(lines: &[Text], room: usize) -> bool {
-    markdown::length(lines) <= room
 }
 
 /// One message, however large the roll: the dice go into a file before any result does.
