@@ -58,6 +58,42 @@ impl Turn {
             _ = self.replaced.changed() => return None,
             ready = async { (ready.await, self.screen.editing.lock().await) } => ready,
         };
+        // His next answer may have found the lock free, an instant before this took it.
+        if self.replaced.has_changed().unwrap_or(true) {
+            return None;
+        }
         Some(edit.await)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::future::ready;
+
+    use super::*;
+
+    const ANN: UserId = UserId::new(1);
+
+    #[tokio::test]
+    async fn an_edit_is_made_unless_its_message_may_have_been_replaced() {
+        let latecomers = Latecomers::new();
+        for (user, replaces, is_made) in
+            [(ANN, false, true), (UserId::new(2), true, true), (ANN, true, false)]
+        {
+            let turn = latecomers.turn(ANN, true).await;
+            latecomers.turn(user, replaces).await;
+            assert_eq!(turn.edit(ready(ready(()))).await.is_some(), is_made);
+        }
+    }
+
+    #[tokio::test]
+    async fn a_tap_at_the_last_moment_still_calls_the_edit_off() {
+        let latecomers = Latecomers::new();
+        let turn = latecomers.turn(ANN, true).await;
+        let overtaken = async {
+            assert!(!latecomers.turn(ANN, true).await.at_risk);
+            ready(())
+        };
+        assert_eq!(turn.edit(overtaken).await, None);
     }
 }
