@@ -123,6 +123,10 @@ impl Sitting<'_> {
                 }
                 answer = self.hear(&sent).await?;
             }
+            // The last panel's picture, if it was stalled, may have landed on top of this answer.
+            if let Some(said) = answer.first.clone().filter(|_| answer.in_place) {
+                answer.message = Some(said);
+            }
             let player = &mut self.game.table.players[place];
             player.take(answer);
             let text = player.screen.text();
