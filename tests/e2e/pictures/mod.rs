@@ -14,8 +14,8 @@
 //! Ann> fill Advance | the farm   the boxes of the open form
 //! Ann> await Turn 2              waits for a message in the channel with these words
 //! Ann> draw Turn 2               the same, and adds it to the picture
-//! Ann> draw-picture Ney          the same, once the message has its picture
 //! Ann> draw-dm Scout the wood    adds her first DM with these words
+//! Ann> await-picture Ney         waits until such a message has its picture
 //! ```
 
 mod page;
@@ -54,8 +54,8 @@ async fn play(scene: &str) -> String {
         match line.split_once(' ') {
             Some(("await", words)) => drop(user.reads(words).await),
             Some(("draw", words)) => drawn.push(user.reads(words).await),
-            Some(("draw-picture", words)) => {
-                drawn.push(user.sees(line, |it| it.says(words) && !it.files.is_empty()).await);
+            Some(("await-picture", words)) => {
+                user.sees(line, |it| it.says(words) && !it.files.is_empty()).await;
             }
             Some(("draw-dm", words)) => {
                 let dm = user.in_dm();
