@@ -70,6 +70,8 @@ impl Turn {
 mod tests {
     use std::future::ready;
 
+    use futures::FutureExt;
+
     use super::*;
 
     const ANN: UserId = UserId::new(1);
@@ -90,10 +92,10 @@ mod tests {
     async fn a_tap_at_the_last_moment_still_calls_the_edit_off() {
         let latecomers = Latecomers::new();
         let turn = latecomers.turn(ANN, true).await;
-        let overtaken = async {
-            assert!(!latecomers.turn(ANN, true).await.at_risk);
+        let overtaken = latecomers.turn(ANN, true).map(|next| {
+            assert!(!next.at_risk);
             ready(())
-        };
+        });
         assert_eq!(turn.edit(overtaken).await, None);
     }
 }
