@@ -71,10 +71,12 @@ impl Service {
         let Some(row) = db.game(id).await?.filter(|_| claimed) else { return Ok(()) };
         let (home, mut game) = load(row)?;
         game.make_good(&db.outages().await?);
-        let mut parcels = Vec::new();
+        let mut reminders = Vec::new();
         for (player, due) in game.take_reminders(now) {
-            parcels.extend(reminder(&mut db, &home, &game, player, due).await?);
+            reminders.extend(reminder(&mut db, &home, &game, player, due).await?);
         }
+        // Ahead of a time-out's results, which may outdate them.
+        db.queue(&reminders, self.world.now_ms()).await?;
 
         let before = game.save()?;
         let done = match self.world.rigged(|rig| game.time_out(occasion(now, rig))) {
@@ -87,6 +89,7 @@ impl Service {
                 Some(game.stall(occasion(now, &mut Rig::default()))?)
             }
         };
+        let mut parcels = Vec::new();
         match done {
             Some(done) => self.record(&mut db, &home, &game, &done).await?,
             None => parcels.push(home.save(&mut db, &game).await?),
