@@ -86,13 +86,7 @@ impl Asked {
 
     /// Leaves room for the most that any of its buttons adds.
     fn fits_a_button(&self) -> bool {
-        const SURELY: usize = 20;
-        self.dice.len() + self.label.len() <= SURELY
-            || self
-                .link(&ROLL)
-                .with("show", Answer::Typed("umpire".to_owned()))
-                .exact_id()
-                .is_some()
+        self.link(&ROLL).with("show", Answer::Typed("umpire".to_owned())).exact_id().is_some()
     }
 }
 
