@@ -80,9 +80,9 @@ impl Stream {
         face
     }
 
-    /// The same dice, for a roll that belongs to no game and so needs no digest.
-    pub fn loose(self) -> impl FnMut(u32) -> u32 {
-        let mut words = ChaCha20Rng::from_seed(self.key);
+    /// A new stream's dice, for a roll that belongs to no game and so needs no digest.
+    pub fn loose(seed: &Seed) -> impl FnMut(u32) -> u32 + use<> {
+        let mut words = ChaCha20Rng::from_seed(Self::new(seed, &[]).key);
         move |sides| below(&mut words, sides) + 1
     }
 
@@ -133,6 +133,15 @@ fn below(words: &mut ChaCha20Rng, bound: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn loose_dice_are_those_of_a_new_stream() {
+        let seed = Seed([7; 32]);
+        let (mut loose, mut stream) = (Stream::loose(&seed), Stream::new(&seed, &[]));
+        for sides in 1..=100 {
+            assert_eq!(loose(sides), stream.die(sides));
+        }
+    }
 
     /// These figures were worked out from the manual with another ChaCha20 and SHA-256.
     #[test]

@@ -98,7 +98,7 @@ impl Service {
 
     /// With dice that belong to no game.
     fn throw(&self, asked: &Asked) -> Result<Record> {
-        let mut die = Stream::new(&self.world.seed()?, &[]).loose();
+        let mut die = Stream::loose(&self.world.seed()?);
         let mut rig = self.world.is_scripted().then(|| self.world.rig());
         let rolled = asked.notation.roll(&mut |sides| {
             let fixed = rig.as_mut().and_then(|rig| rig.dice.pop_front());
