@@ -24,7 +24,7 @@ use crate::engine::{Actor, Refusal, Seat, Setup, Text, User, UserId, format, ref
 use crate::systems;
 
 /// The version of [`State`] and of every system's state inside it.
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
 const OVER: &str = "That game is over. /game new opens another.";
 pub const LONGEST_NAME: usize = 60;
 

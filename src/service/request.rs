@@ -44,6 +44,7 @@ pub struct Tap {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
 pub enum Given {
     Nothing,
     /// The values of the items picked from a menu.

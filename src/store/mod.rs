@@ -94,7 +94,11 @@ pub enum Store {
 impl Store {
     /// Connects and migrates. A missing SQLite file is created.
     pub async fn open(address: &str) -> Result<Self> {
-        let store = match address.split_once(':') {
+        Self::connect(address).await?.migrated(i64::MAX).await
+    }
+
+    async fn connect(address: &str) -> Result<Self> {
+        Ok(match address.split_once(':') {
             Some(("postgres" | "postgresql", _)) => {
                 let pool = PgPoolOptions::new().max_connections(16).acquire_timeout(PATIENCE);
                 let pool = pool.after_connect(|connection, _| {
@@ -116,20 +120,27 @@ impl Store {
                 Store::Sqlite { writer, readers: sqlite_pool(4).connect_lazy_with(file) }
             }
             _ => return Err(Error::Address),
-        };
-        store.migrated().await
+        })
     }
 
     /// A store that ends with the process. It has one connection, so hold one [`Db`] at a time.
     pub async fn in_memory() -> Result<Self> {
-        let pool = sqlite_pool(1).acquire_timeout(PATIENCE * 30).connect("sqlite::memory:").await?;
-        Store::Sqlite { writer: pool.clone(), readers: pool }.migrated().await
+        Self::connect_in_memory().await?.migrated(i64::MAX).await
     }
 
-    async fn migrated(self) -> Result<Self> {
+    async fn connect_in_memory() -> Result<Self> {
+        let pool = sqlite_pool(1).acquire_timeout(PATIENCE * 30).connect("sqlite::memory:").await?;
+        Ok(Store::Sqlite { writer: pool.clone(), readers: pool })
+    }
+
+    async fn migrated(self, up_to: i64) -> Result<Self> {
         match &self {
-            Store::Postgres(pool) => sqlx::migrate!("migrations/postgres").run(pool).await?,
-            Store::Sqlite { writer, .. } => sqlx::migrate!("migrations/sqlite").run(writer).await?,
+            Store::Postgres(pool) => {
+                sqlx::migrate!("migrations/postgres").run_to(up_to, pool).await?
+            }
+            Store::Sqlite { writer, .. } => {
+                sqlx::migrate!("migrations/sqlite").run_to(up_to, writer).await?
+            }
         }
         Ok(self)
     }

@@ -104,7 +104,7 @@ async fn open_existing(file: &Path) -> Result<(Store, Reservation)> {
 }
 
 /// Each table comes after those that it refers to.
-async fn tables(schema: &mut SqliteConnection) -> Result<Vec<String>> {
+pub(super) async fn tables(schema: &mut SqliteConnection) -> Result<Vec<String>> {
     let sql = "WITH RECURSIVE depths (name, depth) AS (
             SELECT name, 0 FROM sqlite_schema
             WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_sqlx_*'

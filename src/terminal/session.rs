@@ -38,7 +38,7 @@ pub struct Session {
     /// `None` while each speaker is in his own DMs.
     channel: Option<ChannelId>,
     last_inputs: BTreeMap<UserId, (Input, Origin)>,
-    interactions: u64,
+    pub(super) interactions: u64,
     config: Config,
     seed: Option<u64>,
 }
@@ -178,7 +178,7 @@ impl Session {
         }
     }
 
-    fn request(&mut self, input: Input, at: Destination) -> Request {
+    pub(super) fn request(&mut self, input: Input, at: Destination) -> Request {
         let person = self.cast.meet(&self.speaker);
         let (user, manager) = (person.user.clone(), person.manager);
         let id = FIRST_INTERACTION + self.interactions;
@@ -262,7 +262,7 @@ impl Session {
     }
 
     /// Nothing but the store and what the script fixed outlives the old one.
-    fn start_service(&mut self, now_ms: i64) {
+    pub(super) fn start_service(&mut self, now_ms: i64) {
         let world = World::scripted(self.seed, now_ms);
         *world.rig() = self.service.world.rig().clone();
         self.service =

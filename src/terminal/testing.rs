@@ -6,13 +6,13 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 use super::session::Origin;
 pub use super::session::Seen;
-use super::{Session, play};
+use super::{Session, play, typing};
 use crate::config::Config;
 use crate::engine::User;
-use crate::render::Form;
 use crate::render::message::File;
+use crate::render::{Form, Row};
 use crate::service::{Given, Input, Tap};
-use crate::store::{MessageId, Store};
+use crate::store::{self, MessageId, Store};
 
 /// A [`Session`] with seed 1 and a database of its own.
 pub struct Club {
@@ -27,16 +27,37 @@ impl Club {
     }
 
     pub async fn with(config: Config) -> Self {
+        let open = async |address: Option<&str>| match address {
+            Some(address) => Store::open(address).await,
+            None => Store::in_memory().await,
+        };
+        Self::on(config, open).await
+    }
+
+    /// Goes on from a frozen database, at the time when it was frozen.
+    pub async fn thaw(script: &str, migration: i64, now_ms: i64) -> Self {
+        let thaw = async |address: Option<&str>| Store::thaw(address, script, migration).await;
+        let mut club = Self::on(Config::default(), thaw).await;
+        // The frozen log holds the ids of the first interactions.
+        club.interactions = 1_000_000;
+        club.start_service(now_ms);
+        club
+    }
+
+    async fn on(
+        config: Config,
+        open: impl AsyncFnOnce(Option<&str>) -> store::Result<Store>,
+    ) -> Self {
         tracing_subscriber::fmt().with_env_filter("error").with_test_writer().try_init().ok();
         let server = std::env::var("GALLOPER_TEST_POSTGRES").ok().filter(|url| !url.is_empty());
         let postgres = server.map(|url| (url, format!("club_{:x}", rand::random::<u64>())));
         let store = match &postgres {
-            None => Store::in_memory().await,
+            None => open(None).await,
             Some((server, name)) => {
                 on_server(server, format!("CREATE DATABASE {name}")).await.unwrap();
                 let mut url = reqwest::Url::parse(server).unwrap();
                 url.set_path(name);
-                Store::open(url.as_str()).await
+                open(Some(url.as_str())).await
             }
         };
         Self { session: Session::new(store.unwrap(), config, Some(1)).unwrap(), postgres }
@@ -68,6 +89,21 @@ impl Club {
         let sights = self.session.screen.lock().sights[shown..].to_vec();
         let printed = sights.iter().map(|sight| sight.posted.words() + "\n").collect();
         (Seen { sights, printed }, self.session.forms.remove(&user).map(|(form, _)| form))
+    }
+
+    /// Has a command answered, and leaves its messages in the outbox.
+    pub async fn without_delivery(&mut self, handle: &str, command: &str) {
+        self.say(&format!("{handle}>")).await;
+        let Session { cast, folder, .. } = &mut self.session;
+        let (input, at) = (typing::command(command, cast, folder).unwrap(), self.session.here());
+        let request = self.session.request(input, at);
+        self.interactions += 1;
+        self.service.answer(&request).await;
+    }
+
+    /// Every button and menu that is showing.
+    pub fn rows(&self) -> Vec<Row> {
+        self.screen.lock().messages.iter().flat_map(|it| it.message.rows.clone()).collect()
     }
 
     pub fn person(&mut self, handle: &str) -> User {

@@ -1,110 +1,149 @@
 //! What a release stored opens whole in every later one, and its buttons go on working.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
+use super::freezing::{FrozenTap, Release, awaited_player, facts, game, log_length};
 use super::tapper::Tapper;
-use super::{game, started, systems};
-use crate::campaign::Campaign;
-use crate::game::{Entry, Game};
-use crate::render::Row;
-use crate::service::Given;
+use crate::game::Game;
+use crate::service::dialogue::Link;
 use crate::store::GameId;
-use crate::terminal::testing::Club;
+use crate::terminal::testing::{Club, Seen};
 
-/// A game in progress, with a button of Ann's or Bob's panel as it stood then.
-#[derive(Serialize, Deserialize)]
-struct Frozen {
-    state: Value,
-    log: Vec<Value>,
-    campaign: Value,
-    button: (String, String),
+/// The format versions that have been released.
+const RELEASED: [u32; 1] = [1];
+
+async fn thaw(format: u32) -> (Release, Club) {
+    let read = |name| std::fs::read_to_string(format!("tests/frozen/format-{format}/{name}"));
+    let release: Release = serde_json::from_str(&read("club.json").unwrap()).unwrap();
+    let database = read("database.sql").unwrap();
+    let mut club = Club::thaw(&database, release.migration, release.now_ms).await;
+    club.play(&release.cast).await;
+    (release, club)
 }
 
-fn path(system: &str) -> String {
-    format!("tests/saves/{system}-1.json")
+async fn tap(club: &mut Club, FrozenTap { who, channel, id, given }: FrozenTap) -> Seen {
+    club.say(&format!("in #{channel}")).await;
+    let (seen, _) = club.tap(&who, id.clone(), given).await;
+    assert_eq!(seen.refusal(), None, "{id}");
+    seen
 }
 
-/// Whether everything in `old` is in `new` too. A later release may add fields.
-fn survives(old: &Value, new: &Value) -> bool {
-    match (old, new) {
-        (Value::Object(old), Value::Object(new)) => {
-            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| survives(old, new)))
-        }
-        (Value::Array(old), Value::Array(new)) => {
-            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| survives(old, new))
-        }
-        _ => old == new,
+/// Every name, card, state and text, wherever a format keeps it.
+fn strings(value: &Value) -> BTreeSet<String> {
+    match value {
+        Value::String(string) => [string.clone()].into(),
+        Value::Array(items) => items.iter().flat_map(strings).collect(),
+        Value::Object(fields) => fields.values().flat_map(strings).collect(),
+        _ => BTreeSet::new(),
     }
 }
 
-fn reads_back<T: Serialize + serde::de::DeserializeOwned>(old: &Value) -> bool {
-    survives(old, &serde_json::to_value(serde_json::from_value::<T>(old.clone()).unwrap()).unwrap())
+fn assert_opens_whole(saved: &str) {
+    let again = Game::load(saved).unwrap().save().unwrap();
+    let [old, new] = [saved, &again].map(|json| strings(&json.parse().unwrap()));
+    assert_eq!(old.difference(&new).collect::<Vec<_>>(), [""; 0]);
 }
 
-async fn play(club: &mut Club, rounds: u64) {
-    for round in 0..rounds {
-        let mut tapper = Tapper::player(["ann", "bob"][round as usize % 2], round);
-        for _ in 0..8 {
-            tapper.tap(club).await;
+fn turn(game: &Game) -> u32 {
+    game.battle().unwrap().turn()
+}
+
+#[tokio::test]
+async fn each_game_opens_whole_and_plays_on_from_an_old_button() {
+    for format in RELEASED {
+        let (release, mut club) = thaw(format).await;
+        for frozen in release.games {
+            let (id, system) = (frozen.id, &frozen.system);
+            let row = club.service.store.read().await.unwrap().game(GameId(id)).await;
+            assert_opens_whole(&row.unwrap().unwrap().state);
+            let (opened, length) = (game(&club, id).await, log_length(&club, id).await);
+            let known = facts(&opened);
+            assert_eq!(frozen.facts.iter().find(|fact| !known.contains(fact)), None, "{system}");
+
+            tap(&mut club, frozen.acts).await;
+            assert_eq!(log_length(&club, id).await, length + 1, "{system}");
+            for round in 0.. {
+                let now = game(&club, id).await;
+                if turn(&now) > turn(&opened) {
+                    break;
+                }
+                assert!(round < 60, "{system} is stuck");
+                let mut tapper = Tapper::survivor(awaited_player(&now), round);
+                for _ in 0..4 {
+                    tapper.tap(&mut club).await;
+                }
+                club.say(&format!("ann> /umpire skip player:{}", tapper.name)).await;
+            }
+            club.play("ann> /game end\n[End the game]\n/game export\n= everyone sees Turn 1").await;
         }
     }
 }
 
 #[tokio::test]
-async fn a_frozen_game_of_each_system_opens_whole_and_plays_on() {
-    for system in systems().filter(|&system| system != "chits") {
-        let frozen: Frozen = serde_json::from_slice(&std::fs::read(path(system)).unwrap()).unwrap();
-        let opened = Game::load(&frozen.state.to_string()).unwrap();
-        let battle = serde_json::from_str(opened.battle().unwrap().save().unwrap().get()).unwrap();
-        assert!(survives(&frozen.state["battle"], &battle), "{system}");
-        assert!(survives(&frozen.state, &opened.save().unwrap().parse().unwrap()), "{system}");
-        assert!(frozen.log.iter().all(reads_back::<Entry>), "{system}");
-        assert!(reads_back::<Campaign>(&frozen.campaign), "{system}");
-
-        let mut club = started(system, "post").await;
-        let mut db = club.service.store.write().await.unwrap();
-        db.save_game(GameId(1), &frozen.state.to_string(), None).await.unwrap();
-        db.commit().await.unwrap();
-        let (seen, _) = club.tap(&frozen.button.0, frozen.button.1, Given::Nothing).await;
-        assert_eq!(seen.refusal(), None, "{system}");
-        play(&mut club, 4).await;
-        club.play("wait 5d").await;
-        let turn = |game: &Game| game.battle().unwrap().turn();
-        assert!(turn(&game(&club).await) > turn(&opened), "{system}");
+async fn each_game_undoes_and_rewinds_to_what_its_release_saved() {
+    for format in RELEASED {
+        let (release, mut club) = thaw(format).await;
+        for frozen in release.games {
+            club.say(&format!("in #{}", frozen.system)).await;
+            if let Some(undoer) = frozen.undoer {
+                club.play(&format!("{undoer}> /game undo\n= everyone sees takes back")).await;
+            }
+            for (to, turn_then) in
+                [("3 back", None), ("Start of turn 2", Some(2)), ("Start of turn 1", Some(1))]
+            {
+                club.play(&format!(
+                    "ann> /umpire rewind to:{to}\n[Rewind]\n= everyone sees rewinds"
+                ))
+                .await;
+                let now = turn(&game(&club, frozen.id).await);
+                assert_eq!(now, turn_then.unwrap_or(now), "{}", frozen.system);
+            }
+        }
     }
 }
 
-/// Run it when the format's version goes up. It never overwrites a save.
 #[tokio::test]
-#[ignore = "writes into tests/saves"]
-async fn freeze_a_game_of_each_system() {
-    let missing = |system: &&str| *system != "chits" && !std::fs::exists(path(system)).unwrap();
-    for system in systems().filter(missing) {
-        let mut club = started(system, "post").await;
-        club.play("ann> /campaign new name:Frozen").await;
-        play(&mut club, 10).await;
-        club.play("wait 25h").await;
-        play(&mut club, 6).await;
+async fn what_waited_arrives_and_the_rest_is_as_it_was() {
+    for format in RELEASED {
+        let (release, mut club) = thaw(format).await;
+        club.deliver().await.unwrap();
+        let seen = club.all_seen_by("cat");
+        for words in release.undelivered {
+            assert_eq!(seen.matches(&words).count(), 1, "{words} in {seen}");
+        }
+        assert_eq!(release.controls.iter().find(|id| Link::read(id).is_none()), None);
+        for (button, words) in release.buttons {
+            let who = club.person(&button.who);
+            let seen = tap(&mut club, button).await.by(&who);
+            assert!(seen.contains(&words), "{words} in {seen}");
+        }
+        club.play(
+            "in #dice
+             bob> /hand
+             = bob sees You hold 3 cards
+             bob> /roll morale
+             = everyone sees 2d6+1
+             ann> /roll musketry
+             = everyone sees 3d6 4+
+             cat> /me
+             = cat sees Reminders: off
+             bob> /campaign armies
+             = bob sees Foy ... skill 12
+             bob> /campaign standings
+             = bob sees French · 2 points
+             ann> /game new system:pips",
+        )
+        .await;
+    }
+}
 
-        let now = game(&club).await;
-        let name = if now.state().pace.awaits(crate::engine::Player(0)) { "ann" } else { "bob" };
-        let panel = club.say(&format!("{name}> /hand")).await.sights.remove(0).posted.message;
-        let button = panel.rows.into_iter().find_map(|row| match row {
-            Row::Buttons(buttons) => buttons.into_iter().find(|it| it.id.starts_with(system)),
-            _ => None,
-        });
-        let mut db = club.service.store.read().await.unwrap();
-        let guild = db.game(GameId(1)).await.unwrap().unwrap().guild;
-        let mut campaign = db.campaigns(guild).await.unwrap().remove(0).campaign;
-        campaign.armies = now.state().setup.roster.armies();
-        let log = db.entries(GameId(1), 0).await.unwrap();
-        let frozen = Frozen {
-            state: now.save().unwrap().parse().unwrap(),
-            log: log.iter().map(|entry| serde_json::to_value(entry).unwrap()).collect(),
-            campaign: serde_json::to_value(campaign).unwrap(),
-            button: (name.to_owned(), button.unwrap().id),
-        };
-        std::fs::write(path(system), serde_json::to_string(&frozen).unwrap() + "\n").unwrap();
+/// Games that the first release left at a later stage of a turn.
+#[test]
+fn single_saves_of_the_first_release_open_whole() {
+    for system in ["cards", "chaos", "pips", "orders", "skirmish"] {
+        let saved = std::fs::read_to_string(format!("tests/saves/{system}-1.json")).unwrap();
+        assert_opens_whole(&saved.parse::<Value>().unwrap()["state"].to_string());
     }
 }

@@ -2,6 +2,7 @@
 
 mod by_post;
 mod filing;
+mod freezing;
 mod frozen;
 mod privacy;
 mod quiet;

@@ -17,6 +17,8 @@ pub struct Tapper {
     shuns: &'static [&'static str],
     /// How often, in a hundred, he taps an old message.
     pub forgetful: u32,
+    /// The control that it used last, and what it gave it.
+    pub last: Option<(String, Given)>,
     shown: Vec<Message>,
     rng: ChaCha8Rng,
 }
@@ -27,10 +29,18 @@ impl Tapper {
         Self { shuns: &["umpire:", "game:", "help:"], ..Self::meddler(name, seed) }
     }
 
+    /// A player who records no deaths, so that a gunfight lasts.
+    pub fn survivor(name: &'static str, seed: u64) -> Self {
+        Self {
+            shuns: &["umpire:", "game:", "help:", "skirmish:record"],
+            ..Self::meddler(name, seed)
+        }
+    }
+
     /// He does anything but end the game.
     pub fn meddler(name: &'static str, seed: u64) -> Self {
         let rng = ChaCha8Rng::seed_from_u64(seed);
-        Self { name, shuns: &["game:end"], forgetful: 0, shown: Vec::new(), rng }
+        Self { name, shuns: &["game:end"], forgetful: 0, last: None, shown: Vec::new(), rng }
     }
 
     pub async fn look(&mut self, club: &mut Club) -> Seen {
@@ -48,9 +58,11 @@ impl Tapper {
         else {
             return self.look(club).await;
         };
+        self.last = Some((id.clone(), given.clone()));
         let (mut seen, form) = club.tap(self.name, id, given).await;
         if let Some(form) = form {
             let given = self.fill(&form);
+            self.last = Some((form.id.clone(), given.clone()));
             let again;
             (seen, again) = club.tap(self.name, form.id, given).await;
             assert!(again.is_none(), "a form was answered with a form");
