@@ -4,13 +4,13 @@ use super::{Campaign, MOST_CAMPAIGNS, Verdict, name_of};
 use crate::engine::rules::Rules;
 use crate::engine::words::{count, fold, single_spaced};
 use crate::engine::{
-    Arg, Ask, Choice, Field, Pause, Refusal, Roster, Spec, UserId, Verb, ensure, refuse,
+    Arg, Ask, Choice, DialogueStop, Field, Refusal, Roster, Spec, UserId, Verb, ensure, refuse,
 };
 use crate::game::{Game, LONGEST_NAME, PACE, Stage};
 use crate::systems;
 
 /// Somebody, and what a server has.
-pub struct Office {
+pub struct CampaignAccess {
     pub user: UserId,
     /// He manages the server.
     pub manager: bool,
@@ -21,7 +21,7 @@ pub struct Office {
 }
 
 /// A campaign is named by its place in the office.
-pub enum Order {
+pub enum CampaignCommand {
     /// With `adopts`, the channel's game is its first battle.
     New {
         campaign: Campaign,
@@ -48,7 +48,7 @@ pub enum Order {
 
 const CAMPAIGN: Arg = Arg::choice("campaign", "Which campaign, if the server has several");
 
-pub const VERBS: &[Verb<Office, Order>] = &[
+pub const VERBS: &[Verb<CampaignAccess, CampaignCommand>] = &[
     Spec::new(
         "new",
         "New campaign",
@@ -79,10 +79,10 @@ pub const VERBS: &[Verb<Office, Order>] = &[
         .asks(result),
     Spec::new("standings", "Standings", "The standings of armies and players, and every battle")
         .args(&[CAMPAIGN])
-        .asks(|office, ask| Ok(Order::Standings(which(office, ask)?))),
+        .asks(|access, ask| Ok(CampaignCommand::Standings(which(access, ask)?))),
     Spec::new("armies", "Armies", "Read the saved armies, as they will next take the field")
         .args(&[CAMPAIGN])
-        .asks(|office, ask| Ok(Order::Armies(which(office, ask)?))),
+        .asks(|access, ask| Ok(CampaignCommand::Armies(which(access, ask)?))),
     Spec::new("retire", "Retire an army", "Drop a saved army; its results stay")
         .args(&[CAMPAIGN, Arg::choice("army", "The army to drop")])
         .asks(retire),
@@ -95,12 +95,12 @@ pub const VERBS: &[Verb<Office, Order>] = &[
     .asks(delete),
 ];
 
-fn new(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
+fn new(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {
     ensure!(
-        office.campaigns.len() < MOST_CAMPAIGNS,
+        access.campaigns.len() < MOST_CAMPAIGNS,
         "A server has at most {MOST_CAMPAIGNS} campaigns. /campaign delete makes room."
     );
-    let adoptable = office.linkable().ok().map(|game| game.rules);
+    let adoptable = access.linkable().ok().map(|game| game.rules);
     let rules: &dyn Rules = match adoptable.filter(|_| !ask.has("system")) {
         Some(rules) => rules,
         None => {
@@ -112,21 +112,21 @@ fn new(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
     };
     let [name] = ask.form("New campaign", [Field::new("name", "Its name", "The Hundred Days")])?;
     let name = single_spaced(&name);
-    let taken = office.campaigns.iter().any(|(other, _)| fold(&other.name) == fold(&name));
+    let taken = access.campaigns.iter().any(|(other, _)| fold(&other.name) == fold(&name));
     ensure!(!taken, "This server has a campaign called {name} already.");
     let adopts = adoptable.is_some_and(|here| here.about().id == rules.about().id);
-    Ok(Order::New { campaign: Campaign::new(name, rules.about().id), adopts })
+    Ok(CampaignCommand::New { campaign: Campaign::new(name, rules.about().id), adopts })
 }
 
-fn battle(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
-    let place = which(office, ask)?;
-    let (campaign, _) = &office.campaigns[place];
+fn battle(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {
+    let place = which(access, ask)?;
+    let (campaign, _) = &access.campaigns[place];
     if campaign.armies.len() < 2 {
         let fighting = campaign.battles.iter().find(|battle| battle.verdict == Verdict::Fighting);
         if let Some(first) = fighting {
             refuse!("The armies are saved when a battle ends, and {} has not.", first.name);
         }
-        return Ok(Order::Battle { campaign: place, armies: campaign.armies.clone() });
+        return Ok(CampaignCommand::Battle { campaign: place, armies: campaign.armies.clone() });
     }
     let each = |army| Choice::new(army, name_of(army)).unless(campaign.is_free(name_of(army)));
     let armies = match &campaign.armies[..] {
@@ -138,18 +138,18 @@ fn battle(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
             ask.many("armies", "Which armies meet?", all.iter().map(each), 2..=all.len(), vec![])?
         }
     };
-    Ok(Order::Battle { campaign: place, armies: armies.into_iter().cloned().collect() })
+    Ok(CampaignCommand::Battle { campaign: place, armies: armies.into_iter().cloned().collect() })
 }
 
-fn link(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
-    let (game, place) = (office.linkable()?, which(office, ask)?);
-    office.campaigns[place].0.admits(game)?;
-    Ok(Order::Link(place))
+fn link(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {
+    let (game, place) = (access.linkable()?, which(access, ask)?);
+    access.campaigns[place].0.admits(game)?;
+    Ok(CampaignCommand::Link(place))
 }
 
-fn result(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
-    let found = office.here.as_ref().and_then(|(id, game)| {
-        let mut campaigns = office.campaigns.iter().enumerate();
+fn result(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {
+    let found = access.here.as_ref().and_then(|(id, game)| {
+        let mut campaigns = access.campaigns.iter().enumerate();
         campaigns.find_map(|(place, (it, his))| Some((place, it.engagement(*id)?, game, *his)))
     });
     let Some((campaign, battle, game, organises)) = found else {
@@ -157,51 +157,54 @@ fn result(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
     };
     ensure!(battle.verdict != Verdict::Fighting, "{} is not over. /game end ends it.", battle.name);
     ensure!(
-        organises || office.manager || game.people().is_umpire(office.user),
+        organises || access.manager || game.people().is_umpire(access.user),
         "Only the battle’s umpire, the campaign’s organiser or a manager of the server records a result."
     );
     let winners = battle.armies.iter().map(|army| Choice::new(Verdict::WonBy(army.clone()), army));
     let verdicts = winners.chain([Choice::new(Verdict::Drawn, "A draw")]);
     let verdict = ask.choose("winner", format!("Who won {}?", battle.name), verdicts)?;
     ensure!(verdict != battle.verdict, "That result is recorded already.");
-    Ok(Order::Result { campaign, verdict })
+    Ok(CampaignCommand::Result { campaign, verdict })
 }
 
-fn retire(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
-    let (place, campaign) = own(office, ask)?;
+fn retire(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {
+    let (place, campaign) = own(access, ask)?;
     ensure!(!campaign.armies.is_empty(), "{} has no saved army.", campaign.name);
     let armies = campaign.armies.iter().map(name_of).enumerate();
     let armies =
         armies.map(|(at, name)| Choice::new((at, name), name).unless(campaign.is_free(name)));
     let (army, name) = ask.choose("army", "Retire which army?", armies)?;
     ask.warn(format!("Drop {name}, with its leaders’ progress?"), "Retire")?;
-    Ok(Order::Retire { campaign: place, army })
+    Ok(CampaignCommand::Retire { campaign: place, army })
 }
 
-fn delete(office: &Office, ask: &mut Ask) -> Result<Order, Pause> {
-    let (place, Campaign { name, battles, .. }) = own(office, ask)?;
+fn delete(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {
+    let (place, Campaign { name, battles, .. }) = own(access, ask)?;
     let battles = count(battles.len(), "battle");
     ask.warn(format!("Delete {name}, with its armies and the results of {battles}?"), "Delete")?;
-    Ok(Order::Delete(place))
+    Ok(CampaignCommand::Delete(place))
 }
 
-fn which(office: &Office, ask: &mut Ask) -> Result<usize, Pause> {
-    ensure!(!office.campaigns.is_empty(), "This server has no campaign. /campaign new begins one.");
-    let names = office.campaigns.iter().enumerate().map(|(at, (it, _))| Choice::new(at, &it.name));
+fn which(access: &CampaignAccess, ask: &mut Ask) -> Result<usize, DialogueStop> {
+    ensure!(!access.campaigns.is_empty(), "This server has no campaign. /campaign new begins one.");
+    let names = access.campaigns.iter().enumerate().map(|(at, (it, _))| Choice::new(at, &it.name));
     ask.one("campaign", "Which campaign?", names)
 }
 
-fn own<'a>(office: &'a Office, ask: &mut Ask) -> Result<(usize, &'a Campaign), Pause> {
-    let place = which(office, ask)?;
-    let (campaign, organises) = &office.campaigns[place];
+fn own<'a>(
+    access: &'a CampaignAccess,
+    ask: &mut Ask,
+) -> Result<(usize, &'a Campaign), DialogueStop> {
+    let place = which(access, ask)?;
+    let (campaign, organises) = &access.campaigns[place];
     ensure!(
-        *organises || office.manager,
+        *organises || access.manager,
         "Only its organiser or a manager of the server can do that."
     );
     Ok((place, campaign))
 }
 
-impl Office {
+impl CampaignAccess {
     fn linkable(&self) -> Result<&Game, Refusal> {
         let was_played = |game: &Game| game.stage() != Stage::Ended || game.battle().is_some();
         let Some((id, game)) = self.here.as_ref().filter(|(_, game)| was_played(game)) else {

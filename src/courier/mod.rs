@@ -18,7 +18,7 @@ use futures::FutureExt;
 
 pub use self::post::{Post, Sent, Undelivered};
 use crate::service::Service;
-use crate::store::{self, ChannelId, Claim, Db, Delay, Destination, Holder, Parcel};
+use crate::store::{self, ChannelId, Claim, Db, Delay, Destination, OutboxItem, WorkerId};
 
 /// The least time from one refresh to the next. Changes in between merge into one edit.
 const REST_MS: i64 = 1800;
@@ -28,22 +28,22 @@ const TRIES_WHEN_BROKEN: u32 = 12;
 pub struct Courier<P> {
     service: Arc<Service>,
     pub post: P,
-    holder: Holder,
+    holder: WorkerId,
     stirred: Mutex<HashSet<Destination>>,
 }
 
 /// What became of a claim.
 #[derive(Clone, Copy, Debug, Default)]
-struct Outcome {
+struct ClaimResult {
     /// What is left to do, if anything.
-    snag: Option<Snag>,
+    reason: Option<RetryReason>,
     /// A refresh that made calls rests its lane until then.
     rest_until_ms: Option<i64>,
 }
 
 /// The one that passes soonest is first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Snag {
+enum RetryReason {
     /// The messages that are queued for the same place go first.
     Behind,
     Outage,
@@ -53,7 +53,7 @@ enum Snag {
 
 impl<P: Post> Courier<P> {
     pub fn new(service: Arc<Service>, post: P) -> Self {
-        Self { service, post, holder: Holder(rand::random()), stirred: Mutex::default() }
+        Self { service, post, holder: WorkerId(rand::random()), stirred: Mutex::default() }
     }
 
     /// Says that the bot seems able to post in a channel, so that what waits for it is tried soon.
@@ -75,7 +75,7 @@ impl<P: Post> Courier<P> {
                 return Ok(());
             };
             let outcome = self.deliver(&claim, false).await;
-            if outcome.snag.is_some() {
+            if outcome.reason.is_some() {
                 stuck.insert(claim.id);
             }
             let mut db = self.service.store.write().await?;
@@ -85,17 +85,17 @@ impl<P: Post> Courier<P> {
     }
 
     /// With `patient`, a refresh would sooner come back shortly than do half of its work.
-    async fn deliver(&self, claim: &Claim, patient: bool) -> Outcome {
+    async fn deliver(&self, claim: &Claim, patient: bool) -> ClaimResult {
         let delivery = async {
             match &claim.parcel {
-                Some(Parcel::Send { to, message }) => {
+                Some(OutboxItem::Send { to, message }) => {
                     let sent = self.send(*to, message, claim.nonce).await;
-                    Ok(Outcome {
-                        snag: sent.err().and_then(|why| snag(*to, &why)),
+                    Ok(ClaimResult {
+                        reason: sent.err().and_then(|why| reason(*to, &why)),
                         ..<_>::default()
                     })
                 }
-                Some(Parcel::Refresh(subject)) => self.refresh(*subject, patient).await,
+                Some(OutboxItem::Refresh(subject)) => self.refresh(*subject, patient).await,
                 None => Err("this version cannot read it".to_owned()),
             }
         };
@@ -103,23 +103,23 @@ impl<P: Post> Courier<P> {
         delivered.unwrap_or_else(|_| Err("a panic".to_owned())).unwrap_or_else(|cause| {
             let again = claim.attempts < TRIES_WHEN_BROKEN;
             tracing::error!(lane = claim.lane, cause, again, "a parcel is broken");
-            Outcome { snag: again.then_some(Snag::Outage), rest_until_ms: None }
+            ClaimResult { reason: again.then_some(RetryReason::Outage), rest_until_ms: None }
         })
     }
 
-    async fn settle(&self, db: &mut Db, claim: &Claim, outcome: Outcome) -> store::Result<()> {
+    async fn settle(&self, db: &mut Db, claim: &Claim, outcome: ClaimResult) -> store::Result<()> {
         let now = self.service.world.now_ms();
-        match (outcome.snag, outcome.rest_until_ms) {
+        match (outcome.reason, outcome.rest_until_ms) {
             (None, None) => db.finish(claim, now).await,
             (None, Some(until)) => db.rest(claim, until).await,
-            (Some(snag), rest) => {
-                let (wait, rest) = (snag.wait_ms(claim.attempts), rest.unwrap_or(now));
+            (Some(reason), rest) => {
+                let (wait, rest) = (reason.wait_ms(claim.attempts), rest.unwrap_or(now));
                 let delay = Delay {
                     held_until_ms: rest.max(now + wait.min(REST_MS)),
                     due_ms: rest.max(now + wait),
-                    waits_for: match snag {
-                        Snag::Outage | Snag::Behind => None,
-                        Snag::Forbidden(to) => Some(to),
+                    waits_for: match reason {
+                        RetryReason::Outage | RetryReason::Behind => None,
+                        RetryReason::Forbidden(to) => Some(to),
                     },
                 };
                 db.put_off(claim, self.holder, delay).await
@@ -128,30 +128,30 @@ impl<P: Post> Courier<P> {
     }
 }
 
-impl Snag {
+impl RetryReason {
     fn wait_ms(self, attempts: u32) -> i64 {
         const HOUR: i64 = 3_600_000;
         let (first, longest) = match self {
             // Well within the few minutes for which a nonce is remembered.
-            Snag::Outage => (250, 15_000),
-            Snag::Behind => (100, REST_MS),
+            RetryReason::Outage => (250, 15_000),
+            RetryReason::Behind => (100, REST_MS),
             // Discord bans a bot that is refused too often.
-            Snag::Forbidden(_) => (2000, 6 * HOUR),
+            RetryReason::Forbidden(_) => (2000, 6 * HOUR),
         };
         longest.min(first << attempts.min(20))
     }
 }
 
 /// `None` if trying again would not help.
-fn snag(to: Destination, why: &Undelivered) -> Option<Snag> {
+fn reason(to: Destination, why: &Undelivered) -> Option<RetryReason> {
     match why {
         Undelivered::Outage(_) => {
             tracing::warn!(%to, %why, "a message will be tried again");
-            Some(Snag::Outage)
+            Some(RetryReason::Outage)
         }
         Undelivered::Forbidden => {
             tracing::info!(%to, %why, "a message waits");
-            Some(Snag::Forbidden(to))
+            Some(RetryReason::Forbidden(to))
         }
         Undelivered::Refused(_) => {
             tracing::error!(%to, %why, "a message was dropped");

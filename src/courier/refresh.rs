@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{Courier, Outcome, Post, REST_MS, Sent, Snag, Undelivered, snag};
+use super::{ClaimResult, Courier, Post, REST_MS, RetryReason, Sent, Undelivered, reason};
 use crate::render::Message;
 use crate::service::{self, Surface};
 use crate::store::{self, Backlog, Destination, Posted, Subject};
@@ -11,32 +11,32 @@ use crate::store::{self, Backlog, Destination, Posted, Subject};
 const OLD_SECONDS: i64 = 3600;
 
 /// What one destination needs.
-enum Chore {
+enum RefreshTask {
     Edit(Surface, Posted),
     Post(Surface, Option<Posted>),
     Remove(Posted),
 }
 
-impl Chore {
+impl RefreshTask {
     fn to(&self) -> Destination {
         match self {
-            Chore::Edit(surface, _) | Chore::Post(surface, _) => surface.to,
-            Chore::Remove(posted) => posted.to,
+            RefreshTask::Edit(surface, _) | RefreshTask::Post(surface, _) => surface.to,
+            RefreshTask::Remove(posted) => posted.to,
         }
     }
 
     fn choose(surface: Surface, posted: Option<Posted>, now: i64) -> Option<Self> {
         let Some(posted) = posted else {
-            return surface.edition.map(|_| Chore::Post(surface, None));
+            return surface.edition.map(|_| RefreshTask::Post(surface, None));
         };
         let changed = posted.digest != digest(&surface.message);
         let board = matches!(surface.to, Destination::Channel(_));
         let worn = posted.message.is_none() || now - posted.posted_at > OLD_SECONDS;
         let afresh = surface.edition != posted.edition || (board && changed && worn);
         if posted.nonce.is_some() || (surface.edition.is_some() && afresh) {
-            Some(Chore::Post(surface, Some(posted)))
+            Some(RefreshTask::Post(surface, Some(posted)))
         } else if posted.outdated.is_some() || (changed && posted.message.is_some()) {
-            Some(Chore::Edit(surface, posted))
+            Some(RefreshTask::Edit(surface, posted))
         } else {
             None
         }
@@ -45,14 +45,18 @@ impl Chore {
 
 impl<P: Post> Courier<P> {
     /// Fails only if the subject itself is broken.
-    pub(super) async fn refresh(&self, subject: Subject, patient: bool) -> Result<Outcome, String> {
+    pub(super) async fn refresh(
+        &self,
+        subject: Subject,
+        patient: bool,
+    ) -> Result<ClaimResult, String> {
         let shown =
             async { Ok(self.show(subject, self.service.surfaces(subject).await?, patient).await?) };
         match shown.await {
             Ok(outcome) => Ok(outcome),
             Err(service::Error::Store(error)) => {
                 tracing::warn!(%subject, %error, "a refresh will be tried again");
-                Ok(Outcome { snag: Some(Snag::Outage), rest_until_ms: None })
+                Ok(ClaimResult { reason: Some(RetryReason::Outage), rest_until_ms: None })
             }
             Err(error) => Err(error.to_string()),
         }
@@ -64,23 +68,23 @@ impl<P: Post> Courier<P> {
         subject: Subject,
         surfaces: Vec<Surface>,
         patient: bool,
-    ) -> store::Result<Outcome> {
+    ) -> store::Result<ClaimResult> {
         let chores = self.chores(subject, surfaces).await?;
         if patient && chores.iter().any(|(_, backlog)| *backlog == Backlog::Moving) {
-            return Ok(Outcome { snag: Some(Snag::Behind), rest_until_ms: None });
+            return Ok(ClaimResult { reason: Some(RetryReason::Behind), rest_until_ms: None });
         }
-        let (mut outcome, began) = (Outcome::default(), self.service.world.now_ms());
+        let (mut outcome, began) = (ClaimResult::default(), self.service.world.now_ms());
         for (chore, backlog) in chores {
             let to = chore.to();
             let left = match (&chore, backlog) {
-                (Chore::Post(..), Backlog::Moving) => Some(Snag::Behind),
-                (Chore::Post(..), Backlog::Barred) => Some(Snag::Forbidden(to)),
+                (RefreshTask::Post(..), Backlog::Moving) => Some(RetryReason::Behind),
+                (RefreshTask::Post(..), Backlog::Barred) => Some(RetryReason::Forbidden(to)),
                 _ => {
                     outcome.rest_until_ms = Some(began + REST_MS);
-                    self.perform(subject, chore).await.err().and_then(|why| snag(to, &why))
+                    self.perform(subject, chore).await.err().and_then(|why| reason(to, &why))
                 }
             };
-            outcome.snag = outcome.snag.into_iter().chain(left).min();
+            outcome.reason = outcome.reason.into_iter().chain(left).min();
         }
         Ok(outcome)
     }
@@ -90,7 +94,7 @@ impl<P: Post> Courier<P> {
         &self,
         subject: Subject,
         surfaces: Vec<Surface>,
-    ) -> store::Result<Vec<(Chore, Backlog)>> {
+    ) -> store::Result<Vec<(RefreshTask, Backlog)>> {
         let mut db = self.service.store.read().await?;
         let mut posted = db.posted(subject).await?;
         let mut chores = Vec::new();
@@ -101,20 +105,21 @@ impl<P: Post> Courier<P> {
                 continue;
             }
             let before = posted.extract_if(.., |posted| posted.to == surface.to).next();
-            if let Some(chore) = Chore::choose(surface, before, self.service.world.now()) {
+            if let Some(chore) = RefreshTask::choose(surface, before, self.service.world.now()) {
                 let backlog = db.backlog(chore.to()).await?;
                 chores.push((chore, backlog));
             }
         }
-        chores.extend(posted.into_iter().map(|posted| (Chore::Remove(posted), Backlog::None)));
+        chores
+            .extend(posted.into_iter().map(|posted| (RefreshTask::Remove(posted), Backlog::None)));
         Ok(chores)
     }
 
-    async fn perform(&self, subject: Subject, chore: Chore) -> Sent<()> {
+    async fn perform(&self, subject: Subject, chore: RefreshTask) -> Sent<()> {
         match chore {
-            Chore::Post(surface, before) => self.post_afresh(subject, &surface, before).await,
-            Chore::Remove(posted) => self.remove(subject, posted).await,
-            Chore::Edit(surface, mut posted) => {
+            RefreshTask::Post(surface, before) => self.post_afresh(subject, &surface, before).await,
+            RefreshTask::Remove(posted) => self.remove(subject, posted).await,
+            RefreshTask::Edit(surface, mut posted) => {
                 self.delete_outdated(&mut posted).await?;
                 match self.edit(&surface.message, &mut posted).await {
                     Err(Undelivered::NoMessage) if surface.edition.is_some() => {

@@ -8,7 +8,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use super::{Courier, Outcome, Post};
+use super::{ClaimResult, Courier, Post};
 use crate::monitor::metrics;
 use crate::store::{self, Claim};
 
@@ -27,24 +27,24 @@ const PATIENT_ATTEMPTS: u32 = 4;
 
 /// The claims that this process holds.
 #[derive(Default)]
-struct Satchel {
-    under_way: JoinSet<(Claim, Outcome)>,
+struct HeldClaims {
+    under_way: JoinSet<(Claim, ClaimResult)>,
     ids: HashSet<i64>,
     /// They are kept until the database has taken them, so that an outage doubles nothing.
-    unsettled: Vec<(Claim, Outcome)>,
+    unsettled: Vec<(Claim, ClaimResult)>,
     renewed_ms: i64,
 }
 
 impl<P: Post> Courier<P> {
     /// Delivers until it is stopped, and then for as long as parcels are due, within a grace.
     pub async fn run(self: Arc<Self>, stop: CancellationToken) {
-        let mut satchel = Satchel::default();
+        let mut held_claims = HeldClaims::default();
         let overdue = async {
             stop.cancelled().await;
             sleep(GRACE).await;
         };
         tokio::select! {
-            () = self.make_rounds(&mut satchel, &stop) => {}
+            () = self.make_rounds(&mut held_claims, &stop) => {}
             () = self.listen() => {}
             () = overdue => tracing::warn!("some messages are left for the next start"),
         }
@@ -59,11 +59,11 @@ impl<P: Post> Courier<P> {
         }
     }
 
-    async fn make_rounds(self: &Arc<Self>, satchel: &mut Satchel, stop: &CancellationToken) {
+    async fn make_rounds(self: &Arc<Self>, held_claims: &mut HeldClaims, stop: &CancellationToken) {
         loop {
             let stopping = stop.is_cancelled();
-            let next = match self.round(satchel, stopping).await {
-                Ok(_) if stopping && satchel.ids.is_empty() => return,
+            let next = match self.round(held_claims, stopping).await {
+                Ok(_) if stopping && held_claims.ids.is_empty() => return,
                 Ok(next) => next,
                 Err(error) => {
                     tracing::warn!(%error, "the outbox cannot be reached");
@@ -72,14 +72,14 @@ impl<P: Post> Courier<P> {
                 }
             };
             tokio::select! {
-                Some(done) = satchel.under_way.join_next() => satchel.unsettled.extend(done),
+                Some(done) = held_claims.under_way.join_next() => held_claims.unsettled.extend(done),
                 () = self.service.queued.notified() => {}
                 () = sleep_until(next) => {}
                 () = stop.cancelled(), if !stopping => {}
             }
             sleep(BREATH).await;
-            while let Some(done) = satchel.under_way.try_join_next() {
-                satchel.unsettled.extend(done);
+            while let Some(done) = held_claims.under_way.try_join_next() {
+                held_claims.unsettled.extend(done);
             }
         }
     }
@@ -87,18 +87,18 @@ impl<P: Post> Courier<P> {
     /// One transaction serves every lane. Returns the time of the next round.
     async fn round(
         self: &Arc<Self>,
-        satchel: &mut Satchel,
+        held_claims: &mut HeldClaims,
         stopping: bool,
     ) -> store::Result<Instant> {
         let mut db = self.service.store.write().await?;
         let (began, now) = (Instant::now(), self.service.world.now_ms());
-        for (claim, outcome) in &satchel.unsettled {
-            satchel.ids.remove(&claim.id);
+        for (claim, outcome) in &held_claims.unsettled {
+            held_claims.ids.remove(&claim.id);
             self.settle(&mut db, claim, *outcome).await?;
         }
-        let renew = now - satchel.renewed_ms >= LEASE_MS / 5;
-        if renew && !satchel.ids.is_empty() {
-            let ids: Vec<_> = satchel.ids.iter().copied().collect();
+        let renew = now - held_claims.renewed_ms >= LEASE_MS / 5;
+        if renew && !held_claims.ids.is_empty() {
+            let ids: Vec<_> = held_claims.ids.iter().copied().collect();
             db.renew(&ids, self.holder, now + LEASE_MS).await?;
         }
         let stirred: Vec<_> =
@@ -106,7 +106,7 @@ impl<P: Post> Courier<P> {
         if !stirred.is_empty() {
             db.wake(&stirred, now).await?;
         }
-        let room = LANES.saturating_sub(satchel.ids.len());
+        let room = LANES.saturating_sub(held_claims.ids.len());
         let claims = db.claim(self.holder, room as u32, now, now + LEASE_MS).await?;
         if stopping || (renew && claims.len() == room) {
             db.call_couriers().await?;
@@ -114,16 +114,16 @@ impl<P: Post> Courier<P> {
         let due = db.next_due(now).await?;
         db.commit().await?;
 
-        satchel.unsettled.clear();
+        held_claims.unsettled.clear();
         if renew {
-            satchel.renewed_ms = now;
+            held_claims.renewed_ms = now;
         }
         for claim in claims {
-            if satchel.ids.insert(claim.id) {
+            if held_claims.ids.insert(claim.id) {
                 let courier = Arc::clone(self);
-                satchel.under_way.spawn(async move {
+                held_claims.under_way.spawn(async move {
                     let outcome = courier.deliver(&claim, claim.attempts < PATIENT_ATTEMPTS).await;
-                    metrics::count_delivery(outcome.snag.is_none());
+                    metrics::count_delivery(outcome.reason.is_none());
                     (claim, outcome)
                 });
             }

@@ -87,16 +87,21 @@ impl Courier<Mutex<Wall>> {
         here.filter_map(|(.., words)| words.clone()).collect()
     }
 
-    async fn queue(&self, parcels: &[Parcel]) {
+    async fn queue(&self, parcels: &[OutboxItem]) {
         let mut db = self.service.store.write().await.unwrap();
         db.queue(parcels, self.service.world.now_ms()).await.unwrap();
         db.commit().await.unwrap();
     }
 
     /// Returns what is left to do.
-    async fn shows(&self, to: Destination, words: &str, edition: Option<u32>) -> Option<Snag> {
+    async fn shows(
+        &self,
+        to: Destination,
+        words: &str,
+        edition: Option<u32>,
+    ) -> Option<RetryReason> {
         let surface = Surface { to, message: Message::saying(words), edition };
-        self.show(GAME, vec![surface], false).await.unwrap().snag
+        self.show(GAME, vec![surface], false).await.unwrap().reason
     }
 
     async fn claims_after(&self, wait_ms: u64) -> Vec<Claim> {
@@ -108,15 +113,15 @@ impl Courier<Mutex<Wall>> {
         claims
     }
 
-    async fn settled(&self, claim: &Claim, outcome: Outcome) {
+    async fn settled(&self, claim: &Claim, outcome: ClaimResult) {
         let mut db = self.service.store.write().await.unwrap();
         self.settle(&mut db, claim, outcome).await.unwrap();
         db.commit().await.unwrap();
     }
 }
 
-fn saying(to: Destination, words: &str) -> Parcel {
-    Parcel::send(to, Message::saying(words))
+fn saying(to: Destination, words: &str) -> OutboxItem {
+    OutboxItem::send(to, Message::saying(words))
 }
 
 fn outages() -> impl Iterator<Item = (usize, bool)> {
@@ -155,7 +160,7 @@ async fn whichever_call_fails_somebody_who_has_left_keeps_no_hand() {
         courier.wall().outage = Some(outage);
         courier.shows(Destination::User(ANN), "a", Some(1)).await;
         courier.shows(Destination::User(ANN), "b", Some(2)).await;
-        while courier.show(GAME, Vec::new(), false).await.unwrap().snag.is_some() {}
+        while courier.show(GAME, Vec::new(), false).await.unwrap().reason.is_some() {}
         assert!(courier.standing(ANN.0).is_empty(), "{outage:?}");
     }
 }
@@ -184,7 +189,7 @@ async fn a_board_is_edited_only_if_it_has_changed_and_posted_afresh_if_deleted_o
 async fn a_new_board_waits_for_the_results_ahead_of_it() {
     let courier = Courier::fresh().await;
     courier.queue(&[saying(TABLE, "result")]).await;
-    assert_eq!(courier.shows(TABLE, "board", Some(1)).await, Some(Snag::Behind));
+    assert_eq!(courier.shows(TABLE, "board", Some(1)).await, Some(RetryReason::Behind));
     courier.drain().await.unwrap();
     courier.shows(TABLE, "board", Some(1)).await;
     assert_eq!(courier.standing(1), ["result", "board"]);
@@ -236,17 +241,17 @@ async fn a_lane_is_held_until_its_lease_runs_out() {
 #[tokio::test]
 async fn refreshes_merge_and_one_that_comes_meanwhile_follows_after_a_rest() {
     let courier = Courier::fresh().await;
-    courier.queue(&[Parcel::Refresh(GAME), Parcel::Refresh(GAME)]).await;
+    courier.queue(&[OutboxItem::Refresh(GAME), OutboxItem::Refresh(GAME)]).await;
     assert!(courier.claims_after(199).await.is_empty());
     let merged = courier.claims_after(1).await;
-    courier.settled(&merged[0], Outcome::default()).await;
+    courier.settled(&merged[0], ClaimResult::default()).await;
     assert!(courier.claims_after(0).await.is_empty());
 
-    courier.queue(&[Parcel::Refresh(GAME)]).await;
+    courier.queue(&[OutboxItem::Refresh(GAME)]).await;
     let under_way = courier.claims_after(200).await;
-    courier.queue(&[Parcel::Refresh(GAME)]).await;
+    courier.queue(&[OutboxItem::Refresh(GAME)]).await;
     let rest_until_ms = Some(courier.service.world.now_ms() + REST_MS);
-    courier.settled(&under_way[0], Outcome { snag: None, rest_until_ms }).await;
+    courier.settled(&under_way[0], ClaimResult { reason: None, rest_until_ms }).await;
     assert!(courier.claims_after(1799).await.is_empty());
     assert_eq!(courier.claims_after(1).await.len(), 1);
 }
@@ -254,12 +259,15 @@ async fn refreshes_merge_and_one_that_comes_meanwhile_follows_after_a_rest() {
 #[tokio::test]
 async fn however_long_a_board_has_waited_behind_results_it_follows_them_promptly() {
     let courier = Courier::fresh().await;
-    courier.queue(&[Parcel::Refresh(GAME)]).await;
+    courier.queue(&[OutboxItem::Refresh(GAME)]).await;
     for _ in 0..30 {
         let claims = courier.claims_after(1800).await;
         assert_eq!(claims.len(), 1);
         courier
-            .settled(&claims[0], Outcome { snag: Some(Snag::Behind), rest_until_ms: None })
+            .settled(
+                &claims[0],
+                ClaimResult { reason: Some(RetryReason::Behind), rest_until_ms: None },
+            )
             .await;
     }
 }

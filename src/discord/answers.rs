@@ -11,10 +11,10 @@ use serenity::all::{
 };
 use tokio::time::{Instant, timeout};
 
-use super::asker::{Asker, Manner, Prepared};
 use super::commands::Target;
 use super::failure::Failure;
-use super::letter::{self, Letter};
+use super::outgoing::{self, OutgoingMessage};
+use super::responder::{Prepared, Responder, ResponseKind};
 use super::{Bot, requests};
 use crate::monitor::metrics;
 use crate::render::Message;
@@ -89,7 +89,7 @@ impl Bot {
         if self.seen.lock().unwrap_or_else(PoisonError::into_inner).put(id, ()).is_some() {
             return;
         }
-        let asker = Asker { http: &self.answers, id, token, asked: Instant::now() };
+        let responder = Responder { http: &self.answers, id, token, asked: Instant::now() };
         let Some(ticket) = self.admission.admit(user) else {
             return tracing::debug!(%id, "there is no room to answer");
         };
@@ -102,16 +102,16 @@ impl Bot {
         });
         let (answered, reply, turn) = match timeout(PATIENCE, &mut prepared).await {
             Ok(((prepared, is_whole), reply)) => {
-                let turn = self.latecomers.turn(user, matches!(reply, Reply::Update(_))).await;
+                let turn = self.deferred_edits.turn(user, matches!(reply, Reply::Update(_))).await;
                 let turn = (turn.at_risk || !is_whole).then_some(turn);
-                (asker.answer_at_once(prepared).await, reply, turn)
+                (responder.answer_at_once(prepared).await, reply, turn)
             }
             Err(_) => {
                 let (told, ((prepared, _), reply)) =
-                    tokio::join!(asker.tell(STILL_TRYING), prepared);
+                    tokio::join!(responder.tell(STILL_TRYING), prepared);
                 let answered = match told {
                     // The word may have arrived all the same, and must not be the last.
-                    Ok(()) | Err(Failure::Silence(_)) => asker.answer_late(prepared).await,
+                    Ok(()) | Err(Failure::Silence(_)) => responder.answer_late(prepared).await,
                     failed => failed,
                 };
                 (answered, reply, None)
@@ -119,18 +119,18 @@ impl Bot {
         };
         let answered = match (answered, &reply) {
             (Ok(()), Reply::Both { public, .. }) => {
-                asker.follow_up(Letter::new(public, None)).await
+                responder.follow_up(OutgoingMessage::new(public, None)).await
             }
             (answered, _) => answered,
         };
-        metrics::count_answer(asker.asked.elapsed(), answered.is_ok());
+        metrics::count_answer(responder.asked.elapsed(), answered.is_ok());
         match answered {
-            Ok(()) => tracing::debug!(%id, took = ?asker.asked.elapsed(), "answered"),
+            Ok(()) => tracing::debug!(%id, took = ?responder.asked.elapsed(), "answered"),
             Err(failure) => return tracing::warn!(%id, %failure, "an answer did not get through"),
         }
         if let (Some(turn), Reply::Private(panel) | Reply::Update(panel)) = (turn, &reply)
             && let Some(Err(failure)) =
-                turn.edit(self.letter(panel).map(|it| asker.retouch(it))).await
+                turn.edit(self.letter(panel).map(|it| responder.retouch(it))).await
         {
             tracing::debug!(%id, %failure, "a panel is left as it was");
         }
@@ -139,20 +139,21 @@ impl Bot {
     /// Also says whether it is whole. A hand that has yet to be drawn holds up no panel.
     async fn prepare(&self, reply: &Reply) -> (Prepared, bool) {
         let (manner, message, may_follow) = match reply {
-            Reply::Private(message) => (Manner::Private, message, true),
-            Reply::Update(message) => (Manner::Update, message, true),
-            Reply::Both { private, .. } => (Manner::Private, private, false),
-            Reply::Public(message) => (Manner::Public, message, false),
-            Reply::Form(form) => return (Prepared::Form(letter::form(form)), true),
+            Reply::Private(message) => (ResponseKind::Private, message, true),
+            Reply::Update(message) => (ResponseKind::Update, message, true),
+            Reply::Both { private, .. } => (ResponseKind::Private, private, false),
+            Reply::Public(message) => (ResponseKind::Public, message, false),
+            Reply::Form(form) => return (Prepared::Form(outgoing::form(form)), true),
         };
         let follows =
             may_follow && message.picture.as_ref().is_some_and(|it| self.pictures.is_new_hand(it));
-        let letter = if follows { Letter::new(message, None) } else { self.letter(message).await };
-        (Prepared::Letter(manner, letter), !follows)
+        let letter =
+            if follows { OutgoingMessage::new(message, None) } else { self.letter(message).await };
+        (Prepared::OutgoingMessage(manner, letter), !follows)
     }
 
-    async fn letter(&self, message: &Message) -> Letter {
-        let letter = Letter::write(message, &self.pictures).await;
-        letter.unwrap_or_else(|_| Letter::new(message, None))
+    async fn letter(&self, message: &Message) -> OutgoingMessage {
+        let letter = OutgoingMessage::write(message, &self.pictures).await;
+        letter.unwrap_or_else(|_| OutgoingMessage::new(message, None))
     }
 }

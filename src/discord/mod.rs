@@ -2,17 +2,17 @@
 
 mod admission;
 mod answers;
-mod asker;
 mod chores;
 mod commands;
+mod deferred_edits;
 mod failure;
 mod gateway;
-mod latecomers;
-mod letter;
 mod logs;
+mod outgoing;
 mod pictures;
 mod post;
 mod requests;
+mod responder;
 mod shards;
 
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -32,9 +32,9 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use self::admission::Admission;
+use self::deferred_edits::DeferredEdits;
 use self::failure::{Failure, persist};
 use self::gateway::Gateway;
-use self::latecomers::Latecomers;
 use self::pictures::Pictures;
 use self::post::DiscordPost;
 pub use self::shards::Shards;
@@ -64,7 +64,7 @@ struct Bot {
     service: Arc<Service>,
     courier: Arc<Courier<DiscordPost>>,
     pictures: Arc<Pictures>,
-    latecomers: Latecomers,
+    deferred_edits: DeferredEdits,
     /// It has no rate limiter: answers are exempt, and serenity's would make them share a bucket.
     answers: Http,
     downloads: reqwest::Client,
@@ -76,7 +76,7 @@ struct Bot {
 }
 
 /// The settings that size a process.
-struct Scale {
+struct ProcessSize {
     shards: Option<Shards>,
     global_rate: NonZeroU32,
     user_rate: NonZeroU32,
@@ -100,7 +100,7 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
         let store = store.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
         let service = Service::new(store, settings.config, World::default());
         service.survey_games().await;
-        connect(&token, service, Scale { shards, global_rate, user_rate }).await
+        connect(&token, service, ProcessSize { shards, global_rate, user_rate }).await
     };
     let (bot, mut client) = tokio::select! {
         started = start => started?,
@@ -132,7 +132,7 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
 }
 
 /// Checks the token and registers the commands. The client is yet to log in.
-async fn connect(token: &str, service: Service, scale: Scale) -> Result<(Arc<Bot>, Client)> {
+async fn connect(token: &str, service: Service, scale: ProcessSize) -> Result<(Arc<Bot>, Client)> {
     let web = reqwest::Client::builder()
         .connect_timeout(Duration::from_secs(5))
         .timeout(Duration::from_secs(30))
@@ -171,7 +171,7 @@ async fn connect(token: &str, service: Service, scale: Scale) -> Result<(Arc<Bot
         courier: Arc::new(Courier::new(Arc::clone(&service), post)),
         service,
         pictures,
-        latecomers: Latecomers::new(),
+        deferred_edits: DeferredEdits::new(),
         answers: answers.ratelimiter_disabled(true).build(),
         downloads: web,
         seen: Mutex::new(LruCache::new(REMEMBERED_INTERACTIONS)),

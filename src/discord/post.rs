@@ -9,7 +9,7 @@ use tokio::sync::Mutex;
 use tokio::time::Instant;
 
 use super::failure::{Failure, code, persist};
-use super::letter::Letter;
+use super::outgoing::OutgoingMessage;
 use super::pictures::Pictures;
 use crate::courier::{Post, Sent, Undelivered};
 use crate::engine::UserId;
@@ -70,7 +70,7 @@ impl DiscordPost {
 impl Post for DiscordPost {
     async fn send(&self, channel: ChannelId, message: &Message, nonce: u64) -> Sent<MessageId> {
         let channel: discord::ChannelId = id(channel.0)?;
-        let message = Letter::write(message, &self.pictures).await?.into_message();
+        let message = OutgoingMessage::write(message, &self.pictures).await?.into_message();
         let message = message.nonce(Nonce::String(nonce.to_string())).enforce_nonce(true);
         let sent =
             self.awake(channel, || channel.send_message(&self.http, message.clone())).await?;
@@ -79,7 +79,7 @@ impl Post for DiscordPost {
 
     async fn edit(&self, channel: ChannelId, old: MessageId, message: &Message) -> Sent<()> {
         let (channel, old) = (id(channel.0)?, id(old.0)?);
-        let edit = Letter::write(message, &self.pictures).await?.into_edit();
+        let edit = OutgoingMessage::write(message, &self.pictures).await?.into_edit();
         let call = || edit.clone().execute(&self.http, (channel, old, None));
         self.awake(channel, call).await.map(drop)
     }

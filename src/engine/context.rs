@@ -12,12 +12,12 @@ use super::{Actor, Audience, Notice, Player, Refusal, Seat, Text};
 
 /// The next dice and cards, fixed by a script or a test. Nothing on Discord can fill it.
 #[derive(Clone, Debug, Default)]
-pub struct Rig {
+pub struct FixedRolls {
     pub dice: VecDeque<u32>,
     pub cards: VecDeque<String>,
 }
 
-impl Rig {
+impl FixedRolls {
     /// Names parted by commas, or else by spaces.
     pub fn fix_cards(&mut self, cards: &str) {
         let names = cards.split(if cards.contains(',') { ',' } else { ' ' }).map(str::trim);
@@ -27,7 +27,7 @@ impl Rig {
 
 /// What an action did besides changing the state.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outcome {
+pub struct Effects {
     pub notices: Vec<Notice>,
     pub draws: Vec<Draw>,
     pub filed: Vec<Value>,
@@ -35,7 +35,7 @@ pub struct Outcome {
     pub barrier: bool,
 }
 
-impl Outcome {
+impl Effects {
     pub fn is_public(&self) -> bool {
         self.notices.iter().any(Notice::is_public)
     }
@@ -43,52 +43,52 @@ impl Outcome {
 
 pub struct Context<'a> {
     stream: &'a mut Stream,
-    rig: &'a mut Rig,
+    fixed_rolls: &'a mut FixedRolls,
     players: &'a BTreeMap<Seat, Player>,
     by: &'a Actor,
-    outcome: Outcome,
+    effects: Effects,
 }
 
 impl<'a> Context<'a> {
     pub fn new(
         stream: &'a mut Stream,
-        rig: &'a mut Rig,
+        fixed_rolls: &'a mut FixedRolls,
         players: &'a BTreeMap<Seat, Player>,
         by: &'a Actor,
     ) -> Self {
-        Self { stream, rig, players, by, outcome: Outcome::default() }
+        Self { stream, fixed_rolls, players, by, effects: Effects::default() }
     }
 
-    pub fn finish(self) -> Outcome {
-        self.outcome
+    pub fn finish(self) -> Effects {
+        self.effects
     }
 
     /// From 1 to `sides`.
     pub fn roll(&mut self, sides: u32) -> u32 {
-        self.outcome.barrier = true;
-        if let Some(face) = self.rig.dice.pop_front() {
+        self.effects.barrier = true;
+        if let Some(face) = self.fixed_rolls.dice.pop_front() {
             return face.clamp(1, sides.max(1));
         }
         let face = self.stream.die(sides);
-        self.outcome.draws.push(Draw::Die { sides, face });
+        self.effects.draws.push(Draw::Die { sides, face });
         face
     }
 
     pub fn shuffle<T: Clone>(&mut self, pile: &mut Vec<T>) {
-        self.outcome.barrier = true;
+        self.effects.barrier = true;
         let shuffle = self.stream.shuffle(pile.len() as u32);
         *pile = shuffle.iter().map(|&from| pile[from as usize].clone()).collect();
-        self.outcome.draws.push(Draw::Shuffle { shuffle });
+        self.effects.draws.push(Draw::Shuffle { shuffle });
     }
 
     /// Takes the top card of a face-down pile, which is its last.
     pub fn draw<T: Display>(&mut self, pile: &mut Vec<T>) -> Option<T> {
-        self.outcome.barrier = true;
-        let wanted = self.rig.cards.front().map(|name| fold(name));
+        self.effects.barrier = true;
+        let wanted = self.fixed_rolls.cards.front().map(|name| fold(name));
         match wanted.and_then(|name| pile.iter().rposition(|card| fold(&card.to_string()) == name))
         {
             Some(place) => {
-                self.rig.cards.pop_front();
+                self.fixed_rolls.cards.pop_front();
                 Some(pile.remove(place))
             }
             None => pile.pop(),
@@ -114,13 +114,13 @@ impl<'a> Context<'a> {
         text: impl Into<Text>,
     ) -> &mut Notice {
         let seats: Vec<Seat> = seats.into_iter().collect();
-        self.outcome.barrier |= seats.iter().any(|seat| !self.by.runs(*seat));
+        self.effects.barrier |= seats.iter().any(|seat| !self.by.runs(*seat));
         self.add(Notice::new(Audience::Seats(seats), text))
     }
 
     /// A whisper that is also sent as a DM of its own.
     pub fn ring(&mut self, seat: Seat, text: impl Into<Text>) -> &mut Notice {
-        self.outcome.barrier = true;
+        self.effects.barrier = true;
         let notice = self.whisper([seat], text);
         notice.rings = true;
         notice
@@ -129,14 +129,14 @@ impl<'a> Context<'a> {
     /// The result depends on somebody else's secret, even if only by showing that there is none.
     /// Call it on public facts alone, or a refused undo would give the secret away.
     pub fn consult_secret(&mut self) {
-        self.outcome.barrier = true;
+        self.effects.barrier = true;
     }
 
     /// Moves into the log what the rules need no more until the end, so that the state does not
     /// grow. Nobody sees it, and it comes back through [`retrieve`](super::System::retrieve).
     pub fn file(&mut self, paper: &impl Serialize) -> Result<(), Refusal> {
         let paper = serde_json::to_value(paper);
-        self.outcome.filed.push(paper.map_err(|_| Refusal::new("That cannot be recorded."))?);
+        self.effects.filed.push(paper.map_err(|_| Refusal::new("That cannot be recorded."))?);
         Ok(())
     }
 
@@ -146,8 +146,8 @@ impl<'a> Context<'a> {
     }
 
     fn add(&mut self, notice: Notice) -> &mut Notice {
-        let place = self.outcome.notices.len();
-        self.outcome.notices.push(notice);
-        &mut self.outcome.notices[place]
+        let place = self.effects.notices.len();
+        self.effects.notices.push(notice);
+        &mut self.effects.notices[place]
     }
 }

@@ -6,8 +6,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{
-    About, Actor, Ask, Context, Figure, Panel, Pause, Refusal, Roster, Seat, Setup, Spec, System,
-    Wait,
+    About, Actor, Ask, Context, Correctable, DialogueStop, Panel, Refusal, Roster, Seat, Setup,
+    Spec, System, Wait,
 };
 
 /// Why a change was not made.
@@ -43,7 +43,7 @@ pub trait Rules: Send + Sync {
 pub enum Change<'a> {
     Apply(&'a Actor, &'a Value),
     TimeOut(Seat),
-    Correct(&'a Figure, i32),
+    Correct(&'a Correctable, i32),
     ReshuffleUnseen,
     /// With all that was filed.
     Finish(&'a [Value]),
@@ -59,7 +59,7 @@ pub trait Battle: Send + Sync {
     fn turn(&self) -> u32;
     fn moment(&self) -> String;
     fn simultaneous(&self) -> bool;
-    fn figures(&self) -> Vec<Figure>;
+    fn correctables(&self) -> Vec<Correctable>;
     fn carry_on(&self, roster: &mut Roster);
     #[cfg(test)]
     fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize);
@@ -68,7 +68,7 @@ pub trait Battle: Send + Sync {
 pub trait View: Send + Sync {
     fn panel(&self) -> Panel;
     /// Runs a verb's dialogue, and gives its action if the answers suffice.
-    fn ask(&self, ask: &mut Ask) -> Result<Value, Pause>;
+    fn ask(&self, ask: &mut Ask) -> Result<Value, DialogueStop>;
     #[cfg(test)]
     fn json(&self) -> Value;
 }
@@ -118,7 +118,7 @@ impl<S: System> Battle for BattleOf<S> {
                 next.apply(by, serde_json::from_value(action.clone())?, cx)?
             }
             Change::TimeOut(seat) => next.time_out(seat, cx)?,
-            Change::Correct(figure, value) => next.correct(figure, value, cx)?,
+            Change::Correct(correctable, value) => next.correct(correctable, value, cx)?,
             Change::ReshuffleUnseen => next.reshuffle_unseen(cx),
             Change::Finish(filed) => {
                 filed.iter().try_for_each(|paper| next.retrieve(paper))?;
@@ -150,8 +150,8 @@ impl<S: System> Battle for BattleOf<S> {
         self.0.simultaneous()
     }
 
-    fn figures(&self) -> Vec<Figure> {
-        self.0.figures()
+    fn correctables(&self) -> Vec<Correctable> {
+        self.0.correctables()
     }
 
     fn carry_on(&self, roster: &mut Roster) {
@@ -171,7 +171,7 @@ impl<S: System> View for ViewOf<S> {
         S::panel(&self.0)
     }
 
-    fn ask(&self, ask: &mut Ask) -> Result<Value, Pause> {
+    fn ask(&self, ask: &mut Ask) -> Result<Value, DialogueStop> {
         let action = ask.run(S::VERBS, &self.0)?;
         serde_json::to_value(action)
             .map_err(|_| Refusal::new("That action cannot be recorded.").into())

@@ -55,12 +55,17 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     }
 
     /// What `/umpire set` can correct.
-    fn figures(&self) -> Vec<Figure> {
+    fn correctables(&self) -> Vec<Correctable> {
         Vec::new()
     }
 
-    /// Sets one of [`figures`](System::figures) to a value in its range. It is announced for you.
-    fn correct(&mut self, _figure: &Figure, _value: i32, _cx: &mut Context) -> Result<(), Refusal> {
+    /// Sets one of [`correctables`](System::figures) to a value in its range. It is announced for you.
+    fn correct(
+        &mut self,
+        _figure: &Correctable,
+        _value: i32,
+        _cx: &mut Context,
+    ) -> Result<(), Refusal> {
         Ok(())
     }
 
@@ -102,7 +107,7 @@ impl Wait {
 
 /// A number or a state that the umpire can correct.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Figure {
+pub struct Correctable {
     /// Whose it is: a commander, a unit, the clock.
     pub who: String,
     /// The system's own index for `who`.
@@ -135,7 +140,7 @@ impl Scale {
     }
 }
 
-impl Figure {
+impl Correctable {
     pub fn new(who: &str, index: usize, name: impl Into<String>, value: i32, scale: Scale) -> Self {
         Self { who: who.to_owned(), index, name: name.into(), value, scale, secret: None }
     }

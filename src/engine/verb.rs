@@ -1,11 +1,11 @@
 //! One declaration of an action gives its slash command, autocomplete, buttons, forms and terminal command.
 
-use super::{Ask, Pause};
+use super::{Ask, DialogueStop};
 
 pub struct Verb<View, Action> {
     pub spec: Spec,
     /// The dialogue that builds the action. See [`Ask`].
-    pub ask: fn(&View, &mut Ask) -> Result<Action, Pause>,
+    pub ask: fn(&View, &mut Ask) -> Result<Action, DialogueStop>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +79,7 @@ impl Spec {
 
     pub const fn asks<View, Action>(
         self,
-        ask: fn(&View, &mut Ask) -> Result<Action, Pause>,
+        ask: fn(&View, &mut Ask) -> Result<Action, DialogueStop>,
     ) -> Verb<View, Action> {
         Verb { spec: self, ask }
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::deed::Doing;
-use super::people::Holder;
-use super::{Done, Game, Occasion, Stage};
+use super::command::PendingChange;
+use super::people::SeatHolder;
+use super::{AppliedChange, CommandEnv, Game, Stage};
 use crate::engine::rules::{Change, Failure};
 use crate::engine::words::count;
 use crate::engine::{Actor, Arg, ArgKind, Player, Wait, text};
@@ -47,7 +47,7 @@ pub enum Paused {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Waiting {
-    holder: Holder,
+    holder: SeatHolder,
     clock: Option<Clock>,
 }
 
@@ -86,12 +86,12 @@ impl Pace {
         clocks.map(|clock| if clock.reminded { clock.due } else { self.reminder(clock) }).min()
     }
 
-    pub fn deadline(&self, holder: Holder) -> Option<i64> {
+    pub fn deadline(&self, holder: SeatHolder) -> Option<i64> {
         Some(self.waits.iter().find(|wait| wait.holder == holder)?.clock?.due)
     }
 
     pub fn awaits(&self, player: Player) -> bool {
-        self.waits.iter().any(|wait| wait.holder == Holder::Player(player))
+        self.waits.iter().any(|wait| wait.holder == SeatHolder::Player(player))
     }
 
     fn reminder(&self, clock: Clock) -> i64 {
@@ -123,7 +123,8 @@ impl Game {
         for Waiting { holder, clock } in &mut self.state.pace.waits {
             let Some(clock) = clock.as_mut().filter(|clock| !clock.reminded) else { continue };
             clock.reminded = pace.reminder(*clock) <= now;
-            if let (Holder::Player(player), true) = (holder, clock.reminded && now < clock.due) {
+            if let (SeatHolder::Player(player), true) = (holder, clock.reminded && now < clock.due)
+            {
                 reminders.push((*player, clock.due));
             }
         }
@@ -131,19 +132,19 @@ impl Game {
     }
 
     /// Plays the default for everyone who is late, if anybody is.
-    pub fn time_out(&mut self, occasion: Occasion) -> Result<Option<Done>, Failure> {
-        let is_late = |wait: &&Waiting| wait.clock.is_some_and(|clock| clock.due <= occasion.now);
-        let late: Vec<Holder> =
+    pub fn time_out(&mut self, env: CommandEnv) -> Result<Option<AppliedChange>, Failure> {
+        let is_late = |wait: &&Waiting| wait.clock.is_some_and(|clock| clock.due <= env.now);
+        let late: Vec<SeatHolder> =
             self.state.pace.waits.iter().filter(is_late).map(|wait| wait.holder).collect();
         if late.is_empty() {
             return Ok(None);
         }
-        let done = self.recording(None, occasion, |game, doing| {
-            doing.tell("Time ran out.");
-            game.play_defaults(&late, doing)?;
+        let done = self.recording(None, env, |game, pending| {
+            pending.tell("Time ran out.");
+            game.play_defaults(&late, pending)?;
             let people = &mut game.state.people;
             for holder in &late {
-                if let Holder::Player(player) = holder {
+                if let SeatHolder::Player(player) = holder {
                     people.person_mut(*player).missed += 1;
                 }
             }
@@ -155,7 +156,7 @@ impl Game {
             let deserted = pace.unanswered >= 2 * MISSES_TO_PAUSE * bound.len() as u32;
             if deserted || bound.iter().all(|&it| people.person(it).missed >= MISSES_TO_PAUSE) {
                 pace.paused = Some(Paused::Idle);
-                doing.tell("Nobody is playing, so the game pauses. Any move resumes it.");
+                pending.tell("Nobody is playing, so the game pauses. Any move resumes it.");
             }
             Ok(())
         })?;
@@ -163,10 +164,11 @@ impl Game {
     }
 
     /// Stops the clocks of a game whose default cannot be played, so that it is not tried for ever.
-    pub fn stall(&mut self, occasion: Occasion) -> Result<Done, Failure> {
-        self.recording(None, occasion, |game, doing| {
+    pub fn stall(&mut self, env: CommandEnv) -> Result<AppliedChange, Failure> {
+        self.recording(None, env, |game, pending| {
             game.state.pace.paused = Some(Paused::Idle);
-            doing.tell("Time ran out, but no default could be played. Any move resumes the game.");
+            pending
+                .tell("Time ran out, but no default could be played. Any move resumes the game.");
             Ok(())
         })
     }
@@ -175,8 +177,8 @@ impl Game {
     /// one absence should not cost a day for each step.
     pub(super) fn play_defaults(
         &mut self,
-        absent: &[Holder],
-        doing: &mut Doing,
+        absent: &[SeatHolder],
+        pending: &mut PendingChange,
     ) -> Result<(), Failure> {
         let (turn, moment) = (self.running()?.turn(), self.running()?.moment());
         for _ in 0..MOST_DEFAULTS {
@@ -190,8 +192,8 @@ impl Game {
                 self.state.pace.waits.retain(|wait| !absent.contains(&wait.holder));
                 return Ok(());
             };
-            let outcome = self.change(&Actor::seated([seat]), Change::TimeOut(seat), doing)?;
-            doing.add(outcome);
+            let effects = self.change(&Actor::seated([seat]), Change::TimeOut(seat), pending)?;
+            pending.add(effects);
         }
         Err(Failure::Broken("the defaults never end".to_owned()))
     }
@@ -199,7 +201,7 @@ impl Game {
     /// Brings the waits into line with the battle. Returns whether anybody but `by` is newly awaited.
     pub(super) fn settle(&mut self, by: Option<Player>, now: i64) -> bool {
         let moment = self.running().map(|battle| battle.moment()).unwrap_or_default();
-        let holders: BTreeSet<Holder> =
+        let holders: BTreeSet<SeatHolder> =
             self.awaited().iter().map(|wait| self.people().holder(wait.seat)).collect();
         let (people, pace) = (&mut self.state.people, &mut self.state.pace);
         let same_question = std::mem::replace(&mut pace.moment, moment) == pace.moment;
@@ -209,13 +211,14 @@ impl Game {
         let mut hands_over = false;
         for holder in holders {
             let earlier = earlier.iter().find(|wait| same_question && wait.holder == holder);
-            if earlier.is_none() && by.map(Holder::Player) != Some(holder) {
+            if earlier.is_none() && by.map(SeatHolder::Player) != Some(holder) {
                 hands_over = true;
-                if let Holder::Player(player) = holder {
+                if let SeatHolder::Player(player) = holder {
                     people.person_mut(player).rings += 1;
                 }
             }
-            let bound = pace.paused.is_none() && people.keeper.map(Holder::Player) != Some(holder);
+            let bound =
+                pace.paused.is_none() && people.keeper.map(SeatHolder::Player) != Some(holder);
             let clock = pace.allowance.filter(|_| bound).map(|allowance| {
                 let fresh = Clock { since: now, due: now + allowance, reminded: false };
                 earlier.and_then(|wait| wait.clock).unwrap_or(fresh)
@@ -237,18 +240,28 @@ impl Game {
         self.state.pace.paused.take_if(|paused| moved && *paused == Paused::Idle);
     }
 
-    pub(super) fn set_deadline(&mut self, by: Player, allowance: Option<i64>, doing: &mut Doing) {
+    pub(super) fn set_deadline(
+        &mut self,
+        by: Player,
+        allowance: Option<i64>,
+        pending: &mut PendingChange,
+    ) {
         self.state.pace.allowance = allowance;
         self.restart_clocks();
-        doing.tell(match allowance.map(Pace::spell) {
+        pending.tell(match allowance.map(Pace::spell) {
             Some(time) => text![by, format!(", as umpire, gives whoever is awaited {time}.")],
             None => text![by, ", as umpire, lifts all deadlines."],
         });
     }
 
-    pub(super) fn name_keeper(&mut self, by: Player, keeper: Option<Player>, doing: &mut Doing) {
+    pub(super) fn name_keeper(
+        &mut self,
+        by: Player,
+        keeper: Option<Player>,
+        pending: &mut PendingChange,
+    ) {
         self.state.people.keeper = keeper;
-        doing.tell(match keeper {
+        pending.tell(match keeper {
             Some(keeper) => {
                 text![by, ", as umpire, names ", keeper, " table-keeper, free of deadlines."]
             }
@@ -256,7 +269,7 @@ impl Game {
         });
     }
 
-    pub(super) fn pause(&mut self, by: Player, paused: bool, doing: &mut Doing) {
+    pub(super) fn pause(&mut self, by: Player, paused: bool, pending: &mut PendingChange) {
         self.state.pace.paused = paused.then_some(Paused::ByUmpire);
         for player in self.people().players() {
             self.state.people.person_mut(player).missed = 0;
@@ -266,6 +279,6 @@ impl Game {
             self.state.pace.waits.clear();
         }
         let verb = if paused { "pauses" } else { "resumes" };
-        doing.tell(text![by, format!(", as umpire, {verb} the game.")]);
+        pending.tell(text![by, format!(", as umpire, {verb} the game.")]);
     }
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::deed::Doing;
-use super::{Deed, Done, Game};
+use super::command::PendingChange;
+use super::{AppliedChange, Game, GameCommand};
 use crate::engine::random::Draw;
 use crate::engine::rules::{Change, Failure};
 use crate::engine::text::{Span, struck};
@@ -62,7 +62,7 @@ pub enum Save {
 
 /// An entry that holds a save.
 #[derive(Clone, Debug)]
-pub struct Mark {
+pub struct RewindPoint {
     pub number: u32,
     /// The entry itself, while the battle before it is kept.
     pub entry: Option<Entry>,
@@ -71,7 +71,7 @@ pub struct Mark {
 
 /// What a deed must be brought from the log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Needs {
+pub struct LogQuery {
     pub save: Option<Save>,
     /// The entries from this number on.
     pub since: Option<u32>,
@@ -79,7 +79,7 @@ pub struct Needs {
 
 /// What was brought.
 #[derive(Default)]
-pub struct Past {
+pub struct LogExcerpt {
     /// None if it is no longer kept.
     pub save: Option<Box<RawValue>>,
     pub entries: Vec<Entry>,
@@ -135,7 +135,7 @@ impl Save {
     }
 }
 
-impl Past {
+impl LogExcerpt {
     /// Given the whole log: what was filed, oldest first, but not by entries that were taken back.
     pub(super) fn filed(&self) -> Vec<Value> {
         let entry = |number: u32| self.entries.get(number.checked_sub(1)? as usize);
@@ -147,7 +147,12 @@ impl Past {
 
 impl History {
     /// A quiet entry gets a number and changes nothing else, so that nothing here can betray it.
-    pub fn enter(&mut self, entry: Entry, save: Option<Box<RawValue>>, undo: Undo) -> Done {
+    pub fn enter(
+        &mut self,
+        entry: Entry,
+        save: Option<Box<RawValue>>,
+        undo: Undo,
+    ) -> AppliedChange {
         self.entries += 1;
         self.has_files |= !entry.filed.is_empty();
         let number = self.entries;
@@ -172,7 +177,7 @@ impl History {
             Undo::Spent => drop(self.undo.pop()),
         }
         self.undo.retain(|number| self.saved.contains(number));
-        Done {
+        AppliedChange {
             number,
             interaction: None,
             entry,
@@ -187,14 +192,14 @@ impl History {
 }
 
 impl Game {
-    pub fn needs(&self, deed: &Deed) -> Needs {
+    pub fn needs(&self, command: &GameCommand) -> LogQuery {
         let History { undo, has_files, .. } = &self.state.history;
         let undone = undo.last().copied();
-        match deed {
-            Deed::Undo => Needs { save: undone.map(Save::Before), since: undone },
-            Deed::Rewind { save, .. } => Needs { save: Some(*save), since: None },
-            Deed::End => Needs { save: None, since: has_files.then_some(1) },
-            _ => Needs::default(),
+        match command {
+            GameCommand::Undo => LogQuery { save: undone.map(Save::Before), since: undone },
+            GameCommand::Rewind { save, .. } => LogQuery { save: Some(*save), since: None },
+            GameCommand::End => LogQuery { save: None, since: has_files.then_some(1) },
+            _ => LogQuery::default(),
         }
     }
 
@@ -213,35 +218,38 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn undo(&mut self, by: Player, doing: &mut Doing) -> Result<(), Failure> {
-        self.restore(self.needs(&Deed::Undo).save, doing)?;
-        let entries = std::mem::take(&mut doing.occasion.past.entries);
-        doing.undo = Undo::Spent;
+    pub(super) fn undo(&mut self, by: Player, pending: &mut PendingChange) -> Result<(), Failure> {
+        self.restore(self.needs(&GameCommand::Undo).save, pending)?;
+        let entries = std::mem::take(&mut pending.env.past.entries);
+        pending.undo = Undo::Spent;
         let undone = entries.first().map(Entry::headline).unwrap_or_default();
         // A name in it stays a player, so that he can be forgotten.
         let undone = undone.0.into_iter().map(|span| match Text::from(span.clone()) {
             player if matches!(span, Span::Player(_)) => player,
             words => struck(clip(&words.to_string(), 200)),
         });
-        doing.tell(text![by, " takes back: ", Text::join(undone, "")]);
+        pending.tell(text![by, " takes back: ", Text::join(undone, "")]);
 
         // Quiet actions since then must outlive the undo, and must not have prevented it.
         for play in entries.iter().filter(|entry| !entry.is_public()).flat_map(|entry| &entry.play)
         {
-            match self.change(&play.actor, Change::Apply(&play.actor, &play.action), doing) {
-                Ok(mut outcome) => {
-                    if outcome.is_public() {
-                        doing.undo = Undo::Barred;
+            match self.change(&play.actor, Change::Apply(&play.actor, &play.action), pending) {
+                Ok(mut effects) => {
+                    if effects.is_public() {
+                        pending.undo = Undo::Barred;
                     } else {
-                        outcome.notices.clear();
+                        effects.notices.clear();
                     }
-                    doing.add(outcome);
+                    pending.add(effects);
                 }
                 Err(Failure::Refused(refusal)) => {
                     let seats = Audience::Seats(play.actor.seats.iter().copied().collect());
                     let words =
                         format!("An undo has cancelled a secret choice of yours. {refusal}");
-                    doing.outcome.notices.push(Notice { rings: true, ..Notice::new(seats, words) });
+                    pending
+                        .effects
+                        .notices
+                        .push(Notice { rings: true, ..Notice::new(seats, words) });
                 }
                 Err(broken) => return Err(broken),
             }
@@ -255,29 +263,29 @@ impl Game {
         by: Player,
         save: Save,
         to: &str,
-        doing: &mut Doing,
+        pending: &mut PendingChange,
     ) -> Result<(), Failure> {
-        self.restore(Some(save), doing)?;
-        doing.tell(text![
+        self.restore(Some(save), pending)?;
+        pending.tell(text![
             by,
             ", as umpire, rewinds the game to ",
             strong(to),
             ". Secret choices made since are void, and unseen cards are reshuffled."
         ]);
-        let outcome = self.change(&Actor::default(), Change::ReshuffleUnseen, doing)?;
-        doing.add(outcome);
+        let effects = self.change(&Actor::default(), Change::ReshuffleUnseen, pending)?;
+        pending.add(effects);
         self.restart_clocks();
         self.recall_board();
         Ok(())
     }
 
-    fn restore(&mut self, save: Option<Save>, doing: &mut Doing) -> Result<(), Failure> {
-        let Some((save, battle)) = save.zip(doing.occasion.past.save.take()) else {
+    fn restore(&mut self, save: Option<Save>, pending: &mut PendingChange) -> Result<(), Failure> {
+        let Some((save, battle)) = save.zip(pending.env.past.save.take()) else {
             refuse!("The game as it stood then is no longer kept.")
         };
         self.battle = Some(self.rules.load(&battle)?);
         self.state.history.restorations += 1;
-        (doing.fought, doing.follows) = (true, Some(save.follows()));
+        (pending.fought, pending.follows) = (true, Some(save.follows()));
         Ok(())
     }
 }

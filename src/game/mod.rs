@@ -1,8 +1,8 @@
 //! A channel's game around its battle: the lobby, the people, the umpire, undo and deadlines.
 //! Pure: the caller brings the time, the seed and any saved past.
 
+mod command;
 mod deadlines;
-mod deed;
 mod history;
 mod people;
 mod seating;
@@ -13,11 +13,11 @@ pub mod verbs;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+pub use self::command::{AppliedChange, CommandEnv, GameCommand};
 pub use self::deadlines::{Outage, PACE, Pace, Paused};
-pub use self::deed::{Deed, Done, Occasion};
-pub use self::history::{Entry, Mark, Needs, Past, Save};
-pub use self::people::{Holder, People};
-pub use self::verbs::Visit;
+pub use self::history::{Entry, LogExcerpt, LogQuery, RewindPoint, Save};
+pub use self::people::{People, SeatHolder};
+pub use self::verbs::GameAccess;
 use crate::engine::random::{Seed, Stream};
 use crate::engine::rules::{Battle, Failure, Rules};
 use crate::engine::{Actor, Refusal, Seat, Setup, Text, User, UserId, format, refuse};
@@ -147,7 +147,7 @@ impl Game {
 
     /// His rights as a player, leaving aside any as umpire.
     pub fn own_seats(&self, user: UserId) -> Actor {
-        let holder = self.people().find(user).map(Holder::Player);
+        let holder = self.people().find(user).map(SeatHolder::Player);
         holder.map(|holder| self.holder_actor(holder)).unwrap_or_default()
     }
 

@@ -20,7 +20,7 @@ pub struct People {
     /// The umpire has no seat, and sees every secret.
     pub neutral: bool,
     /// Whose seats a neutral umpire is playing just now.
-    pub acting_for: Option<Holder>,
+    pub acting_for: Option<SeatHolder>,
     /// He moves the real figures, and has no deadline.
     pub keeper: Option<Player>,
 }
@@ -28,7 +28,7 @@ pub struct People {
 /// Whoever holds some seats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Holder {
+pub enum SeatHolder {
     Player(Player),
     Nobody,
 }
@@ -77,11 +77,11 @@ impl People {
         user.map_or(FORGOTTEN, |user| &user.name)
     }
 
-    pub fn holder(&self, seat: Seat) -> Holder {
-        self.seated.get(&seat).map_or(Holder::Nobody, |&player| Holder::Player(player))
+    pub fn holder(&self, seat: Seat) -> SeatHolder {
+        self.seated.get(&seat).map_or(SeatHolder::Nobody, |&player| SeatHolder::Player(player))
     }
 
-    pub fn seats_of(&self, holder: Holder, seats: &[Seat]) -> BTreeSet<Seat> {
+    pub fn seats_of(&self, holder: SeatHolder, seats: &[Seat]) -> BTreeSet<Seat> {
         seats.iter().copied().filter(|&seat| self.holder(seat) == holder).collect()
     }
 
@@ -107,7 +107,7 @@ impl People {
         let umpire = player == self.umpire;
         let acting_for = self.acting_for.filter(|_| umpire);
         Actor {
-            seats: self.seats_of(acting_for.unwrap_or(Holder::Player(player)), seats),
+            seats: self.seats_of(acting_for.unwrap_or(SeatHolder::Player(player)), seats),
             umpire,
             // While he stands in for a player, he is shown exactly that player's panel.
             sees_all: umpire && self.neutral && acting_for.is_none(),

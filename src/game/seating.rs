@@ -1,17 +1,21 @@
 //! Joining, leaving and handing seats over.
 
-use super::deed::Doing;
-use super::people::Holder;
-use super::{Deed, Done, Game, OVER, Occasion, People, Stage, State, Visit};
+use super::command::PendingChange;
+use super::people::SeatHolder;
+use super::{AppliedChange, CommandEnv, Game, GameAccess, GameCommand, OVER, People, Stage, State};
 use crate::engine::UserId;
 use crate::engine::roster::PLAYER;
 use crate::engine::rules::Failure;
 use crate::engine::words::{fold, some_of};
 use crate::engine::{
-    Ask, Choice, Pause, Player, Refusal, Seat, Side, Text, User, ensure, refuse, strong, text,
+    Ask, Choice, DialogueStop, Player, Refusal, Seat, Side, Text, User, ensure, refuse, strong,
+    text,
 };
 
-pub(super) fn ask_join(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+pub(super) fn ask_join(
+    GameAccess { game, user, .. }: &GameAccess,
+    ask: &mut Ask,
+) -> Result<GameCommand, DialogueStop> {
     ensure!(game.stage() != Stage::Ended, "{OVER}");
     let (people, roster) = (game.people(), &game.state.setup.roster);
     let me = people.find(user.id);
@@ -71,11 +75,11 @@ pub(super) fn ask_join(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Resul
         }
     };
     if let Some(side) = side.filter(|&side| !reserved(side).is_empty() && !ask.has("commander")) {
-        return Ok(Deed::Join { side, seats: reserved(side) });
+        return Ok(GameCommand::Join { side, seats: reserved(side) });
     }
     if let Some(side) = side.filter(|&side| wants_player(side) && !ask.has("commander")) {
         let seats = if game.stage() == Stage::Lobby { Vec::new() } else { game.vacancies(side) };
-        return Ok(Deed::Join { side, seats });
+        return Ok(GameCommand::Join { side, seats });
     }
     if let Some(first) = side.and_then(|side| game.players_of(side).first().copied()) {
         ask.note(match Some(first) == me {
@@ -84,16 +88,21 @@ pub(super) fn ask_join(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Resul
         });
     }
     let seat = ask.choose("commander", "Whom will you play?", commanders(side))?;
-    Ok(Deed::Join { side: game.side_of(seat), seats: vec![seat] })
+    Ok(GameCommand::Join { side: game.side_of(seat), seats: vec![seat] })
 }
 
-pub(super) fn ask_leave(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
+pub(super) fn ask_leave(
+    GameAccess { game, user, .. }: &GameAccess,
+    ask: &mut Ask,
+) -> Result<GameCommand, DialogueStop> {
     ensure!(game.stage() != Stage::Ended, "That game is over.");
     ensure!(game.people().plays(user.id), "You have no seat in this game. /game join takes one.");
     if ask.has("commander") {
         let mine = game.actor(user.id).seats.into_iter();
         let mine = mine.map(|seat| Choice::new(seat, game.seat_name(seat)));
-        return Ok(Deed::Leave { seat: Some(ask.choose("commander", "Give up whom?", mine)?) });
+        return Ok(GameCommand::Leave {
+            seat: Some(ask.choose("commander", "Give up whom?", mine)?),
+        });
     }
     if game.stage() == Stage::Playing {
         ask.confirm(
@@ -101,15 +110,15 @@ pub(super) fn ask_leave(Visit { game, user, .. }: &Visit, ask: &mut Ask) -> Resu
             "Leave",
         )?;
     }
-    Ok(Deed::Leave { seat: None })
+    Ok(GameCommand::Leave { seat: None })
 }
 
-pub(super) fn ask_seat(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    visit.umpires()?;
-    let (game, people) = (&visit.game, visit.game.people());
+pub(super) fn ask_seat(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    access.umpires()?;
+    let (game, people) = (&access.game, access.game.people());
     let all = &game.state.seats;
     let of_players = people.players().into_iter().map(|player| {
-        let seats = Vec::from_iter(people.seats_of(Holder::Player(player), all));
+        let seats = Vec::from_iter(people.seats_of(SeatHolder::Player(player), all));
         Choice::new(seats, people.name(player)).note("all of this player’s seats")
     });
     let of_sides = game.sides().map(|side| {
@@ -124,7 +133,7 @@ pub(super) fn ask_seat(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
         of_players.chain(of_sides).chain(single).filter(|choice| !choice.value.is_empty());
     let seats = ask.choose("commander", "Whose seats change hands?", choices)?;
     let user = ask.user("player", text!["Who is to play ", game.seat_names(&seats), "?"])?;
-    Ok(Deed::Seat { seats, user })
+    Ok(GameCommand::Seat { seats, user })
 }
 
 impl Game {
@@ -150,7 +159,7 @@ impl Game {
     }
 
     pub fn vacancies(&self, side: Side) -> Vec<Seat> {
-        let vacant = self.people().seats_of(Holder::Nobody, &self.state.seats).into_iter();
+        let vacant = self.people().seats_of(SeatHolder::Nobody, &self.state.seats).into_iter();
         vacant.filter(|&seat| self.side_of(seat) == side).collect()
     }
 
@@ -159,21 +168,33 @@ impl Game {
         some_of(seats.into_iter().map(|&seat| self.seat_name(seat)), 4)
     }
 
-    pub(super) fn join(&mut self, by: Player, side: Side, seats: &[Seat], doing: &mut Doing) {
+    pub(super) fn join(
+        &mut self,
+        by: Player,
+        side: Side,
+        seats: &[Seat],
+        pending: &mut PendingChange,
+    ) {
         let name = strong(&self.state.setup.roster.sides[side.0]);
         let role = match seats {
             [] => String::new(),
             seats => format!(" as {}", self.seat_names(seats)),
         };
-        doing.tell(text![by, " joins ", name, role, "."]);
-        self.give(by, side, seats, doing);
+        pending.tell(text![by, " joins ", name, role, "."]);
+        self.give(by, side, seats, pending);
     }
 
-    pub(super) fn hand_over(&mut self, by: Player, seats: &[Seat], to: &User, doing: &mut Doing) {
+    pub(super) fn hand_over(
+        &mut self,
+        by: Player,
+        seats: &[Seat],
+        to: &User,
+        pending: &mut PendingChange,
+    ) {
         let player = self.state.people.meet(to);
-        doing.tell(text![by, ", as umpire, hands ", self.seat_names(seats), " to ", player, "."]);
+        pending.tell(text![by, ", as umpire, hands ", self.seat_names(seats), " to ", player, "."]);
         for &seat in seats {
-            self.give(player, self.side_of(seat), &[seat], doing);
+            self.give(player, self.side_of(seat), &[seat], pending);
         }
         // Whoever is left with nothing on a side is off it.
         for side in self.sides().filter(|&side| self.vacancies(side).is_empty()).collect::<Vec<_>>()
@@ -185,10 +206,10 @@ impl Game {
         }
     }
 
-    pub(super) fn leave(&mut self, by: Player, seat: Option<Seat>, doing: &mut Doing) {
+    pub(super) fn leave(&mut self, by: Player, seat: Option<Seat>, pending: &mut PendingChange) {
         let given_up = match seat {
             Some(seat) => [seat].into(),
-            None => self.people().seats_of(Holder::Player(by), &self.state.seats),
+            None => self.people().seats_of(SeatHolder::Player(by), &self.state.seats),
         };
         let mut told = match seat {
             Some(seat) => text![by, " gives up ", self.seat_name(seat), "."],
@@ -197,7 +218,7 @@ impl Game {
         if self.stage() == Stage::Playing {
             told.push(format!(" /game join takes over {}.", self.seat_names(&given_up)));
         }
-        doing.tell(told);
+        pending.tell(told);
         match seat {
             Some(seat) => drop(self.state.people.seated.remove(&seat)),
             None => self.state.people.unseat(by),
@@ -205,18 +226,18 @@ impl Game {
     }
 
     /// Drops a user's id and name. His seats fall vacant, and the record calls him a former player.
-    pub fn forget(&mut self, user: UserId, occasion: Occasion) -> Result<Done, Failure> {
-        self.recording(None, occasion, |game, doing| {
+    pub fn forget(&mut self, user: UserId, env: CommandEnv) -> Result<AppliedChange, Failure> {
+        self.recording(None, env, |game, pending| {
             let Some(player) = game.people().find(user) else { return Ok(()) };
             let (name, was_umpire) =
                 (fold(game.people().name(player)), game.people().is_umpire(user));
             game.state.setup.roster.forget_players(|wanted| fold(wanted) == name);
             if game.people().plays(user) && game.stage() != Stage::Ended {
-                game.leave(player, None, doing);
+                game.leave(player, None, pending);
             }
             game.state.people.forget(player, game.stage() != Stage::Ended);
             if was_umpire && game.stage() != Stage::Ended {
-                doing.tell(text![game.people().umpire, " is now the umpire."]);
+                pending.tell(text![game.people().umpire, " is now the umpire."]);
             }
             Ok(())
         })
@@ -252,7 +273,7 @@ impl Game {
         let in_lobby = self.stage() == Stage::Lobby;
         let mut parts: Vec<Text> = Vec::new();
         for (place, &player) in players.iter().enumerate() {
-            let seats = self.people().seats_of(Holder::Player(player), &self.state.seats);
+            let seats = self.people().seats_of(SeatHolder::Player(player), &self.state.seats);
             let mut seats: Vec<Seat> =
                 seats.into_iter().filter(|&seat| self.side_of(seat) == side).collect();
             if in_lobby && place == 0 {
@@ -272,20 +293,20 @@ impl Game {
         text![strong(&self.state.setup.roster.sides[side.0]), ": ", Text::join(parts, ", ")]
     }
 
-    fn give(&mut self, player: Player, side: Side, seats: &[Seat], doing: &mut Doing) {
+    fn give(&mut self, player: Player, side: Side, seats: &[Seat], pending: &mut PendingChange) {
         let State { people, joins, stage, .. } = &mut self.state;
         people.seated.extend(seats.iter().map(|&seat| (seat, player)));
         if *stage == Stage::Lobby {
             if !people.joined.contains(&(side, player)) {
                 people.joined.push((side, player));
             }
-            if joins.last() != Some(&doing.occasion.interaction) {
-                joins.push(doing.occasion.interaction);
+            if joins.last() != Some(&pending.env.interaction) {
+                joins.push(pending.env.interaction);
             }
         }
         if people.umpire == player && people.neutral {
             (people.neutral, people.acting_for) = (false, None);
-            doing.tell(text![player, " now has a seat, and so is no longer a neutral umpire."]);
+            pending.tell(text![player, " now has a seat, and so is no longer a neutral umpire."]);
         }
     }
 }

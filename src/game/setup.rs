@@ -1,27 +1,27 @@
 //! The lobby's armies and options, and the start and the end of the battle.
 
-use super::deed::Doing;
-use super::{Deed, Game, Stage, Visit};
+use super::command::PendingChange;
+use super::{Game, GameAccess, GameCommand, Stage};
 use crate::engine::random::Stream;
 use crate::engine::roster::{self, Entry};
 use crate::engine::rules::{Change, Failure};
 use crate::engine::text::code;
 use crate::engine::words::{all_of, any_of, clip, count, fold};
 use crate::engine::{
-    Actor, Ask, Choice, Context, Field, GameOption, Pause, Player, Refusal, Roster, Seat, Setup,
-    Side, Text, Values, ensure, refuse, strong, text,
+    Actor, Ask, Choice, Context, DialogueStop, Field, GameOption, Player, Refusal, Roster, Seat,
+    Setup, Side, Text, Values, ensure, refuse, strong, text,
 };
 
 /// The most that a form's box holds.
 pub(super) const LONGEST_TEXT: usize = 4000;
 
-pub(super) fn ask_roster(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    visit.prepares()?;
-    let (game, about) = (&visit.game, visit.game.rules.about());
+pub(super) fn ask_roster(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    access.prepares()?;
+    let (game, about) = (&access.game, access.game.rules.about());
     let typed = match ask.file("file") {
         Some(file) => roster::decode(&file.bytes)?,
         None => {
-            let now = editable(visit).outline(about.traits);
+            let now = editable(access).outline(about.traits);
             let now = if now.chars().count() <= LONGEST_TEXT { now } else { String::new() };
             let example = "French\n- Ney\n-- 1st Ligne";
             let field = Field::new("text", "Both armies, or only your own", example).value(now);
@@ -32,25 +32,25 @@ pub(super) fn ask_roster(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
     let roster = roster::read(&typed, about.traits)?;
     let setup = Setup { roster, options: game.state.setup.options.clone() };
     if setup.roster.sides.len() > 1 || game.rules.seats(&setup).is_ok() {
-        return Ok(Deed::Roster(setup.roster));
+        return Ok(GameCommand::Roster(setup.roster));
     }
-    let (side, mut armies) = (side_meant(visit, &setup.roster)?, game.state.setup.roster.armies());
+    let (side, mut armies) = (side_meant(access, &setup.roster)?, game.state.setup.roster.armies());
     armies[side.0] = setup.roster;
-    Ok(Deed::Roster(Roster::of_armies(armies)?))
+    Ok(GameCommand::Roster(Roster::of_armies(armies)?))
 }
 
 /// His own army alone once another has a player, whose changes his form would otherwise undo.
-fn editable(visit: &Visit) -> Roster {
-    let (game, roster) = (&visit.game, &visit.game.state.setup.roster);
+fn editable(access: &GameAccess) -> Roster {
+    let (game, roster) = (&access.game, &access.game.state.setup.roster);
     let taken = game.sides().filter(|&side| !game.players_of(side).is_empty()).count();
-    match side_meant(visit, &Roster::default()) {
+    match side_meant(access, &Roster::default()) {
         Ok(side) if taken > 1 => roster.armies().swap_remove(side.0),
         _ => roster.clone(),
     }
 }
 
 /// The side that a roster of one army replaces: its namesake, or else the sender's own.
-fn side_meant(Visit { game, user, .. }: &Visit, army: &Roster) -> Result<Side, Refusal> {
+fn side_meant(GameAccess { game, user, .. }: &GameAccess, army: &Roster) -> Result<Side, Refusal> {
     let sides = &game.state.setup.roster.sides;
     let namesake =
         game.sides().find(|side| army.sides.iter().any(|s| fold(s) == fold(&sides[side.0])));
@@ -66,9 +66,9 @@ fn side_meant(Visit { game, user, .. }: &Visit, army: &Roster) -> Result<Side, R
     }
 }
 
-pub(super) fn ask_option(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    visit.prepares()?;
-    let (game, about) = (&visit.game, visit.game.rules.about());
+pub(super) fn ask_option(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    access.prepares()?;
+    let (game, about) = (&access.game, access.game.rules.about());
     ensure!(!about.options.is_empty(), "{} has no options.", about.title);
     if !ask.has("name") {
         about.options.iter().for_each(|option| ask.note(game.option_line(option)));
@@ -92,10 +92,10 @@ pub(super) fn ask_option(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
         }
     };
     ensure!(value.trim() != now.trim(), "“{}” is set to that already.", option.name);
-    Ok(Deed::Option { name: option.name, value })
+    Ok(GameCommand::Option { name: option.name, value })
 }
 
-fn typed_option(option: &GameOption, now: &str, ask: &mut Ask) -> Result<String, Pause> {
+fn typed_option(option: &GameOption, now: &str, ask: &mut Ask) -> Result<String, DialogueStop> {
     let typed = match (ask.file("file"), ask.draft.text("value")) {
         (Some(file), _) => roster::decode(&file.bytes)?,
         (None, Some(typed)) => typed.to_owned(),
@@ -115,13 +115,13 @@ fn typed_option(option: &GameOption, now: &str, ask: &mut Ask) -> Result<String,
     Ok(typed.trim().replace("\r\n", "\n"))
 }
 
-pub(super) fn ask_start(visit: &Visit, _: &mut Ask) -> Result<Deed, Pause> {
-    visit.prepares()?;
-    Ok(Deed::Start)
+pub(super) fn ask_start(access: &GameAccess, _: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    access.prepares()?;
+    Ok(GameCommand::Start)
 }
 
-pub(super) fn ask_end(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    let Visit { game, user, manager, .. } = visit;
+pub(super) fn ask_end(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    let GameAccess { game, user, manager, .. } = access;
     ensure!(game.stage() != Stage::Ended, "That game is over already.");
     let decided =
         || game.battle().is_some_and(|battle| battle.view(&Actor::default()).panel().decided);
@@ -137,7 +137,7 @@ pub(super) fn ask_end(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
         }
         _ => ask.warn("End the game for good? Every secret will be opened.", "End the game")?,
     }
-    Ok(Deed::End)
+    Ok(GameCommand::End)
 }
 
 impl Game {
@@ -159,7 +159,7 @@ impl Game {
         &mut self,
         by: Player,
         roster: Roster,
-        doing: &mut Doing,
+        pending: &mut PendingChange,
     ) -> Result<(), Refusal> {
         self.set_up(Setup { roster, options: self.state.setup.options.clone() })?;
         let roster = &self.state.setup.roster;
@@ -167,7 +167,7 @@ impl Game {
             let names = roster.entries.iter().filter(|entry| entry.side == side).count();
             format!("{} ({})", roster.sides[side.0], count(names, "name"))
         });
-        doing.tell(text![by, format!(" musters the armies: {}.", all_of(armies))]);
+        pending.tell(text![by, format!(" musters the armies: {}.", all_of(armies))]);
         Ok(())
     }
 
@@ -176,13 +176,13 @@ impl Game {
         by: Player,
         name: &str,
         value: String,
-        doing: &mut Doing,
+        pending: &mut PendingChange,
     ) -> Result<(), Refusal> {
         let mut setup = self.state.setup.clone();
         setup.options.insert(name.to_owned(), value);
         self.set_up(setup)?;
         let option = self.rules.about().options.iter().find(|option| option.name == name);
-        doing.tell(text![by, " sets ", option.map(|o| self.option_line(o)).unwrap_or_default()]);
+        pending.tell(text![by, " sets ", option.map(|o| self.option_line(o)).unwrap_or_default()]);
         Ok(())
     }
 
@@ -212,38 +212,38 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn start(&mut self, doing: &mut Doing) -> Result<(), Failure> {
+    pub(super) fn start(&mut self, pending: &mut PendingChange) -> Result<(), Failure> {
         self.fill_seats()?;
-        doing.tell(text![strong(&self.state.name), " begins."]);
-        self.sides().for_each(|side| doing.tell(self.line_up(side)));
+        pending.tell(text![strong(&self.state.name), " begins."]);
+        self.sides().for_each(|side| pending.tell(self.line_up(side)));
         let state = &mut self.state;
         let joins: Vec<String> = state.joins.iter().map(u64::to_string).collect();
         let fair = "So that nobody could foresee the dice, a number from each join is stirred in: ";
-        doing.tell(text![fair, code(joins.join(" "))]);
+        pending.tell(text![fair, code(joins.join(" "))]);
 
         state.stream = Stream::new(&state.seed, &state.joins);
         let nobody = Actor::default();
         let mut cx =
-            Context::new(&mut state.stream, doing.occasion.rig, &state.people.seated, &nobody);
+            Context::new(&mut state.stream, pending.env.fixed_rolls, &state.people.seated, &nobody);
         self.battle = Some(self.rules.start(&state.setup, &mut cx)?);
-        let outcome = cx.finish();
-        doing.add(outcome);
-        (state.stage, doing.fought) = (Stage::Playing, true);
+        let effects = cx.finish();
+        pending.add(effects);
+        (state.stage, pending.fought) = (Stage::Playing, true);
         self.recall_board();
         Ok(())
     }
 
-    pub(super) fn end(&mut self, by: Player, doing: &mut Doing) -> Result<(), Failure> {
+    pub(super) fn end(&mut self, by: Player, pending: &mut PendingChange) -> Result<(), Failure> {
         if self.battle.is_none() {
-            doing.tell(text![by, " closes the lobby."]);
+            pending.tell(text![by, " closes the lobby."]);
         } else {
-            doing.tell(text![by, " ends ", strong(&self.state.name), "."]);
-            let filed = doing.occasion.past.filed();
-            let outcome = self.change(&Actor::default(), Change::Finish(&filed), doing)?;
-            doing.add(outcome);
-            doing.tell(text!["The dice’s seed was ", code(self.state.seed.hex())]);
-            doing.tell(text!["The digest of all draws is ", code(self.state.stream.digest())]);
-            doing.tell("/game export gives the battle report, with every secret open.");
+            pending.tell(text![by, " ends ", strong(&self.state.name), "."]);
+            let filed = pending.env.past.filed();
+            let effects = self.change(&Actor::default(), Change::Finish(&filed), pending)?;
+            pending.add(effects);
+            pending.tell(text!["The dice’s seed was ", code(self.state.seed.hex())]);
+            pending.tell(text!["The digest of all draws is ", code(self.state.stream.digest())]);
+            pending.tell("/game export gives the battle report, with every secret open.");
         }
         self.state.stage = Stage::Ended;
         self.state.pace.paused = None;

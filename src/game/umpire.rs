@@ -2,23 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use super::deed::Doing;
-use super::people::Holder;
-use super::{Deed, Game, Mark, Pace, Save, Stage, Visit};
+use super::command::PendingChange;
+use super::people::SeatHolder;
+use super::{Game, GameAccess, GameCommand, Pace, RewindPoint, Save, Stage};
 use crate::engine::rules::{Change, Failure};
 use crate::engine::words::{clip, fold};
 use crate::engine::{
-    Actor, Ask, Audience, Choice, Figure, Notice, Pause, Player, Refusal, Scale, Text, User,
-    ensure, refuse, strong, text,
+    Actor, Ask, Audience, Choice, Correctable, DialogueStop, Notice, Player, Refusal, Scale, Text,
+    User, ensure, refuse, strong, text,
 };
 
 const HOUR: i64 = 60 * 60;
 const LONGEST_DEADLINE: i64 = 30 * 24 * HOUR;
 
-pub(super) fn ask_appoint(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    let people = visit.game.people();
-    if !visit.manager || visit.game.stage() == Stage::Ended {
-        visit.umpires()?;
+pub(super) fn ask_appoint(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    let people = access.game.people();
+    if !access.manager || access.game.stage() == Stage::Ended {
+        access.umpires()?;
     }
     let neutral = ask.switch("neutral", "Neutral, and sees all", true);
     let user = ask.user("player", "Who is to umpire?")?;
@@ -30,69 +30,88 @@ pub(super) fn ask_appoint(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
     );
     let already = people.is_umpire(user.id) && people.neutral == neutral;
     ensure!(!already, "{} is the umpire already.", user.name);
-    Ok(Deed::Appoint { user, neutral })
+    Ok(GameCommand::Appoint { user, neutral })
 }
 
-pub(super) fn ask_act(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    let (game, awaited) = (&visit.game, visit.awaited_holders()?);
+pub(super) fn ask_act(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    let (game, awaited) = (&access.game, access.awaited_holders()?);
     if let Some(holder) = game.people().acting_for {
         ask.confirm(format!("Stop acting for {}?", game.holder_name(holder)), "Stop")?;
-        return Ok(Deed::ActFor(None));
+        return Ok(GameCommand::ActFor(None));
     }
     if game.people().neutral {
-        return Ok(Deed::ActFor(Some(ask.choose("player", "Act for whom?", awaited)?)));
+        return Ok(GameCommand::ActFor(Some(ask.choose("player", "Act for whom?", awaited)?)));
     }
     ask.note("Only a neutral umpire sees another’s secrets, so you can only play the default.");
     let holder = ask.choose("player", "Play the default for whom?", awaited)?;
-    Ok(Deed::Skip(vec![holder]))
+    Ok(GameCommand::Skip(vec![holder]))
 }
 
-pub(super) fn ask_skip(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    let awaited = visit.awaited_holders()?;
+pub(super) fn ask_skip(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    let awaited = access.awaited_holders()?;
     let everyone = Choice::new(awaited.iter().map(|choice| choice.value).collect(), "Everyone");
     let everyone = (awaited.len() > 1).then_some(everyone);
     let each = awaited.into_iter().map(|one| Choice { value: vec![one.value], offer: one.offer });
-    Ok(Deed::Skip(ask.choose("player", "Play the default for whom?", each.chain(everyone))?))
+    Ok(GameCommand::Skip(ask.choose(
+        "player",
+        "Play the default for whom?",
+        each.chain(everyone),
+    )?))
 }
 
-pub(super) fn ask_set(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    visit.umpires()?;
-    let (figures, actor) = (visit.game.running()?.figures(), visit.game.actor(visit.user.id));
-    ensure!(!figures.is_empty(), "This game has nothing to correct. /umpire rewind goes back.");
+pub(super) fn ask_set(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    access.umpires()?;
+    let (correctables, actor) =
+        (access.game.running()?.correctables(), access.game.actor(access.user.id));
+    ensure!(
+        !correctables.is_empty(),
+        "This game has nothing to correct. /umpire rewind goes back."
+    );
     let mut seen = BTreeSet::new();
-    let owners = figures.iter().map(|figure| &figure.who).filter(|who| seen.insert(*who));
+    let owners =
+        correctables.iter().map(|correctable| &correctable.who).filter(|who| seen.insert(*who));
     let who = ask.one("who", "Where is the mistake?", owners.map(|who| Choice::new(who, who)))?;
 
-    let known = |figure: &Figure| figure.secret.is_none_or(|seat| actor.sees(seat));
-    let now = |f: &Figure| if known(f) { f.scale.spell(f.value) } else { "secret".to_owned() };
-    let his = figures.iter().filter(|figure| figure.who == *who);
-    let his = his.map(|figure| Choice::new(figure, &figure.name).note(now(figure)));
-    let figure = ask.one("what", text![strong(who), ": what is wrong?"], his)?;
+    let known = |correctable: &Correctable| correctable.secret.is_none_or(|seat| actor.sees(seat));
+    let now = |f: &Correctable| if known(f) { f.scale.spell(f.value) } else { "secret".to_owned() };
+    let his = correctables.iter().filter(|correctable| correctable.who == *who);
+    let his =
+        his.map(|correctable| Choice::new(correctable, &correctable.name).note(now(correctable)));
+    let correctable = ask.one("what", text![strong(who), ": what is wrong?"], his)?;
 
-    let prompt =
-        text![strong(who), format!(": {} is {}. What should it be?", figure.name, now(figure))];
-    let value = match figure.scale {
+    let prompt = text![
+        strong(who),
+        format!(": {} is {}. What should it be?", correctable.name, now(correctable))
+    ];
+    let value = match correctable.scale {
         Scale::Number { min, max } => ask.number("value", prompt, min..=max)?,
         Scale::Words(words) => {
             ask.choose("value", prompt, (0..).zip(words).map(|(at, word)| Choice::new(at, word)))?
         }
     };
-    ensure!(!known(figure) || value != figure.value, "It is {} already.", now(figure));
-    Ok(Deed::Set { figure: figure.clone(), value })
+    ensure!(
+        !known(correctable) || value != correctable.value,
+        "It is {} already.",
+        now(correctable)
+    );
+    Ok(GameCommand::Set { correctable: correctable.clone(), value })
 }
 
-pub(super) fn ask_deadline(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    visit.umpires()?;
+pub(super) fn ask_deadline(
+    access: &GameAccess,
+    ask: &mut Ask,
+) -> Result<GameCommand, DialogueStop> {
+    access.umpires()?;
     if let Some(typed) = ask.draft.text("time") {
-        return Ok(Deed::Deadline(read_allowance(typed)?));
+        return Ok(GameCommand::Deadline(read_allowance(typed)?));
     }
-    let now = visit.game.state.pace.allowance;
+    let now = access.game.state.pace.allowance;
     let usual = [1, 6, 12, 24, 48, 72, 168].map(|hours| Some(hours * HOUR));
     let choices = usual.into_iter().chain([None]).map(|allowance| {
         let label = allowance.map_or("None".to_owned(), Pace::spell);
         Choice::new(allowance, label).marked(allowance == now)
     });
-    Ok(Deed::Deadline(ask.choose("time", "How long may a player take?", choices)?))
+    Ok(GameCommand::Deadline(ask.choose("time", "How long may a player take?", choices)?))
 }
 
 /// `36h`, `2 days`, `off`. A bare number is hours.
@@ -112,62 +131,62 @@ fn read_allowance(typed: &str) -> Result<Option<i64>, Refusal> {
     }
 }
 
-pub(super) fn ask_keeper(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    visit.umpires()?;
-    let people = visit.game.people();
+pub(super) fn ask_keeper(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    access.umpires()?;
+    let people = access.game.people();
     ensure!(!people.players().is_empty(), "Nobody has joined yet.");
     let choices = people.players().into_iter().map(Some).chain([None]).map(|player| {
         let name = player.map_or("Nobody", |player| people.name(player));
         Choice::new(player, name).marked(player == people.keeper)
     });
     let prompt = "Who moves the real figures? That player has no deadlines.";
-    Ok(Deed::Keeper(ask.choose("player", prompt, choices)?))
+    Ok(GameCommand::Keeper(ask.choose("player", prompt, choices)?))
 }
 
-pub(super) fn ask_pause(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    visit.umpires()?;
-    visit.game.running()?;
-    let is_paused = visit.game.state.pace.paused.is_some();
+pub(super) fn ask_pause(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    access.umpires()?;
+    access.game.running()?;
+    let is_paused = access.game.state.pace.paused.is_some();
     let paused = ask.draft.number("paused").map_or(!is_paused, |paused| paused != 0);
     ensure!(
         paused != is_paused,
         "The game is {} already.",
         if paused { "paused" } else { "running" }
     );
-    Ok(Deed::Pause(paused))
+    Ok(GameCommand::Pause(paused))
 }
 
-pub(super) fn ask_peek(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    visit.umpires()?;
-    let (game, people) = (&visit.game, visit.game.people());
+pub(super) fn ask_peek(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    access.umpires()?;
+    let (game, people) = (&access.game, access.game.people());
     game.running()?;
-    let mut holders: BTreeSet<Holder> =
+    let mut holders: BTreeSet<SeatHolder> =
         game.state.seats.iter().map(|&s| people.holder(s)).collect();
-    holders.remove(&Holder::Player(people.umpire));
+    holders.remove(&SeatHolder::Player(people.umpire));
     ensure!(!holders.is_empty(), "Every seat is your own. /hand shows them.");
     let holder =
         ask.one("player", "Look at whose secrets?", holders.into_iter().map(|h| game.choice(h)))?;
     let name = game.holder_name(holder);
     ask.warn(format!("Everyone will be told that you saw the secrets of {name}."), "Peek")?;
-    Ok(Deed::Peek(holder))
+    Ok(GameCommand::Peek(holder))
 }
 
-pub(super) fn ask_rewind(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
-    visit.umpires()?;
-    visit.game.running()?;
+pub(super) fn ask_rewind(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    access.umpires()?;
+    access.game.running()?;
     // None are loaded to see whether the tool is on offer.
-    let Some(marks) = &visit.marks else {
-        return Ok(Deed::Rewind { save: Save::Before(0), to: String::new() });
+    let Some(rewind_points) = &access.rewind_points else {
+        return Ok(GameCommand::Rewind { save: Save::Before(0), to: String::new() });
     };
     let (mut turns, mut back, mut choices) = (BTreeSet::new(), 0, Vec::new());
-    for Mark { number, entry, opens_turn } in marks.iter().rev() {
+    for RewindPoint { number, entry, opens_turn } in rewind_points.iter().rev() {
         if let Some(turn) = opens_turn.filter(|&turn| turns.insert(turn)) {
             let to = (Save::TurnOpenedBy(*number), format!("the start of turn {turn}"), None);
             choices.push(Choice::new(to, format!("Start of turn {turn}")));
         }
         if let Some(entry) = entry {
             back += 1;
-            let headline = clip(&visit.game.named(&entry.headline()).to_string(), 300);
+            let headline = clip(&access.game.named(&entry.headline()).to_string(), 300);
             let to = format!("an earlier point of turn {}", entry.turn.unwrap_or_default());
             let note = format!("before: {headline}");
             let to = (Save::Before(*number), to, Some(headline));
@@ -179,16 +198,16 @@ pub(super) fn ask_rewind(visit: &Visit, ask: &mut Ask) -> Result<Deed, Pause> {
         ask.note(format!("This and all since will be taken back: {headline}"));
     }
     ask.warn(format!("Rewind to {to}? Dice will be rolled afresh."), "Rewind")?;
-    Ok(Deed::Rewind { save, to })
+    Ok(GameCommand::Rewind { save, to })
 }
 
-impl Visit {
-    fn awaited_holders(&self) -> Result<Vec<Choice<Holder>>, Refusal> {
+impl GameAccess {
+    fn awaited_holders(&self) -> Result<Vec<Choice<SeatHolder>>, Refusal> {
         self.umpires()?;
         let game = &self.game;
         game.in_play()?;
         let awaited = game.awaited().into_iter().map(|wait| game.people().holder(wait.seat));
-        let holders: BTreeSet<Holder> = awaited.collect();
+        let holders: BTreeSet<SeatHolder> = awaited.collect();
         ensure!(!holders.is_empty(), "Nobody is awaited just now.");
         Ok(holders.into_iter().map(|holder| game.choice(holder)).collect())
     }
@@ -196,20 +215,26 @@ impl Visit {
 
 impl Game {
     /// The rights of whoever holds these seats, and no more.
-    pub fn holder_actor(&self, holder: Holder) -> Actor {
+    pub fn holder_actor(&self, holder: SeatHolder) -> Actor {
         Actor::seated(self.people().seats_of(holder, &self.state.seats))
     }
 
-    pub fn holder_name(&self, holder: Holder) -> String {
+    pub fn holder_name(&self, holder: SeatHolder) -> String {
         self.named(&holder.into()).to_string()
     }
 
-    fn choice(&self, holder: Holder) -> Choice<Holder> {
+    fn choice(&self, holder: SeatHolder) -> Choice<SeatHolder> {
         let seats = self.seat_names(&self.holder_actor(holder).seats);
         Choice::new(holder, self.holder_name(holder)).note(seats)
     }
 
-    pub(super) fn appoint(&mut self, by: Player, user: &User, neutral: bool, doing: &mut Doing) {
+    pub(super) fn appoint(
+        &mut self,
+        by: Player,
+        user: &User,
+        neutral: bool,
+        pending: &mut PendingChange,
+    ) {
         let people = &mut self.state.people;
         people.umpire = people.meet(user);
         (people.neutral, people.acting_for) = (neutral, None);
@@ -217,11 +242,16 @@ impl Game {
             true => " neutral umpire, with sight of every secret.",
             false => " umpire, without sight of secrets.",
         };
-        doing.tell(text![by, " names ", people.umpire, role]);
+        pending.tell(text![by, " names ", people.umpire, role]);
     }
 
-    pub(super) fn act_for(&mut self, by: Player, holder: Option<Holder>, doing: &mut Doing) {
-        doing.tell(match holder {
+    pub(super) fn act_for(
+        &mut self,
+        by: Player,
+        holder: Option<SeatHolder>,
+        pending: &mut PendingChange,
+    ) {
+        pending.tell(match holder {
             Some(holder) => text![by, ", as umpire, acts for ", holder, " until the move passes."],
             None => text![by, ", as umpire, no longer acts for anyone."],
         });
@@ -231,41 +261,46 @@ impl Game {
     pub(super) fn skip(
         &mut self,
         by: Player,
-        holders: &[Holder],
-        doing: &mut Doing,
+        holders: &[SeatHolder],
+        pending: &mut PendingChange,
     ) -> Result<(), Failure> {
         let names = Text::join(holders.iter().copied(), ", ");
-        doing.tell(text![by, ", as umpire, plays the default for ", names, "."]);
-        self.play_defaults(holders, doing)
+        pending.tell(text![by, ", as umpire, plays the default for ", names, "."]);
+        self.play_defaults(holders, pending)
     }
 
     pub(super) fn correct(
         &mut self,
         by: Player,
-        figure: &Figure,
+        correctable: &Correctable,
         value: i32,
-        doing: &mut Doing,
+        pending: &mut PendingChange,
     ) -> Result<(), Failure> {
-        let told =
-            text![by, ", as umpire, corrects ", strong(&figure.who), format!(": {}", figure.name)];
-        let (was, now) = (figure.scale.spell(figure.value), figure.scale.spell(value));
+        let told = text![
+            by,
+            ", as umpire, corrects ",
+            strong(&correctable.who),
+            format!(": {}", correctable.name)
+        ];
+        let (was, now) =
+            (correctable.scale.spell(correctable.value), correctable.scale.spell(value));
         let in_full = told.clone().and(format!(" {was} → {now}."));
-        match figure.secret {
-            None => doing.tell(in_full),
+        match correctable.secret {
+            None => pending.tell(in_full),
             Some(seat) => {
-                doing.tell(told.and("."));
-                doing.outcome.notices.push(Notice::new(Audience::Seats(vec![seat]), in_full));
+                pending.tell(told.and("."));
+                pending.effects.notices.push(Notice::new(Audience::Seats(vec![seat]), in_full));
             }
         }
         let umpire = Actor { umpire: true, ..Actor::default() };
-        let outcome = self.change(&umpire, Change::Correct(figure, value), doing)?;
-        doing.add(outcome);
+        let effects = self.change(&umpire, Change::Correct(correctable, value), pending)?;
+        pending.add(effects);
         Ok(())
     }
 
-    pub(super) fn peek(&mut self, by: Player, holder: Holder, doing: &mut Doing) {
+    pub(super) fn peek(&mut self, by: Player, holder: SeatHolder, pending: &mut PendingChange) {
         let seats = self.seat_names(&self.holder_actor(holder).seats);
-        doing.tell(text![
+        pending.tell(text![
             by,
             ", as umpire, looks at the secrets of ",
             holder,
@@ -274,11 +309,11 @@ impl Game {
     }
 }
 
-impl From<Holder> for Text {
-    fn from(holder: Holder) -> Self {
+impl From<SeatHolder> for Text {
+    fn from(holder: SeatHolder) -> Self {
         match holder {
-            Holder::Player(player) => player.into(),
-            Holder::Nobody => "the vacant seats".into(),
+            SeatHolder::Player(player) => player.into(),
+            SeatHolder::Nobody => "the vacant seats".into(),
         }
     }
 }

@@ -1,23 +1,23 @@
 //! The `/game` and `/umpire` commands that change a game, and who may use them.
 
 use super::setup::{self, LONGEST_TEXT};
-use super::{Deed, Game, Mark, OVER, Stage, seating, umpire};
+use super::{Game, GameCommand, OVER, RewindPoint, Stage, seating, umpire};
 use crate::engine::roster::MAX_BYTES;
-use crate::engine::{Arg, ArgKind, Ask, Pause, Refusal, Spec, User, Verb, ensure, refuse};
+use crate::engine::{Arg, ArgKind, Ask, DialogueStop, Refusal, Spec, User, Verb, ensure, refuse};
 
 /// Somebody at a game.
-pub struct Visit {
+pub struct GameAccess {
     pub game: Game,
     pub user: User,
     /// He manages the game's server.
     pub manager: bool,
     /// Loaded for a rewind only, oldest first.
-    pub marks: Option<Vec<Mark>>,
+    pub rewind_points: Option<Vec<RewindPoint>>,
 }
 
 const AWAITED: Arg = Arg::choice("player", "Somebody who is awaited");
 
-pub const GAME: &[Verb<Visit, Deed>] = &[
+pub const GAME: &[Verb<GameAccess, GameCommand>] = &[
     Spec::new("join", "Join", "Take a side, or one of its commanders")
         .args(&[
             Arg::choice("side", "The first that has no player, if not given"),
@@ -51,7 +51,7 @@ pub const GAME: &[Verb<Visit, Deed>] = &[
     Spec::new("end", "End the game", "End the game, and open its secrets").asks(setup::ask_end),
 ];
 
-pub const UMPIRE: &[Verb<Visit, Deed>] = &[
+pub const UMPIRE: &[Verb<GameAccess, GameCommand>] = &[
     Spec::new("set", "Correct a mistake", "Correct a number or a state that has gone wrong")
         .args(&[
             Arg::choice("who", "The commander or unit"),
@@ -102,12 +102,12 @@ pub const UMPIRE: &[Verb<Visit, Deed>] = &[
         .asks(umpire::ask_peek),
 ];
 
-fn undo(visit: &Visit, _: &mut Ask) -> Result<Deed, Pause> {
-    visit.game.may_undo(visit.user.id)?;
-    Ok(Deed::Undo)
+fn undo(access: &GameAccess, _: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    access.game.may_undo(access.user.id)?;
+    Ok(GameCommand::Undo)
 }
 
-impl Visit {
+impl GameAccess {
     pub fn umpires(&self) -> Result<(), Refusal> {
         let people = self.game.people();
         ensure!(self.game.stage() != Stage::Ended, "That game is over, and cannot be changed.");

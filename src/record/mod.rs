@@ -20,7 +20,7 @@ use crate::engine::text::Span;
 use crate::engine::{
     About, Actor, Audience, Notice, Panel, Picture, Roster, Seat, Text, UserId, roster,
 };
-use crate::game::{Entry, Game, Holder, Stage};
+use crate::game::{Entry, Game, SeatHolder, Stage};
 
 const FORMAT: &str = "galloper-record";
 /// It counts up only when a field changes its meaning or goes.
@@ -203,8 +203,8 @@ impl<'a> Army<'a> {
             name: &entry.name,
             under: entry.parent.map(|parent| roster.entries[parent].name.as_str()),
             player: match people.holder(Seat(place)) {
-                Holder::Player(player) => Some(people.name(player)),
-                Holder::Nobody => None,
+                SeatHolder::Player(player) => Some(people.name(player)),
+                SeatHolder::Nobody => None,
             },
             traits: &entry.traits,
         });

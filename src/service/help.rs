@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::commands;
-use super::dialogue::{Call, Intent, Link};
+use super::dialogue::{ButtonId, Call, Intent};
 use super::{Reply, Result};
 use crate::engine::ask::Answer;
 use crate::engine::text::code;
@@ -138,8 +138,8 @@ const TOPICS: &[Topic] = &[
 const NEXT: [&str; 3] = ["game", "rosters", "post"];
 
 /// Opens a topic.
-pub fn link(topic: &str) -> Link {
-    Link::new("help", &HELP, 0).with("topic", Answer::Typed(topic.to_owned()))
+pub fn link(topic: &str) -> ButtonId {
+    ButtonId::new("help", &HELP, 0).with("topic", Answer::Typed(topic.to_owned()))
 }
 
 pub fn answer(call: &Call) -> Result<Reply> {
@@ -164,7 +164,7 @@ pub fn answer(call: &Call) -> Result<Reply> {
     let message = Message::card(title, pages(lines, limit::CARD).swap_remove(0));
     let next = names().filter(|(topic, _)| systems::find(name).is_some() && NEXT.contains(topic));
     let next = next.map(|(topic, title)| Button::new(link(topic).id(), title));
-    let all = Button::new(Link::new("help", &HELP, 0).id(), "All topics");
+    let all = Button::new(ButtonId::new("help", &HELP, 0).id(), "All topics");
     Ok(call.show(message.with_buttons(next.chain([all]))))
 }
 
@@ -197,7 +197,7 @@ fn overview() -> Message {
     let buttons = about.map(|about| Button::new(link(about.id).id(), about.title));
     let mut message = Message::card("Galloper", lines).with_buttons(buttons);
     let items = TOPICS.iter().map(|it| MenuItem::new(link(it.name).id(), it.title, "")).collect();
-    let id = Link::new("help", &HELP, 0).intent(Intent::Follow).id();
+    let id = ButtonId::new("help", &HELP, 0).intent(Intent::Follow).id();
     message.rows.push(Row::Menu(Menu {
         id,
         hint: "More topics".to_owned(),

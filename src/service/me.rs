@@ -1,6 +1,6 @@
 //! `/me`: my games, my settings and my data.
 
-use super::dialogue::{Call, Link};
+use super::dialogue::{ButtonId, Call};
 use super::{Reply, Result, Service, games};
 use crate::engine::ask::Answer;
 use crate::engine::{Arg, ArgKind, Spec, Text};
@@ -28,7 +28,7 @@ const WARNING: &str = "Delete your data, on every server? Your seats fall vacant
 impl Service {
     pub(super) async fn me(&self, call: &Call<'_>) -> Result<Reply> {
         let (user, draft) = (&call.request.user, &call.link.draft);
-        let link = || Link::new(ME.name, &ME, 0);
+        let link = || ButtonId::new(ME.name, &ME, 0);
         let data = |word: &str| link().with("data", Answer::Typed(word.to_owned()));
         match (draft.text("data"), draft.confirmed) {
             (Some("export"), _) => {

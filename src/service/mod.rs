@@ -28,7 +28,7 @@ pub use self::world::World;
 use crate::config::Config;
 use crate::engine::{Text, strong};
 use crate::render::Message;
-use crate::store::{Db, Parcel, Store, Subject};
+use crate::store::{Db, OutboxItem, Store, Subject};
 
 pub struct Service {
     pub store: Store,
@@ -36,7 +36,7 @@ pub struct Service {
     config: Config,
     /// Rung when something has been put in the outbox.
     pub queued: Notify,
-    pulse: games::Pulse,
+    last_heartbeat: games::Heartbeat,
     rolls: rolls::Rolls,
 }
 
@@ -47,7 +47,7 @@ impl Service {
             world,
             config,
             queued: Notify::new(),
-            pulse: games::Pulse::default(),
+            last_heartbeat: games::Heartbeat::default(),
             rolls: rolls::Rolls::default(),
         }
     }
@@ -106,7 +106,7 @@ impl Service {
     }
 
     /// Ends a write: its messages are saved with it, and leave only afterwards.
-    async fn commit(&self, mut db: Db, parcels: Vec<Parcel>) -> Result<()> {
+    async fn commit(&self, mut db: Db, parcels: Vec<OutboxItem>) -> Result<()> {
         db.queue(&parcels, self.world.now_ms()).await?;
         db.commit().await?;
         self.queued.notify_one();

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::{Result, Service, campaigns, games};
-use crate::engine::{Rig, User};
-use crate::game::{Occasion, Stage};
+use crate::engine::{FixedRolls, User};
+use crate::game::{CommandEnv, Stage};
 use crate::store::GuildId;
 
 /// How long a server's data outlasts the bot's removal, in case that was a mistake.
@@ -68,8 +68,9 @@ impl Service {
                 db.delete_game(id).await?;
                 continue;
             }
-            let rig = &mut Rig::default();
-            let done = game.forget(user.id, Occasion::new("me", 0, self.world.now(), rig))?;
+            let fixed_rolls = &mut FixedRolls::default();
+            let done =
+                game.forget(user.id, CommandEnv::new("me", 0, self.world.now(), fixed_rolls))?;
             match game.stage() {
                 Stage::Ended => drop(home.save(&mut db, &game).await?),
                 _ => self.record(&mut db, &home, &game, &done).await?,

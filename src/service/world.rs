@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI64, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use crate::engine::Rig;
+use crate::engine::FixedRolls;
 use crate::engine::random::Seed;
 
 /// The default is the real world, in which nothing can be fixed.
@@ -13,7 +13,7 @@ pub struct World {
     /// Milliseconds since 1970, if the clock stands still until it is moved.
     stopped_at: Option<AtomicI64>,
     next_seed: Option<AtomicU64>,
-    rig: Mutex<Rig>,
+    fixed_rolls: Mutex<FixedRolls>,
 }
 
 impl World {
@@ -22,7 +22,7 @@ impl World {
         Self {
             stopped_at: Some(now_ms.into()),
             next_seed: seed.map(AtomicU64::new),
-            rig: Mutex::default(),
+            fixed_rolls: Mutex::default(),
         }
     }
 
@@ -63,15 +63,15 @@ impl World {
     }
 
     /// The next dice and cards, which only a script fills.
-    pub fn rig(&self) -> MutexGuard<'_, Rig> {
-        self.rig.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn fixed_rolls(&self) -> MutexGuard<'_, FixedRolls> {
+        self.fixed_rolls.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Lends out the rig. What a failure took from it is put back.
-    pub fn rigged<T, E>(&self, work: impl FnOnce(&mut Rig) -> Result<T, E>) -> Result<T, E> {
-        let mut rig = self.rig().clone();
-        let done = work(&mut rig)?;
-        *self.rig() = rig;
+    pub fn rigged<T, E>(&self, work: impl FnOnce(&mut FixedRolls) -> Result<T, E>) -> Result<T, E> {
+        let mut fixed_rolls = self.fixed_rolls().clone();
+        let done = work(&mut fixed_rolls)?;
+        *self.fixed_rolls() = fixed_rolls;
         Ok(done)
     }
 }

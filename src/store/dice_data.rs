@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::db::params;
-use super::{Db, Error, GuildId, Owner, Parcel, Result, Secret, Show, Subject};
+use super::{Db, Error, GuildId, OutboxItem, Owner, Result, Secret, Show, Subject};
 use crate::deck::table::{FORMAT, Saved};
 use crate::engine::{UserId, format};
 
@@ -32,13 +32,13 @@ impl Db {
     }
 
     /// His cards are discarded face down. The caller queues the parcels, which take down his hands.
-    pub async fn erase_dice_of_user(&mut self, user: UserId) -> Result<Vec<Parcel>> {
+    pub async fn erase_dice_of_user(&mut self, user: UserId) -> Result<Vec<OutboxItem>> {
         let mut parcels = Vec::new();
         for (channel, state) in self.decks_of(user).await? {
             let mut saved = read(&state)?;
             saved.forget(user);
             self.save_decks(channel, &serde_json::to_string(&saved)?).await?;
-            parcels.push(Parcel::Refresh(Subject::Decks(channel)));
+            parcels.push(OutboxItem::Refresh(Subject::Decks(channel)));
         }
         for sql in [
             "DELETE FROM decks WHERE guild_id IS NULL
@@ -54,7 +54,7 @@ impl Db {
     }
 
     /// The caller queues the parcels, which take down the hands.
-    pub async fn erase_dice_of_server(&mut self, guild: GuildId) -> Result<Vec<Parcel>> {
+    pub async fn erase_dice_of_server(&mut self, guild: GuildId) -> Result<Vec<OutboxItem>> {
         let channels = self.decks_in(guild).await?.into_iter();
         for sql in [
             "DELETE FROM decks WHERE guild_id = $1",
@@ -64,7 +64,7 @@ impl Db {
         ] {
             self.run(sql, params![guild]).await?;
         }
-        Ok(channels.map(|(channel, _)| Parcel::Refresh(Subject::Decks(channel))).collect())
+        Ok(channels.map(|(channel, _)| OutboxItem::Refresh(Subject::Decks(channel))).collect())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::db::params;
-use super::{ChannelId, Db, Destination, GameId, GuildId, Parcel, Result, Subject};
+use super::{ChannelId, Db, Destination, GameId, GuildId, OutboxItem, Result, Subject};
 use crate::engine::UserId;
 
 impl Db {
@@ -42,7 +42,7 @@ impl Db {
         let lane = Destination::Channel(channel).to_string();
         for (id, parcel) in self.all::<(i64, String)>(sql, params![&lane]).await? {
             let mut parcel = serde_json::from_str(&parcel)?;
-            if let Parcel::Send { message, .. } = &mut parcel {
+            if let OutboxItem::Send { message, .. } = &mut parcel {
                 message.pings.retain(|pinged| *pinged != user);
                 for line in &mut message.lines {
                     names.iter().for_each(|name| line.replace_name(name, "a former player"));
@@ -83,7 +83,7 @@ impl Db {
                 .await?;
         }
         for parcel in self.erase_dice_of_server(guild).await? {
-            if let Parcel::Refresh(subject @ Subject::Decks(channel)) = parcel {
+            if let OutboxItem::Refresh(subject @ Subject::Decks(channel)) = parcel {
                 self.erase_subject(subject).await?;
                 self.erase_destination(Destination::Channel(channel)).await?;
             }

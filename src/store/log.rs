@@ -4,8 +4,8 @@ use serde_json::value::RawValue;
 
 use super::db::params;
 use super::outbox::{self, queue};
-use super::{Db, GameId, Parcel, Result};
-use crate::game::{Done, Entry, Mark, Needs, Past, Save};
+use super::{Db, GameId, OutboxItem, Result};
+use crate::game::{AppliedChange, Entry, LogExcerpt, LogQuery, RewindPoint, Save};
 
 macro_rules! add_entry {
     () => {
@@ -15,10 +15,10 @@ macro_rules! add_entry {
 }
 
 /// What a deed leaves beside its entry.
-pub struct Aftermath<'a> {
+pub struct EntryExtras<'a> {
     pub state: &'a str,
     pub due_at: Option<i64>,
-    pub parcels: &'a [Parcel],
+    pub parcels: &'a [OutboxItem],
     pub now_ms: i64,
 }
 
@@ -28,8 +28,8 @@ impl Db {
     pub async fn add_entry(
         &mut self,
         game: GameId,
-        done: &Done,
-        Aftermath { state, due_at, parcels, now_ms }: Aftermath<'_>,
+        done: &AppliedChange,
+        EntryExtras { state, due_at, parcels, now_ms }: EntryExtras<'_>,
     ) -> Result<bool> {
         let sql = if self.is_postgres() {
             concat!(
@@ -74,19 +74,23 @@ impl Db {
         rows.iter().map(|(number, entry)| Ok((*number, serde_json::from_str(entry)?))).collect()
     }
 
-    pub async fn marks(&mut self, game: GameId) -> Result<Vec<Mark>> {
+    pub async fn rewind_points(&mut self, game: GameId) -> Result<Vec<RewindPoint>> {
         let sql = "SELECT number, CASE WHEN save IS NOT NULL THEN entry END, opens_turn FROM log
             WHERE game_id = $1 AND (save IS NOT NULL OR turn_save IS NOT NULL) ORDER BY number";
         let rows: Vec<(i64, Option<String>, Option<i64>)> = self.all(sql, params![game]).await?;
         let mark = |(number, entry, turn): (i64, Option<String>, Option<i64>)| {
             let entry = entry.as_deref().map(serde_json::from_str).transpose()?;
-            Ok(Mark { number: number as u32, entry, opens_turn: turn.map(|turn| turn as u32) })
+            Ok(RewindPoint {
+                number: number as u32,
+                entry,
+                opens_turn: turn.map(|turn| turn as u32),
+            })
         };
         rows.into_iter().map(mark).collect()
     }
 
-    pub async fn past(&mut self, game: GameId, needs: Needs) -> Result<Past> {
-        let mut past = Past::default();
+    pub async fn past(&mut self, game: GameId, needs: LogQuery) -> Result<LogExcerpt> {
+        let mut past = LogExcerpt::default();
         if let Some(save) = needs.save {
             past.save = self.save(game, save).await?.map(RawValue::from_string).transpose()?;
         }

@@ -5,14 +5,14 @@ use sqlx::postgres::PgListener;
 use tokio::sync::Notify;
 
 use super::db::params;
-use super::{Db, Destination, Parcel, Result, Store};
+use super::{Db, Destination, OutboxItem, Result, Store};
 
 /// A refresh waits this long for the results that it follows, and for others to merge with.
 const GATHER_MS: i64 = 200;
 
 /// Tells one process's claims from another's.
 #[derive(Clone, Copy, Debug)]
-pub struct Holder(pub i64);
+pub struct WorkerId(pub i64);
 
 /// The first parcel of a lane, which nobody else takes while its lease lasts.
 #[derive(Clone)]
@@ -20,7 +20,7 @@ pub struct Claim {
     pub id: i64,
     pub lane: String,
     /// `None` if this version of the program cannot read it.
-    pub parcel: Option<Parcel>,
+    pub parcel: Option<OutboxItem>,
     pub nonce: u64,
     /// How often it has been put off.
     pub attempts: u32,
@@ -46,7 +46,7 @@ pub enum Backlog {
 
 impl Claim {
     pub fn is_refresh(&self) -> bool {
-        matches!(self.parcel, Some(Parcel::Refresh(_)))
+        matches!(self.parcel, Some(OutboxItem::Refresh(_)))
     }
 }
 
@@ -97,10 +97,10 @@ macro_rules! queue {
 pub(super) use queue;
 
 /// As one value, so that any number of parcels take one statement.
-pub(super) fn rows(parcels: &[Parcel], now_ms: i64) -> Result<String> {
+pub(super) fn rows(parcels: &[OutboxItem], now_ms: i64) -> Result<String> {
     let mut rows = Vec::with_capacity(parcels.len());
     for parcel in parcels {
-        let wait = if matches!(parcel, Parcel::Refresh(_)) { GATHER_MS } else { 0 };
+        let wait = if matches!(parcel, OutboxItem::Refresh(_)) { GATHER_MS } else { 0 };
         let json = serde_json::to_string(parcel)?;
         rows.push((parcel.lane(), json, rand::random::<i64>(), now_ms + wait));
     }
@@ -108,7 +108,7 @@ pub(super) fn rows(parcels: &[Parcel], now_ms: i64) -> Result<String> {
 }
 
 impl Db {
-    pub async fn queue(&mut self, parcels: &[Parcel], now_ms: i64) -> Result<()> {
+    pub async fn queue(&mut self, parcels: &[OutboxItem], now_ms: i64) -> Result<()> {
         if parcels.is_empty() {
             return Ok(());
         }
@@ -122,7 +122,7 @@ impl Db {
     /// Takes the first parcel of each lane that is due, the oldest first.
     pub async fn claim(
         &mut self,
-        holder: Holder,
+        holder: WorkerId,
         most: u32,
         now_ms: i64,
         until_ms: i64,
@@ -146,7 +146,7 @@ impl Db {
         Ok(claims)
     }
 
-    pub async fn renew(&mut self, claims: &[i64], holder: Holder, until_ms: i64) -> Result<()> {
+    pub async fn renew(&mut self, claims: &[i64], holder: WorkerId, until_ms: i64) -> Result<()> {
         let sql = if self.is_postgres() {
             "UPDATE outbox SET held_until_ms = $1 WHERE holder = $2
              AND id IN (SELECT jsonb_array_elements_text($3::JSONB)::BIGINT)"
@@ -174,7 +174,7 @@ impl Db {
         self.run(sql, params![until_ms, claim.id]).await.map(drop)
     }
 
-    pub async fn put_off(&mut self, claim: &Claim, holder: Holder, delay: Delay) -> Result<()> {
+    pub async fn put_off(&mut self, claim: &Claim, holder: WorkerId, delay: Delay) -> Result<()> {
         let sql = "UPDATE outbox SET attempts = attempts + 1, holder = NULL, held_until_ms = $1,
                    due_ms = $2, waits_for = $3 WHERE id = $4 AND holder = $5";
         let Delay { held_until_ms, due_ms, waits_for } = delay;

@@ -5,7 +5,7 @@ use super::{Db, Result};
 use crate::engine::UserId;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Wishes {
+pub struct Preferences {
     pub dms: bool,
     pub reminders: bool,
     /// Discord refused the last DM to him.
@@ -15,12 +15,12 @@ pub struct Wishes {
 }
 
 impl Db {
-    pub async fn wishes(&mut self, user: UserId) -> Result<Wishes> {
+    pub async fn wishes(&mut self, user: UserId) -> Result<Preferences> {
         let sql = "SELECT wants_dms, wants_reminders, dms_closed, hinted FROM users WHERE id = $1";
         let row: Option<(i64, i64, i64, i64)> = self.one(sql, params![user]).await?;
         let flags = <[i64; 4]>::from(row.unwrap_or((1, 1, 0, 0)));
         let [dms, reminders, dms_closed, hinted] = flags.map(|flag| flag != 0);
-        Ok(Wishes { dms, reminders, dms_closed, hinted })
+        Ok(Preferences { dms, reminders, dms_closed, hinted })
     }
 
     /// `None` leaves a wish as it is.

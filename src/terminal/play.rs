@@ -65,8 +65,9 @@ pub async fn play(
     ensure!(faults == 0, "{name}: {} could not be played", count(faults, "line"));
     if is_test {
         refusal.map_or(Ok(()), Err)?;
-        let rig = session.service.world.rig();
-        let left: Vec<_> = rig.dice.iter().map(u32::to_string).chain(rig.cards.clone()).collect();
+        let fixed_rolls = session.service.world.fixed_rolls();
+        let left: Vec<_> =
+            fixed_rolls.dice.iter().map(u32::to_string).chain(fixed_rolls.cards.clone()).collect();
         ensure!(left.is_empty(), "{name}: fixed but never rolled or drawn: {}", all_of(left));
     }
     Ok(())

@@ -144,10 +144,10 @@ impl Session {
                 closed.retain(|other| *other != user);
                 closed.extend((!open).then_some(user));
             }
-            Step::Dice(faces) if faces.is_empty() => self.service.world.rig().dice.clear(),
-            Step::Dice(faces) => self.service.world.rig().dice.extend(faces),
-            Step::Cards("") => self.service.world.rig().cards.clear(),
-            Step::Cards(cards) => self.service.world.rig().fix_cards(cards),
+            Step::Dice(faces) if faces.is_empty() => self.service.world.fixed_rolls().dice.clear(),
+            Step::Dice(faces) => self.service.world.fixed_rolls().dice.extend(faces),
+            Step::Cards("") => self.service.world.fixed_rolls().cards.clear(),
+            Step::Cards(cards) => self.service.world.fixed_rolls().fix_cards(cards),
             Step::Seed(seed) => {
                 ensure!(self.interactions == 0, "the seed must come before the first command");
                 self.seed = Some(seed);
@@ -264,7 +264,7 @@ impl Session {
     /// Nothing but the store and what the script fixed outlives the old one.
     pub(super) fn start_service(&mut self, now_ms: i64) {
         let world = World::scripted(self.seed, now_ms);
-        *world.rig() = self.service.world.rig().clone();
+        *world.fixed_rolls() = self.service.world.fixed_rolls().clone();
         self.service =
             Arc::new(Service::new(self.service.store.clone(), self.config.clone(), world));
     }

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use super::*;
 use crate::engine::ask::{Answer, Draft};
 use crate::engine::random::{Seed, Stream};
-use crate::engine::{Actor, Ask, Context, Pause, Rig, Text};
+use crate::engine::{Actor, Ask, Context, DialogueStop, FixedRolls, Text};
 
 const PEOPLE: [&str; 3] = ["Ann", "Bob", "Cy"];
 
@@ -18,7 +18,7 @@ fn user(name: &str) -> User {
 struct Channel {
     table: Table,
     stream: Stream,
-    rig: Rig,
+    fixed_rolls: FixedRolls,
 }
 
 impl Channel {
@@ -26,14 +26,14 @@ impl Channel {
         Self {
             table: Table::default(),
             stream: Stream::new(&Seed::from_number(seed), &[]),
-            rig: Rig::default(),
+            fixed_rolls: FixedRolls::default(),
         }
     }
 
     fn with(cards: &str, next: &str) -> Self {
         let mut channel = Self::new(1);
         channel.run("Ann", &format!("new cards:{cards}")).unwrap();
-        channel.rig.fix_cards(next);
+        channel.fixed_rolls.fix_cards(next);
         channel
     }
 
@@ -49,11 +49,11 @@ impl Channel {
         }
         let action = match Ask::new(spec, draft).run(VERBS, &self.table.view(&user(by))) {
             Ok(action) => action,
-            Err(Pause::Refused(refusal)) => return Err(refusal.0),
-            Err(Pause::Asks(question)) => return Err(question.prompt.to_string()),
+            Err(DialogueStop::Refused(refusal)) => return Err(refusal.0),
+            Err(DialogueStop::Asks(question)) => return Err(question.prompt.to_string()),
         };
         let (players, actor, mut table) = (BTreeMap::new(), Actor::default(), self.table.clone());
-        let mut cx = Context::new(&mut self.stream, &mut self.rig, &players, &actor);
+        let mut cx = Context::new(&mut self.stream, &mut self.fixed_rolls, &players, &actor);
         let told = table.apply(&user(by), action, &|file| file.built_in.to_owned(), &mut cx);
         let told = told.map_err(|refusal| refusal.0)?;
         self.table = table;
@@ -116,7 +116,7 @@ fn a_bad_list_is_refused_with_the_cause() {
 #[test]
 fn a_bare_draw_makes_a_deck_and_later_draws_name_only_their_own_cards() {
     let mut channel = Channel::new(1);
-    channel.rig.fix_cards("QH 2S 3S");
+    channel.fixed_rolls.fix_cards("QH 2S 3S");
     assert_eq!(
         channel.says("Ann", "draw"),
         "Ann shuffles a new deck of 52 cards, called Deck.\nAnn draws Q♥ from Deck · 51 left"
@@ -131,7 +131,7 @@ fn a_marked_card_ends_the_draw_and_reshuffles() {
         channel.says("Ann", "draw count:3"),
         "Ann draws French, Tea Break from Deck.\nThat reshuffles Deck · 4 left"
     );
-    channel.rig.fix_cards("Tea Break, French");
+    channel.fixed_rolls.fix_cards("Tea Break, French");
     assert!(
         channel
             .says("Ann", "draw private:yes")

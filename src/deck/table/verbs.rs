@@ -6,7 +6,7 @@ use super::moves::{Action, Destination, Gather, LONGEST_NAME};
 use super::view::{DeckView, View};
 use crate::engine::ask::Answer;
 use crate::engine::words::count;
-use crate::engine::{Arg, ArgKind, Ask, Choice, Pause, Refusal, Spec, User, Verb, ensure};
+use crate::engine::{Arg, ArgKind, Ask, Choice, DialogueStop, Refusal, Spec, User, Verb, ensure};
 
 const DECK: Arg = Arg::choice("deck", "Which deck, if the channel has several");
 const COUNT: Arg = Arg::number("count", "How many cards (one if not given)");
@@ -74,7 +74,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
         .asks(remove),
 ];
 
-fn which<'v>(view: &'v View, ask: &mut Ask) -> Result<&'v DeckView, Pause> {
+fn which<'v>(view: &'v View, ask: &mut Ask) -> Result<&'v DeckView, DialogueStop> {
     ensure!(!view.decks.is_empty(), "This channel has no deck. /deck draw or /deck new makes one.");
     let choice =
         |deck: &'v DeckView| Choice::new(deck, &deck.name).note(format!("{} left", deck.left));
@@ -82,7 +82,7 @@ fn which<'v>(view: &'v View, ask: &mut Ask) -> Result<&'v DeckView, Pause> {
 }
 
 /// With no deck in the channel, drawing and dealing make one.
-fn which_if_any<'v>(view: &'v View, ask: &mut Ask) -> Result<Option<&'v DeckView>, Pause> {
+fn which_if_any<'v>(view: &'v View, ask: &mut Ask) -> Result<Option<&'v DeckView>, DialogueStop> {
     if view.decks.is_empty() && !ask.has("deck") { Ok(None) } else { which(view, ask).map(Some) }
 }
 
@@ -93,7 +93,7 @@ fn how_many(ask: &mut Ask) -> Result<usize, Refusal> {
     Ok(number as usize)
 }
 
-fn new(_: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn new(_: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     Ok(Action::New {
         name: ask.draft.text("name").unwrap_or_default().to_owned(),
         cards: ask.draft.text("cards").unwrap_or(STOCK[0].name).to_owned(),
@@ -101,7 +101,7 @@ fn new(_: &View, ask: &mut Ask) -> Result<Action, Pause> {
     })
 }
 
-fn draw(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn draw(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let (count, private) = (how_many(ask)?, ask.switch("private", "Into my hand", false));
     let deck = which_if_any(view, ask)?.map(|deck| deck.number);
     Ok(if private {
@@ -111,7 +111,7 @@ fn draw(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     })
 }
 
-fn deal(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn deal(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let count = how_many(ask)?;
     let mut to: Vec<User> = Vec::new();
     for arg in ask.spec.args {
@@ -136,7 +136,7 @@ fn deal(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Deal { deck: deck.map(|deck| deck.number), count, to })
 }
 
-fn from_hand(view: &View, ask: &mut Ask, prompt: &str) -> Result<Vec<(u32, String)>, Pause> {
+fn from_hand(view: &View, ask: &mut Ask, prompt: &str) -> Result<Vec<(u32, String)>, DialogueStop> {
     let only = if ask.has("deck") { Some(which(view, ask)?.number) } else { None };
     let held = view.held().filter(|(deck, _)| only.is_none_or(|only| only == deck.number));
     let choices: Vec<_> = held
@@ -149,23 +149,23 @@ fn from_hand(view: &View, ask: &mut Ask, prompt: &str) -> Result<Vec<(u32, Strin
     ask.many("cards", prompt, choices, 1..=usize::MAX, Vec::new())
 }
 
-fn play(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn play(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     Ok(Action::Part { cards: from_hand(view, ask, "Which do you play?")?, to: Destination::FaceUp })
 }
 
-fn discard(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn discard(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     Ok(Action::Part {
         cards: from_hand(view, ask, "Which do you discard?")?,
         to: Destination::FaceDown,
     })
 }
 
-fn pass(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn pass(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let cards = from_hand(view, ask, "Which do you pass?")?;
     Ok(Action::Part { cards, to: Destination::Hand(ask.user("to", "Who gets them?")?) })
 }
 
-fn give_back(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn give_back(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let places = [
         (Destination::ShuffledIn, "shuffled in"),
         (Destination::Top, "top"),
@@ -176,11 +176,11 @@ fn give_back(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Part { cards: from_hand(view, ask, "Which do you return?")?, to })
 }
 
-fn peek(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn peek(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     Ok(Action::Peek { count: how_many(ask)?, deck: which(view, ask)?.number })
 }
 
-fn shuffle(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn shuffle(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let gathers = [
         Choice::new(Gather::Discards, "discards"),
         Choice::new(Gather::Everything, "everything").note("hands too"),
@@ -192,7 +192,7 @@ fn shuffle(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     })
 }
 
-fn remove(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn remove(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let deck = which(view, ask)?;
     let held = count(deck.hands.iter().map(|(_, held)| held).sum::<usize>(), "card");
     ask.warn(

@@ -1,6 +1,6 @@
 //! Odds as a chart.
 
-use super::{Odds, Outcome};
+use super::{Odds, OddsRow};
 use crate::engine::picture::{Bar, Chart};
 use crate::engine::words::round_step;
 use crate::engine::{Picture, Text};
@@ -15,7 +15,7 @@ impl Odds<'_> {
         let likely = self.likely(FEW_BARS);
         let per_bar = round_step(likely.len().div_ceil(MOST_BARS));
         let share = |chance: f64| (chance * f64::from(Bar::CERTAIN)).round() as u32;
-        let bar = |outcomes: &[Outcome]| Bar {
+        let bar = |outcomes: &[OddsRow]| Bar {
             value: outcomes[0].value,
             chance: share(outcomes.iter().map(|outcome| outcome.chance).sum()),
             at_least: share(outcomes[0].at_least),

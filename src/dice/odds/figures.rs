@@ -1,6 +1,6 @@
 //! Odds as text.
 
-use super::{Odds, Outcome, TAIL};
+use super::{Odds, OddsRow, TAIL};
 use crate::engine::{Text, strong, text, words};
 
 /// As many figures as can be taken in at a glance: a `d66` just fits.
@@ -100,23 +100,23 @@ impl Odds<'_> {
         }
     }
 
-    fn exactly(&self, outcome: &Outcome) -> String {
+    fn exactly(&self, outcome: &OddsRow) -> String {
         percent(outcome.chance, self.outcomes.len() == 1)
     }
 
-    fn or_more(&self, outcome: &Outcome) -> String {
+    fn or_more(&self, outcome: &OddsRow) -> String {
         percent(outcome.at_least, self.outcomes.first() == Some(outcome))
     }
 
     /// All the results if they are few, or else those that anyone will ever roll.
-    pub(super) fn likely(&self, few: usize) -> &[Outcome] {
+    pub(super) fn likely(&self, few: usize) -> &[OddsRow] {
         let outcomes = self.outcomes.as_slice();
         if outcomes.len() <= few && !self.tail_is_cut {
             return outcomes;
         }
         // A flat run, such as one large die's, has no tails to leave out.
         let tall = self.likeliest().first().map_or(0.0, |peak| peak.chance / 10.0);
-        let matters = |outcome: &Outcome| {
+        let matters = |outcome: &OddsRow| {
             let at_most = 1.0 - outcome.at_least + outcome.chance;
             outcome.chance >= tall || at_most.min(outcome.at_least) >= TOO_RARE_TO_SHOW
         };
@@ -125,7 +125,7 @@ impl Odds<'_> {
     }
 
     /// The likely results, thinned to round numbers where they are many.
-    fn figures(&self) -> Vec<&Outcome> {
+    fn figures(&self) -> Vec<&OddsRow> {
         let likely = self.likely(MOST_FIGURES);
         let step = words::round_step(likely.len().div_ceil(MOST_FIGURES));
         let start = likely.iter().take(step).position(|outcome| outcome.value % step as i64 == 0);
@@ -139,14 +139,14 @@ impl Odds<'_> {
 
     /// `At least: 2 100% · 3 97.2% · …`
     pub fn at_least(&self) -> Text {
-        let figure = |outcome: &Outcome| text![strong(outcome.value), " ", self.or_more(outcome)];
+        let figure = |outcome: &OddsRow| text![strong(outcome.value), " ", self.or_more(outcome)];
         text!["At least: ", Text::join(self.figures().into_iter().map(figure), " · ")]
     }
 
     /// Every result, with the chance of exactly that and of at least that.
     pub fn table(&self) -> String {
         let heading = ["result", "exactly", "at least"].map(str::to_owned);
-        let row = |outcome: &Outcome| {
+        let row = |outcome: &OddsRow| {
             [outcome.value.to_string(), self.exactly(outcome), self.or_more(outcome)]
         };
         let rows = [heading].into_iter().chain(self.outcomes.iter().map(row));

@@ -24,12 +24,12 @@ pub struct Odds<'a> {
     /// The word whose dice are counted.
     pub word: Option<&'a str>,
     /// In rising order, and never empty.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<OddsRow>,
     pub tail_is_cut: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Outcome {
+pub struct OddsRow {
     pub value: i64,
     pub chance: f64,
     pub at_least: f64,
@@ -86,9 +86,9 @@ impl<'a> Odds<'a> {
         let mut at_least = 0.0;
         let from_the_top = distribution.iter().rev().map(|(value, chance)| {
             at_least += chance;
-            Outcome { value, chance: chance.min(1.0), at_least: at_least.min(1.0) }
+            OddsRow { value, chance: chance.min(1.0), at_least: at_least.min(1.0) }
         });
-        let mut outcomes: Vec<Outcome> = from_the_top.collect();
+        let mut outcomes: Vec<OddsRow> = from_the_top.collect();
         outcomes.reverse();
 
         let pools = line.expr.pools();
@@ -110,7 +110,7 @@ impl<'a> Odds<'a> {
     }
 
     /// More than one where they tie.
-    pub fn likeliest(&self) -> Vec<Outcome> {
+    pub fn likeliest(&self) -> Vec<OddsRow> {
         const ROUNDING: f64 = 1e-12;
         let best = self.outcomes.iter().map(|outcome| outcome.chance).fold(0.0, f64::max);
         self.outcomes

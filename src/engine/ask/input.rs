@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{Answer, Ask, Control, Field, Pause, Upload, User};
+use super::{Answer, Ask, Control, DialogueStop, Field, Upload, User};
 use crate::engine::picture::Stored;
 use crate::engine::words::count;
 use crate::engine::{ArgKind, Text, ensure, refuse};
@@ -14,7 +14,7 @@ impl Ask {
         &mut self,
         title: impl Into<Text>,
         mut fields: [Field; N],
-    ) -> Result<[String; N], Pause> {
+    ) -> Result<[String; N], DialogueStop> {
         let sent = fields.iter().any(|field| self.has(field.arg));
         for field in &mut fields {
             if let Some(typed) = self.draft.text(field.arg) {
@@ -41,7 +41,11 @@ impl Ask {
     }
 
     /// Somebody on the server. Like a form, it is the last question.
-    pub fn user(&mut self, arg: &'static str, prompt: impl Into<Text>) -> Result<User, Pause> {
+    pub fn user(
+        &mut self,
+        arg: &'static str,
+        prompt: impl Into<Text>,
+    ) -> Result<User, DialogueStop> {
         let Some(Answer::User(user)) = self.draft.answers.get(arg).cloned() else {
             return Err(self.pause(prompt, Control::User { arg }));
         };
@@ -62,7 +66,7 @@ impl Ask {
         arg: &'static str,
         prompt: impl Into<Text>,
         caption: impl Into<String>,
-    ) -> Result<Stored, Pause> {
+    ) -> Result<Stored, DialogueStop> {
         use imagesize::ImageType::{Gif, Jpeg, Png, Webp};
         let Some(upload) = self.file(arg).cloned() else {
             return Err(self.pause(prompt, Control::File { arg }));

@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 
 pub use choice::{Choice, Offer, open};
 pub use draft::{Answer, Draft, Upload, User, UserId};
-pub use question::{Control, Field, Pause, Question, Set, Setting};
+pub use question::{Control, DialogueStop, Field, Question, Set, Setting};
 
 use super::words::fold;
 use super::{Refusal, Spec, Text, Verb, ensure, refuse};
@@ -58,7 +58,7 @@ impl Ask {
     }
 
     /// Runs this dialogue's verb, which is one of `verbs`.
-    pub fn run<V, A>(&mut self, verbs: &[Verb<V, A>], view: &V) -> Result<A, Pause> {
+    pub fn run<V, A>(&mut self, verbs: &[Verb<V, A>], view: &V) -> Result<A, DialogueStop> {
         match verbs.iter().find(|verb| verb.spec.name == self.spec.name) {
             Some(verb) => (verb.ask)(view, self),
             None => refuse!("This game has no action called “{}”.", self.spec.name),
@@ -86,7 +86,7 @@ impl Ask {
         arg: &'static str,
         prompt: impl Into<Text>,
         choices: impl IntoIterator<Item = Choice<T>>,
-    ) -> Result<T, Pause> {
+    ) -> Result<T, DialogueStop> {
         self.pick(arg, prompt.into(), choices, true)
     }
 
@@ -96,7 +96,7 @@ impl Ask {
         arg: &'static str,
         prompt: impl Into<Text>,
         choices: impl IntoIterator<Item = Choice<T>>,
-    ) -> Result<T, Pause> {
+    ) -> Result<T, DialogueStop> {
         self.pick(arg, prompt.into(), choices, false)
     }
 
@@ -108,7 +108,7 @@ impl Ask {
         choices: impl IntoIterator<Item = Choice<T>>,
         how_many: RangeInclusive<usize>,
         mut sets: Vec<Set>,
-    ) -> Result<Vec<T>, Pause> {
+    ) -> Result<Vec<T>, DialogueStop> {
         let (values, offers) = self.list(arg, choices);
         let on_offer = open(&offers).len();
         let (min, max) = (*how_many.start(), on_offer.min(*how_many.end()));
@@ -144,7 +144,7 @@ impl Ask {
         arg: &'static str,
         prompt: impl Into<Text>,
         range: RangeInclusive<i32>,
-    ) -> Result<i32, Pause> {
+    ) -> Result<i32, DialogueStop> {
         if let Some(Answer::Number(_) | Answer::Typed(_)) = self.draft.answers.get(arg) {
             let number = self.in_range(arg, &range)?;
             self.passed(arg, Answer::Number(number.into()));
@@ -165,7 +165,7 @@ impl Ask {
         &mut self,
         prompt: impl Into<Text>,
         label: impl Into<String>,
-    ) -> Result<(), Pause> {
+    ) -> Result<(), DialogueStop> {
         if self.draft.typed && (self.settings.is_empty() || !self.draft.answers.is_empty()) {
             self.draft.confirmed = self.draft.confirmed.max(self.confirmations + 1);
         }
@@ -173,7 +173,11 @@ impl Ask {
     }
 
     /// Says what will be lost. Nobody is spared it.
-    pub fn warn(&mut self, prompt: impl Into<Text>, label: impl Into<String>) -> Result<(), Pause> {
+    pub fn warn(
+        &mut self,
+        prompt: impl Into<Text>,
+        label: impl Into<String>,
+    ) -> Result<(), DialogueStop> {
         self.confirmation(prompt.into(), label.into(), true)
     }
 
@@ -183,7 +187,7 @@ impl Ask {
         prompt: Text,
         choices: impl IntoIterator<Item = Choice<T>>,
         skip_single: bool,
-    ) -> Result<T, Pause> {
+    ) -> Result<T, DialogueStop> {
         let (mut values, offers) = self.list(arg, choices);
         let place = match (self.place_given(arg, &offers)?, &open(&offers)[..]) {
             (Some(place), _) => {
@@ -247,7 +251,12 @@ impl Ask {
         })
     }
 
-    fn confirmation(&mut self, prompt: Text, label: String, grave: bool) -> Result<(), Pause> {
+    fn confirmation(
+        &mut self,
+        prompt: Text,
+        label: String,
+        grave: bool,
+    ) -> Result<(), DialogueStop> {
         if self.draft.confirmed <= self.confirmations {
             return Err(self.pause(prompt, Control::Confirm { label, grave }));
         }
@@ -256,8 +265,8 @@ impl Ask {
         Ok(())
     }
 
-    fn pause(&mut self, prompt: impl Into<Text>, control: Control) -> Pause {
-        Pause::Asks(Box::new(Question {
+    fn pause(&mut self, prompt: impl Into<Text>, control: Control) -> DialogueStop {
+        DialogueStop::Asks(Box::new(Question {
             notes: std::mem::take(&mut self.notes),
             prompt: prompt.into(),
             control,

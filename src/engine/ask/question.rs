@@ -5,14 +5,14 @@ use crate::engine::{Refusal, Text};
 
 /// Why a dialogue gave no action.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Pause {
+pub enum DialogueStop {
     Asks(Box<Question>),
     Refused(Refusal),
 }
 
-impl From<Refusal> for Pause {
+impl From<Refusal> for DialogueStop {
     fn from(refusal: Refusal) -> Self {
-        Pause::Refused(refusal)
+        DialogueStop::Refused(refusal)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Answer, Ask, Choice, Control, Pause, Setting, allowed, nothing_open, open};
+use super::{Answer, Ask, Choice, Control, DialogueStop, Setting, allowed, nothing_open, open};
 use crate::engine::Refusal;
 
 impl Ask {
@@ -53,7 +53,7 @@ impl Ask {
 
     /// In place of a question that the settings leave with no answer, such as a price that he
     /// cannot pay: shows the reason with those settings, and nothing to pick. A slash command is refused.
-    pub fn stall(&mut self, arg: &'static str, why: Refusal) -> Pause {
+    pub fn stall(&mut self, arg: &'static str, why: Refusal) -> DialogueStop {
         if self.draft.typed || self.has(arg) || self.settings.is_empty() {
             return why.into();
         }

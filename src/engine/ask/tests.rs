@@ -7,7 +7,7 @@ const PAY: Spec = Spec::new("pay", "Pay", "").args(&[
     Arg::choice("cards", ""),
 ]);
 
-fn pay(ask: &mut Ask) -> Result<(&'static str, bool, Vec<&'static str>), Pause> {
+fn pay(ask: &mut Ask) -> Result<(&'static str, bool, Vec<&'static str>), DialogueStop> {
     let units = ["1st Ligne", "10th Ligne", "Guard", "Guns"].map(|name| {
         let allowed = if name == "Guns" { Err(Refusal::new("They have fired.")) } else { Ok(()) };
         Choice::new(name, name).unless(allowed)
@@ -20,13 +20,13 @@ fn pay(ask: &mut Ask) -> Result<(&'static str, bool, Vec<&'static str>), Pause> 
     Ok((unit, near, cards))
 }
 
-fn typed(line: &str) -> Result<(&'static str, bool, Vec<&'static str>), Pause> {
+fn typed(line: &str) -> Result<(&'static str, bool, Vec<&'static str>), DialogueStop> {
     pay(&mut Ask::new(&PAY, Draft::parse(&PAY, line)?))
 }
 
 fn refusal(line: &str) -> String {
     match typed(line) {
-        Err(Pause::Refused(refusal)) => refusal.0,
+        Err(DialogueStop::Refused(refusal)) => refusal.0,
         other => panic!("{line} gave {other:?}"),
     }
 }
@@ -48,7 +48,7 @@ fn a_refusal_names_what_would_work() {
 #[test]
 fn what_is_not_typed_is_asked_with_the_settings_beside_it() {
     let mut ask = Ask::new(&PAY, Draft::parse(&PAY, "Guard").unwrap());
-    let Err(Pause::Asks(question)) = pay(&mut ask) else { panic!("nothing was asked") };
+    let Err(DialogueStop::Asks(question)) = pay(&mut ask) else { panic!("nothing was asked") };
     assert!(matches!(question.control, Control::Many { min: 1, max: 2, .. }));
     assert!(matches!(question.settings[..], [Setting::Switch { on: false, .. }]));
     assert_eq!(ask.draft.answers["unit"], Answer::Picked(vec![2]));
@@ -59,6 +59,6 @@ fn taps_must_confirm() {
     let draft = Draft::default()
         .with("unit", Answer::Picked(vec![0]))
         .with("cards", Answer::Picked(vec![2]));
-    assert!(matches!(pay(&mut Ask::new(&PAY, draft.clone())), Err(Pause::Asks(_))));
+    assert!(matches!(pay(&mut Ask::new(&PAY, draft.clone())), Err(DialogueStop::Asks(_))));
     assert!(pay(&mut Ask::new(&PAY, Draft { confirmed: 1, ..draft })).is_ok());
 }

@@ -2,22 +2,22 @@
 
 mod standings;
 
-use super::dialogue::{Call, Dialogue, Link, Progress};
-use super::games::{self, Home};
+use super::dialogue::{ButtonId, Call, Dialogue, Progress};
+use super::games::{self, GameLocation};
 use super::{Reply, Result, Service, Suggestion};
-use crate::campaign::verbs::{Office, Order, VERBS};
+use crate::campaign::verbs::{CampaignAccess, CampaignCommand, VERBS};
 use crate::campaign::{Verdict, name_of};
 use crate::engine::{Ask, Refusal, Roster, Text, refuse, strong, text};
 use crate::game::Game;
 use crate::render::{Button, Message};
-use crate::store::{CampaignRow, Db, Destination, GameId, GuildId, Parcel};
+use crate::store::{CampaignRow, Db, Destination, GameId, GuildId, OutboxItem};
 use crate::systems;
 
 impl Service {
     pub(super) async fn campaign(&self, call: &Call<'_>) -> Result<Reply> {
         let mut db = self.store.write().await?;
-        let (guild, mut rows, office) = visit(&mut db, call).await?;
-        let (order, ask) = match converse(call, &office, |dialogue| dialogue.advance(call)) {
+        let (guild, mut rows, access) = access(&mut db, call).await?;
+        let (order, ask) = match converse(call, &access, |dialogue| dialogue.advance(call)) {
             Progress::Acts(order, ask) => (order, ask),
             Progress::Asks(message, _) => return Ok(call.show(message)),
             Progress::Opens(form, _) => return Ok(Reply::Form(form)),
@@ -26,24 +26,24 @@ impl Service {
         };
         let user = &call.request.user;
         let adopt = |row: &mut CampaignRow| {
-            office.here.iter().for_each(|(id, game)| row.campaign.follow(*id, game));
+            access.here.iter().for_each(|(id, game)| row.campaign.follow(*id, game));
         };
 
         let (mut row, news) = match order {
-            Order::Standings(at) => {
+            CampaignCommand::Standings(at) => {
                 let lines = standings::of(&mut db, &rows[at].campaign).await?;
                 return Ok(call.show(standings::paged(call, &ask, &rows[at].campaign, lines)));
             }
-            Order::Armies(at) => {
+            CampaignCommand::Armies(at) => {
                 let lines = standings::armies(&rows[at].campaign);
                 return Ok(call.show(standings::paged(call, &ask, &rows[at].campaign, lines)));
             }
-            Order::Delete(at) => {
+            CampaignCommand::Delete(at) => {
                 db.delete_campaign(rows[at].id).await?;
                 let news = text![&user.name, " deletes ", strong(&rows[at].campaign.name), "."];
                 return self.announce(db, call, vec![news]).await;
             }
-            Order::New { campaign, adopts } => {
+            CampaignCommand::New { campaign, adopts } => {
                 let id = call.request.id.cast_signed();
                 let mut row = CampaignRow { id, organiser: Some(user.id), campaign };
                 let next = match adopts {
@@ -56,20 +56,20 @@ impl Service {
                 let news = text![&user.name, " begins ", strong(&row.campaign.name), next];
                 (row, vec![news])
             }
-            Order::Link(at) => {
+            CampaignCommand::Link(at) => {
                 adopt(&mut rows[at]);
                 let name = strong(&rows[at].campaign.name);
                 (rows.swap_remove(at), vec![text!["This game is now a battle of ", name, "."]])
             }
-            Order::Retire { campaign, army } => {
+            CampaignCommand::Retire { campaign, army } => {
                 let mut row = rows.swap_remove(campaign);
                 let army = strong(name_of(&row.campaign.armies.remove(army)));
                 let news = text![&user.name, " retires ", army, " from ", &row.campaign.name, "."];
                 (row, vec![news])
             }
-            Order::Result { campaign, verdict } => {
+            CampaignCommand::Result { campaign, verdict } => {
                 let (mut row, mut news) = (rows.swap_remove(campaign), Vec::new());
-                let here = office.here.as_ref().map(|(id, _)| *id);
+                let here = access.here.as_ref().map(|(id, _)| *id);
                 for battle in row.campaign.battles.iter_mut().filter(|it| Some(it.game) == here) {
                     battle.verdict = verdict.clone();
                     news.push(text![&user.name, " records ", standings::battle(battle)]);
@@ -77,7 +77,7 @@ impl Service {
                 news.extend(standings::of_armies(&row.campaign));
                 (row, news)
             }
-            Order::Battle { campaign, mut armies } => {
+            CampaignCommand::Battle { campaign, mut armies } => {
                 let mut row = rows.swap_remove(campaign);
                 let Some(rules) = systems::find(&row.campaign.system) else {
                     refuse!("This campaign’s rules need a newer Galloper.")
@@ -106,21 +106,21 @@ impl Service {
         call: &Call<'_>,
         arg: &str,
     ) -> Result<Vec<Suggestion>> {
-        let (_, _, office) = visit(&mut self.store.read().await?, call).await?;
-        Ok(converse(call, &office, |dialogue| dialogue.suggest(&call.link.draft, arg)))
+        let (_, _, access) = access(&mut self.store.read().await?, call).await?;
+        Ok(converse(call, &access, |dialogue| dialogue.suggest(&call.link.draft, arg)))
     }
 
     async fn announce(&self, db: Db, call: &Call<'_>, news: Vec<Text>) -> Result<Reply> {
         let to = Destination::Channel(call.request.place.channel);
         let said = Message::saying(news.first().cloned().unwrap_or_default());
-        let news = Message::series(news).into_iter().map(|message| Parcel::send(to, message));
+        let news = Message::series(news).into_iter().map(|message| OutboxItem::send(to, message));
         self.commit(db, news.collect()).await?;
         Ok(call.show(said))
     }
 }
 
 /// Keeps a campaign in step with a game of its own that has started or ended.
-pub async fn follow(db: &mut Db, home: &Home, game: &Game) -> Result<Option<Message>> {
+pub async fn follow(db: &mut Db, home: &GameLocation, game: &Game) -> Result<Option<Message>> {
     let mut rows = db.campaigns(home.guild).await?.into_iter();
     let Some(mut row) = rows.find(|row| row.campaign.engagement(home.id.0).is_some()) else {
         return Ok(None);
@@ -139,7 +139,7 @@ pub async fn follow(db: &mut Db, home: &Home, game: &Game) -> Result<Option<Mess
 }
 
 /// Frees the armies of a game that is being deleted unfinished.
-pub async fn abandon(db: &mut Db, home: &Home) -> Result<()> {
+pub async fn abandon(db: &mut Db, home: &GameLocation) -> Result<()> {
     for mut row in db.campaigns(home.guild).await? {
         if row.campaign.engagement(home.id.0).is_some_and(|it| it.verdict == Verdict::Fighting) {
             row.campaign.battles.retain(|battle| battle.game != home.id.0);
@@ -149,7 +149,10 @@ pub async fn abandon(db: &mut Db, home: &Home) -> Result<()> {
     Ok(())
 }
 
-async fn visit(db: &mut Db, call: &Call<'_>) -> Result<(GuildId, Vec<CampaignRow>, Office)> {
+async fn access(
+    db: &mut Db,
+    call: &Call<'_>,
+) -> Result<(GuildId, Vec<CampaignRow>, CampaignAccess)> {
     let (place, user) = (&call.request.place, call.request.user.id);
     let guild = place.guild.filter(|_| !place.visiting);
     let guild =
@@ -166,16 +169,21 @@ async fn visit(db: &mut Db, call: &Call<'_>) -> Result<(GuildId, Vec<CampaignRow
     let here = row.map(games::load).transpose()?.map(|(home, game)| (home.id.0, game));
     let rows = db.campaigns(guild).await?;
     let campaigns = rows.iter().map(|row| (row.campaign.clone(), row.organiser == Some(user)));
-    let office = Office { user, manager: place.manager, campaigns: campaigns.collect(), here };
-    Ok((guild, rows, office))
+    let access =
+        CampaignAccess { user, manager: place.manager, campaigns: campaigns.collect(), here };
+    Ok((guild, rows, access))
 }
 
-fn converse<T>(call: &Call, office: &Office, then: impl FnOnce(&Dialogue<Order>) -> T) -> T {
-    let revisions = office.campaigns.iter().flat_map(|(it, _)| it.revision.to_be_bytes());
+fn converse<T>(
+    call: &Call,
+    access: &CampaignAccess,
+    then: impl FnOnce(&Dialogue<CampaignCommand>) -> T,
+) -> T {
+    let revisions = access.campaigns.iter().flat_map(|(it, _)| it.revision.to_be_bytes());
     then(&Dialogue {
-        link: Link::new(call.link.command, call.link.spec, call.link.object),
+        link: ButtonId::new(call.link.command, call.link.spec, call.link.object),
         freshness: &revisions.collect::<Vec<u8>>(),
         home: None,
-        run: &|ask: &mut Ask| ask.run(VERBS, office),
+        run: &|ask: &mut Ask| ask.run(VERBS, access),
     })
 }

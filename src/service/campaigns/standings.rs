@@ -6,7 +6,7 @@ use crate::campaign::{Campaign, Engagement, Tally, Verdict};
 use crate::engine::words::count;
 use crate::engine::{Ask, Text, strong, text};
 use crate::render::Message;
-use crate::service::dialogue::{Call, Link, leaf};
+use crate::service::dialogue::{ButtonId, Call, page_of};
 use crate::service::{Result, games};
 use crate::store::{Db, GameId};
 use crate::systems;
@@ -64,8 +64,11 @@ pub fn armies(campaign: &Campaign) -> Vec<Text> {
 }
 
 pub fn paged(call: &Call, ask: &Ask, campaign: &Campaign, lines: Vec<Text>) -> Message {
-    let link = Link { draft: ask.draft.clone(), ..Link::new(call.link.command, call.link.spec, 0) };
-    let (lines, turns) = leaf(lines, PAGE, &link, call.link.page);
+    let link = ButtonId {
+        draft: ask.draft.clone(),
+        ..ButtonId::new(call.link.command, call.link.spec, 0)
+    };
+    let (lines, turns) = page_of(lines, PAGE, &link, call.link.page);
     Message::card(&campaign.name, lines).with_buttons(turns)
 }
 

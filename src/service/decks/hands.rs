@@ -8,7 +8,7 @@ use crate::engine::{Panel, Spec, Text, User, refuse, strong, text};
 use crate::render::message::limit;
 use crate::render::pages::width;
 use crate::render::{Button, Message, Row, markdown};
-use crate::service::dialogue::{Call, Link, leaf};
+use crate::service::dialogue::{ButtonId, Call, page_of};
 use crate::service::{Error, Reply, Result, Service, Surface};
 use crate::store::{ChannelId, Db, Destination};
 
@@ -87,7 +87,7 @@ impl Decks {
         let panel = view.hand();
         lines.extend(away.then(|| text!["In ", Span::Channel(self.channel.0)]));
         lines.extend(laid_out(&panel));
-        let (lines, turns) = leaf(lines, limit::CARD - SPARE, &self.link(&HAND), page);
+        let (lines, turns) = page_of(lines, limit::CARD - SPARE, &self.link(&HAND), page);
 
         // In a DM, Discord's menu of people has nobody to pass to.
         let verbs = FROM_HAND.into_iter().filter(|&verb| !(away && verb == "pass"));
@@ -164,7 +164,7 @@ fn mention(panel: &mut Message, all: &[Decks], user: &User) {
     };
     panel.lines.splice(0..0, [line, Text::default()]);
     if panel.rows.len() < limit::ROWS {
-        let link = Link::new("deck", &HAND, 0);
+        let link = ButtonId::new("deck", &HAND, 0);
         panel.rows.push(Row::Buttons(vec![Button::new(link.id(), HAND.label)]));
     }
 }

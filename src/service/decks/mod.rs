@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 
 pub use self::hands::HAND;
 pub use self::status::STATUS;
-use super::dialogue::{Call, Dialogue, Link, Progress};
+use super::dialogue::{ButtonId, Call, Dialogue, Progress};
 use super::{Error, Reply, Result, Service, Suggestion};
 use crate::deck::table::{Action, Move, Saved, Table, Told, VERBS, View};
 use crate::engine::ask::Answer;
@@ -24,7 +24,7 @@ use crate::render::message::limit;
 use crate::render::pages::pages;
 use crate::render::{Button, Message};
 use crate::service::Input;
-use crate::store::{ChannelId, Db, Destination, Parcel, Subject};
+use crate::store::{ChannelId, Db, Destination, OutboxItem, Subject};
 
 const STALE: &str = "The cards had moved on, so that did nothing.";
 /// The verbs that take cards from a hand.
@@ -121,7 +121,7 @@ impl Service {
         let hands_changed = decks.saved.enter(table, made);
         db.save_decks(decks.channel, &serde_json::to_string(&decks.saved)?).await?;
         let mut parcels = decks.announce(&told);
-        parcels.extend(hands_changed.then_some(Parcel::Refresh(Subject::Decks(decks.channel))));
+        parcels.extend(hands_changed.then_some(OutboxItem::Refresh(Subject::Decks(decks.channel))));
         self.commit(db, parcels).await?;
         Ok(call.show(decks.answer(call, told, shows_hand)))
     }
@@ -130,8 +130,8 @@ impl Service {
     fn apply(&self, table: &Table, by: &User, action: Action) -> Result<(Table, Told)> {
         let (mut table, mut stream) = (table.clone(), Stream::new(&self.world.seed()?, &[]));
         let (players, actor) = (BTreeMap::new(), Actor::default());
-        let told = self.world.rigged(|rig| {
-            let mut cx = Context::new(&mut stream, rig, &players, &actor);
+        let told = self.world.rigged(|fixed_rolls| {
+            let mut cx = Context::new(&mut stream, fixed_rolls, &players, &actor);
             table.apply(by, action, &|file| self.config.text(file).to_owned(), &mut cx)
         })?;
         if !table.is_whole() {
@@ -146,17 +146,22 @@ impl Decks {
         !self.saved.table.held_by(user.id).is_empty()
     }
 
-    fn link(&self, spec: &'static Spec) -> Link {
-        Link::new("deck", spec, self.channel.0)
+    fn link(&self, spec: &'static Spec) -> ButtonId {
+        ButtonId::new("deck", spec, self.channel.0)
     }
 
     /// It never goes stale. Its stamp only tells it from the same button on an earlier message.
     fn button(&self, verb: &str, deck: u32, label: &str) -> Option<Button> {
         let link = self.link(spec(verb)?).with("deck", Answer::Number(deck.into()));
-        Some(Button::new(Link { stamp: self.saved.moves.to_string(), ..link }.id(), label))
+        Some(Button::new(ButtonId { stamp: self.saved.moves.to_string(), ..link }.id(), label))
     }
 
-    fn talk<T>(&self, link: &Link, view: &View, with: impl FnOnce(&Dialogue<Action>) -> T) -> T {
+    fn talk<T>(
+        &self,
+        link: &ButtonId,
+        view: &View,
+        with: impl FnOnce(&Dialogue<Action>) -> T,
+    ) -> T {
         let verb = VERBS.iter().find(|verb| verb.spec.name == link.spec.name);
         let run = |ask: &mut Ask| match verb {
             Some(verb) => (verb.ask)(view, ask),
@@ -191,7 +196,7 @@ impl Decks {
         self.button("draw", told.next?, "Draw next").map(Button::bright)
     }
 
-    fn announce(&self, told: &Told) -> Vec<Parcel> {
+    fn announce(&self, told: &Told) -> Vec<OutboxItem> {
         let mut messages = Message::series(told.public.clone());
         if let Some(last) = messages.pop() {
             let dealt = told.next.is_none() && !self.saved.table.holders().is_empty();
@@ -200,7 +205,7 @@ impl Decks {
             messages.push(last.with_buttons(self.draw_next(told).into_iter().chain(hand)));
         }
         let to = Destination::Channel(self.channel);
-        messages.into_iter().map(|message| Parcel::send(to, message)).collect()
+        messages.into_iter().map(|message| OutboxItem::send(to, message)).collect()
     }
 
     /// What the mover is told in private.

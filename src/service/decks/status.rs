@@ -4,7 +4,7 @@ use super::hands::{HAND, SPARE, laid_out};
 use crate::engine::{Spec, ensure};
 use crate::render::message::limit;
 use crate::render::{Button, Message};
-use crate::service::dialogue::{Call, leaf};
+use crate::service::dialogue::{Call, page_of};
 use crate::service::{Reply, Result, Service};
 
 pub const STATUS: Spec =
@@ -18,7 +18,7 @@ impl Service {
             !view.decks.is_empty(),
             "This channel has no deck. /deck draw or /deck new makes one."
         );
-        let (lines, mut others) = leaf(
+        let (lines, mut others) = page_of(
             laid_out(&view.status()),
             limit::CARD - SPARE,
             &decks.link(&STATUS),

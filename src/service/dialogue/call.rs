@@ -1,6 +1,6 @@
 //! A slash command and a tap, made alike.
 
-use super::{Intent, Link};
+use super::{ButtonId, Intent};
 use crate::engine::ask::Answer;
 use crate::engine::{ArgKind, Refusal};
 use crate::render::Message;
@@ -10,7 +10,7 @@ use crate::service::{Given, Input, Reply, Request};
 pub struct Call<'a> {
     pub request: &'a Request,
     /// With whatever the menu or the form gave.
-    pub link: Link,
+    pub link: ButtonId,
     /// The places picked from a page of a long list.
     pub(super) ticked: Vec<usize>,
 }
@@ -25,17 +25,17 @@ impl<'a> Call<'a> {
     fn try_read(request: &'a Request) -> Option<Self> {
         let tap = match &request.input {
             Input::Command { command, spec, draft } => {
-                let link = Link { draft: draft.clone(), ..Link::new(command, spec, 0) };
+                let link = ButtonId { draft: draft.clone(), ..ButtonId::new(command, spec, 0) };
                 return Some(Self { request, link, ticked: Vec::new() });
             }
             Input::Tap(tap) => tap,
         };
-        let (mut link, mut ticked) = (Link::read(&tap.id)?, Vec::new());
+        let (mut link, mut ticked) = (ButtonId::read(&tap.id)?, Vec::new());
         let places = |items: &[String]| -> Option<Vec<usize>> {
             items.iter().map(|item| item.parse().ok()).collect()
         };
         match (link.intent, &tap.given) {
-            (Intent::Follow, Given::Items(items)) => link = Link::read(items.first()?)?,
+            (Intent::Follow, Given::Items(items)) => link = ButtonId::read(items.first()?)?,
             (Intent::Tick, Given::Items(items)) => ticked = places(items)?,
             (Intent::Pick(arg), given) => {
                 let answer = match given {

@@ -1,6 +1,6 @@
 //! A question's buttons and menus.
 
-use super::{Dialogue, Intent, Link, settings};
+use super::{ButtonId, Dialogue, Intent, settings};
 use crate::engine::ask::{Answer, Control, Offer, Question, Set, open};
 use crate::engine::text::code;
 use crate::engine::words::some_of;
@@ -38,7 +38,7 @@ impl<A> Dialogue<'_, A> {
             Control::One { arg, offers } => controls.one(&link, arg, offers, page),
             Control::Many { arg, offers, min, max, sets } => {
                 controls.sets(&link, arg, sets);
-                let link = Link { basket: basket.to_vec(), ..link };
+                let link = ButtonId { basket: basket.to_vec(), ..link };
                 controls.many(&link, arg, offers, (*min, *max), page);
             }
             Control::Confirm { label, grave } => {
@@ -70,7 +70,7 @@ impl<A> Dialogue<'_, A> {
 }
 
 impl Controls {
-    fn one(&mut self, link: &Link, arg: &'static str, offers: &[Offer], page: usize) {
+    fn one(&mut self, link: &ButtonId, arg: &'static str, offers: &[Offer], page: usize) {
         let places = open(offers);
         let is_short = |&place: &usize| offers[place].caption().chars().count() <= LONGEST_LABEL;
         if places.len() <= MOST_BUTTONS && places.iter().all(is_short) {
@@ -86,7 +86,7 @@ impl Controls {
         self.rows.push(Row::Menu(Menu { id, hint: "Choose".to_owned(), items, min: 1, max: 1 }));
     }
 
-    fn sets(&mut self, link: &Link, arg: &'static str, sets: &[Set]) {
+    fn sets(&mut self, link: &ButtonId, arg: &'static str, sets: &[Set]) {
         let buttons = sets.iter().take(MOST_BUTTONS).filter_map(|set| {
             let id = link.clone().with(arg, Answer::Picked(set.places.clone())).exact_id()?;
             Some(Button::new(id, &set.label))
@@ -96,7 +96,7 @@ impl Controls {
 
     fn many(
         &mut self,
-        link: &Link,
+        link: &ButtonId,
         arg: &'static str,
         offers: &[Offer],
         (min, max): (usize, usize),
@@ -114,7 +114,7 @@ impl Controls {
         }
 
         // No menu holds them all, so ticks are gathered page by page.
-        let done = Link { basket: Vec::new(), ..link.clone() };
+        let done = ButtonId { basket: Vec::new(), ..link.clone() };
         let done = done.with(arg, Answer::Picked(link.basket.clone())).exact_id();
         let tick = link.clone().page(page).intent(Intent::Tick).exact_id();
         let (Some(done), Some(tick)) = (done, tick) else {
@@ -135,7 +135,7 @@ impl Controls {
         }
     }
 
-    fn page_of(&mut self, link: &Link, offers: &[Offer], page: usize) -> Vec<MenuItem> {
+    fn page_of(&mut self, link: &ButtonId, offers: &[Offer], page: usize) -> Vec<MenuItem> {
         let places = open(offers);
         let pages = places.len().div_ceil(limit::MENU_ITEMS);
         let page = page.min(pages.saturating_sub(1));
@@ -151,7 +151,12 @@ impl Controls {
 }
 
 /// One page of these lines, or the last if there are fewer, with buttons to its neighbours.
-pub fn leaf(lines: Vec<Text>, room: usize, link: &Link, page: usize) -> (Vec<Text>, Vec<Button>) {
+pub fn page_of(
+    lines: Vec<Text>,
+    room: usize,
+    link: &ButtonId,
+    page: usize,
+) -> (Vec<Text>, Vec<Button>) {
     let mut pages = pages(lines, room);
     let page = page.min(pages.len() - 1);
     let (remark, turns) = pager(link, page, pages.len());
@@ -159,7 +164,7 @@ pub fn leaf(lines: Vec<Text>, room: usize, link: &Link, page: usize) -> (Vec<Tex
 }
 
 /// Says which page this is, with buttons to its neighbours. Nothing if there is one page.
-pub fn pager(link: &Link, page: usize, pages: usize) -> (Option<Text>, Vec<Button>) {
+pub fn pager(link: &ButtonId, page: usize, pages: usize) -> (Option<Text>, Vec<Button>) {
     let turn = |page, label| Button::new(link.clone().page(page).id(), label);
     let previous = page.checked_sub(1).map(|page| turn(page, "Previous page"));
     let next = (page + 1 < pages).then(|| turn(page + 1, "Next page"));
@@ -180,7 +185,7 @@ pub(super) fn tick(
     places.iter().copied().filter(kept).collect()
 }
 
-fn picking(link: &Link, arg: &str) -> Link {
+fn picking(link: &ButtonId, arg: &str) -> ButtonId {
     let place = link.spec.args.iter().position(|declared| declared.name == arg);
     link.clone().intent(Intent::Pick(place.unwrap_or_default()))
 }

@@ -1,31 +1,31 @@
 //! Carries any verb's dialogue over messages and buttons. Nothing is remembered between taps: each
 //! button holds the answers so far, and a stamp that shows whether they still mean the same.
 
+mod button_id;
 mod call;
 mod controls;
-mod link;
 mod settings;
 mod suggest;
 
 use sha2::{Digest, Sha256};
 
+pub use self::button_id::{ButtonId, Intent};
 pub use self::call::Call;
-pub use self::controls::{Controls, leaf, pager};
-pub use self::link::{Intent, Link};
+pub use self::controls::{Controls, page_of, pager};
 use crate::engine::ask::{Answer, Control, Draft, Question};
 use crate::engine::words::clip;
-use crate::engine::{Ask, Pause, Refusal, Text, Weight, strong, text};
+use crate::engine::{Ask, DialogueStop, Refusal, Text, Weight, strong, text};
 use crate::render::message::limit;
 use crate::render::{Button, Form, Message, Row, Tone};
 
 pub struct Dialogue<'a, A> {
     /// The verb and its object, with no answers.
-    pub link: Link,
+    pub link: ButtonId,
     /// Whatever else makes a button stale when it changes. It should start with a secret.
     pub freshness: &'a [u8],
     /// Where Back leads from the first question.
-    pub home: Option<Link>,
-    pub run: &'a (dyn Fn(&mut Ask) -> Result<A, Pause> + Sync),
+    pub home: Option<ButtonId>,
+    pub run: &'a (dyn Fn(&mut Ask) -> Result<A, DialogueStop> + Sync),
 }
 
 pub enum Progress<A> {
@@ -40,20 +40,22 @@ pub enum Progress<A> {
 
 /// How a verb would begin, if it is on offer.
 pub struct Opening {
-    pub link: Link,
+    pub link: ButtonId,
     /// Only for a verb that can be asked on the panel itself.
     pub first: Option<(Question, Controls)>,
 }
 
 impl<A> Dialogue<'_, A> {
     pub fn advance(&self, call: &Call) -> Progress<A> {
-        let Link { draft, stamp, intent, .. } = &call.link;
+        let ButtonId { draft, stamp, intent, .. } = &call.link;
         let (result, ask) = self.attempt(draft.clone());
         let fresh =
             stamp.is_empty() || (0..=ask.lists.len()).any(|n| self.stamp(&ask, n) == *stamp);
         let only_opens = draft.answers.is_empty() && draft.confirmed == 0 && call.ticked.is_empty();
         match result {
-            Err(Pause::Asks(question)) if fresh || only_opens => self.put(call, &question, ask),
+            Err(DialogueStop::Asks(question)) if fresh || only_opens => {
+                self.put(call, &question, ask)
+            }
             _ if !fresh => Progress::Stale,
             Ok(action) if *intent == Intent::Go => Progress::Acts(action, ask),
             // Looking must never act, even if a setting has left nothing to choose.
@@ -64,8 +66,8 @@ impl<A> Dialogue<'_, A> {
                 let back = self.home.iter().map(|home| Button::new(home.id(), "Back"));
                 Progress::Asks(message.with_buttons([go].into_iter().chain(back)), ask)
             }
-            Err(Pause::Refused(refusal)) => Progress::Refused(refusal),
-            Err(Pause::Asks(_)) => Progress::Stale,
+            Err(DialogueStop::Refused(refusal)) => Progress::Refused(refusal),
+            Err(DialogueStop::Asks(_)) => Progress::Stale,
         }
     }
 
@@ -78,7 +80,7 @@ impl<A> Dialogue<'_, A> {
             draft.confirmed -= 1;
         }
         loop {
-            if let (Err(Pause::Asks(mut question)), ask) = self.attempt(draft.clone()) {
+            if let (Err(DialogueStop::Asks(mut question)), ask) = self.attempt(draft.clone()) {
                 question.notes.insert(0, text![strong("Not done. "), reason]);
                 let message = self.message(&question, &ask, 0, &[]);
                 return Some((message.refusing(), ask));
@@ -91,8 +93,8 @@ impl<A> Dialogue<'_, A> {
     pub fn opening(&self, draft: Draft) -> Option<Opening> {
         let (result, ask) = self.attempt(draft);
         let first = match result {
-            Err(Pause::Refused(_)) => return None,
-            Err(Pause::Asks(question)) if self.link.spec.weight == Weight::Inline => {
+            Err(DialogueStop::Refused(_)) => return None,
+            Err(DialogueStop::Asks(question)) if self.link.spec.weight == Weight::Inline => {
                 let controls = self.controls(&question, &ask, 0, &[]);
                 Some((*question, controls))
             }
@@ -101,13 +103,13 @@ impl<A> Dialogue<'_, A> {
         Some(Opening { link: self.carrying(&ask), first })
     }
 
-    fn attempt(&self, draft: Draft) -> (Result<A, Pause>, Ask) {
+    fn attempt(&self, draft: Draft) -> (Result<A, DialogueStop>, Ask) {
         let mut ask = Ask::new(self.link.spec, draft);
         ((self.run)(&mut ask), ask)
     }
 
     fn put(&self, call: &Call, question: &Question, ask: Ask) -> Progress<A> {
-        let Link { intent, page, basket, .. } = &call.link;
+        let ButtonId { intent, page, basket, .. } = &call.link;
         let at_once = *intent == Intent::Go && question.settings.is_empty() && !call.is_form();
         match &question.control {
             _ if !self.carrying(&ask).has_room() => Progress::Refused(Refusal(format!(
@@ -133,7 +135,7 @@ impl<A> Dialogue<'_, A> {
         let back = match ask.answered.split_last() {
             Some((last, earlier)) => {
                 let draft = without(&carried(&ask.draft), last, earlier, &self.link);
-                Some(Link { draft, ..self.settled(ask, earlier) }.intent(Intent::Stay))
+                Some(ButtonId { draft, ..self.settled(ask, earlier) }.intent(Intent::Stay))
             }
             None => self.home.clone(),
         };
@@ -147,15 +149,15 @@ impl<A> Dialogue<'_, A> {
     }
 
     /// The link that goes on from where this run stopped.
-    fn carrying(&self, ask: &Ask) -> Link {
+    fn carrying(&self, ask: &Ask) -> ButtonId {
         let stamp = self.stamp(ask, ask.lists.len());
-        Link { draft: carried(&ask.draft), stamp, ..self.link.clone() }
+        ButtonId { draft: carried(&ask.draft), stamp, ..self.link.clone() }
     }
 
     /// The same, vouching only for the lists up to these answers, since it may change later ones.
-    fn settled(&self, ask: &Ask, answered: &[&str]) -> Link {
+    fn settled(&self, ask: &Ask, answered: &[&str]) -> ButtonId {
         let last = ask.lists.iter().rposition(|(arg, _)| answered.contains(arg));
-        Link { stamp: self.stamp(ask, last.map_or(0, |last| last + 1)), ..self.carrying(ask) }
+        ButtonId { stamp: self.stamp(ask, last.map_or(0, |last| last + 1)), ..self.carrying(ask) }
     }
 
     /// Stands for the moment, and for what each place meant in the first `lists` lists.
@@ -166,7 +168,7 @@ impl<A> Dialogue<'_, A> {
             hash.update([0]);
         }
         let digest = hash.finalize();
-        link::base36(u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]).into())
+        button_id::base36(u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]).into())
     }
 }
 
@@ -178,7 +180,7 @@ fn carried(draft: &Draft) -> Draft {
 }
 
 /// Takes back an answer, with the settings that came after it.
-fn without(draft: &Draft, last: &str, earlier: &[&str], link: &Link) -> Draft {
+fn without(draft: &Draft, last: &str, earlier: &[&str], link: &ButtonId) -> Draft {
     let place = |name: &str| link.spec.args.iter().position(|arg| arg.name == name);
     let mut draft = Draft { confirmed: 0, ..draft.clone() };
     draft.answers.retain(|arg, _| earlier.contains(arg) || place(arg) < place(last));

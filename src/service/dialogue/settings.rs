@@ -1,6 +1,6 @@
 //! The switches, dials and presets above a question.
 
-use super::{Intent, Link};
+use super::{ButtonId, Intent};
 use crate::engine::ask::{Answer, Setting, open};
 use crate::render::message::limit;
 use crate::render::{Button, Menu, MenuItem, Row, Style};
@@ -9,7 +9,7 @@ use crate::render::{Button, Menu, MenuItem, Row, Style};
 const MOST_CYCLED: usize = 3;
 
 /// On at most `room` rows: menus for those with many values while there is room, then buttons.
-pub(super) fn rows(link: &Link, settings: &[Setting], room: usize) -> Vec<Row> {
+pub(super) fn rows(link: &ButtonId, settings: &[Setting], room: usize) -> Vec<Row> {
     let mut widest: Vec<usize> = (0..settings.len()).collect();
     widest.sort_by_key(|&place| std::cmp::Reverse(values(&settings[place]).len()));
     widest.retain(|&place| values(&settings[place]).len() > MOST_CYCLED);
@@ -57,7 +57,7 @@ fn named(setting: &Setting) -> (&'static str, &str) {
     (arg, label)
 }
 
-fn menu(link: &Link, setting: &Setting) -> Row {
+fn menu(link: &ButtonId, setting: &Setting) -> Row {
     let ((arg, label), mut values) = (named(setting), values(setting));
     // Of too many, those around the present one: picking the last brings on the next.
     let now = values.iter().position(|(_, _, is)| *is).unwrap_or_default();
@@ -70,7 +70,7 @@ fn menu(link: &Link, setting: &Setting) -> Row {
     following(link, label.to_owned(), items.collect())
 }
 
-fn steps(link: &Link, setting: &Setting) -> Vec<Button> {
+fn steps(link: &ButtonId, setting: &Setting) -> Vec<Button> {
     let ((arg, label), values) = (named(setting), values(setting));
     let turn = |answer: &Answer, label: String| {
         Button::new(link.clone().with(arg, answer.clone()).id(), label)
@@ -87,7 +87,7 @@ fn steps(link: &Link, setting: &Setting) -> Vec<Button> {
     lower.into_iter().chain([next]).collect()
 }
 
-fn following(link: &Link, hint: String, items: Vec<MenuItem>) -> Row {
-    let id = Link::new(link.command, link.spec, link.object).intent(Intent::Follow).id();
+fn following(link: &ButtonId, hint: String, items: Vec<MenuItem>) -> Row {
+    let id = ButtonId::new(link.command, link.spec, link.object).intent(Intent::Follow).id();
     Row::Menu(Menu { id, hint, items, min: 1, max: 1 })
 }

@@ -1,7 +1,7 @@
 //! Autocomplete. It runs the same dialogue as the buttons, so it can offer nothing that they do not.
 
 use super::Dialogue;
-use crate::engine::Pause;
+use crate::engine::DialogueStop;
 use crate::engine::ask::{Control, Draft, Offer};
 use crate::engine::words::{clip, fold};
 use crate::render::message::limit;
@@ -19,7 +19,7 @@ impl<A> Dialogue<'_, A> {
         };
         let takes_several = matches!(
             &result,
-            Err(Pause::Asks(question))
+            Err(DialogueStop::Asks(question))
                 if matches!(question.control, Control::Many { arg: asked, .. } if asked == arg)
         );
         let (before, last) = match typed.rsplit_once(',').filter(|_| takes_several) {

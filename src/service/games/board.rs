@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::panel::{self, PAGE};
-use super::{BOARD, Home, LOG, load};
+use super::{BOARD, GameLocation, LOG, load};
 use crate::engine::ask::Answer;
 use crate::engine::text::{Span, code};
 use crate::engine::words::{capital, some_of};
 use crate::engine::{Actor, GameOption, Panel, Seat, Side, Text, Values, strong, text};
-use crate::game::{Game, Holder, Pace, Paused, Stage, Visit, verbs};
+use crate::game::{Game, GameAccess, Pace, Paused, SeatHolder, Stage, verbs};
 use crate::render::{Button, Message, Style, Tone};
-use crate::service::dialogue::leaf;
+use crate::service::dialogue::page_of;
 use crate::service::{Result, Service, Surface, commands, help};
 use crate::store::{Destination, GameId};
 
@@ -30,14 +30,15 @@ impl Service {
         let Some((_, first)) = people.users().next().filter(|_| game.battle().is_some()) else {
             return Ok(surfaces);
         };
-        let mut visit = Visit { game, user: first.clone(), manager: false, marks: None };
+        let mut access =
+            GameAccess { game, user: first.clone(), manager: false, rewind_points: None };
         for (player, user) in people.users() {
-            visit.user = user.clone();
+            access.user = user.clone();
             let last_word =
-                |words: &str| Message::card(&visit.game.state().name, vec![words.into()]);
+                |words: &str| Message::card(&access.game.state().name, vec![words.into()]);
             let (message, edition) = match people.plays(user.id) {
                 _ if !playing => (last_word("This game is over."), None),
-                true => (panel::direct(&home, &visit), Some(people.person(player).rings)),
+                true => (panel::direct(&home, &access), Some(people.person(player).rings)),
                 false => (last_word("You no longer have a seat in this game."), None),
             };
             surfaces.push(Surface { to: Destination::User(user.id), message, edition });
@@ -47,7 +48,7 @@ impl Service {
 }
 
 /// The channel shows the first page. A tap leafs through a private copy.
-pub fn board(home: &Home, game: &Game, page: usize) -> Message {
+pub fn board(home: &GameLocation, game: &Game, page: usize) -> Message {
     let (lines, picture, mut buttons) = match game.battle() {
         None => (lobby(game), None, lobby_buttons(home, game)),
         Some(battle) => {
@@ -61,7 +62,7 @@ pub fn board(home: &Home, game: &Game, page: usize) -> Message {
             (lines, panel.picture, board_buttons(home, game, panel.decided))
         }
     };
-    let (lines, turns) = leaf(
+    let (lines, turns) = page_of(
         lines.iter().map(|line| game.named(line)).collect(),
         PAGE,
         &home.link("game", &BOARD),
@@ -73,7 +74,11 @@ pub fn board(home: &Home, game: &Game, page: usize) -> Message {
 }
 
 /// The answer to somebody in a lobby. The lobby itself is in the channel, so this is short.
-pub fn lobby_panel(home: &Home, Visit { game, .. }: &Visit, mut lines: Vec<Text>) -> Message {
+pub fn lobby_panel(
+    home: &GameLocation,
+    GameAccess { game, .. }: &GameAccess,
+    mut lines: Vec<Text>,
+) -> Message {
     let empty: Vec<_> = game.sides().filter(|&side| game.players_of(side).is_empty()).collect();
     let sides = &game.state().setup.roster.sides;
     lines.push(match (game.stage(), &empty[..]) {
@@ -117,7 +122,7 @@ pub fn sections(panel: &Panel) -> Vec<Text> {
 /// `Waiting for Ann (Ney) and Bob (Picton) to seal their orders.`
 pub fn waiting(game: &Game) -> Vec<Text> {
     /// Those who are awaited for one reason, and by one time.
-    type Group = ((String, Option<i64>), BTreeMap<Holder, Vec<Seat>>);
+    type Group = ((String, Option<i64>), BTreeMap<SeatHolder, Vec<Seat>>);
     let mut groups: Vec<Group> = Vec::new();
     for wait in game.awaited() {
         let holder = game.people().holder(wait.seat);
@@ -131,13 +136,13 @@ pub fn waiting(game: &Game) -> Vec<Text> {
     }
     let line = |((why, due), holders): Group| {
         let who = holders.iter().map(|(holder, seats)| match holder {
-            Holder::Player(_) => {
+            SeatHolder::Player(_) => {
                 text![
                     strong(game.holder_name(*holder)),
                     format!(" ({})", command_name(game, seats))
                 ]
             }
-            Holder::Nobody => text![strong(game.seat_names(seats)), " (vacant)"],
+            SeatHolder::Nobody => text![strong(game.seat_names(seats)), " (vacant)"],
         });
         let due = due.map(|due| text![", by ", Span::Time(due)]).unwrap_or_default();
         let joint = if holders.len() == 2 { " and " } else { ", " };
@@ -199,7 +204,7 @@ fn lobby(game: &Game) -> Vec<Text> {
 }
 
 /// The bright ones are the next step.
-fn join_buttons(home: &Home, game: &Game) -> Vec<Button> {
+fn join_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
     if game.stage() != Stage::Lobby {
         return Vec::new();
     }
@@ -219,7 +224,7 @@ fn join_buttons(home: &Home, game: &Game) -> Vec<Button> {
     buttons
 }
 
-fn lobby_buttons(home: &Home, game: &Game) -> Vec<Button> {
+fn lobby_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
     let (about, mut buttons) = (game.rules.about(), join_buttons(home, game));
     if game.stage() != Stage::Lobby {
         return buttons;
@@ -243,7 +248,7 @@ fn lobby_buttons(home: &Home, game: &Game) -> Vec<Button> {
     buttons
 }
 
-fn board_buttons(home: &Home, game: &Game, decided: bool) -> Vec<Button> {
+fn board_buttons(home: &GameLocation, game: &Game, decided: bool) -> Vec<Button> {
     let log = Button::new(home.link("game", &LOG).id(), LOG.label);
     if game.stage() == Stage::Ended {
         return report_button(home).into_iter().chain([log]).collect();
@@ -260,7 +265,7 @@ fn board_buttons(home: &Home, game: &Game, decided: bool) -> Vec<Button> {
     buttons
 }
 
-pub fn report_button(home: &Home) -> Option<Button> {
+pub fn report_button(home: &GameLocation) -> Option<Button> {
     let export = commands::find("game")?.verb("export")?;
     Some(Button::new(home.link("game", export).id(), "Battle report").bright())
 }

@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use futures::FutureExt;
 
-use super::{HAND, Home, load};
+use super::{GameLocation, HAND, load};
 use crate::engine::rules::Failure;
 use crate::engine::text::Span;
-use crate::engine::{Player, Rig, strong, text};
-use crate::game::{Game, Occasion, Outage};
+use crate::engine::{FixedRolls, Player, strong, text};
+use crate::game::{CommandEnv, Game, Outage};
 use crate::render::{Button, Message};
 use crate::service::{Error, Result, Service};
-use crate::store::{Db, Destination, GameId, Parcel};
+use crate::store::{Db, Destination, GameId, OutboxItem};
 
 /// How often a running process says so, in seconds.
 const BEAT: i64 = 30;
@@ -23,7 +23,7 @@ const RESPITE: i64 = 60 * 60;
 
 /// When this process last wrote its heartbeat. Zero until it has.
 #[derive(Default)]
-pub struct Pulse(AtomicI64);
+pub struct Heartbeat(AtomicI64);
 
 impl Service {
     /// Sends the reminders and plays the defaults that are due. Call it only while players can
@@ -49,7 +49,7 @@ impl Service {
     }
 
     async fn beat(&self, now: i64) -> Result<()> {
-        let own_last = self.pulse.0.load(Ordering::Relaxed);
+        let own_last = self.last_heartbeat.0.load(Ordering::Relaxed);
         if (0..BEAT).contains(&(now - own_last)) {
             return Ok(());
         }
@@ -61,7 +61,7 @@ impl Service {
             db.add_outage(Outage { from, to: now }).await?;
         }
         db.commit().await?;
-        self.pulse.0.store(now, Ordering::Relaxed);
+        self.last_heartbeat.0.store(now, Ordering::Relaxed);
         Ok(())
     }
 
@@ -79,14 +79,14 @@ impl Service {
         db.queue(&reminders, self.world.now_ms()).await?;
 
         let before = game.save()?;
-        let done = match self.world.rigged(|rig| game.time_out(occasion(now, rig))) {
+        let done = match self.world.rigged(|fixed_rolls| game.time_out(env(now, fixed_rolls))) {
             Ok(done) => done,
             Err(error) => {
                 // A refusal is written for a player, and may name his cards.
                 let cause = if let Failure::Broken(cause) = &error { cause } else { "a refusal" };
                 tracing::error!(game = id.0, cause, "a default could not be played");
                 game = Game::load(&before)?;
-                Some(game.stall(occasion(now, &mut Rig::default()))?)
+                Some(game.stall(env(now, &mut FixedRolls::default()))?)
             }
         };
         let mut parcels = Vec::new();
@@ -98,18 +98,18 @@ impl Service {
     }
 }
 
-fn occasion(now: i64, rig: &mut Rig) -> Occasion<'_> {
-    Occasion::new("time-out", 0, now, rig)
+fn env(now: i64, fixed_rolls: &mut FixedRolls) -> CommandEnv<'_> {
+    CommandEnv::new("time-out", 0, now, fixed_rolls)
 }
 
 /// By DM, or with a ping in the channel if no DM would reach him. Who is awaited is public.
 async fn reminder(
     db: &mut Db,
-    home: &Home,
+    home: &GameLocation,
     game: &Game,
     player: Player,
     due: i64,
-) -> Result<Option<Parcel>> {
+) -> Result<Option<OutboxItem>> {
     let Some(user) = &game.people().person(player).user else { return Ok(None) };
     let wishes = db.wishes(user.id).await?;
     let words = text![
@@ -122,8 +122,8 @@ async fn reminder(
     let button = Button::new(home.panel_link().id(), HAND.label).bright();
     let message = Message::saying(words).with_buttons([button]);
     Ok(wishes.reminders.then(|| match wishes.dms && !wishes.dms_closed {
-        true => Parcel::send(Destination::User(user.id), message),
-        false => Parcel::send(
+        true => OutboxItem::send(Destination::User(user.id), message),
+        false => OutboxItem::send(
             Destination::Channel(home.channel),
             Message { pings: vec![user.id], ..message },
         ),

@@ -16,10 +16,10 @@ pub const EXPORT: Spec =
 impl Service {
     pub(in crate::service) async fn export(&self, call: &Call<'_>) -> Result<Reply> {
         let mut db = self.store.read().await?;
-        let (home, visit) = find_latest(&mut db, call).await?;
+        let (home, access) = find_latest(&mut db, call).await?;
         let log = db.entries(home.id, 0).await?;
         drop(db);
-        let (game, asker) = (visit.game, visit.user.id);
+        let (game, asker) = (access.game, access.user.id);
         let part = call.link.draft.number("part").unwrap_or(1);
         // The button is there for everyone, and each tap would post the files again.
         let is_public = game.stage() == Stage::Ended && !call.is_tap();

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use super::{Home, board, load};
+use super::{GameLocation, board, load};
 use crate::engine::rules::Rules;
 use crate::engine::words::{all_of, any_of, clip, single_spaced};
-use crate::engine::{Arg, ArgKind, Rig, Setup, Spec, ensure, refuse};
-use crate::game::{Deed, Game, LONGEST_NAME, Occasion, PACE, Pace, Visit};
+use crate::engine::{Arg, ArgKind, FixedRolls, Setup, Spec, ensure, refuse};
+use crate::game::{CommandEnv, Game, GameAccess, GameCommand, LONGEST_NAME, PACE, Pace};
 use crate::service::dialogue::Call;
 use crate::service::{Reply, Result, Service};
 use crate::store::Db;
@@ -42,9 +42,14 @@ impl Service {
         let mut db = self.store.write().await?;
         let (home, game) = self.open_lobby(&mut db, call, rules, setup, about.title).await?;
         self.commit(db, Vec::new()).await?;
-        let visit = Visit { game, user: call.request.user.clone(), manager: false, marks: None };
+        let access = GameAccess {
+            game,
+            user: call.request.user.clone(),
+            manager: false,
+            rewind_points: None,
+        };
         let opened = "The lobby is open, and you are its umpire. To play, join a side too.";
-        Ok(call.show(board::lobby_panel(&home, &visit, vec![opened.into()])))
+        Ok(call.show(board::lobby_panel(&home, &access, vec![opened.into()])))
     }
 
     /// With the call's `pace` and `name`, if it has them. The caller commits.
@@ -55,7 +60,7 @@ impl Service {
         rules: &'static dyn Rules,
         setup: Setup,
         unnamed: &str,
-    ) -> Result<(Home, Game)> {
+    ) -> Result<(GameLocation, Game)> {
         let (request, draft, place) = (call.request, &call.link.draft, &call.request.place);
         let Some(guild) = place.guild.filter(|_| !place.visiting) else {
             refuse!("A game needs a channel on a server that has this bot. Try /game new there.")
@@ -75,9 +80,9 @@ impl Service {
         let pace = if draft.text("pace") == Some("post") { Pace::post() } else { Pace::default() };
 
         let mut game = Game::new(rules, name, setup, pace, self.world.seed()?, &request.user)?;
-        let rig = &mut Rig::default();
-        let occasion = Occasion::new(call.link.verb(), request.id, self.world.now(), rig);
-        let done = game.perform(&request.user, Deed::Open, occasion)?;
+        let fixed_rolls = &mut FixedRolls::default();
+        let env = CommandEnv::new(call.link.verb(), request.id, self.world.now(), fixed_rolls);
+        let done = game.perform(&request.user, GameCommand::Open, env)?;
 
         let Some(id) = db.add_game(guild, place.channel, &game.save()?).await? else {
             let open = db.open_game(place.channel).await?.map(load).transpose()?;
@@ -89,7 +94,7 @@ impl Service {
             )
         };
         self.rolls.open_games.add(place.channel);
-        let home = Home { id, guild, channel: place.channel, known: BTreeSet::new() };
+        let home = GameLocation { id, guild, channel: place.channel, known: BTreeSet::new() };
         self.record(db, &home, &game, &done).await?;
         Ok((home, game))
     }

@@ -16,8 +16,8 @@ impl Service {
     /// Buttons count pages and not entries, whose numbers would betray the quiet ones.
     pub(in crate::service) async fn log(&self, call: &Call<'_>) -> Result<Reply> {
         let mut db = self.store.read().await?;
-        let (home, visit) = find_latest(&mut db, call).await?;
-        let (game, viewer) = (&visit.game, visit.game.actor(visit.user.id));
+        let (home, access) = find_latest(&mut db, call).await?;
+        let (game, viewer) = (&access.game, access.game.actor(access.user.id));
         let heading = |turn: Option<u32>| match turn {
             None => strong("The lobby"),
             Some(0) => strong("Before the first turn"),

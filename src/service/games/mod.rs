@@ -14,7 +14,7 @@ mod tools;
 
 use std::collections::BTreeSet;
 
-pub use self::deadlines::Pulse;
+pub use self::deadlines::Heartbeat;
 pub use self::export::EXPORT;
 pub use self::lobby::NEW;
 pub use self::log::LOG;
@@ -22,18 +22,18 @@ pub use self::panel::HAND;
 pub use self::reading::{BOARD, LIST, list};
 pub use self::tools::TOOLS;
 use super::Result;
-use super::dialogue::{Call, Link};
+use super::dialogue::{ButtonId, Call};
 use crate::engine::{Refusal, Spec, UserId, Verb, refuse};
-use crate::game::{Deed, Game, Visit};
+use crate::game::{Game, GameAccess, GameCommand};
 use crate::render::Button;
-use crate::store::{ChannelId, Db, GameId, GameRow, GuildId, Parcel, Subject};
+use crate::store::{ChannelId, Db, GameId, GameRow, GuildId, OutboxItem, Subject};
 use crate::systems;
 
 const NO_GAME: &str = "There is no game in this channel. /game new opens one.";
 
 /// Where a game is stored and played.
 #[derive(Clone, Debug)]
-pub struct Home {
+pub struct GameLocation {
     pub id: GameId,
     pub guild: GuildId,
     pub channel: ChannelId,
@@ -41,14 +41,14 @@ pub struct Home {
     known: BTreeSet<UserId>,
 }
 
-pub fn load(row: GameRow) -> Result<(Home, Game)> {
+pub fn load(row: GameRow) -> Result<(GameLocation, Game)> {
     let game = Game::load(&row.state)?;
     let known = game.people().users().map(|(_, user)| user.id).collect();
-    Ok((Home { id: row.id, guild: row.guild, channel: row.channel, known }, game))
+    Ok((GameLocation { id: row.id, guild: row.guild, channel: row.channel, known }, game))
 }
 
 /// The button's game, the channel's open one, or in a DM the caller's only one. A write locks it.
-pub async fn find(db: &mut Db, call: &Call<'_>) -> Result<(Home, Visit)> {
+pub async fn find(db: &mut Db, call: &Call<'_>) -> Result<(GameLocation, GameAccess)> {
     let place = &call.request.place;
     let row = match (call.link.object, place.guild) {
         (0, Some(_)) => db.open_game(place.channel).await?.ok_or(Refusal::new(NO_GAME))?,
@@ -57,29 +57,29 @@ pub async fn find(db: &mut Db, call: &Call<'_>) -> Result<(Home, Visit)> {
             db.game(id).await?.ok_or(Refusal::new("That game has been deleted."))?
         }
     };
-    visit(row, call)
+    access(row, call)
 }
 
 /// The same, or the channel's last game if none is open.
-pub async fn find_latest(db: &mut Db, call: &Call<'_>) -> Result<(Home, Visit)> {
+pub async fn find_latest(db: &mut Db, call: &Call<'_>) -> Result<(GameLocation, GameAccess)> {
     let place = &call.request.place;
     if call.link.object != 0 || place.guild.is_none() {
         return find(db, call).await;
     }
-    visit(db.latest_game(place.channel).await?.ok_or(Refusal::new(NO_GAME))?, call)
+    access(db.latest_game(place.channel).await?.ok_or(Refusal::new(NO_GAME))?, call)
 }
 
 /// The open games in which he has a seat or is the umpire. One that cannot be read is left out.
-pub async fn games_of(db: &mut Db, user: UserId) -> Result<Vec<(Home, Game)>> {
+pub async fn games_of(db: &mut Db, user: UserId) -> Result<Vec<(GameLocation, Game)>> {
     let games = db.open_games_of(user).await?.into_iter().filter_map(|row| load(row).ok());
     Ok(games.filter(|(_, g)| g.people().plays(user) || g.people().is_umpire(user)).collect())
 }
 
-fn visit(row: GameRow, call: &Call) -> Result<(Home, Visit)> {
+fn access(row: GameRow, call: &Call) -> Result<(GameLocation, GameAccess)> {
     let (home, game) = load(row)?;
     let place = &call.request.place;
     let manager = place.manager && place.guild == Some(home.guild);
-    Ok((home, Visit { game, user: call.request.user.clone(), manager, marks: None }))
+    Ok((home, GameAccess { game, user: call.request.user.clone(), manager, rewind_points: None }))
 }
 
 async fn only_game(db: &mut Db, call: &Call<'_>) -> Result<GameId> {
@@ -94,13 +94,13 @@ async fn only_game(db: &mut Db, call: &Call<'_>) -> Result<GameId> {
     }
 }
 
-impl Home {
-    pub fn link(&self, command: &'static str, spec: &'static Spec) -> Link {
-        Link::new(command, spec, self.id.0.cast_unsigned())
+impl GameLocation {
+    pub fn link(&self, command: &'static str, spec: &'static Spec) -> ButtonId {
+        ButtonId::new(command, spec, self.id.0.cast_unsigned())
     }
 
     /// Opens the tapper's own panel.
-    pub fn panel_link(&self) -> Link {
+    pub fn panel_link(&self) -> ButtonId {
         self.link(HAND.name, &HAND)
     }
 
@@ -111,19 +111,19 @@ impl Home {
     fn link_to(
         &self,
         command: &'static str,
-        verbs: &'static [Verb<Visit, Deed>],
+        verbs: &'static [Verb<GameAccess, GameCommand>],
         name: &str,
-    ) -> Link {
+    ) -> ButtonId {
         let verb = verbs.iter().find(|verb| verb.spec.name == name);
         verb.map_or_else(|| self.panel_link(), |verb| self.link(command, &verb.spec))
     }
 
-    pub fn refresh(&self) -> Parcel {
-        Parcel::Refresh(Subject::Game(self.id))
+    pub fn refresh(&self) -> OutboxItem {
+        OutboxItem::Refresh(Subject::Game(self.id))
     }
 
     /// Writes a change that enters no log, and returns the parcel that shows it.
-    pub async fn save(&self, db: &mut Db, game: &Game) -> Result<Parcel> {
+    pub async fn save(&self, db: &mut Db, game: &Game) -> Result<OutboxItem> {
         db.save_game(self.id, &game.save()?, game.state().pace.next_event()).await?;
         Ok(self.refresh())
     }

@@ -1,15 +1,15 @@
 //! A person's own panel: what he may know, and a button for all that he may do.
 
 use super::offers::Verbs;
-use super::{Home, LOG, TOOLS, board, find, games_of, reading};
+use super::{GameLocation, LOG, TOOLS, board, find, games_of, reading};
 use crate::engine::ask::{Control, Draft};
 use crate::engine::text::Span;
 use crate::engine::{Actor, Panel, Spec, Text, Weight};
-use crate::game::{Game, Holder, Stage, Visit, verbs};
+use crate::game::{Game, GameAccess, SeatHolder, Stage, verbs};
 use crate::render::message::limit;
 use crate::render::pages::pages;
 use crate::render::{Button, Menu, MenuItem, Message, Row, Style, Tone, markdown};
-use crate::service::dialogue::{Call, Controls, Intent, Link, Opening, leaf};
+use crate::service::dialogue::{ButtonId, Call, Controls, Intent, Opening, page_of};
 use crate::service::{Reply, Result, Service, help};
 
 pub const HAND: Spec =
@@ -30,11 +30,11 @@ impl Service {
         if call.link.object == 0 && call.request.place.guild.is_none() {
             let games = games_of(&mut db, user).await?;
             if games.len() > 1 {
-                let link = Link::new("game", &reading::LIST, 0);
+                let link = ButtonId::new("game", &reading::LIST, 0);
                 return Ok(call.show(reading::list("Your games", &games, call, &link)));
             }
         }
-        let (home, visit) = find(&mut db, call).await?;
+        let (home, access) = find(&mut db, call).await?;
         let wishes = db.wishes(user).await?;
         drop(db);
         let mut notes = Vec::new();
@@ -44,23 +44,23 @@ impl Service {
             db.commit().await?;
             notes.push(DMS_CLOSED.into());
         }
-        Ok(call.show(private(&home, &visit, notes, call.link.page)))
+        Ok(call.show(private(&home, &access, notes, call.link.page)))
     }
 }
 
 /// `notes` stand above it: what he has just done, or why he could not.
-pub fn private(home: &Home, visit: &Visit, notes: Vec<Text>, page: usize) -> Message {
-    let Visit { game, user, .. } = visit;
-    let verbs = Verbs::new(home, visit);
+pub fn private(home: &GameLocation, access: &GameAccess, notes: Vec<Text>, page: usize) -> Message {
+    let GameAccess { game, user, .. } = access;
+    let verbs = Verbs::new(home, access);
     let panel = verbs.view.as_ref().map(|view| view.panel());
     let is_news = |note: &&Text| panel.as_ref().is_none_or(|panel| !repeats(panel, note));
     let notes: Vec<Text> = notes.iter().filter(is_news).map(|note| game.named(note)).collect();
     let mut notes = pages(notes, LONGEST_RESULT).into_iter();
     let mut lines = notes.next().unwrap_or_default();
     lines.extend(notes.next().map(|_| "… The rest is in /game log.".into()));
-    let Some(panel) = panel else { return board::lobby_panel(home, visit, lines) };
+    let Some(panel) = panel else { return board::lobby_panel(home, access, lines) };
 
-    let mut choices = Choices::of(home, visit, &verbs, &panel);
+    let mut choices = Choices::of(home, access, &verbs, &panel);
     lines.extend((!lines.is_empty()).then(Text::default));
     let awaited = is_awaited(game, &game.actor(user.id));
     if let Some(holder) = game.people().acting_for.filter(|_| game.people().is_umpire(user.id)) {
@@ -79,7 +79,7 @@ pub fn private(home: &Home, visit: &Visit, notes: Vec<Text>, page: usize) -> Mes
     let named = |lines: Vec<Text>| lines.iter().map(|line| game.named(line)).collect::<Vec<_>>();
     let asked = pages(named(asked), PAGE / 3).swap_remove(0);
     let room = PAGE - markdown::length(&asked);
-    let (mut lines, turns) = leaf(named(lines), room, &home.panel_link(), page);
+    let (mut lines, turns) = page_of(named(lines), room, &home.panel_link(), page);
     lines.extend((!asked.is_empty()).then(Text::default).into_iter().chain(asked));
     choices.buttons.splice(0..0, turns);
 
@@ -101,10 +101,10 @@ fn repeats(panel: &Panel, note: &Text) -> bool {
 }
 
 /// His DM. While he is not awaited it shows only what is his, so that it seldom needs an edit.
-pub fn direct(home: &Home, visit: &Visit) -> Message {
-    let (game, actor) = (&visit.game, visit.game.own_seats(visit.user.id));
+pub fn direct(home: &GameLocation, access: &GameAccess) -> Message {
+    let (game, actor) = (&access.game, access.game.own_seats(access.user.id));
     let Some(battle) = game.battle().filter(|_| !is_awaited(game, &actor)) else {
-        return private(home, visit, Vec::new(), 0);
+        return private(home, access, Vec::new(), 0);
     };
     let (panel, public) = (battle.view(&actor).panel(), battle.view(&Actor::default()).panel());
     let mut own = panel.clone();
@@ -120,7 +120,7 @@ pub fn direct(home: &Home, visit: &Visit) -> Message {
 }
 
 /// Shown once: turning a page would be another look, and an unannounced one.
-pub fn peeked(home: &Home, game: &Game, holder: Holder) -> Message {
+pub fn peeked(home: &GameLocation, game: &Game, holder: SeatHolder) -> Message {
     let panel = game.battle().map(|battle| battle.view(&game.holder_actor(holder)).panel());
     let panel = panel.unwrap_or_default();
     let mut lines: Vec<Text> =
@@ -147,9 +147,9 @@ struct Choices {
 }
 
 impl Choices {
-    fn of(home: &Home, visit: &Visit, verbs: &Verbs, panel: &Panel) -> Self {
+    fn of(home: &GameLocation, access: &GameAccess, verbs: &Verbs, panel: &Panel) -> Self {
         let mut choices = Self::default();
-        let rules = visit.game.rules;
+        let rules = access.game.rules;
         let (id, mut specs) = (rules.about().id, rules.verbs());
         specs.sort_by_key(|spec| spec.weight);
         for shortcut in &panel.shortcuts {
@@ -167,17 +167,17 @@ impl Choices {
         let of_game =
             |name| verbs.opening(&home.link_to("game", verbs::GAME, name), Draft::default());
         let prominence = |bright| if bright { Weight::Main } else { Weight::Rare };
-        let unseated = !visit.game.people().plays(visit.user.id);
+        let unseated = !access.game.people().plays(access.user.id);
         choices.extend(of_game("undo"), Weight::Plain);
         choices.extend(of_game("join"), prominence(unseated));
         choices.more.push(item(&home.link("game", &LOG), LOG.label));
         choices.more.push(item(&help::link(id), "How to play"));
         let tools = Opening { link: home.link("umpire", &TOOLS), first: None };
         let weight = if unseated { Weight::Plain } else { Weight::Rare };
-        choices.extend(visit.umpires().is_ok().then_some(tools), weight);
+        choices.extend(access.umpires().is_ok().then_some(tools), weight);
         choices.extend(of_game("leave"), Weight::Rare);
         choices.extend(of_game("end"), prominence(panel.decided));
-        if visit.game.stage() == Stage::Ended {
+        if access.game.stage() == Stage::Ended {
             choices.buttons.extend(board::report_button(home));
         }
         choices.buttons.sort_by_key(|button| button.style != Style::Bright);
@@ -213,7 +213,7 @@ impl Choices {
         }
     }
 
-    fn rows(mut self, home: &Home) -> Vec<Row> {
+    fn rows(mut self, home: &GameLocation) -> Vec<Row> {
         let room = (limit::ROWS - 1 - self.inline.len()) * limit::BUTTONS_IN_A_ROW;
         let crowded_out = self.buttons.split_off(room.min(self.buttons.len()));
         self.more.splice(0..0, crowded_out.iter().map(|it| MenuItem::new(&it.id, &it.label, "")));
@@ -225,6 +225,6 @@ impl Choices {
     }
 }
 
-fn item(link: &Link, label: &str) -> MenuItem {
+fn item(link: &ButtonId, label: &str) -> MenuItem {
     MenuItem::new(link.id(), label, link.spec.help)
 }

@@ -1,11 +1,11 @@
 //! Looking things up: the board, the list of games, and a running game's armies and options.
 
-use super::{Home, board, find, games_of, load};
+use super::{GameLocation, board, find, games_of, load};
 use crate::engine::text::Span;
 use crate::engine::{Actor, Spec, Text, Values, strong, text};
-use crate::game::{Game, Holder, Stage, Visit, verbs};
+use crate::game::{Game, GameAccess, SeatHolder, Stage, verbs};
 use crate::render::{Button, Message};
-use crate::service::dialogue::{Call, Link, leaf, pager};
+use crate::service::dialogue::{ButtonId, Call, page_of, pager};
 use crate::service::{Reply, Result, Service};
 
 pub const BOARD: Spec =
@@ -19,11 +19,11 @@ impl Service {
     /// A tap leafs through a private copy; the command fetches the public one back.
     pub(in crate::service) async fn board(&self, call: &Call<'_>) -> Result<Reply> {
         if call.is_tap() || call.request.place.guild.is_none() {
-            let (home, visit) = find(&mut self.store.read().await?, call).await?;
-            return Ok(call.show(board::board(&home, &visit.game, call.link.page)));
+            let (home, access) = find(&mut self.store.read().await?, call).await?;
+            return Ok(call.show(board::board(&home, &access.game, call.link.page)));
         }
         let mut db = self.store.write().await?;
-        let (home, Visit { mut game, .. }) = find(&mut db, call).await?;
+        let (home, GameAccess { mut game, .. }) = find(&mut db, call).await?;
         game.recall_board();
         let refresh = home.save(&mut db, &game).await?;
         self.commit(db, vec![refresh]).await?;
@@ -47,7 +47,7 @@ impl Service {
 }
 
 /// Of a game that is not his it gives only the system and the channel, which may be a private one.
-pub fn list(title: &str, games: &[(Home, Game)], call: &Call, link: &Link) -> Message {
+pub fn list(title: &str, games: &[(GameLocation, Game)], call: &Call, link: &ButtonId) -> Message {
     let (user, place) = (call.request.user.id, &call.request.place);
     let pages = games.len().div_ceil(GAMES_A_PAGE);
     let page = link.page.min(pages.saturating_sub(1));
@@ -70,7 +70,7 @@ pub fn list(title: &str, games: &[(Home, Game)], call: &Call, link: &Link) -> Me
         let mut line = text![strong(name), " in ", channel, format!(" · {status}")];
         let mut button = Button::new(home.panel_link().id(), name);
         if let Some(player) = people.find(user).filter(|&player| pace.awaits(player)) {
-            let due = pace.deadline(Holder::Player(player));
+            let due = pace.deadline(SeatHolder::Player(player));
             let due = due.map(|due| text![" by ", Span::Time(due)]).unwrap_or_default();
             line.push(text![" · ", strong("you are awaited"), due]);
             button = button.bright();
@@ -79,19 +79,19 @@ pub fn list(title: &str, games: &[(Home, Game)], call: &Call, link: &Link) -> Me
         buttons.push(button);
     }
     lines.extend(games.is_empty().then(|| "None is open. /game new opens one.".into()));
-    let (remark, turns) = pager(&Link::new(link.command, link.spec, 0), page, pages);
+    let (remark, turns) = pager(&ButtonId::new(link.command, link.spec, 0), page, pages);
     lines.extend(remark);
     Message::card(title, lines).with_buttons(buttons).with_buttons(turns)
 }
 
 /// Whoever cannot change the armies or the options is shown them instead, if he asks for no change.
-pub fn only_reads_setup(call: &Call, visit: &Visit) -> bool {
+pub fn only_reads_setup(call: &Call, access: &GameAccess) -> bool {
     matches!(call.link.verb().as_str(), "game roster" | "game option")
         && call.link.draft.answers.is_empty()
-        && visit.prepares().is_err()
+        && access.prepares().is_err()
 }
 
-pub fn setup(home: &Home, game: &Game, link: &Link) -> Message {
+pub fn setup(home: &GameLocation, game: &Game, link: &ButtonId) -> Message {
     let (about, setup) = (game.rules.about(), &game.state().setup);
     let mut lines: Vec<Text> = Vec::new();
     if link.spec.name == "roster" {
@@ -105,6 +105,6 @@ pub fn setup(home: &Home, game: &Game, link: &Link) -> Message {
         lines.extend(lines.is_empty().then(|| "This system has no options.".into()));
     }
     let (lines, turns) =
-        leaf(lines, super::panel::PAGE, &home.link(link.command, link.spec), link.page);
+        page_of(lines, super::panel::PAGE, &home.link(link.command, link.spec), link.page);
     Message::card(link.spec.label, lines).with_buttons(turns)
 }

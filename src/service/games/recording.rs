@@ -1,22 +1,22 @@
 //! Storing what was done to a game, with the messages that tell of it.
 
-use super::Home;
+use super::GameLocation;
 use crate::engine::ask::Draft;
 use crate::engine::{Notice, UserId, ensure};
-use crate::game::{Done, Game, Stage};
+use crate::game::{AppliedChange, Game, Stage};
 use crate::render::{Button, Message, Row};
-use crate::service::dialogue::Link;
+use crate::service::dialogue::ButtonId;
 use crate::service::{Result, Service, campaigns};
-use crate::store::{Aftermath, Db, Destination, Parcel};
+use crate::store::{Db, Destination, EntryExtras, OutboxItem};
 
 impl Service {
     /// Writes a deed's log entry, the game and its messages. The caller commits.
     pub(in crate::service) async fn record(
         &self,
         db: &mut Db,
-        home: &Home,
+        home: &GameLocation,
         game: &Game,
-        done: &Done,
+        done: &AppliedChange,
     ) -> Result<()> {
         let mut parcels = Vec::new();
         if !done.is_aside {
@@ -25,8 +25,8 @@ impl Service {
         }
         parcels.push(home.refresh());
         let (due_at, now_ms) = (game.state().pace.next_event(), self.world.now_ms());
-        let aftermath = Aftermath { state: &game.save()?, due_at, parcels: &parcels, now_ms };
-        ensure!(db.add_entry(home.id, done, aftermath).await?, "That has been done already.");
+        let extras = EntryExtras { state: &game.save()?, due_at, parcels: &parcels, now_ms };
+        ensure!(db.add_entry(home.id, done, extras).await?, "That has been done already.");
 
         for (_, user) in game.people().users().filter(|(_, user)| !home.known.contains(&user.id)) {
             db.add_player(home.id, user.id).await?;
@@ -37,15 +37,15 @@ impl Service {
         if done.changes_stage
             && let Some(news) = campaigns::follow(db, home, game).await?
         {
-            db.queue(&[Parcel::send(Destination::Channel(home.channel), news)], now_ms).await?;
+            db.queue(&[OutboxItem::send(Destination::Channel(home.channel), news)], now_ms).await?;
         }
         Ok(())
     }
 }
 
-impl Home {
+impl GameLocation {
     /// One message for the whole action, unless it is too long or has several pictures.
-    fn results(&self, game: &Game, done: &Done) -> Vec<Parcel> {
+    fn results(&self, game: &Game, done: &AppliedChange) -> Vec<OutboxItem> {
         let public: Vec<&Notice> = done.entry.notices.iter().filter(|n| n.is_public()).collect();
         let mut messages = Vec::new();
         for notices in public.split_inclusive(|notice| notice.picture.is_some()) {
@@ -58,10 +58,10 @@ impl Home {
             last.rows.push(Row::Buttons(vec![self.my_turn()]));
         }
         let to = Destination::Channel(self.channel);
-        messages.into_iter().map(|message| Parcel::send(to, message)).collect()
+        messages.into_iter().map(|message| OutboxItem::send(to, message)).collect()
     }
 
-    fn rings(&self, game: &Game, notice: &Notice) -> Vec<Parcel> {
+    fn rings(&self, game: &Game, notice: &Notice) -> Vec<OutboxItem> {
         let people = game.people().users().map(|(_, user)| user.id);
         let hears = |user: &UserId| notice.audience.includes(&game.own_seats(*user));
         let rung: Vec<UserId> = people.filter(|user| notice.rings && hears(user)).collect();
@@ -71,7 +71,7 @@ impl Home {
         let shortcuts = notice.buttons.iter().filter_map(|shortcut| {
             let spec = game.rules.verbs().into_iter().find(|spec| spec.name == shortcut.verb)?;
             let draft = Draft::of_shortcut(spec, shortcut).ok()?;
-            let link = Link { draft, ..self.link(game.rules.about().id, spec) };
+            let link = ButtonId { draft, ..self.link(game.rules.about().id, spec) };
             Some(Button::new(link.id(), &shortcut.label))
         });
         let buttons = shortcuts.chain([self.my_turn()]);
@@ -80,8 +80,9 @@ impl Home {
             let picture = notice.picture.clone();
             messages.push(Message { picture, ..last }.with_buttons(buttons).distinct());
         }
-        let each =
-            |user| messages.iter().map(move |m| Parcel::send(Destination::User(user), m.clone()));
+        let each = |user| {
+            messages.iter().map(move |m| OutboxItem::send(Destination::User(user), m.clone()))
+        };
         rung.into_iter().flat_map(each).collect()
     }
 }

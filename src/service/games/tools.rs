@@ -14,11 +14,11 @@ pub const TOOLS: Spec =
 
 impl Service {
     pub(in crate::service) async fn tools(&self, call: &Call<'_>) -> Result<Reply> {
-        let (home, visit) = find(&mut self.store.read().await?, call).await?;
-        visit.umpires()?;
-        let offered = Verbs::new(&home, &visit);
+        let (home, access) = find(&mut self.store.read().await?, call).await?;
+        access.umpires()?;
+        let offered = Verbs::new(&home, &access);
         // Without sight of a player's secrets, acting for him is only skipping him.
-        let useful = |spec: &&Spec| spec.name != "act" || visit.game.people().neutral;
+        let useful = |spec: &&Spec| spec.name != "act" || access.game.people().neutral;
         let items = verbs::UMPIRE.iter().map(|verb| &verb.spec).filter(useful).filter_map(|spec| {
             let opening = offered.opening(&home.link("umpire", spec), Draft::default())?;
             Some(MenuItem::new(opening.link.id(), spec.label, spec.help))

@@ -16,7 +16,7 @@ use crate::engine::ask::Answer;
 use crate::engine::words::single_spaced;
 use crate::engine::{Refusal, Spec, UserId, ensure};
 use crate::render::Button;
-use crate::service::dialogue::{Call, Link};
+use crate::service::dialogue::{ButtonId, Call};
 use crate::service::{Result, Service};
 use crate::store;
 
@@ -67,8 +67,8 @@ impl Remembered {
 }
 
 impl Asked {
-    pub fn link(&self, spec: &'static Spec) -> Link {
-        let mut link = Link::new(spec.name, spec, self.key);
+    pub fn link(&self, spec: &'static Spec) -> ButtonId {
+        let mut link = ButtonId::new(spec.name, spec, self.key);
         for (arg, text) in [("dice", &self.dice), ("label", &self.label)] {
             if self.key == 0 && !text.is_empty() {
                 link = link.with(arg, Answer::Typed(text.clone()));
@@ -92,7 +92,7 @@ impl Asked {
 
 impl Service {
     pub(super) async fn asked(&self, call: &Call<'_>) -> Result<Asked> {
-        let Link { object: key, draft, .. } = &call.link;
+        let ButtonId { object: key, draft, .. } = &call.link;
         if *key != 0 {
             let (dice, label) = self.long_roll(*key).await?;
             return Ok(Asked { notation: dice.parse()?, dice, label, key: *key });

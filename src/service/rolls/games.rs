@@ -3,10 +3,10 @@
 use super::{Asked, PATIENCE, fits, led};
 use crate::dice::Record;
 use crate::engine::{Context, Player, Refusal, Text, UserId, text};
-use crate::game::{Game, Occasion, Stage};
+use crate::game::{CommandEnv, Game, Stage};
 use crate::render::message::limit;
 use crate::service::dialogue::Call;
-use crate::service::games::{Home, load};
+use crate::service::games::{GameLocation, load};
 use crate::service::{Result, Service};
 use crate::store::Db;
 
@@ -55,7 +55,7 @@ impl Service {
         &self,
         db: &mut Db,
         call: &Call<'_>,
-        game: (&Home, &mut Game),
+        game: (&GameLocation, &mut Game),
         asked: &Asked,
         tell: impl FnOnce(&mut Context, Player, &Record),
     ) -> Result<std::result::Result<Record, Refusal>> {
@@ -76,13 +76,13 @@ impl Service {
         &self,
         db: &mut Db,
         call: &Call<'_>,
-        (home, game): (&Home, &mut Game),
+        (home, game): (&GameLocation, &mut Game),
         happen: impl FnOnce(&mut Context, Player) -> T,
     ) -> Result<T> {
         let (verb, interaction, now) = (call.link.verb(), call.request.id, self.world.now());
-        let (result, done) = self.world.rigged(|rig| {
-            let occasion = Occasion::new(verb, interaction, now, rig);
-            game.aside(&call.request.user, occasion, |cx, by| Ok(happen(cx, by)))
+        let (result, done) = self.world.rigged(|fixed_rolls| {
+            let env = CommandEnv::new(verb, interaction, now, fixed_rolls);
+            game.aside(&call.request.user, env, |cx, by| Ok(happen(cx, by)))
         })?;
         self.record(db, home, game, &done).await?;
         Ok(result)

@@ -7,10 +7,10 @@ use crate::engine::text::Span;
 use crate::engine::{Context, Refusal, Spec, UserId, ensure, refuse, text};
 use crate::game::{Game, Stage};
 use crate::render::{Button, Message};
-use crate::service::dialogue::{Call, Link};
+use crate::service::dialogue::{ButtonId, Call};
 use crate::service::games::load;
 use crate::service::{Place, Reply, Result, Service};
-use crate::store::{Db, Destination, HiddenRoll, Parcel, Secret, Show};
+use crate::store::{Db, Destination, HiddenRoll, OutboxItem, Secret, Show};
 
 pub const LOOK: Spec = Spec::new("look", "Look", "See your last hidden roll here again");
 pub const REVEAL: Spec =
@@ -73,7 +73,7 @@ impl Service {
                 let mut message = seen(&roll);
                 let place = text!["Hidden, in ", Span::Channel(place.channel.0), ":"];
                 message.lines.insert(0, place);
-                parcels.push(Parcel::send(Destination::User(umpire.id), message));
+                parcels.push(OutboxItem::send(Destination::User(umpire.id), message));
                 match show {
                     Show::Blind => Message::saying(format!("Only {} sees it.", umpire.name)),
                     _ => seen(&roll),
@@ -87,7 +87,7 @@ impl Service {
             self.commit(db, parcels).await?;
             return Ok(Reply::Both { private, public: Box::new(public) });
         }
-        parcels.insert(0, Parcel::send(Destination::Channel(place.channel), public));
+        parcels.insert(0, OutboxItem::send(Destination::Channel(place.channel), public));
         self.commit(db, parcels).await?;
         Ok(Reply::Private(private))
     }
@@ -136,7 +136,7 @@ impl Service {
             self.commit(db, Vec::new()).await?;
             return Ok(Reply::Public(public));
         }
-        self.commit(db, vec![Parcel::send(Destination::Channel(roll.channel), public)]).await?;
+        self.commit(db, vec![OutboxItem::send(Destination::Channel(roll.channel), public)]).await?;
         Ok(Reply::private(text!["Revealed in ", Span::Channel(roll.channel.0), "."]))
     }
 }
@@ -147,7 +147,7 @@ fn can_post(place: &Place) -> bool {
 }
 
 fn to(spec: &'static Spec, roll: u64) -> Button {
-    button(&Link::new("dice", spec, roll))
+    button(&ButtonId::new("dice", spec, roll))
 }
 
 async fn find(db: &mut Db, call: &Call<'_>) -> Result<HiddenRoll> {

@@ -18,7 +18,7 @@ pub use self::odds::ODDS;
 use self::odds::Workers;
 pub use self::saved::{FORGET, LIST, SAVE};
 use self::survey::OpenGames;
-use super::dialogue::{Call, Link};
+use super::dialogue::{ButtonId, Call};
 use super::{Error, Reply, Result, Service};
 use crate::dice::Record;
 use crate::engine::random::Stream;
@@ -99,9 +99,9 @@ impl Service {
     /// With dice that belong to no game.
     fn throw(&self, asked: &Asked) -> Result<Record> {
         let mut die = Stream::loose(&self.world.seed()?);
-        let mut rig = self.world.is_scripted().then(|| self.world.rig());
+        let mut fixed_rolls = self.world.is_scripted().then(|| self.world.fixed_rolls());
         let rolled = asked.notation.roll(&mut |sides| {
-            let fixed = rig.as_mut().and_then(|rig| rig.dice.pop_front());
+            let fixed = fixed_rolls.as_mut().and_then(|fixed_rolls| fixed_rolls.dice.pop_front());
             fixed.map_or_else(|| die(sides), |face| face.clamp(1, sides.max(1)))
         })?;
         Ok(rolled.record(&asked.label))
@@ -148,6 +148,6 @@ fn shown(lead: &str, record: &Record, note: Option<&str>) -> Message {
     Message { files, ..Message::card("A large roll", lines) }
 }
 
-fn button(link: &Link) -> Button {
+fn button(link: &ButtonId) -> Button {
     Button::new(link.id(), link.spec.label)
 }

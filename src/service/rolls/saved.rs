@@ -8,7 +8,7 @@ use crate::engine::words::{clip, fold, nearest, single_spaced};
 use crate::engine::{Arg, ArgKind, Refusal, Spec, Text, ensure, refuse, strong, text};
 use crate::render::message::limit;
 use crate::render::{Button, Message};
-use crate::service::dialogue::{Call, Link, leaf};
+use crate::service::dialogue::{ButtonId, Call, page_of};
 use crate::service::{Reply, Result, Service};
 use crate::store::{Owner, SavedRoll};
 
@@ -95,7 +95,7 @@ impl Service {
         let whom = if matches!(owner, Owner::User(_)) { "you" } else { "this server" };
         let mut lines = vec![text![format!("Saved for {whom}: "), entry(&roll)]];
         lines.extend(before.map(|before| text!["It was ", code(clip(&before.dice, 400)), "."]));
-        let link = Link::new("roll", &ROLL, 0).with("dice", Answer::Typed(roll.name));
+        let link = ButtonId::new("roll", &ROLL, 0).with("dice", Answer::Typed(roll.name));
         let message = Message::card("Saved rolls", lines);
         Ok(call.show(message.with_buttons(link.exact_id().map(|id| Button::new(id, "Roll it")))))
     }
@@ -136,7 +136,7 @@ impl Service {
             lines.push(text!["None yet. Try ", example, ", then ", code("/roll musketry"), "."]);
         }
         let (lines, buttons) =
-            leaf(lines, limit::CARD - 100, &Link::new("dice", &LIST, 0), call.link.page);
+            page_of(lines, limit::CARD - 100, &ButtonId::new("dice", &LIST, 0), call.link.page);
         Ok(call.show(Message::card("Saved rolls", lines).with_buttons(buttons)))
     }
 }

@@ -57,10 +57,10 @@ pub async fn log_length(club: &Club, id: i64) -> usize {
 
 /// All that the umpire could correct, and who is awaited.
 pub fn facts(game: &Game) -> Vec<String> {
-    let figures = game.battle().unwrap().figures().into_iter();
-    let figures = figures.map(|it| format!("{}: {} = {}", it.who, it.name, it.value));
+    let correctables = game.battle().unwrap().correctables().into_iter();
+    let correctables = correctables.map(|it| format!("{}: {} = {}", it.who, it.name, it.value));
     let awaited = game.awaited().into_iter();
-    figures.chain(awaited.map(|it| format!("{}: awaited", game.seat_name(it.seat)))).collect()
+    correctables.chain(awaited.map(|it| format!("{}: awaited", game.seat_name(it.seat)))).collect()
 }
 
 pub fn awaited_player(game: &Game) -> &'static str {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::freezing::{FrozenTap, Release, awaited_player, facts, game, log_length};
 use super::tapper::Tapper;
 use crate::game::Game;
-use crate::service::dialogue::Link;
+use crate::service::dialogue::ButtonId;
 use crate::store::GameId;
 use crate::terminal::testing::{Club, Seen};
 
@@ -113,7 +113,7 @@ async fn what_waited_arrives_and_the_rest_is_as_it_was() {
         for words in release.undelivered {
             assert_eq!(seen.matches(&words).count(), 1, "{words} in {seen}");
         }
-        assert_eq!(release.controls.iter().find(|id| Link::read(id).is_none()), None);
+        assert_eq!(release.controls.iter().find(|id| ButtonId::read(id).is_none()), None);
         for (button, words) in release.buttons {
             let who = club.person(&button.who);
             let seen = tap(&mut club, button).await.by(&who);

@@ -16,7 +16,8 @@ async fn others_see(club: &mut Club) -> Vec<Message> {
         asked.map(|command| format!("ann> {command}")).iter().chain([&"cat> /game export".into()])
     {
         // An undo that went through would change the game.
-        if line.ends_with("undo") && game(club).await.needs(&crate::game::Deed::Undo).save.is_some()
+        if line.ends_with("undo")
+            && game(club).await.needs(&crate::game::GameCommand::Undo).save.is_some()
         {
             continue;
         }

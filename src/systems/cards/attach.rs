@@ -3,7 +3,7 @@
 use super::field::{Condition, Field, LeaderId, Role, UnitId};
 use super::{Action, Cards, View};
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, Pause, Refusal, Spec, Verb, ensure, strong, text,
+    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Spec, Verb, ensure, strong, text,
 };
 
 pub const VERB: Verb<View, Action> =
@@ -11,7 +11,7 @@ pub const VERB: Verb<View, Action> =
         .args(&[Arg::choice("unit", "The unit that its leader joins, or “Detach” and his name")])
         .asks(dialogue);
 
-fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     view.seated()?;
     field.with_units()?;

@@ -7,7 +7,7 @@ use super::{Action, Cards, View};
 use crate::deck::{Card, spell};
 use crate::engine::words::{all_of, count};
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, Pause, Refusal, Set, Side, Spec, Verb, Weight, ensure,
+    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Set, Side, Spec, Verb, Weight, ensure,
     strong, text,
 };
 
@@ -20,7 +20,7 @@ pub const VERB: Verb<View, Action> =
         .weight(Weight::Main)
         .asks(dialogue);
 
-fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     let leaders = view.all_leaders(ask, |id| field.ready(&view.viewer, id))?;
     let losses = leaders
@@ -45,7 +45,7 @@ fn ask_discards(
     view: &View,
     ask: &mut Ask,
     leaders: &[LeaderId],
-) -> Result<Vec<(LeaderId, Card)>, Pause> {
+) -> Result<Vec<(LeaderId, Card)>, DialogueStop> {
     let field = &view.field;
     let (mut held, mut forced) = (Vec::new(), Vec::new());
     for &id in leaders {

@@ -10,7 +10,8 @@ use crate::deck::Card;
 use crate::engine::ask::Answer;
 use crate::engine::words::all_of;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, Pause, Refusal, Set, Spec, Verb, ensure, refuse, strong, text,
+    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Set, Spec, Verb, ensure, refuse,
+    strong, text,
 };
 
 pub const VERB: Verb<View, Action> =
@@ -51,7 +52,7 @@ pub struct Order {
     cards: Vec<Card>,
 }
 
-fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     field.with_units()?;
     let leader = view.which_leader(ask, "Whose group?", |id| field.anchor(&view.viewer, id))?;
@@ -95,7 +96,7 @@ fn ask_near(
     ask: &mut Ask,
     compliers: &[UnitId],
     command: Command,
-) -> Result<Vec<UnitId>, Pause> {
+) -> Result<Vec<UnitId>, DialogueStop> {
     let matters = |&unit: &UnitId| field.position(unit, command, false, false).near.is_some();
     let last: Vec<UnitId> = compliers.iter().copied().filter(|&unit| field[unit].near).collect();
     let as_before = set("As last time", compliers, &last);

@@ -8,7 +8,7 @@ use super::field::{Condition, Field, Leader, LeaderId, Stage};
 use super::{Action, Cards, View};
 use crate::deck::{Card, spell};
 use crate::engine::{
-    Actor, Arg, Ask, Context, Pause, Refusal, Spec, Verb, Weight, ensure, strong, text,
+    Actor, Arg, Ask, Context, DialogueStop, Refusal, Spec, Verb, Weight, ensure, strong, text,
 };
 
 pub const VERB: Verb<View, Action> =
@@ -24,7 +24,7 @@ pub enum Die {
     Card,
 }
 
-fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let leaders = view.all_leaders(ask, |id| view.field.may_check(&view.viewer, id))?;
     Ok(Action::Check { leaders })
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::field::{LeaderId, Role};
 use super::{Action, Cards, View};
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, Pause, Refusal, Set, Spec, Verb, Weight, ensure,
+    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Set, Spec, Verb, Weight, ensure,
 };
 
 pub const VERB: Verb<View, Action> =
@@ -57,7 +57,7 @@ const PASSINGS: [(Passing, &str); 3] = [
     (Passing::Highest, "Highest card"),
 ];
 
-fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     view.seated()?;
     let mut chosen: Vec<LeaderId> = field.leader_ids().filter(|&id| view.runs(id)).collect();

@@ -29,7 +29,7 @@ use self::instruct::Instructions;
 use self::view::View;
 use crate::deck::{Card, Deck};
 use crate::engine::{
-    About, Actor, Context, Figure, Panel, Refusal, Roster, Seat, Setup, System, Verb, Wait,
+    About, Actor, Context, Correctable, Panel, Refusal, Roster, Seat, Setup, System, Verb, Wait,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -145,12 +145,17 @@ impl System for Cards {
         self.field.active.0.to_string()
     }
 
-    fn figures(&self) -> Vec<Figure> {
+    fn correctables(&self) -> Vec<Correctable> {
         self.list_figures()
     }
 
-    fn correct(&mut self, figure: &Figure, value: i32, cx: &mut Context) -> Result<(), Refusal> {
-        self.set_figure(figure, value, cx)
+    fn correct(
+        &mut self,
+        correctable: &Correctable,
+        value: i32,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.set_figure(correctable, value, cx)
     }
 
     fn reshuffle_unseen(&mut self, cx: &mut Context) {

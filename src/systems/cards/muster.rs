@@ -87,7 +87,7 @@ pub fn field(setup: &Setup) -> Result<Field, Refusal> {
 }
 
 fn has_leader_traits(entry: &Entry) -> bool {
-    [INITIATIVE, RATING].iter().any(|figure| entry.number(figure.name).is_some())
+    [INITIATIVE, RATING].iter().any(|correctable| entry.number(correctable.name).is_some())
         || SKILL.of(entry) > 0
         || entry.flag(CHIEF)
         || entry.flag(NON_COM)
@@ -195,9 +195,11 @@ pub fn promote(field: &Field, roster: &mut Roster) {
             continue;
         };
         let now = [(INITIATIVE, leader.initiative), (RATING, leader.rating), (SKILL, leader.skill)];
-        for (figure, value) in now {
-            if figure.of(entry) != value {
-                entry.traits.insert(figure.name.to_owned(), Value::Number(value.cast_signed()));
+        for (correctable, value) in now {
+            if correctable.of(entry) != value {
+                entry
+                    .traits
+                    .insert(correctable.name.to_owned(), Value::Number(value.cast_signed()));
             }
         }
     }

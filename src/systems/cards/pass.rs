@@ -6,7 +6,8 @@ use super::{Action, Cards, View, hands};
 use crate::deck::Card;
 use crate::engine::words::{count, some_of};
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, Pause, Refusal, Spec, Verb, ensure, refuse, strong, text,
+    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Spec, Verb, ensure, refuse, strong,
+    text,
 };
 
 pub const VERB: Verb<View, Action> =
@@ -14,7 +15,7 @@ pub const VERB: Verb<View, Action> =
         .args(&[Arg::choice("to", "The leader who gets it"), Arg::choice("card", "The card")])
         .asks(dialogue);
 
-fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     view.seated()?;
     let chief = field.chief_run_by(&view.viewer)?;

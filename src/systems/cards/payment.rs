@@ -6,7 +6,7 @@ use super::field::{Field, Leader, LeaderId, UnitId};
 use super::hands::{self, points, worth};
 use super::{Cards, View};
 use crate::deck::{Card, spell};
-use crate::engine::{Arg, Ask, Context, Pause, Refusal, Set, ensure};
+use crate::engine::{Arg, Ask, Context, DialogueStop, Refusal, Set, ensure};
 
 pub const CARDS: Arg = Arg::choice("cards", "The cards that pay, such as 10S QH");
 /// One row of buttons.
@@ -52,7 +52,12 @@ impl Field {
     }
 
     /// Warns him if turning to these units loses points.
-    pub fn warn_of_loss(&self, ask: &mut Ask, id: LeaderId, units: &[UnitId]) -> Result<(), Pause> {
+    pub fn warn_of_loss(
+        &self,
+        ask: &mut Ask,
+        id: LeaderId,
+        units: &[UnitId],
+    ) -> Result<(), DialogueStop> {
         let spare = &self[id].phase.spare;
         match self.spare_of(id).filter(|_| spare.units != units) {
             Some(left) => ask.warn(
@@ -117,7 +122,7 @@ impl View {
         id: LeaderId,
         spare: u32,
         cost: u32,
-    ) -> Result<Vec<Card>, Pause> {
+    ) -> Result<Vec<Card>, DialogueStop> {
         let (name, hand, due) = (&self.field[id].name, self.hand(id), cost.saturating_sub(spare));
         if let Err(too_dear) = self.affords(id, spare, cost) {
             return Err(ask.stall(CARDS.name, too_dear));

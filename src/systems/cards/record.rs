@@ -6,7 +6,7 @@ use super::field::{Condition, Field, LeaderId, State, UnitId};
 use super::{Action, View};
 use crate::engine::words::all_of;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, Pause, Refusal, Set, Spec, Verb, ensure, strong, text,
+    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Set, Spec, Verb, ensure, strong, text,
 };
 
 pub const VERB: Verb<View, Action> = Spec::new(
@@ -94,7 +94,7 @@ impl Event {
     }
 }
 
-fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     if !view.viewer.umpire {
         view.seated()?;

@@ -7,7 +7,8 @@ use super::payment::CARDS;
 use super::{Action, Cards, View};
 use crate::deck::Card;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, Pause, Refusal, Spec, Verb, Weight, ensure, strong, text,
+    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Spec, Verb, Weight, ensure, strong,
+    text,
 };
 
 pub const VERB: Verb<View, Action> =
@@ -32,7 +33,7 @@ pub struct Order {
     cards: Vec<Card>,
 }
 
-fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     field.without_units()?;
     let leader =

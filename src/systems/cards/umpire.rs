@@ -6,7 +6,7 @@ use super::field::{Condition, LeaderId, Role, State, UnitId};
 use super::muster::{INITIATIVE, RATING, Rated, SKILL};
 use super::record::MOST_UNCONTROLLED;
 use crate::deck::{Card, spell};
-use crate::engine::{Context, Figure, Refusal, Scale, ensure, refuse};
+use crate::engine::{Context, Correctable, Refusal, Scale, ensure, refuse};
 
 const CONDITION: &str = "condition";
 const UNCONTROLLED: &str = "uncontrolled actions";
@@ -38,60 +38,65 @@ fn has_had(kind: Kind) -> String {
 }
 
 impl Cards {
-    pub(super) fn list_figures(&self) -> Vec<Figure> {
+    pub(super) fn list_figures(&self) -> Vec<Correctable> {
         let leaders = self.field.leader_ids().flat_map(|id| self.leader_figures(id));
         leaders.chain(self.field.unit_ids().flat_map(|id| self.unit_figures(id))).collect()
     }
 
-    fn leader_figures(&self, id: LeaderId) -> Vec<Figure> {
+    fn leader_figures(&self, id: LeaderId) -> Vec<Correctable> {
         let leader = &self.field[id];
-        let figure = |name, value: u32, scale| {
-            Figure::new(&leader.name, id.0, name, value.cast_signed(), scale)
+        let correctable = |name, value: u32, scale| {
+            Correctable::new(&leader.name, id.0, name, value.cast_signed(), scale)
         };
-        let rated =
-            |Rated { name, min, max, .. }, value| figure(name, value, Scale::Number { min, max });
+        let rated = |Rated { name, min, max, .. }, value| {
+            correctable(name, value, Scale::Number { min, max })
+        };
         let up_to = |max| Scale::Number { min: 0, max };
-        let mut figures = vec![rated(INITIATIVE, leader.initiative)];
-        figures.extend((leader.role != Role::NonCom).then(|| rated(RATING, leader.rating)));
-        figures.extend([
+        let mut correctables = vec![rated(INITIATIVE, leader.initiative)];
+        correctables.extend((leader.role != Role::NonCom).then(|| rated(RATING, leader.rating)));
+        correctables.extend([
             rated(SKILL, leader.skill),
-            figure(CONDITION, leader.condition as u32, Scale::Words(CONDITION_WORDS)),
-            figure(UNCONTROLLED, leader.uncontrolled, up_to(MOST_UNCONTROLLED.cast_signed())),
-            figure(HELD, leader.held, up_to(RATING.max + 1)),
+            correctable(CONDITION, leader.condition as u32, Scale::Words(CONDITION_WORDS)),
+            correctable(UNCONTROLLED, leader.uncontrolled, up_to(MOST_UNCONTROLLED.cast_signed())),
+            correctable(HELD, leader.held, up_to(RATING.max + 1)),
         ]);
         if leader.phase.commanded {
-            figures.push(figure(SPARE, leader.phase.spare.points, up_to(30)));
+            correctables.push(correctable(SPARE, leader.phase.spare.points, up_to(30)));
         }
         if self.field.tracks_units() {
-            figures.push(figure(DISCOUNTED, leader.phase.discounted.into(), Scale::YES_NO));
-            figures.push(figure(MOVED, leader.phase.moved.into(), Scale::YES_NO));
+            correctables.push(correctable(
+                DISCOUNTED,
+                leader.phase.discounted.into(),
+                Scale::YES_NO,
+            ));
+            correctables.push(correctable(MOVED, leader.phase.moved.into(), Scale::YES_NO));
         }
-        figures
+        correctables
     }
 
-    fn unit_figures(&self, id: UnitId) -> Vec<Figure> {
+    fn unit_figures(&self, id: UnitId) -> Vec<Correctable> {
         let unit = &self.field[id];
         let state =
-            Figure::new(&unit.name, id.0, STATE, unit.state as i32, Scale::Words(STATE_WORDS));
+            Correctable::new(&unit.name, id.0, STATE, unit.state as i32, Scale::Words(STATE_WORDS));
         let commands = Kind::ALL.map(|kind| {
             let had = unit.phase.commands.contains(&kind);
-            Figure::new(&unit.name, id.0, has_had(kind), had.into(), Scale::YES_NO)
+            Correctable::new(&unit.name, id.0, has_had(kind), had.into(), Scale::YES_NO)
         });
         [state].into_iter().chain(commands).collect()
     }
 
     pub(super) fn set_figure(
         &mut self,
-        figure: &Figure,
+        correctable: &Correctable,
         value: i32,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
         let value = value.unsigned_abs();
-        let kind = Kind::ALL.into_iter().find(|&kind| has_had(kind) == figure.name);
-        if kind.is_some() || figure.name == STATE {
-            self.set_for_unit(UnitId(figure.index), kind, value)?;
+        let kind = Kind::ALL.into_iter().find(|&kind| has_had(kind) == correctable.name);
+        if kind.is_some() || correctable.name == STATE {
+            self.set_for_unit(UnitId(correctable.index), kind, value)?;
         } else {
-            self.set_for_leader(LeaderId(figure.index), &figure.name, value, cx)?;
+            self.set_for_leader(LeaderId(correctable.index), &correctable.name, value, cx)?;
         }
         self.field.settle_attachments();
         Ok(())

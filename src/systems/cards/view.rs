@@ -8,7 +8,7 @@ use super::field::{Field, LeaderId, Stage};
 use super::instruct::Instructions;
 use super::{Cards, Secrets};
 use crate::deck::Card;
-use crate::engine::{Actor, Ask, Choice, Pause, Refusal, ensure};
+use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure};
 
 #[derive(Serialize)]
 pub struct View {
@@ -81,7 +81,7 @@ impl View {
         ask: &mut Ask,
         prompt: &str,
         rule: impl Fn(LeaderId) -> Result<T, Refusal>,
-    ) -> Result<LeaderId, Pause> {
+    ) -> Result<LeaderId, DialogueStop> {
         ask.one("leader", prompt, self.leader_choices(&rule)?)
     }
 
@@ -90,7 +90,7 @@ impl View {
         &self,
         ask: &mut Ask,
         rule: impl Fn(LeaderId) -> Result<T, Refusal>,
-    ) -> Result<Vec<LeaderId>, Pause> {
+    ) -> Result<Vec<LeaderId>, DialogueStop> {
         let choices = self.leader_choices(&rule)?;
         let open = choices.iter().filter(|choice| choice.offer.is_open());
         let open: Vec<LeaderId> = open.map(|choice| choice.value).collect();

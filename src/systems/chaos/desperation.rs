@@ -9,7 +9,9 @@ use super::suits::{Deed, as_far_as};
 use super::view::{Hands, View};
 use super::{Action, Chaos};
 use crate::deck::{Card, Suit};
-use crate::engine::{Actor, Ask, Choice, Context, Pause, Refusal, ensure, refuse, strong, text};
+use crate::engine::{
+    Actor, Ask, Choice, Context, DialogueStop, Refusal, ensure, refuse, strong, text,
+};
 
 /// A turned card that leaves him a choice of orders.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -62,7 +64,7 @@ impl Field {
     }
 }
 
-pub fn desperation(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn desperation(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     let moving = field.on_the_move(&view.viewer)?;
     let able = |id| view.commander(id).unless(field.may_despair(id, &moving, view));
@@ -78,7 +80,7 @@ pub fn desperation(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Desperation { commander, unit })
 }
 
-pub fn choose(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn choose(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let turned = view.field.desperation_of(&view.viewer)?;
     let deeds = view.field.desperate_deeds(turned);
     let aims = deeds.iter().any(|deed| deed.is_advance()) && offer_objective(ask);

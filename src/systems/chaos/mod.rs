@@ -30,7 +30,7 @@ use self::hands::Hand;
 use self::view::View;
 use crate::deck::{Card, Deck, spell};
 use crate::engine::{
-    About, Actor, Context, Figure, Panel, Refusal, Seat, Setup, System, Verb, Wait, strong,
+    About, Actor, Context, Correctable, Panel, Refusal, Seat, Setup, System, Verb, Wait, strong,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -151,12 +151,17 @@ impl System for Chaos {
         format!("{state} {awaited} after {}", field.interruptions)
     }
 
-    fn figures(&self) -> Vec<Figure> {
-        self.field.figures()
+    fn correctables(&self) -> Vec<Correctable> {
+        self.field.correctables()
     }
 
-    fn correct(&mut self, figure: &Figure, value: i32, cx: &mut Context) -> Result<(), Refusal> {
-        self.set_figure(figure, value, cx)?;
+    fn correct(
+        &mut self,
+        correctable: &Correctable,
+        value: i32,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.set_figure(correctable, value, cx)?;
         self.play_on(cx)
     }
 

@@ -12,7 +12,7 @@ use super::{Action, Chaos};
 use crate::deck::{Card, Suit, spell};
 use crate::engine::words::count;
 use crate::engine::{
-    Actor, Ask, Choice, Context, Pause, Refusal, Set, ensure, refuse, strong, text,
+    Actor, Ask, Choice, Context, DialogueStop, Refusal, Set, ensure, refuse, strong, text,
 };
 
 impl fmt::Display for Pending {
@@ -76,7 +76,7 @@ impl Field {
     }
 }
 
-pub fn exchange(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn exchange(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     let mut mine = view.mine()?;
     // If none can, the refusal should be about one who has an order.

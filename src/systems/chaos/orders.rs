@@ -12,7 +12,7 @@ use super::{Action, Chaos};
 use crate::deck::{Card, Suit};
 use crate::engine::words::{all_of, single_spaced};
 use crate::engine::{
-    self, Actor, Ask, Choice, Context, Pause, Refusal, Text, ensure, refuse, strong, text,
+    self, Actor, Ask, Choice, Context, DialogueStop, Refusal, Text, ensure, refuse, strong, text,
 };
 
 /// In characters.
@@ -89,7 +89,7 @@ impl Field {
     }
 }
 
-pub fn order(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn order(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     let to = ask_receiver(view, ask)?;
     let by = field.above(to)?;
@@ -106,7 +106,7 @@ pub fn order(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Order(Lay { to, card, deed: order.deed, objective, plan }))
 }
 
-fn ask_receiver(view: &View, ask: &mut Ask) -> Result<Receiver, Pause> {
+fn ask_receiver(view: &View, ask: &mut Ask) -> Result<Receiver, DialogueStop> {
     let field = &view.field;
     let moving = field.on_the_move(&view.viewer)?;
     let mut choices = Vec::new();
@@ -131,7 +131,11 @@ fn ask_receiver(view: &View, ask: &mut Ask) -> Result<Receiver, Pause> {
 }
 
 /// Also gives the two switches beside the question: an objective, and a trump from above.
-fn ask_card(view: &View, ask: &mut Ask, to: Receiver) -> Result<(Card, Suit, bool, bool), Pause> {
+fn ask_card(
+    view: &View,
+    ask: &mut Ask,
+    to: Receiver,
+) -> Result<(Card, Suit, bool, bool), DialogueStop> {
     let field = &view.field;
     let by = field.above(to)?;
     let (bound, chief) = (field.bound_to(by, view), field.army_commander(by));
@@ -174,7 +178,7 @@ pub fn note_who_finishes(field: &Field, ask: &mut Ask, by: CommanderId) {
     }
 }
 
-pub fn ask_deed(ask: &mut Ask, unit: &Unit, deeds: Vec<Deed>) -> Result<Deed, Pause> {
+pub fn ask_deed(ask: &mut Ask, unit: &Unit, deeds: Vec<Deed>) -> Result<Deed, DialogueStop> {
     let deeds = deeds.into_iter().map(|deed| Choice::new(deed, deed.label()));
     ask.one("action", format!("What is the order for {}?", unit.name), deeds)
 }
@@ -183,7 +187,11 @@ pub fn offer_objective(ask: &mut Ask) -> bool {
     ask.switch("name-objective", "Name an objective", false)
 }
 
-pub fn ask_objective(ask: &mut Ask, advance: bool, wanted: bool) -> Result<Option<String>, Pause> {
+pub fn ask_objective(
+    ask: &mut Ask,
+    advance: bool,
+    wanted: bool,
+) -> Result<Option<String>, DialogueStop> {
     let named = ask.has("objective") || (advance && wanted);
     if !named {
         return Ok(None);

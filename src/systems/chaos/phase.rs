@@ -8,7 +8,7 @@ use super::field::{Field, Interruption};
 use super::view::{Hands, View};
 use super::{Action, Chaos};
 use crate::engine::words::some_of;
-use crate::engine::{Actor, Ask, Context, Pause, Refusal, Seat, Side, ensure, strong};
+use crate::engine::{Actor, Ask, Context, DialogueStop, Refusal, Seat, Side, ensure, strong};
 
 impl Field {
     /// The commanders for whom this actor has the move. It refuses if there is none.
@@ -63,7 +63,7 @@ impl Field {
     }
 }
 
-pub fn finish(view: &View, _: &mut Ask) -> Result<Action, Pause> {
+pub fn finish(view: &View, _: &mut Ask) -> Result<Action, DialogueStop> {
     view.field.finishing(&view.viewer, view)?;
     Ok(Action::Finish)
 }

@@ -13,7 +13,7 @@ use super::suits::{is_king, one_of};
 use super::trumps::{Order, Step, Trump};
 use super::view::{Hands, View};
 use crate::deck::Card;
-use crate::engine::{Actor, Ask, Choice, Pause, Refusal, ensure, refuse};
+use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
@@ -151,7 +151,7 @@ impl Field {
     }
 }
 
-pub fn reply(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn reply(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let (order, id, _) = view.field.put_to(&view.viewer)?;
     let (name, choices) = (&view.field[id].name, view.field.answers(order, view.hand(id)));
     let able = ask.has("card") || choices.iter().any(|choice| choice.offer.is_open());
@@ -160,14 +160,19 @@ pub fn reply(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Answer(card))
 }
 
-pub fn pass(view: &View, _: &mut Ask) -> Result<Action, Pause> {
+pub fn pass(view: &View, _: &mut Ask) -> Result<Action, DialogueStop> {
     let (order, id, _) = view.field.put_to(&view.viewer)?;
     view.field.may_answer(order, view.hand(id), None)?;
     Ok(Action::Answer(None))
 }
 
 /// Asks for the answers that are this player's own, as far as nobody else comes between.
-pub fn plan(view: &View, ask: &mut Ask, order: &Order, allowed: bool) -> Result<Plan, Pause> {
+pub fn plan(
+    view: &View,
+    ask: &mut Ask,
+    order: &Order,
+    allowed: bool,
+) -> Result<Plan, DialogueStop> {
     let field = &view.field;
     let mut order = Order { step: Step::ArmyCommander, ..order.clone() };
     let overrule = field.question(&order).map(|(id, _)| view.hand(id).standing.overrule);
@@ -195,7 +200,7 @@ fn answer_early(
     id: CommanderId,
     arg: &'static str,
     prompt: String,
-) -> Result<Option<Card>, Pause> {
+) -> Result<Option<Card>, DialogueStop> {
     let (field, hand) = (&view.field, view.hand(id));
     if let Some(card) = field.instructed(order, hand).filter(|_| !ask.has(arg)) {
         return Ok(card);

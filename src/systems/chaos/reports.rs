@@ -7,7 +7,7 @@ use super::field::{Field, Interruption};
 use super::suits::Doing;
 use super::view::View;
 use super::{Action, Chaos};
-use crate::engine::{Actor, Ask, Choice, Context, Pause, Refusal, ensure, strong, text};
+use crate::engine::{Actor, Ask, Choice, Context, DialogueStop, Refusal, ensure, strong, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -72,7 +72,7 @@ impl Field {
     }
 }
 
-pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn record(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     let mut choices = Vec::new();
     for id in field.ids().filter(|&id| field.may_report(&view.viewer, id).is_ok()) {
@@ -91,7 +91,7 @@ pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Record { unit, event: ask.choose("event", prompt, events)? })
 }
 
-pub fn fallen(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn fallen(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     let his = field.ids().filter(|&id| field.may_report(&view.viewer, id).is_ok());
     let living: Vec<_> = his.filter(|&id| !field[id].fallen).map(|id| view.commander(id)).collect();

@@ -11,7 +11,7 @@ use super::view::View;
 use super::{Action, Chaos};
 use crate::deck::Card;
 use crate::engine::words::some_of;
-use crate::engine::{Actor, Ask, Choice, Context, Pause, Refusal, ensure};
+use crate::engine::{Actor, Ask, Choice, Context, DialogueStop, Refusal, ensure};
 
 /// Where one is `None` or `false`, he is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,7 +128,7 @@ impl Field {
     }
 }
 
-pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     use Instruction::{Cancel, Obey, Overrule, Replies, Reply};
     let (field, mine) = (&view.field, view.mine()?);
     let all = (mine.len() > 1).then(|| Choice::new(mine.clone(), "All my commanders"));

@@ -10,7 +10,7 @@ use super::trumps::{Order, Story, Trump};
 use super::view::{Hands, View};
 use super::{Action, Chaos};
 use crate::deck::Card;
-use crate::engine::{Actor, Ask, Choice, Context, Pause, Refusal, ensure, strong, text};
+use crate::engine::{Actor, Ask, Choice, Context, DialogueStop, Refusal, ensure, strong, text};
 
 /// Its card stays in the hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl Field {
     }
 }
 
-pub fn trap(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn trap(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     let holders = view.mine()?.into_iter().map(|id| {
         let able = view.hand(id).cards.iter().any(|&card| field.may_set(id, card).is_ok());

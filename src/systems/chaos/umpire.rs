@@ -5,16 +5,16 @@ use super::army::{CommanderId, MOST_ABILITY, Pending, UnitId};
 use super::field::Field;
 use super::suits::{Doing, ORDERS};
 use crate::deck::Suit;
-use crate::engine::{Context, Figure, Refusal, Scale, ensure, refuse};
+use crate::engine::{Context, Correctable, Refusal, Scale, ensure, refuse};
 
 const PENDING: [&str; 5] = ["none", ORDERS[0], ORDERS[1], ORDERS[2], ORDERS[3]];
 
 impl Field {
-    pub fn figures(&self) -> Vec<Figure> {
-        let mut figures = Vec::new();
+    pub fn correctables(&self) -> Vec<Correctable> {
+        let mut correctables = Vec::new();
         for (index, him) in self.commanders.iter().enumerate() {
             let mut add = |name, value, scale| {
-                figures.push(Figure::new(&him.name, index, name, value, scale));
+                correctables.push(Correctable::new(&him.name, index, name, value, scale));
             };
             add("ability", him.ability, Scale::Number { min: -MOST_ABILITY, max: MOST_ABILITY });
             add("fallen", him.fallen.into(), Scale::YES_NO);
@@ -26,23 +26,32 @@ impl Field {
             }
         }
         let units = self.units.iter().enumerate().map(|(index, unit)| {
-            Figure::new(&unit.name, index, "state", unit.doing as i32, Scale::Words(&Doing::WORDS))
+            Correctable::new(
+                &unit.name,
+                index,
+                "state",
+                unit.doing as i32,
+                Scale::Words(&Doing::WORDS),
+            )
         });
-        figures.into_iter().chain(units).collect()
+        correctables.into_iter().chain(units).collect()
     }
 }
 
 impl Chaos {
     pub(super) fn set_figure(
         &mut self,
-        figure: &Figure,
+        correctable: &Correctable,
         value: i32,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
-        let known = |other: &Figure| (other.index, &other.name) == (figure.index, &figure.name);
-        ensure!(self.field.figures().iter().any(known), "This game has no such figure.");
-        let (id, place) = (CommanderId(figure.index), usize::try_from(value).unwrap_or(usize::MAX));
-        match (figure.name.as_str(), Doing::ALL.get(place)) {
+        let known = |other: &Correctable| {
+            (other.index, &other.name) == (correctable.index, &correctable.name)
+        };
+        ensure!(self.field.correctables().iter().any(known), "This game has no such figure.");
+        let (id, place) =
+            (CommanderId(correctable.index), usize::try_from(value).unwrap_or(usize::MAX));
+        match (correctable.name.as_str(), Doing::ALL.get(place)) {
             ("ability", _) => self.field[id].ability = value,
             ("fallen", _) => self.field[id].fallen = value != 0,
             ("royal", _) => self.field[id].royal = value != 0,
@@ -53,7 +62,7 @@ impl Chaos {
                     suit.map(|&suit| Pending { suit, objective: None, card: None }),
                 );
             }
-            (_, Some(&doing)) => self.set_doing(UnitId(figure.index), doing, cx),
+            (_, Some(&doing)) => self.set_doing(UnitId(correctable.index), doing, cx),
             (_, None) => refuse!("A unit cannot be in that state."),
         }
         Ok(())

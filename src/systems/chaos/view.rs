@@ -8,7 +8,7 @@ use super::Chaos;
 use super::army::CommanderId;
 use super::field::Field;
 use super::hands::Hand;
-use crate::engine::{Actor, Ask, Choice, Pause, Refusal, ensure};
+use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure};
 
 /// A longer list than this would need a second page of its menu.
 const ONE_MENU: usize = 25;
@@ -73,7 +73,7 @@ impl View {
         [whose, arg]: [&'static str; 2],
         prompt: &str,
         mut choices: Vec<(CommanderId, Choice<T>)>,
-    ) -> Result<T, Pause> {
+    ) -> Result<T, DialogueStop> {
         let open = || choices.iter().filter(|(_, choice)| choice.offer.is_open());
         let commanders: BTreeSet<CommanderId> = open().map(|(id, _)| *id).collect();
         let crowded = commanders.len() > 1 && open().count() > ONE_MENU && !ask.has(arg);

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::deck::Deck;
 use crate::engine::{
-    About, Actor, Arg, Ask, Choice, ConfigFile, Context, Panel, Pause, Refusal, Roster, Seat,
-    Setup, Side, Spec, System, Verb, Wait, Weight, ensure, strong, text,
+    About, Actor, Arg, Ask, Choice, ConfigFile, Context, DialogueStop, Panel, Refusal, Roster,
+    Seat, Setup, Side, Spec, System, Verb, Wait, Weight, ensure, strong, text,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ impl Chits {
     }
 }
 
-fn activate(view: &View, ask: &mut Ask) -> Result<usize, Pause> {
+fn activate(view: &View, ask: &mut Ask) -> Result<usize, DialogueStop> {
     ensure!(!view.mine.is_empty(), "It is not your chit. Wait for one of yours to be drawn.");
     let units = view.mine.iter().map(|(unit, name)| Choice::new(*unit, name));
     ask.choose("unit", "Which unit acts?", units)

@@ -6,7 +6,7 @@ use super::order::Docket;
 use super::turn::Phase;
 use crate::engine::ask::Answer;
 use crate::engine::words::count;
-use crate::engine::{Ask, Choice, Pause, Refusal, Set, ensure};
+use crate::engine::{Ask, Choice, DialogueStop, Refusal, Set, ensure};
 
 /// Past this many direct subordinates, a button for each would crowd a phone.
 const MOST_BUTTONS: usize = 6;
@@ -80,7 +80,7 @@ impl View {
 }
 
 /// One of `writers`. A slash command that names the targets need not name him.
-pub fn ask_sender(view: &View, ask: &mut Ask, writers: &[Unit]) -> Result<Unit, Pause> {
+pub fn ask_sender(view: &View, ask: &mut Ask, writers: &[Unit]) -> Result<Unit, DialogueStop> {
     if !ask.has("from") && ask.draft.text("to").is_some() {
         let place = implied_sender(view, ask, writers)?;
         ask.draft.answers.extend(place.map(|place| ("from", Answer::Picked(vec![place]))));
@@ -93,7 +93,7 @@ pub fn ask_sender(view: &View, ask: &mut Ask, writers: &[Unit]) -> Result<Unit, 
 }
 
 /// The place of the nearest commander above the typed units, unless they could mean others.
-fn implied_sender(view: &View, ask: &Ask, writers: &[Unit]) -> Result<Option<usize>, Pause> {
+fn implied_sender(view: &View, ask: &Ask, writers: &[Unit]) -> Result<Option<usize>, DialogueStop> {
     let read_as = |&own| ask_targets(view, &mut Ask::new(ask.spec, ask.draft.clone()), own, None);
     let readings = writers.iter().map(read_as).enumerate();
     let fits: Vec<_> = readings.filter_map(|(place, to)| Some((place, to.ok()?))).collect();
@@ -108,7 +108,7 @@ pub fn ask_targets(
     ask: &mut Ask,
     sender: Unit,
     amended: Option<Docket>,
-) -> Result<Vec<Unit>, Pause> {
+) -> Result<Vec<Unit>, DialogueStop> {
     let army = &view.army;
     let choices = army.units().map(|unit| {
         let choice = Choice::new(unit, view.name(unit));

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::army::{Army, Size, Unit};
-use super::order::{Arrival, Body, Copy, Docket, Fate, Order, Word};
+use super::order::{Arrival, Body, Delivery, Docket, Fate, Order, Word};
 use super::unit::State;
 use super::view::Received;
 use super::{Orders, wording};
@@ -19,7 +19,7 @@ pub enum Hindrance {
 }
 
 impl Orders {
-    pub(super) fn address(&self, sender: Unit, to: Unit, body: &Body) -> Copy {
+    pub(super) fn address(&self, sender: Unit, to: Unit, body: &Body) -> Delivery {
         let (delays, state) = (self.tables.delays, self.state(to));
         let mut delay = delays.of(self.initiative(to));
         if state.commander_lost {
@@ -31,7 +31,7 @@ impl Orders {
         if body.word.is_some() || self.turn == 0 {
             delay = 0;
         }
-        Copy { to, delay, held: 0, not_before: 0, fate: Fate::InTransit }
+        Delivery { to, delay, held: 0, not_before: 0, fate: Fate::InTransit }
     }
 
     pub(super) fn hindrance(&self, unit: Unit, body: &Body) -> Option<Hindrance> {
@@ -76,7 +76,7 @@ impl Orders {
         let Some(word) = passing else { return };
         let body = Body::of_word(word.clone());
         let to = listeners(&self.army, sender, &word, |unit| self.state(unit).with);
-        let copies: Vec<Copy> = to.iter().map(|&to| self.address(sender, to, &body)).collect();
+        let copies: Vec<Delivery> = to.iter().map(|&to| self.address(sender, to, &body)).collect();
         if copies.is_empty() {
             return;
         }

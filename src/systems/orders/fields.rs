@@ -8,7 +8,7 @@ use super::wording::one_line;
 use super::writing::{ask_draft, is_written};
 use super::{Action, View};
 use crate::engine::words::{clip, count};
-use crate::engine::{Ask, Choice, Field, Pause, Refusal, ensure};
+use crate::engine::{Ask, Choice, DialogueStop, Field, Refusal, ensure};
 
 const LAST_TURN: u32 = 9999;
 
@@ -91,7 +91,7 @@ pub fn check_length(text: &str, most: usize) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let mut letter = ask_draft(view, ask, |letter| {
         is_written(letter)?;
         ensure!(letter.body.attach.is_none(), "An order to attach carries no other field.");
@@ -126,7 +126,7 @@ fn start_turn(view: &View, typed: &str) -> Result<u32, Refusal> {
     })
 }
 
-pub fn add(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn add(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let mut letter = ask_draft(view, ask, is_written)?.clone();
     let (army, sender) = (&view.army, letter.sender);
     let part = ask.one("field", "Add or change which field?", parts(view, &letter))?;
@@ -209,7 +209,7 @@ fn parts(view: &View, letter: &Letter) -> Vec<Choice<Part>> {
 }
 
 /// Blank takes the field off.
-fn ask_detail(ask: &mut Ask, detail: Detail, old: &str) -> Result<String, Pause> {
+fn ask_detail(ask: &mut Ask, detail: Detail, old: &str) -> Result<String, DialogueStop> {
     let (label, example) = match detail {
         Detail::Formation => ("Without one: as suits the ground", "line"),
         Detail::RallyPoint => ("Without one: toward the friendly edge", "the southern farm"),
@@ -226,7 +226,7 @@ fn ask_detail(ask: &mut Ask, detail: Detail, old: &str) -> Result<String, Pause>
     Ok(one_line(&words))
 }
 
-pub fn map(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn map(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     // No button can carry the file, so with one in hand he is not asked which order.
     let last = view.drafts().rfind(|draft| is_written(draft).is_ok());
     let mut letter = match last.filter(|_| !ask.has("order")) {

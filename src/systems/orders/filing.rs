@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Orders;
-use super::order::{Copy, Docket, Fate, Order};
+use super::order::{Delivery, Docket, Fate, Order};
 use super::standing::Part;
 use crate::engine::{Context, Refusal};
 
@@ -32,7 +32,7 @@ impl Orders {
     }
 
     fn is_spent(&self, order: &Order) -> bool {
-        let is_spent = |copy: &Copy| match copy.fate {
+        let is_spent = |copy: &Delivery| match copy.fate {
             Fate::InTransit => false,
             Fate::Arrived(arrival) => !self.is_at_hand(order.docket(copy), arrival.turn),
             Fate::Lost | Fate::Undeliverable => true,

@@ -6,13 +6,13 @@
 mod about;
 mod addressing;
 mod army;
+mod correctables;
 mod delivery;
 mod desk;
 mod detachment;
 #[cfg(test)]
 mod disguise;
 mod fields;
-mod figures;
 mod filing;
 mod movement;
 mod order;
@@ -48,7 +48,7 @@ use self::unit::State;
 use self::verbs::Action;
 use self::view::View;
 use crate::engine::{
-    About, Actor, Context, Figure, Panel, Refusal, Seat, Setup, System, Verb, Wait,
+    About, Actor, Context, Correctable, Panel, Refusal, Seat, Setup, System, Verb, Wait,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -161,12 +161,17 @@ impl System for Orders {
         true
     }
 
-    fn figures(&self) -> Vec<Figure> {
-        figures::list(self)
+    fn correctables(&self) -> Vec<Correctable> {
+        correctables::list(self)
     }
 
-    fn correct(&mut self, figure: &Figure, value: i32, _: &mut Context) -> Result<(), Refusal> {
-        figures::correct(self, figure, value)
+    fn correct(
+        &mut self,
+        correctable: &Correctable,
+        value: i32,
+        _: &mut Context,
+    ) -> Result<(), Refusal> {
+        correctables::correct(self, correctable, value)
     }
 
     fn retrieve(&mut self, paper: &Value) -> serde_json::Result<()> {

@@ -9,7 +9,7 @@ use super::army::{Mobility, Unit};
 use super::turn::Phase;
 use super::unit::{Morale, Motion, Presence, State};
 use super::{Action, Orders, View};
-use crate::engine::{Ask, Choice, Context, Pause, Refusal, Set, ensure, refuse};
+use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, Set, ensure, refuse};
 
 /// Past this many units, a button for each would crowd a phone.
 const MOST_BUTTONS: usize = 8;
@@ -145,7 +145,7 @@ impl View {
     }
 }
 
-pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn record(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_record_at_all()?;
     let officers = || {
         let open = |&officer: &Unit| view.may_record_any(Fact::LedBy(Some(officer))).is_ok();

@@ -17,7 +17,7 @@ pub struct Order {
     pub sender: Unit,
     pub turn: u32,
     pub body: Body,
-    pub copies: Vec<Copy>,
+    pub copies: Vec<Delivery>,
 }
 
 /// As its sender knows it.
@@ -38,7 +38,7 @@ pub struct Docket {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Copy {
+pub struct Delivery {
     pub to: Unit,
     /// In turns, fixed at writing.
     pub delay: u32,
@@ -152,7 +152,7 @@ impl Order {
         Letter { sender: self.sender, turn: self.turn, to, body: self.body.clone() }
     }
 
-    pub fn docket(&self, copy: &Copy) -> Docket {
+    pub fn docket(&self, copy: &Delivery) -> Docket {
         Docket { sender: self.sender, turn: self.turn, to: copy.to }
     }
 
@@ -175,7 +175,7 @@ impl Docket {
     }
 }
 
-impl Copy {
+impl Delivery {
     /// The turn in which it arrives if its unit can receive it.
     pub fn due(&self, written: u32) -> u32 {
         (written + self.delay).max(self.not_before)

@@ -12,7 +12,8 @@ use super::wording::{quote, sheet};
 use super::{Action, Orders, View, tables};
 use crate::engine::words::{all_of, fold};
 use crate::engine::{
-    Ask, Choice, Context, Field, Pause, Refusal, Set, Side, Text, ensure, refuse, strong, text,
+    Ask, Choice, Context, DialogueStop, Field, Refusal, Set, Side, Text, ensure, refuse, strong,
+    text,
 };
 
 const MOST_WORDS: usize = 4;
@@ -151,7 +152,7 @@ impl View {
     }
 }
 
-pub fn list_word(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn list_word(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_plan()?;
     let chiefs = view.mine.iter().map(|&own| {
         let choice = Choice::new(own, view.name(own));
@@ -165,7 +166,7 @@ pub fn list_word(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::ListWord { chief, word, card })
 }
 
-pub fn strike(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn strike(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_plan()?;
     ensure!(!view.code_words.is_empty(), "Your side has listed no code word.");
     let words = view.code_words.iter().filter_map(|listed| {
@@ -181,7 +182,7 @@ pub fn strike(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Strike { chief, word })
 }
 
-pub fn write_card(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn write_card(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_plan()?;
     let army = &view.army;
     let holders = |side| army.units().filter(move |&unit| army[unit].side == side);

@@ -8,7 +8,7 @@ use super::army::{Mobility, Size, Unit};
 use super::turn::Phase;
 use super::unit::{Morale, Motion, State};
 use super::{Action, Orders, View};
-use crate::engine::{Ask, Choice, Context, Pause, Refusal, Text, ensure, strong, text};
+use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, Text, ensure, strong, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rally {
@@ -89,7 +89,7 @@ impl View {
     }
 }
 
-pub fn rally(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn rally(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_rally_now()?;
     let units: Vec<_> = (view.army.units())
         .map(|unit| {
@@ -120,7 +120,7 @@ pub fn rally(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Rally(Rally { unit, leader, firm }))
 }
 
-pub fn call_off(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn call_off(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_rally_now()?;
     ensure!(!view.rallies.is_empty(), "You have declared no rally this turn.");
     let units = view.rallies.iter().map(|rally| Choice::new(rally.unit, view.name(rally.unit)));

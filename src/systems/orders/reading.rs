@@ -1,11 +1,13 @@
 //! Showing orders: to their owner again, to the table, and all of them at the end.
 
-use super::order::{Arrival, Body, Copy, Docket, Fate, Order};
+use super::order::{Arrival, Body, Delivery, Docket, Fate, Order};
 use super::view::Received;
 use super::wording::{self, quote, when};
 use super::{Action, Orders, View};
 use crate::engine::words::count;
-use crate::engine::{Ask, Choice, Context, Pause, Picture, Refusal, ensure, refuse, strong, text};
+use crate::engine::{
+    Ask, Choice, Context, DialogueStop, Picture, Refusal, ensure, refuse, strong, text,
+};
 
 impl Received {
     pub fn choice<T>(&self, view: &View, value: T) -> Choice<T> {
@@ -23,7 +25,7 @@ fn map_of(body: &Body) -> Option<Picture> {
     body.map.clone().map(Picture::Stored)
 }
 
-pub fn publish(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn publish(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.seated()?;
     ensure!(!view.received.is_empty(), "You have received no order that you could publish.");
     let orders = view.received.iter().rev();
@@ -34,7 +36,7 @@ pub fn publish(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Publish(order.docket))
 }
 
-pub fn read(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn read(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let received = view.received.iter().rev().map(|order| order.choice(view, order.docket));
     let written = view.written.iter().rev().map(|letter| {
         let Docket { sender, turn, to } = letter.docket();
@@ -111,7 +113,7 @@ impl Orders {
         }
     }
 
-    fn fate(&self, order: &Order, copy: &Copy) -> String {
+    fn fate(&self, order: &Order, copy: &Delivery) -> String {
         let fate = match copy.fate {
             Fate::Arrived(Arrival { turn: 0, .. }) => "in hand at the start".to_owned(),
             Fate::Arrived(Arrival { turn, .. }) => {

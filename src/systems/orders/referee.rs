@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::delivery::Hindrance;
-use super::order::{Body, Copy, Docket, Fate};
+use super::order::{Body, Delivery, Docket, Fate};
 use super::turn::Phase;
 use super::{Action, Orders, View, wording};
 use crate::engine::words::count;
-use crate::engine::{Ask, Choice, Context, Pause, Refusal, Shortcut, Text, ensure, strong, text};
+use crate::engine::{
+    Ask, Choice, Context, DialogueStop, Refusal, Shortcut, Text, ensure, strong, text,
+};
 
 /// In turns, at one time.
 const LONGEST_DELAY: u32 = 10;
@@ -83,7 +85,12 @@ fn may_referee(view: &View) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn ask_ruling(view: &View, ask: &mut Ask, prompt: &str, ruling: Ruling) -> Result<Action, Pause> {
+fn ask_ruling(
+    view: &View,
+    ask: &mut Ask,
+    prompt: &str,
+    ruling: Ruling,
+) -> Result<Action, DialogueStop> {
     ensure!(!view.transit.is_empty(), "No order is in transit.");
     let orders = view.transit.iter().map(|transit| {
         let choice = Choice::new(transit.docket, transit.label(view));
@@ -92,18 +99,18 @@ fn ask_ruling(view: &View, ask: &mut Ask, prompt: &str, ruling: Ruling) -> Resul
     Ok(Action::Referee { order: ask.choose("order", prompt, orders)?, ruling })
 }
 
-pub fn delay(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn delay(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     may_referee(view)?;
     let turns = ask.dial("turns", "Turns", 1, 1..=LONGEST_DELAY as i32)?;
     ask_ruling(view, ask, "Delay which order? Nobody is told.", Ruling::Delay(turns.unsigned_abs()))
 }
 
-pub fn lose(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn lose(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     may_referee(view)?;
     ask_ruling(view, ask, "Lose which order? Nobody is told.", Ruling::Lose)
 }
 
-pub fn release(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn release(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     may_referee(view)?;
     ask_ruling(view, ask, "Let which order go on as it was sent?", Ruling::Release)
 }
@@ -113,7 +120,7 @@ impl Orders {
     pub(super) fn transit(&self) -> Vec<Transit> {
         let mut transit = Vec::new();
         for order in &self.orders {
-            let open = |copy: &&Copy| matches!(copy.fate, Fate::InTransit | Fate::Lost);
+            let open = |copy: &&Delivery| matches!(copy.fate, Fate::InTransit | Fate::Lost);
             transit.extend(order.copies.iter().filter(open).map(|copy| Transit {
                 docket: order.docket(copy),
                 body: order.body.for_unit(&self.army, copy.to),
@@ -132,7 +139,7 @@ impl Orders {
         self.turn + u32::from(self.phase == Phase::Command && written < self.turn)
     }
 
-    pub(super) fn copy_mut(&mut self, docket: Docket) -> Result<&mut Copy, Refusal> {
+    pub(super) fn copy_mut(&mut self, docket: Docket) -> Result<&mut Delivery, Refusal> {
         let order = self.orders.iter_mut().find(|order| order.is(docket));
         let copy =
             order.and_then(|order| order.copies.iter_mut().find(|copy| copy.to == docket.to));

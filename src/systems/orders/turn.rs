@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::army::Unit;
 use super::{Action, Orders, View};
-use crate::engine::{Ask, Choice, Context, Pause, Refusal, ensure, strong, text};
+use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, ensure, strong, text};
 
 /// An instruction to write nothing runs out, or a game in which all gave one would never stop.
 const MOST_SILENT_TURNS: u32 = 20;
@@ -85,7 +85,7 @@ impl View {
     }
 }
 
-pub fn finish(view: &View, _: &mut Ask) -> Result<Action, Pause> {
+pub fn finish(view: &View, _: &mut Ask) -> Result<Action, DialogueStop> {
     may_finish(view)?;
     Ok(Action::Finish)
 }
@@ -96,7 +96,7 @@ fn may_finish(view: &View) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.seated()?;
     let mut commanders = view.mine.clone();
     if commanders.len() > 1 {

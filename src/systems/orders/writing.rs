@@ -5,7 +5,9 @@ use super::army::{Mobility, Unit};
 use super::order::{Body, Docket, Letter, Order, Word};
 use super::turn::Phase;
 use super::{Action, Orders, View, wording};
-use crate::engine::{Ask, Choice, Context, Field, Pause, Refusal, Text, ensure, refuse, text};
+use crate::engine::{
+    Ask, Choice, Context, DialogueStop, Field, Refusal, Text, ensure, refuse, text,
+};
 
 impl View {
     fn check_letter(&self, letter: &Letter, amended: Option<Docket>) -> Result<(), Refusal> {
@@ -29,7 +31,7 @@ impl View {
         draft.ok_or_else(|| Refusal::new("That order is no longer in your hands."))
     }
 
-    pub fn check_draft(&self, order: Docket, letter: Letter) -> Result<Action, Pause> {
+    pub fn check_draft(&self, order: Docket, letter: Letter) -> Result<Action, DialogueStop> {
         self.check_letter(&letter, Some(order))?;
         Ok(Action::Amend { order, letter })
     }
@@ -60,7 +62,7 @@ pub fn ask_draft<'a>(
     view: &'a View,
     ask: &mut Ask,
     open: fn(&Letter) -> Result<(), Refusal>,
-) -> Result<&'a Letter, Pause> {
+) -> Result<&'a Letter, DialogueStop> {
     view.seated()?;
     ensure!(view.drafts().next().is_some(), "You have no order in hand. Write one first.");
     let choices = view.drafts().rev().map(|draft| {
@@ -81,19 +83,19 @@ fn order_box(old: &str) -> Field {
 }
 
 /// The text may be blank, for an order that is only fields.
-fn ask_text(view: &View, ask: &mut Ask, to: &[Unit], field: Field) -> Result<String, Pause> {
+fn ask_text(view: &View, ask: &mut Ask, to: &[Unit], field: Field) -> Result<String, DialogueStop> {
     let title = format!("To {}", view.army.names(to.iter().copied()));
     let [text] = ask.form(title, [field.optional()])?;
     Ok(text)
 }
 
-fn send(view: &View, sender: Unit, to: Vec<Unit>, body: Body) -> Result<Action, Pause> {
+fn send(view: &View, sender: Unit, to: Vec<Unit>, body: Body) -> Result<Action, DialogueStop> {
     let letter = Letter { sender, turn: view.turn, to, body };
     view.check_letter(&letter, None)?;
     Ok(Action::Write(letter))
 }
 
-pub fn write(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn write(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_write_now()?;
     let sender = ask_sender(view, ask, &view.writers().collect::<Vec<_>>())?;
     let to = ask_targets(view, ask, sender, None)?;
@@ -102,7 +104,7 @@ pub fn write(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     send(view, sender, to, Body { text, ..Body::default() })
 }
 
-pub fn relay(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn relay(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_write_now()?;
     let choices: Vec<_> = (view.received.iter().rev())
         .filter(|received| view.army.has_subordinates(received.docket.to))
@@ -122,7 +124,7 @@ pub fn relay(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     send(view, sender, to, Body { text, ..received.body.relay(received.docket) })
 }
 
-pub fn signal(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn signal(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_write_now()?;
     ensure!(view.phase != Phase::Planning, "Code words are sent once the battle has begun.");
     let knowers = |word: &Word| -> Vec<Unit> {
@@ -149,13 +151,13 @@ pub fn signal(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     send(view, sender, to, Body::of_word(word))
 }
 
-pub fn change(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn change(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let mut letter = ask_draft(view, ask, is_written)?.clone();
     letter.body.text = ask_text(view, ask, &letter.to, order_box(&letter.body.text))?;
     view.check_draft(letter.docket(), letter)
 }
 
-pub fn readdress(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn readdress(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let mut letter = ask_draft(view, ask, |letter| {
         let regroups = letter.body.attach.is_some() || !letter.body.detach.is_empty();
         ensure!(!regroups, "It detaches or attaches particular units. Take that field off first.");
@@ -167,11 +169,11 @@ pub fn readdress(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     view.check_draft(order, letter)
 }
 
-pub fn withdraw(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn withdraw(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     Ok(Action::Withdraw(ask_draft(view, ask, |_| Ok(()))?.docket()))
 }
 
-pub fn resend(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn resend(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_write_now()?;
     let kept = view.writers().filter_map(|own| view.states.get(&own)?.kept.clone());
     let choices: Vec<_> = kept

@@ -10,7 +10,7 @@ use super::tables::Outcome;
 use super::{Action, Pips, View};
 use crate::engine::ask::Answer;
 use crate::engine::words::{any_of, capital, count};
-use crate::engine::{Ask, Choice, Context, Pause, Refusal, ensure, refuse, strong, text};
+use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, ensure, refuse, strong, text};
 
 /// Its player can change it until the roll, which publishes it. All but the pips carry over.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -219,7 +219,7 @@ impl Pips {
     }
 }
 
-pub fn declare(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn declare(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let game = &view.game;
     if !ask.has("brigade") {
         view.awaited_for(Duty::Roll)?;
@@ -269,7 +269,7 @@ fn ask_pips(
     brigade: usize,
     declared: Declaration,
     ask: &mut Ask,
-) -> Result<u32, Pause> {
+) -> Result<u32, DialogueStop> {
     let (it, general) = (&game.armies[brigade], game.armies.general_of(brigade));
     let most = game.tables.distances.bands.iter().map(|band| band.most).max().unwrap_or(0);
     let situation = game.situation(brigade, declared);
@@ -294,12 +294,12 @@ fn ask_pips(
     ask.choose("pips", prompt, choices)
 }
 
-pub fn roll(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn roll(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let generals = view.one_or_all(ask, "Whose brigades roll?", view.awaited_for(Duty::Roll)?)?;
     Ok(Action::Roll { generals })
 }
 
-pub fn choose(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn choose(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let game = &view.game;
     let generals = view.awaited_for(Duty::Choose)?;
     let named = ask.has("brigade");

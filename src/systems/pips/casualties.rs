@@ -6,7 +6,7 @@ use super::army::{Level, Quality};
 use super::{Action, Pips, View};
 use crate::engine::words::{capital, count};
 use crate::engine::{
-    Actor, Ask, Choice, Context, Pause, Refusal, Seat, ensure, refuse, strong, text,
+    Actor, Ask, Choice, Context, DialogueStop, Refusal, Seat, ensure, refuse, strong, text,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,7 +89,7 @@ impl Pips {
     }
 }
 
-pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn record(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let game = &view.game;
     let members = game.armies.all().map(|it| {
         Choice::new(it, &game.armies[it].name).unless(game.check_records(&view.viewer, it))

@@ -2,7 +2,7 @@
 
 use super::{Pips, View};
 use crate::engine::words::some_of;
-use crate::engine::{Ask, Choice, Pause, Refusal, ensure, refuse};
+use crate::engine::{Ask, Choice, DialogueStop, Refusal, ensure, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Duty {
@@ -118,7 +118,7 @@ impl View {
         ask: &mut Ask,
         prompt: &str,
         generals: Vec<usize>,
-    ) -> Result<Vec<usize>, Pause> {
+    ) -> Result<Vec<usize>, DialogueStop> {
         let wants_all =
             ask.draft.text("commander").is_some_and(|typed| typed.eq_ignore_ascii_case("all"));
         if wants_all && generals.len() == 1 {

@@ -6,7 +6,7 @@ use super::duties::Duty;
 use super::{Action, Pips, View};
 use crate::engine::ask::Answer;
 use crate::engine::words::count;
-use crate::engine::{Ask, Choice, Context, Pause, Refusal, ensure, strong, text};
+use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, ensure, strong, text};
 
 /// With “Farther”, as many as are shown as buttons.
 const TOLLS_LISTED: u32 = 9;
@@ -149,7 +149,7 @@ impl Pips {
     }
 }
 
-pub fn give(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn give(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let game = &view.game;
     // A receiver who is named has a more exact reason of his own.
     if !ask.has("to") {
@@ -192,7 +192,7 @@ pub fn typed_pips(ask: &Ask) -> Option<u32> {
     ask.draft.number("pips").map(|pips| pips.clamp(0, u32::MAX.into()) as u32)
 }
 
-fn ask_toll(game: &Pips, to: usize, ask: &mut Ask) -> Result<u32, Pause> {
+fn ask_toll(game: &Pips, to: usize, ask: &mut Ask) -> Result<u32, DialogueStop> {
     let (distances, receiver) = (&game.tables.distances, &game.armies[to]);
     let giver = &game.armies[game.giver_to(to)?];
     let affordable = |toll| game.check_gift(Gift { to, pips: 1, toll });
@@ -231,7 +231,7 @@ fn ask_toll(game: &Pips, to: usize, ask: &mut Ask) -> Result<u32, Pause> {
     }
 }
 
-pub fn share(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn share(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let game = &view.game;
     let generals =
         view.one_or_all(ask, "Who shares out his pips?", view.awaited_for(Duty::Give)?)?;

@@ -4,7 +4,7 @@ use super::army::{Level, Purse, Quality};
 use super::duties::Duty;
 use super::{Action, Pips, View};
 use crate::engine::words::{count, some_of};
-use crate::engine::{Ask, Choice, Context, Pause, Refusal, Text, ensure, strong, text};
+use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, Text, ensure, strong, text};
 
 pub const PHASES: u32 = 4;
 
@@ -132,7 +132,7 @@ impl Pips {
     }
 }
 
-pub fn reroll(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn reroll(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let game = &view.game;
     let generals = view.generals()?.into_iter().map(|general| {
         let him = &game.armies[general];
@@ -150,7 +150,7 @@ pub fn reroll(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Reroll { general, troops: ask.choose("troops", prompt, troops)? })
 }
 
-pub fn finish(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn finish(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let game = &view.game;
     if let Ok(givers) = view.awaited_for(Duty::Give) {
         let generals = view.one_or_all(ask, "Who has finished giving?", givers)?;

@@ -10,7 +10,7 @@ use super::duties::Duty;
 use super::hour::PHASES;
 use super::tables::Outcome::{self, Active, Attack, Hold, Retire};
 use super::{Action, Pips, View};
-use crate::engine::{Actor, Ask, Choice, Context, Pause, Refusal, Seat, ensure};
+use crate::engine::{Actor, Ask, Choice, Context, DialogueStop, Refusal, Seat, ensure};
 
 /// Declares an instruction's answers, each with its label. `Ask` is the lack of one.
 macro_rules! answers {
@@ -217,7 +217,7 @@ impl Pips {
     }
 }
 
-pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let armies = &view.game.armies;
     let mut generals = view.generals()?;
     if ask.has("commander") {

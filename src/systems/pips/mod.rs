@@ -28,8 +28,8 @@ use self::hour::PHASES;
 use self::instructions::{Amendment, Asked};
 use self::tables::{Outcome, Tables};
 use crate::engine::{
-    About, Actor, Context, Figure, Panel, Refusal, Seat, Setup, System, Verb, Wait, config_file,
-    ensure,
+    About, Actor, Context, Correctable, Panel, Refusal, Seat, Setup, System, Verb, Wait,
+    config_file, ensure,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -205,13 +205,18 @@ impl System for Pips {
         if self.is_on_the_table() { "table" } else { "command" }.to_owned()
     }
 
-    fn figures(&self) -> Vec<Figure> {
+    fn correctables(&self) -> Vec<Correctable> {
         self.list_figures()
     }
 
-    fn correct(&mut self, figure: &Figure, value: i32, cx: &mut Context) -> Result<(), Refusal> {
+    fn correct(
+        &mut self,
+        correctable: &Correctable,
+        value: i32,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
         let asked = self.asked();
-        self.set_figure(figure, value)?;
+        self.set_figure(correctable, value)?;
         self.settle(asked, self.turn, &Actor::default(), cx)
     }
 

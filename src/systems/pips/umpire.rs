@@ -4,22 +4,29 @@ use super::Pips;
 use super::army::{Level, Quality};
 use super::hour::PHASES;
 use super::tables::Outcome;
-use crate::engine::{Figure, Refusal, Scale, refuse};
+use crate::engine::{Correctable, Refusal, Scale, refuse};
 
 /// Above the pot of the largest army that a roster can hold.
 const MOST_PIPS: i32 = 4000;
 
 impl Pips {
-    pub(super) fn list_figures(&self) -> Vec<Figure> {
+    pub(super) fn list_figures(&self) -> Vec<Correctable> {
         let clock = |name, value: u32, max: u32| {
-            Figure::new("Clock", 0, name, value as i32, Scale::Number { min: 1, max: max as i32 })
+            Correctable::new(
+                "Clock",
+                0,
+                name,
+                value as i32,
+                Scale::Number { min: 1, max: max as i32 },
+            )
         };
-        let mut figures =
+        let mut correctables =
             vec![clock("hour", self.hour, self.hour.max(99)), clock("phase", self.phase, PHASES)];
         let pips = Scale::Number { min: 0, max: MOST_PIPS };
         for (index, it) in self.armies.0.iter().enumerate() {
-            let mut add =
-                |name, value, scale| figures.push(Figure::new(&it.name, index, name, value, scale));
+            let mut add = |name, value, scale| {
+                correctables.push(Correctable::new(&it.name, index, name, value, scale))
+            };
             if it.is_general() && !it.fallen {
                 add("pips", it.hour.pips as i32, pips);
             }
@@ -37,13 +44,17 @@ impl Pips {
                 add("outcome", outcome as i32, Scale::Words(&Outcome::NAMES));
             }
         }
-        figures
+        correctables
     }
 
-    pub(super) fn set_figure(&mut self, figure: &Figure, value: i32) -> Result<(), Refusal> {
-        self.armies.get(figure.index)?;
-        let (it, value) = (&mut self.armies[figure.index], value.unsigned_abs());
-        match (figure.name.as_str(), &mut it.roll) {
+    pub(super) fn set_figure(
+        &mut self,
+        correctable: &Correctable,
+        value: i32,
+    ) -> Result<(), Refusal> {
+        self.armies.get(correctable.index)?;
+        let (it, value) = (&mut self.armies[correctable.index], value.unsigned_abs());
+        match (correctable.name.as_str(), &mut it.roll) {
             ("hour", _) => self.hour = value,
             ("phase", _) => self.phase = value,
             ("pips", _) => it.hour.pips = value,
@@ -53,7 +64,7 @@ impl Pips {
             ("fallen", _) => (it.fallen, it.hour.pips) = (true, 0),
             ("off the table", _) => it.off_table = value != 0,
             ("outcome", Some(roll)) => roll.outcome = Outcome::ALL.get(value as usize).copied(),
-            (name, _) => refuse!("{} has no {name} to correct.", figure.who),
+            (name, _) => refuse!("{} has no {name} to correct.", correctable.who),
         }
         Ok(())
     }

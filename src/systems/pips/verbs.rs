@@ -1,7 +1,7 @@
 //! The subcommands of `/pips`.
 
 use super::{Action, View, brigades, casualties, gifts, hour, instructions};
-use crate::engine::{Actor, Arg, Ask, Pause, Refusal, Spec, Verb, Weight, ensure};
+use crate::engine::{Actor, Arg, Ask, DialogueStop, Refusal, Spec, Verb, Weight, ensure};
 
 const WHO: Arg = Arg::choice("commander", "One of your commanders, or all");
 
@@ -95,7 +95,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
         .asks(tables),
 ];
 
-fn tables(view: &View, _: &mut Ask) -> Result<Action, Pause> {
+fn tables(view: &View, _: &mut Ask) -> Result<Action, DialogueStop> {
     may_read_tables(&view.viewer)?;
     Ok(Action::ShowTables)
 }

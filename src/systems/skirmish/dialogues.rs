@@ -6,7 +6,7 @@ use super::man::{FULL_CE, Gun, Man, Posture, Secrets, Word};
 use super::record::Fact;
 use super::{Action, View};
 use crate::engine::words::{all_of, capital, some_of};
-use crate::engine::{Ask, Choice, Pause, Refusal, Seat, Set, Side, ensure, strong, text};
+use crate::engine::{Ask, Choice, DialogueStop, Refusal, Seat, Set, Side, ensure, strong, text};
 
 /// One of the player's own men.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl View {
     }
 
     /// The word of the open phase, and the man who is to do `deed` in it.
-    fn doer(&self, ask: &mut Ask, deed: Word) -> Result<(Word, Own<'_>), Pause> {
+    fn doer(&self, ask: &mut Ask, deed: Word) -> Result<(Word, Own<'_>), DialogueStop> {
         let word = self.fight.card_for(&self.viewer, deed)?;
         let equipped = |own: &Own| -> Result<(), Refusal> {
             let loaded = deed != Word::Fire || own.secrets.readiest(own.man).is_some();
@@ -55,7 +55,7 @@ impl View {
     }
 }
 
-pub fn word(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn word(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.fight.giving_words(&view.viewer)?;
     let next = view.wordless().next().map(|own| own.seat);
     let men = view.own().map(|own| {
@@ -77,7 +77,7 @@ pub fn word(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Word { man: seat, word })
 }
 
-pub fn seal(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn seal(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.fight.unsealed(&view.viewer)?;
     let wordless: Vec<Own> = view.wordless().collect();
     if wordless.is_empty() {
@@ -91,7 +91,7 @@ pub fn seal(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Seal { others })
 }
 
-pub fn fire(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn fire(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let (_, Own { seat, man, secrets }) = view.doer(ask, Word::Fire)?;
     let prompt = text!["At whom does ", strong(&man.name), " fire?"];
     let (target, enemy) = ask.one("target", prompt, view.targets(man.side))?;
@@ -119,7 +119,7 @@ pub fn fire(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Act { man: seat, deed: Deed::Fire { target, weapon: gun.place, cover } })
 }
 
-pub fn attack(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn attack(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let (_, Own { seat, man, .. }) = view.doer(ask, Word::Contact)?;
     let near = format!(" attack? He must be within {CONTACT_INCHES} inches.");
     let prompt = text!["Whom does ", strong(&man.name), near];
@@ -127,7 +127,7 @@ pub fn attack(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Act { man: seat, deed: Deed::Attack { target } })
 }
 
-pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let (word, Own { seat, man, .. }) = view.doer(ask, Word::Move)?;
     let ends = Posture::ALL.map(|posture| {
         let label = match (man.posture, posture) {
@@ -161,7 +161,7 @@ pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Act { man: seat, deed: Deed::Move { posture, cover } })
 }
 
-pub fn load(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn load(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let (_, Own { seat, man, secrets }) = view.doer(ask, Word::Load)?;
     let prompt = text!["Which weapon does ", strong(&man.name), " reload?"];
     let gun = ask.one("weapon", prompt, secrets.guns(man).map(gun_choice))?;
@@ -173,12 +173,12 @@ fn gun_choice(gun: Gun) -> Choice<Gun> {
     Choice::new(gun, name).note(rounds)
 }
 
-pub fn pass(view: &View, _: &mut Ask) -> Result<Action, Pause> {
+pub fn pass(view: &View, _: &mut Ask) -> Result<Action, DialogueStop> {
     view.fight.answering(&view.viewer)?;
     Ok(Action::Pass)
 }
 
-pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.fight.has_men(&view.viewer)?;
     let living: Vec<Own> = view.own().filter(|own| own.man.is_alive()).collect();
     let choices = living.iter().map(|own| Choice::new(*own, &own.man.name));
@@ -209,7 +209,7 @@ pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
     Ok(Action::Instruct { men: men.iter().map(|own| own.seat).collect(), instruction })
 }
 
-pub fn record(view: &View, ask: &mut Ask) -> Result<Action, Pause> {
+pub fn record(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let View { fight, viewer, .. } = view;
     ensure!(viewer.umpire || !viewer.seats.is_empty(), "You have no men in this fight.");
     let men = fight.men().map(|(seat, man)| {

@@ -26,7 +26,7 @@ use self::man::{Secrets, Word};
 use self::record::Fact;
 use self::tables::Card;
 use crate::engine::{
-    About, Actor, Context, Figure, Panel, Refusal, Seat, Setup, System, Verb, Wait,
+    About, Actor, Context, Correctable, Panel, Refusal, Seat, Setup, System, Verb, Wait,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -152,12 +152,17 @@ impl System for Skirmish {
         self.fight.phase.is_none() && !self.fight.is_decided()
     }
 
-    fn figures(&self) -> Vec<Figure> {
+    fn correctables(&self) -> Vec<Correctable> {
         self.all_figures()
     }
 
-    fn correct(&mut self, figure: &Figure, value: i32, cx: &mut Context) -> Result<(), Refusal> {
-        self.set_figure(figure, value, cx)?;
+    fn correct(
+        &mut self,
+        correctable: &Correctable,
+        value: i32,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.set_figure(correctable, value, cx)?;
         self.run_on(cx);
         Ok(())
     }

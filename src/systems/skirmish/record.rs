@@ -6,7 +6,9 @@ use super::Skirmish;
 use super::deeds::cover_name;
 use super::fight::Fight;
 use super::man::{FULL_CE, Gun, Man, Posture};
-use crate::engine::{Actor, Context, Figure, Refusal, Scale, Seat, ensure, refuse, strong, text};
+use crate::engine::{
+    Actor, Context, Correctable, Refusal, Scale, Seat, ensure, refuse, strong, text,
+};
 
 const CE: &str = "CE";
 const POSTURE: &str = "posture";
@@ -63,34 +65,39 @@ impl Skirmish {
         Ok(())
     }
 
-    pub(super) fn all_figures(&self) -> Vec<Figure> {
+    pub(super) fn all_figures(&self) -> Vec<Correctable> {
         let up_to = |max: u32| Scale::Number { min: 0, max: max as i32 };
-        let mut figures = Vec::new();
+        let mut correctables = Vec::new();
         for ((seat, man), secrets) in self.fight.men().zip(&self.secrets) {
-            let figure = |name: &str, value: u32, scale| {
-                Figure::new(&man.name, seat.0, name, value as i32, scale)
+            let correctable = |name: &str, value: u32, scale| {
+                Correctable::new(&man.name, seat.0, name, value as i32, scale)
             };
-            figures.push(figure(CE, man.ce, up_to(FULL_CE)));
-            figures.push(figure(POSTURE, man.posture as u32, Scale::Words(&Posture::NAMES)));
-            figures.push(figure(COVER, man.in_cover.into(), Scale::YES_NO));
-            figures.extend(secrets.guns(man).map(|gun| Figure {
+            correctables.push(correctable(CE, man.ce, up_to(FULL_CE)));
+            correctables.push(correctable(
+                POSTURE,
+                man.posture as u32,
+                Scale::Words(&Posture::NAMES),
+            ));
+            correctables.push(correctable(COVER, man.in_cover.into(), Scale::YES_NO));
+            correctables.extend(secrets.guns(man).map(|gun| Correctable {
                 secret: Some(seat),
-                ..figure(&rounds_in(&gun), gun.rounds, up_to(gun.kind.holds))
+                ..correctable(&rounds_in(&gun), gun.rounds, up_to(gun.kind.holds))
             }));
         }
-        figures
+        correctables
     }
 
     pub(super) fn set_figure(
         &mut self,
-        figure: &Figure,
+        correctable: &Correctable,
         value: i32,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
-        let (seat, value) = (Seat(figure.index), value.unsigned_abs());
+        let (seat, value) = (Seat(correctable.index), value.unsigned_abs());
         let man = self.fight.man(seat)?;
-        let gun = self.secrets[seat.0].guns(man).position(|gun| rounds_in(&gun) == figure.name);
-        match (figure.name.as_str(), Posture::ALL.get(value as usize), gun) {
+        let gun =
+            self.secrets[seat.0].guns(man).position(|gun| rounds_in(&gun) == correctable.name);
+        match (correctable.name.as_str(), Posture::ALL.get(value as usize), gun) {
             (CE, ..) => self.establish(seat, Fact::Ce(value), cx),
             (POSTURE, Some(&posture), _) => self.establish(seat, Fact::Posture(posture), cx),
             (COVER, ..) => self.establish(seat, Fact::Cover(value > 0), cx),

@@ -95,14 +95,15 @@ fn assert_unoffered_is_harmless(table: &mut Table, by: Actor, action: &serde_jso
 }
 
 fn correct_a_figure(table: &mut Table, rng: &mut ChaCha8Rng) {
-    let figures = table.battle.figures();
-    let Some(figure) = figures.choose(rng) else { return };
-    let value = match figure.scale {
+    let correctables = table.battle.correctables();
+    let Some(correctable) = correctables.choose(rng) else { return };
+    let value = match correctable.scale {
         Scale::Number { min, max } => rng.random_range(min..=max),
         Scale::Words(words) => rng.random_range(0..words.len() as i32),
     };
     let umpire = table.people[0].clone();
-    if let Err(Failure::Broken(cause)) = table.change(&umpire, Change::Correct(figure, value)) {
-        panic!("{}: setting {figure:?} to {value} broke the game: {cause}", table.name);
+    if let Err(Failure::Broken(cause)) = table.change(&umpire, Change::Correct(correctable, value))
+    {
+        panic!("{}: setting {correctable:?} to {value} broke the game: {cause}", table.name);
     }
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{setup, tapper};
 use crate::engine::random::{Seed, Stream};
 use crate::engine::rules::{Battle, Change, Failure, Rules};
-use crate::engine::{Actor, Context, Outcome, Player, Rig, Seat};
+use crate::engine::{Actor, Context, Effects, FixedRolls, Player, Seat};
 
 pub struct Table {
     pub rules: &'static dyn Rules,
@@ -65,9 +65,9 @@ impl Table {
         people[0].umpire = true;
         people.push(Actor { umpire: true, sees_all: true, ..Actor::default() });
         let mut stream = Stream::new(&Seed::from_number(seed), &[]);
-        let (mut rig, nobody) = (Rig::default(), Actor::default());
+        let (mut fixed_rolls, nobody) = (FixedRolls::default(), Actor::default());
         let battle = rules
-            .start(&setup, &mut Context::new(&mut stream, &mut rig, &players, &nobody))
+            .start(&setup, &mut Context::new(&mut stream, &mut fixed_rolls, &players, &nobody))
             .unwrap();
         let name = format!("{} {options:?} seed {seed}", rules.about().id);
         let table = Self { rules, battle, people, name, filed: Vec::new(), players, stream };
@@ -103,20 +103,20 @@ impl Table {
             .map(|action| Move::Act(by.clone(), action))
     }
 
-    pub fn play(&mut self, next: &Move) -> Result<Outcome, Failure> {
+    pub fn play(&mut self, next: &Move) -> Result<Effects, Failure> {
         match next {
             Move::Act(by, action) => self.change(by, Change::Apply(by, action)),
             Move::TimeOut(seat) => self.change(&self.runner(*seat).clone(), Change::TimeOut(*seat)),
         }
     }
 
-    pub fn change(&mut self, by: &Actor, change: Change) -> Result<Outcome, Failure> {
-        let (mut stream, mut rig) = (self.stream.clone(), Rig::default());
-        let mut cx = Context::new(&mut stream, &mut rig, &self.players, by);
+    pub fn change(&mut self, by: &Actor, change: Change) -> Result<Effects, Failure> {
+        let (mut stream, mut fixed_rolls) = (self.stream.clone(), FixedRolls::default());
+        let mut cx = Context::new(&mut stream, &mut fixed_rolls, &self.players, by);
         self.battle.change(change, &mut cx)?;
-        let outcome = cx.finish();
+        let effects = cx.finish();
         self.stream = stream;
-        self.filed.extend(outcome.filed.iter().cloned());
-        Ok(outcome)
+        self.filed.extend(effects.filed.iter().cloned());
+        Ok(effects)
     }
 }

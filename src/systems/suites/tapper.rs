@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::engine::ask::{Answer, Control, Draft, Question, Setting, Upload, open};
 use crate::engine::rules::{Rules, View};
-use crate::engine::{Ask, Pause, Spec, Weight};
+use crate::engine::{Ask, DialogueStop, Spec, Weight};
 
 /// The head of a one-pixel GIF.
 const PICTURE: &[u8] = b"GIF89a\x01\x00\x01\x00\x00\x00\x00;";
@@ -21,7 +21,7 @@ pub fn on_offer(rules: &dyn Rules, view: &dyn View) -> Vec<(&'static Spec, Draft
     });
     let all = shortcuts.chain(verbs.iter().map(|spec| (*spec, Draft::default())));
     all.filter(|(spec, draft)| {
-        !matches!(view.ask(&mut Ask::new(spec, draft.clone())), Err(Pause::Refused(_)))
+        !matches!(view.ask(&mut Ask::new(spec, draft.clone())), Err(DialogueStop::Refused(_)))
     })
     .collect()
 }
@@ -40,10 +40,10 @@ pub fn tap(rules: &dyn Rules, view: &dyn View, rng: &mut ChaCha8Rng) -> Option<V
         let mut ask = Ask::new(spec, draft);
         let question = match view.ask(&mut ask) {
             Ok(action) => return Some(action),
-            Err(Pause::Asks(question)) if is_stalled(&question) => return None,
-            Err(Pause::Asks(question)) => question,
-            Err(Pause::Refused(_)) if free_answer => return None,
-            Err(Pause::Refused(refusal)) => {
+            Err(DialogueStop::Asks(question)) if is_stalled(&question) => return None,
+            Err(DialogueStop::Asks(question)) => question,
+            Err(DialogueStop::Refused(_)) if free_answer => return None,
+            Err(DialogueStop::Refused(refusal)) => {
                 panic!("{} offered what it refuses: {refusal}", spec.name)
             }
         };

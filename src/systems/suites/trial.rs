@@ -7,7 +7,7 @@ use crate::engine::ask::{Draft, Question};
 use crate::engine::random::{Seed, Stream};
 use crate::engine::rules::RulesOf;
 use crate::engine::{
-    Actor, Ask, Context, Outcome, Pause, Player, Refusal, Rig, Roster, Seat, System,
+    Actor, Ask, Context, DialogueStop, Effects, FixedRolls, Player, Refusal, Roster, Seat, System,
 };
 
 /// Wherever a method takes `who`, it is seats or sides by name, parted by commas, or `umpire`,
@@ -15,11 +15,11 @@ use crate::engine::{
 pub struct Trial<S> {
     pub state: S,
     /// Of the last change.
-    pub outcome: Outcome,
+    pub effects: Effects,
     roster: Roster,
     players: BTreeMap<Seat, Player>,
     stream: Stream,
-    rig: Rig,
+    fixed_rolls: FixedRolls,
 }
 
 impl<S: System> Trial<S> {
@@ -37,23 +37,23 @@ impl<S: System> Trial<S> {
         let seats = S::seats(&setup)?.into_iter();
         let players = seats.map(|seat| (seat, Player(setup.roster.entry(seat).side.0))).collect();
         let mut stream = Stream::new(&Seed::from_number(1), &[]);
-        let mut rig = Rig::default();
-        rig.fix_cards(cards);
+        let mut fixed_rolls = FixedRolls::default();
+        fixed_rolls.fix_cards(cards);
         let nobody = Actor::default();
-        let mut cx = Context::new(&mut stream, &mut rig, &players, &nobody);
+        let mut cx = Context::new(&mut stream, &mut fixed_rolls, &players, &nobody);
         let state = S::start(&setup, &mut cx)?;
-        let outcome = cx.finish();
-        Ok(Self { state, outcome, roster: setup.roster, players, stream, rig })
+        let effects = cx.finish();
+        Ok(Self { state, effects, roster: setup.roster, players, stream, fixed_rolls })
     }
 
     pub fn dice(&mut self, faces: &[u32]) -> &mut Self {
-        self.rig.dice.extend(faces);
+        self.fixed_rolls.dice.extend(faces);
         self
     }
 
     /// The next cards to be drawn, parted by commas or else by spaces.
     pub fn cards(&mut self, cards: &str) -> &mut Self {
-        self.rig.fix_cards(cards);
+        self.fixed_rolls.fix_cards(cards);
         self
     }
 
@@ -87,7 +87,7 @@ impl<S: System> Trial<S> {
     #[track_caller]
     pub fn refusal(&mut self, who: &str, command: &str) -> String {
         match self.attempt(who, command, u8::MAX) {
-            Err(Pause::Refused(refusal)) => refusal.0,
+            Err(DialogueStop::Refused(refusal)) => refusal.0,
             other => panic!("{who}> {command} was not refused: {other:?}"),
         }
     }
@@ -96,7 +96,7 @@ impl<S: System> Trial<S> {
     #[track_caller]
     pub fn question(&mut self, who: &str, command: &str) -> Question {
         match self.attempt(who, command, 0) {
-            Err(Pause::Asks(question)) => *question,
+            Err(DialogueStop::Asks(question)) => *question,
             other => panic!("{who}> {command} asked nothing: {other:?}"),
         }
     }
@@ -108,10 +108,10 @@ impl<S: System> Trial<S> {
         rule: impl FnOnce(&mut S, &Actor, &mut Context) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         let (by, mut next) = (self.actor(who), self.state.clone());
-        let mut cx = Context::new(&mut self.stream, &mut self.rig, &self.players, &by);
+        let mut cx = Context::new(&mut self.stream, &mut self.fixed_rolls, &self.players, &by);
         rule(&mut next, &by, &mut cx)?;
         next.check().unwrap();
-        (self.state, self.outcome) = (next, cx.finish());
+        (self.state, self.effects) = (next, cx.finish());
         Ok(())
     }
 
@@ -131,7 +131,7 @@ impl<S: System> Trial<S> {
     pub fn heard(&self, who: &str) -> String {
         let viewer = self.actor(who);
         let notices =
-            self.outcome.notices.iter().filter(|notice| notice.audience.includes(&viewer));
+            self.effects.notices.iter().filter(|notice| notice.audience.includes(&viewer));
         notices.map(|notice| notice.text.to_string()).collect::<Vec<_>>().join("\n")
     }
 
@@ -152,7 +152,7 @@ impl<S: System> Trial<S> {
         self.state.awaited().iter().map(|wait| self.roster.entry(wait.seat).name.as_str()).collect()
     }
 
-    fn attempt(&mut self, who: &str, command: &str, confirmed: u8) -> Result<(), Pause> {
+    fn attempt(&mut self, who: &str, command: &str, confirmed: u8) -> Result<(), DialogueStop> {
         let (name, args) = command.split_once(' ').unwrap_or((command, ""));
         let verb = S::VERBS.iter().find(|verb| verb.spec.name == name).expect("a known verb");
         let draft = Draft { confirmed, ..Draft::parse(&verb.spec, args)? };

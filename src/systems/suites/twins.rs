@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::table::{Move, Table};
 use super::{option_sets, systems, tapper};
-use crate::engine::{Actor, Notice, Outcome};
+use crate::engine::{Actor, Effects, Notice};
 
 pub const MOVES: usize = 120;
 
@@ -25,16 +25,16 @@ fn twins_look_the_same_under_every_option() {
 /// All that a viewer can find out without acting.
 fn sight(table: &Table, viewer: &Actor) -> String {
     let (battle, view) = (&table.battle, table.battle.view(viewer));
-    let figures = battle.figures().into_iter().map(|figure| {
-        let known = figure.secret.is_none_or(|seat| viewer.sees(seat));
-        (figure.who, figure.name, known.then_some(figure.value))
+    let correctables = battle.correctables().into_iter().map(|correctable| {
+        let known = correctable.secret.is_none_or(|seat| viewer.sees(seat));
+        (correctable.who, correctable.name, known.then_some(correctable.value))
     });
     let public = (battle.awaited(), battle.moment(), battle.simultaneous());
-    format!("{}\n{public:?}\n{:?}", view.json(), figures.collect::<Vec<_>>())
+    format!("{}\n{public:?}\n{:?}", view.json(), correctables.collect::<Vec<_>>())
 }
 
-fn heard<'a>(outcome: &'a Outcome, viewer: &Actor) -> Vec<&'a Notice> {
-    outcome.notices.iter().filter(|notice| notice.audience.includes(viewer)).collect()
+fn heard<'a>(effects: &'a Effects, viewer: &Actor) -> Vec<&'a Notice> {
+    effects.notices.iter().filter(|notice| notice.audience.includes(viewer)).collect()
 }
 
 pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
@@ -57,9 +57,9 @@ pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
         Move::Act(by, _) => by.clone(),
         Move::TimeOut(seat) => table.runner(*seat).clone(),
     };
-    let outcome = table.play(&next).unwrap_or_else(|failure| panic!("{name}: {next:?}: {failure}"));
+    let effects = table.play(&next).unwrap_or_else(|failure| panic!("{name}: {next:?}: {failure}"));
 
-    let quiet = heard(&outcome, viewer).is_empty() && table.battle.awaited() == awaited;
+    let quiet = heard(&effects, viewer).is_empty() && table.battle.awaited() == awaited;
     if quiet && by != *viewer && matches!(next, Move::Act(..)) && !table.battle.simultaneous() {
         assert_eq!(
             before,
@@ -74,10 +74,10 @@ pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
     let twin_outcome = twin
         .play(&next)
         .unwrap_or_else(|failure| panic!("{name}: a secret refuses {next:?}: {failure}"));
-    assert_eq!(outcome.barrier, twin_outcome.barrier, "{name}: undo betrays a secret at {next:?}");
+    assert_eq!(effects.barrier, twin_outcome.barrier, "{name}: undo betrays a secret at {next:?}");
     // Past the barrier the rules have opened something, and the twins may rightly part.
-    if !outcome.barrier {
-        assert_eq!(heard(&outcome, viewer), heard(&twin_outcome, viewer), "{name}: {next:?}");
+    if !effects.barrier {
+        assert_eq!(heard(&effects, viewer), heard(&twin_outcome, viewer), "{name}: {next:?}");
         assert_eq!(sight(table, viewer), sight(&twin, viewer), "{name}: after {next:?}");
         let offers =
             |table: &Table| tapper::on_offer(table.rules, &*table.battle.view(viewer)).len();

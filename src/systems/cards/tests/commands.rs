@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::engine::ask::{Answer, Draft, Setting};
-use crate::engine::{Ask, Pause};
+use crate::engine::{Ask, DialogueStop};
 use crate::systems::cards::command;
 
 /// With 12 CP in hand.
@@ -118,7 +118,7 @@ fn a_price_that_rests_on_an_old_fact_shows_the_switch_that_mends_it() {
     let tapped = Draft::default().with("unit", typed("Line")).with("to", typed("Move"));
     let view = game.state.view(&game.actor("Foy"));
     let asked = Ask::new(&command::VERB.spec, tapped).run(Cards::VERBS, &view);
-    let Err(Pause::Asks(question)) = asked else { panic!("no question") };
+    let Err(DialogueStop::Asks(question)) = asked else { panic!("no question") };
     assert!(buttons(&question).is_empty());
     assert!(matches!(question.settings[0], Setting::Switch { arg: "near", on: true, .. }));
 }

@@ -60,8 +60,9 @@ fn a_units_uncontrolled_action_weighs_on_its_non_com_and_its_leader() {
 #[test]
 fn rule_23_skill_and_promotions_go_into_the_next_battle_and_wounds_do_not() {
     let mut game = game();
-    for (figure, value) in [("skill", 7), ("initiative", 16), ("rating", 6), ("condition", 1)] {
-        game.set("Foy", figure, value).unwrap();
+    for (correctable, value) in [("skill", 7), ("initiative", 16), ("rating", 6), ("condition", 1)]
+    {
+        game.set("Foy", correctable, value).unwrap();
     }
     let mut next = roster::read(ARMIES, Cards::ABOUT.traits).unwrap();
     let before = next.clone();
@@ -78,15 +79,15 @@ fn rule_23_skill_and_promotions_go_into_the_next_battle_and_wounds_do_not() {
 fn every_figure_reads_back_as_the_umpire_set_it() {
     let mut game = foy_holding("A♠");
     game.play("Foy", "command Line to:move cards:AS");
-    for figure in game.state.figures() {
-        let (min, max) = match figure.scale {
+    for correctable in game.state.correctables() {
+        let (min, max) = match correctable.scale {
             crate::engine::Scale::Number { min, max } => (min, max),
             crate::engine::Scale::Words(words) => (0, words.len() as i32 - 1),
         };
         for value in [max, max - 1, min] {
-            game.set(&figure.who, &figure.name, value).unwrap();
-            let wanted = crate::engine::Figure { value, ..figure.clone() };
-            assert!(game.state.figures().contains(&wanted), "{wanted:?}");
+            game.set(&correctable.who, &correctable.name, value).unwrap();
+            let wanted = crate::engine::Correctable { value, ..correctable.clone() };
+            assert!(game.state.correctables().contains(&wanted), "{wanted:?}");
         }
     }
 }

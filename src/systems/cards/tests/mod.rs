@@ -79,9 +79,11 @@ impl Game {
     }
 
     fn set(&mut self, who: &str, name: &str, value: i32) -> Result<(), Refusal> {
-        let figures = self.state.figures();
-        let figure = figures.iter().find(|figure| figure.who == who && figure.name == name);
-        self.change("umpire", |state, _, cx| state.correct(figure.unwrap(), value, cx))
+        let correctables = self.state.correctables();
+        let correctable = correctables
+            .iter()
+            .find(|correctable| correctable.who == who && correctable.name == name);
+        self.change("umpire", |state, _, cx| state.correct(correctable.unwrap(), value, cx))
     }
 
     fn piles(&self) -> (usize, usize) {

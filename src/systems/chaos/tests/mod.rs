@@ -16,7 +16,7 @@ use super::standing::{Against, Standing, Temper};
 use super::traps::Trap;
 use crate::deck::{Card, spell};
 use crate::engine::ask::Control;
-use crate::engine::{Actor, Ask, Pause, System, ask::Draft};
+use crate::engine::{Actor, Ask, DialogueStop, System, ask::Draft};
 use crate::systems::suites::{Trial, play_at_random};
 
 type Game = Trial<Chaos>;
@@ -99,7 +99,7 @@ fn verbs(game: &Game, who: &str) -> Vec<&'static str> {
     let view = game.state.view(&game.actor(who));
     let offered = Chaos::VERBS.iter().filter(|verb| {
         let asked = (verb.ask)(&view, &mut Ask::new(&verb.spec, Draft::default()));
-        !matches!(asked, Err(Pause::Refused(_)))
+        !matches!(asked, Err(DialogueStop::Refused(_)))
     });
     offered.map(|verb| verb.spec.name).collect()
 }

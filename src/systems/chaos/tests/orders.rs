@@ -3,9 +3,11 @@
 use super::*;
 
 fn correct(game: &mut Game, who: &str, name: &str, value: i32) {
-    let mut figures = game.state.figures().into_iter();
-    let figure = figures.find(|figure| figure.who == who && figure.name == name).unwrap();
-    game.change("umpire", |state, _, cx| state.correct(&figure, value, cx)).unwrap();
+    let mut correctables = game.state.correctables().into_iter();
+    let correctable = correctables
+        .find(|correctable| correctable.who == who && correctable.name == name)
+        .unwrap();
+    game.change("umpire", |state, _, cx| state.correct(&correctable, value, cx)).unwrap();
 }
 
 #[test]

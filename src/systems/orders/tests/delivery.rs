@@ -178,7 +178,7 @@ fn a_delivery_rings_with_its_map_and_a_button_that_publishes_it() {
     game.play("Battalion", "write Tanks text:Follow the arrow");
     game.attach_file("Battalion", PICTURE).unwrap();
     game.until(2);
-    let ring = game.outcome.notices.iter().find(|notice| notice.rings).unwrap().clone();
+    let ring = game.effects.notices.iter().find(|notice| notice.rings).unwrap().clone();
     assert!(matches!(ring.picture, Some(Picture::Stored(_))));
     assert_eq!((ring.buttons.len(), ring.buttons[0].verb), (1, "publish"));
 
@@ -191,7 +191,7 @@ fn a_delivery_rings_with_its_map_and_a_button_that_publishes_it() {
         &told,
         "received in turn 2.\nTo Tanks, from Battalion, written in turn 1:\n“Follow the arrow”",
     );
-    assert_eq!(game.outcome.notices[1].picture, ring.picture);
+    assert_eq!(game.effects.notices[1].picture, ring.picture);
     has(&game.refusal("Tanks", &command), "public already");
 }
 

@@ -14,7 +14,7 @@ use super::army::Unit;
 use super::order::Fate;
 use super::{Orders, Phase};
 use crate::engine::ask::{Answer, Draft, Upload};
-use crate::engine::{Ask, Pause, System};
+use crate::engine::{Ask, DialogueStop, System};
 use crate::systems::suites::Trial;
 
 type Game = Trial<Orders>;
@@ -101,7 +101,7 @@ impl Game {
         self.state.state(self.unit(name)).with.map(|unit| self.state.army.name(unit))
     }
 
-    fn attach_file(&mut self, who: &str, bytes: &[u8]) -> Result<(), Pause> {
+    fn attach_file(&mut self, who: &str, bytes: &[u8]) -> Result<(), DialogueStop> {
         let verb = Orders::VERBS.iter().find(|verb| verb.spec.name == "map").unwrap();
         let upload = Upload { name: "map.gif".into(), bytes: bytes.into() };
         let draft = Draft::default().with("picture", Answer::File(upload));

@@ -30,7 +30,7 @@ fn a_busy_battle_and_an_idle_one_look_alike_to_all_who_have_no_part_in_it() {
         }
     };
     for commands in phases {
-        idle.outcome = Default::default();
+        idle.effects = Default::default();
         for (who, command) in commands {
             busy.play(who, command);
             compare(&busy, &idle, command);

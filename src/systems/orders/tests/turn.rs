@@ -115,20 +115,21 @@ fn rule_22_a_unit_that_leaves_the_board_never_returns_unless_the_umpire_corrects
     has(&game.question("Able", "record Off the board units:Able").prompt.to_string(), "Able Two");
     game.play("Baker", "record Off the board units:Baker One");
     has(&game.refusal("Baker", "record Moving units:Baker One"), "never returns");
-    let mut figures = game.state.figures().into_iter();
-    let figure = figures.find(|it| it.who == "Baker One" && it.name == "presence").unwrap();
-    assert_eq!((figure.value, figure.secret), (2, Some(game.unit("Baker").seat())));
-    game.change("umpire", |state, _, cx| state.correct(&figure, 0, cx)).unwrap();
+    let mut correctables = game.state.correctables().into_iter();
+    let correctable =
+        correctables.find(|it| it.who == "Baker One" && it.name == "presence").unwrap();
+    assert_eq!((correctable.value, correctable.secret), (2, Some(game.unit("Baker").seat())));
+    game.change("umpire", |state, _, cx| state.correct(&correctable, 0, cx)).unwrap();
     game.play("Baker", "record Moving units:Baker One");
 }
 
 #[test]
 fn every_correction_takes() {
     let mut game = at(1);
-    let figures = game.state.figures().into_iter().enumerate();
-    for (place, figure) in figures.filter(|(_, figure)| figure.who == "Able") {
-        let value = i32::from(figure.value == 0);
-        game.change("umpire", |state, _, cx| state.correct(&figure, value, cx)).unwrap();
-        assert_eq!(game.state.figures()[place].value, value, "{}", figure.name);
+    let correctables = game.state.correctables().into_iter().enumerate();
+    for (place, correctable) in correctables.filter(|(_, correctable)| correctable.who == "Able") {
+        let value = i32::from(correctable.value == 0);
+        game.change("umpire", |state, _, cx| state.correct(&correctable, value, cx)).unwrap();
+        assert_eq!(game.state.correctables()[place].value, value, "{}", correctable.name);
     }
 }

@@ -56,7 +56,7 @@ fn rule_12_the_text_has_at_most_500_characters() {
 fn rule_12_a_map_is_a_picture_that_can_be_taken_off() {
     let mut game = at(1);
     let refusal = |result| match result {
-        Err(Pause::Refused(refusal)) => format!("{refusal}"),
+        Err(DialogueStop::Refused(refusal)) => format!("{refusal}"),
         other => panic!("{other:?}"),
     };
     has(&refusal(game.attach_file("Battalion", PICTURE)), "Write one first");

@@ -185,9 +185,9 @@ fn the_umpire_can_correct_pips_outcomes_and_the_clock() {
     let mut game = Game::ready_to_roll();
     game.dice(&[1; 4]).play("Leith", "roll");
     for (who, name, value) in [("Cole", "pips", 12), ("Hay", "outcome", 3), ("Clock", "phase", 3)] {
-        let figures = game.state.figures();
-        let figure = figures.iter().find(|it| it.who == who && it.name == name).unwrap();
-        game.change("umpire", |game, _, cx| game.correct(figure, value, cx)).unwrap();
+        let correctables = game.state.correctables();
+        let correctable = correctables.iter().find(|it| it.who == who && it.name == name).unwrap();
+        game.change("umpire", |game, _, cx| game.correct(correctable, value, cx)).unwrap();
     }
     for part in ["Cole · 12 pips", "Hay (attack), Pringle (retire)", "phase 3 of 4"] {
         says(game.panel("nobody"), part);

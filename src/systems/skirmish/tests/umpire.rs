@@ -3,9 +3,12 @@ use super::*;
 use crate::engine::System;
 
 fn set(game: &mut Game, who: &str, name: &str, value: i32) {
-    let figures = game.state.figures();
-    let figure = figures.iter().find(|figure| figure.who == who && figure.name == name).unwrap();
-    game.change("umpire", |state, _, cx| state.correct(figure, value, cx)).unwrap();
+    let correctables = game.state.correctables();
+    let correctable = correctables
+        .iter()
+        .find(|correctable| correctable.who == who && correctable.name == name)
+        .unwrap();
+    game.change("umpire", |state, _, cx| state.correct(correctable, value, cx)).unwrap();
 }
 
 #[test]
@@ -42,8 +45,8 @@ fn the_umpire_corrects_every_figure_and_rounds_stay_secret() {
     set(&mut game, "Jim", "rounds in revolver 2", 3);
     assert_has(&game.panel("Jim"), "CE 12, kneeling, in cover");
     assert_eq!(secrets(&mut game, "Jim").rounds, [6, 3]);
-    for figure in game.state.figures() {
-        assert_eq!(figure.secret.is_some(), figure.name.starts_with("rounds"));
+    for correctable in game.state.correctables() {
+        assert_eq!(correctable.secret.is_some(), correctable.name.starts_with("rounds"));
     }
 }
 

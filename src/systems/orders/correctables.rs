@@ -5,45 +5,52 @@ use std::sync::Arc;
 use super::Orders;
 use super::army::{Initiative, Unit};
 use super::unit::{Morale, Motion, Presence};
-use crate::engine::{Figure, Refusal, Scale, ensure, refuse};
+use crate::engine::{Correctable, Refusal, Scale, ensure, refuse};
 
 const INITIATIVES: [Option<Initiative>; 4] =
     [None, Some(Initiative::High), Some(Initiative::Medium), Some(Initiative::Low)];
 
-pub fn list(game: &Orders) -> Vec<Figure> {
-    let mut figures = Vec::new();
+pub fn list(game: &Orders) -> Vec<Correctable> {
+    let mut correctables = Vec::new();
     for unit in game.army.units() {
         let (listing, state) = (&game.army[unit], game.state(unit));
-        let figure = |name, value, scale| Figure::new(&listing.name, unit.0, name, value, scale);
+        let correctable =
+            |name, value, scale| Correctable::new(&listing.name, unit.0, name, value, scale);
         let stated = INITIATIVES.iter().position(|level| *level == listing.initiative);
         let levels = Scale::Words(&["unstated", "high", "medium", "low"]);
-        figures.push(figure("initiative", stated.unwrap_or(0) as i32, levels));
+        correctables.push(correctable("initiative", stated.unwrap_or(0) as i32, levels));
 
         let mut secret = vec![
-            figure("presence", state.presence as i32, Scale::Words(&Presence::NAMES)),
-            figure("movement", state.motion as i32, Scale::Words(&Motion::NAMES)),
-            figure("morale", state.morale as i32, Scale::Words(&Morale::NAMES)),
-            figure("commander lost", state.commander_lost.into(), Scale::YES_NO),
-            figure("irregular", state.irregular.into(), Scale::YES_NO),
+            correctable("presence", state.presence as i32, Scale::Words(&Presence::NAMES)),
+            correctable("movement", state.motion as i32, Scale::Words(&Motion::NAMES)),
+            correctable("morale", state.morale as i32, Scale::Words(&Morale::NAMES)),
+            correctable("commander lost", state.commander_lost.into(), Scale::YES_NO),
+            correctable("irregular", state.irregular.into(), Scale::YES_NO),
         ];
         if listing.parent.is_some() {
-            secret.push(figure("detached", (state.with != listing.parent).into(), Scale::YES_NO));
+            secret.push(correctable(
+                "detached",
+                (state.with != listing.parent).into(),
+                Scale::YES_NO,
+            ));
         }
         if game.army.has_subordinates(unit) {
             let rallied = state.rallied_in == Some(game.turn);
-            secret.push(figure("tried a rally", rallied.into(), Scale::YES_NO));
+            secret.push(correctable("tried a rally", rallied.into(), Scale::YES_NO));
         }
         let keeper = Some(game.army.seat_of(unit));
-        figures.extend(secret.into_iter().map(|figure| Figure { secret: keeper, ..figure }));
+        correctables.extend(
+            secret.into_iter().map(|correctable| Correctable { secret: keeper, ..correctable }),
+        );
     }
-    figures
+    correctables
 }
 
-pub fn correct(game: &mut Orders, figure: &Figure, value: i32) -> Result<(), Refusal> {
-    let (unit, yes, turn) = (Unit(figure.index), value != 0, game.turn);
+pub fn correct(game: &mut Orders, correctable: &Correctable, value: i32) -> Result<(), Refusal> {
+    let (unit, yes, turn) = (Unit(correctable.index), value != 0, game.turn);
     ensure!(game.army.has(unit), "There is no such unit.");
     let parent = game.army[unit].parent;
-    match figure.name.as_str() {
+    match correctable.name.as_str() {
         "initiative" => Arc::make_mut(&mut game.army).restate(unit, pick(&INITIATIVES, value)?),
         "presence" => game.state_mut(unit).presence = pick(&Presence::ALL, value)?,
         "movement" => game.state_mut(unit).motion = pick(&Motion::ALL, value)?,

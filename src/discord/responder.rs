@@ -9,7 +9,7 @@ use serenity::all::{
 use tokio::time::{Instant, timeout};
 
 use super::failure::{Failure, code, persist};
-use super::letter::Letter;
+use super::outgoing::OutgoingMessage;
 
 const DEADLINE: Duration = Duration::from_secs(3);
 /// How long an answer that follows is tried.
@@ -22,7 +22,7 @@ const REFUSED: &str = "Discord refused to show the answer. What you did may stil
                        /hand shows where things stand.";
 
 #[derive(Clone, Copy)]
-pub struct Asker<'a> {
+pub struct Responder<'a> {
     pub http: &'a Http,
     pub id: InteractionId,
     pub token: &'a str,
@@ -30,35 +30,35 @@ pub struct Asker<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Manner {
+pub enum ResponseKind {
     Private,
     Public,
     Update,
 }
 
 pub enum Prepared {
-    Letter(Manner, Letter),
+    OutgoingMessage(ResponseKind, OutgoingMessage),
     Form(CreateModal),
 }
 
-impl Asker<'_> {
+impl Responder<'_> {
     pub async fn answer_at_once(self, prepared: Prepared) -> Result<(), Failure> {
         let response = match prepared {
             Prepared::Form(form) => Response::Modal(form),
-            Prepared::Letter(manner, letter) if letter.weight() > HEAVY => {
+            Prepared::OutgoingMessage(manner, letter) if letter.weight() > HEAVY => {
                 let defer = CreateInteractionResponseMessage::new();
                 let defer = match manner {
-                    Manner::Update => Response::Acknowledge,
-                    _ => Response::Defer(defer.ephemeral(manner == Manner::Private)),
+                    ResponseKind::Update => Response::Acknowledge,
+                    _ => Response::Defer(defer.ephemeral(manner == ResponseKind::Private)),
                 };
                 self.respond(defer).await?;
                 return self.amend(letter).await;
             }
-            Prepared::Letter(Manner::Update, letter) => {
+            Prepared::OutgoingMessage(ResponseKind::Update, letter) => {
                 Response::UpdateMessage(letter.into_answer())
             }
-            Prepared::Letter(manner, letter) => {
-                Response::Message(letter.into_answer().ephemeral(manner == Manner::Private))
+            Prepared::OutgoingMessage(manner, letter) => {
+                Response::Message(letter.into_answer().ephemeral(manner == ResponseKind::Private))
             }
         };
         match self.respond(response).await {
@@ -72,8 +72,8 @@ impl Asker<'_> {
     /// Replaces the private word that the answer would follow.
     pub async fn answer_late(self, prepared: Prepared) -> Result<(), Failure> {
         let letter = match prepared {
-            Prepared::Form(_) => Letter::saying(FORM_TOO_LATE),
-            Prepared::Letter(Manner::Public, letter) => {
+            Prepared::Form(_) => OutgoingMessage::saying(FORM_TOO_LATE),
+            Prepared::OutgoingMessage(ResponseKind::Public, letter) => {
                 // If it fails, he at least sees it.
                 if self.follow_up(letter.clone()).await.is_ok() {
                     let delete = || self.http.delete_original_interaction_response(self.token);
@@ -81,24 +81,24 @@ impl Asker<'_> {
                 }
                 letter
             }
-            Prepared::Letter(_, letter) => letter,
+            Prepared::OutgoingMessage(_, letter) => letter,
         };
         self.amend(letter).await
     }
 
     /// It has no nonce, so it is tried once.
-    pub async fn follow_up(self, letter: Letter) -> Result<(), Failure> {
+    pub async fn follow_up(self, letter: OutgoingMessage) -> Result<(), Failure> {
         letter.into_follow_up().execute(self.http, (None, self.token)).await?;
         Ok(())
     }
 
     pub async fn tell(self, words: &str) -> Result<(), Failure> {
-        let message = Letter::saying(words).into_answer().ephemeral(true);
+        let message = OutgoingMessage::saying(words).into_answer().ephemeral(true);
         self.respond(Response::Message(message)).await
     }
 
     /// It is tried once, since his next answer may be waiting for it.
-    pub async fn retouch(self, letter: Letter) -> Result<(), Failure> {
+    pub async fn retouch(self, letter: OutgoingMessage) -> Result<(), Failure> {
         letter.into_answer_edit().execute(self.http, self.token).await?;
         Ok(())
     }
@@ -116,15 +116,15 @@ impl Asker<'_> {
         }
     }
 
-    async fn amend(self, letter: Letter) -> Result<(), Failure> {
-        let amend = async |letter: Letter| {
+    async fn amend(self, letter: OutgoingMessage) -> Result<(), Failure> {
+        let amend = async |letter: OutgoingMessage| {
             let edit = letter.into_answer_edit();
             let call = || edit.clone().execute(self.http, self.token);
             persist(Instant::now() + AFTERWARDS, call).await.map(drop)
         };
         match amend(letter).await {
             Err(failure) if failure.is_about_content() => {
-                amend(Letter::saying(REFUSED)).await.and(Err(failure))
+                amend(OutgoingMessage::saying(REFUSED)).await.and(Err(failure))
             }
             amended => amended,
         }

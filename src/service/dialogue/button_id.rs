@@ -15,7 +15,7 @@ use crate::service::commands;
 const LONGEST: usize = limit::ID - 3;
 
 #[derive(Clone, Debug)]
-pub struct Link {
+pub struct ButtonId {
     pub command: &'static str,
     pub spec: &'static Spec,
     /// Zero if the place decides, as it does for a slash command.
@@ -47,7 +47,7 @@ pub enum Intent {
     Follow,
 }
 
-impl Link {
+impl ButtonId {
     pub fn new(command: &'static str, spec: &'static Spec, object: u64) -> Self {
         Self {
             command,
@@ -197,7 +197,7 @@ mod tests {
     #[test]
     fn a_button_of_the_first_release_still_reads() {
         let id = "umpire:set:2s:Ap0.3-5.a,Bn-2,Ct50%p%c a%ob,c1,g2,b1-2,m1:k3x9";
-        let link = Link::read(&format!("{id}:2")).unwrap();
+        let link = ButtonId::read(&format!("{id}:2")).unwrap();
         assert_eq!((link.verb().as_str(), link.object), ("umpire set", 100));
         assert_eq!(link.draft.answers["who"], Answer::Picked(vec![0, 3, 4, 5, 10]));
         assert_eq!(link.draft.answers["what"], Answer::Number(-2));
@@ -211,7 +211,7 @@ mod tests {
         for id in
             ["", "game", "game:fly:1::", "game:undo:1:Ap0:", "game:join:1:é:", "game:join:1:A:"]
         {
-            assert!(Link::read(id).is_none(), "{id}");
+            assert!(ButtonId::read(id).is_none(), "{id}");
         }
     }
 }

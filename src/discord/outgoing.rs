@@ -22,7 +22,7 @@ const PINGS: usize = 80;
 /// A message that is ready to be sent by any route. Each route is told every part of it, since an
 /// edit keeps the parts that it leaves out, and pings by default.
 #[derive(Clone)]
-pub struct Letter {
+pub struct OutgoingMessage {
     content: String,
     embeds: Vec<CreateEmbed>,
     rows: Vec<CreateActionRow>,
@@ -41,7 +41,7 @@ macro_rules! filled {
     };
 }
 
-impl Letter {
+impl OutgoingMessage {
     pub async fn write(message: &Message, pictures: &Pictures) -> store::Result<Self> {
         let picture = match &message.picture {
             Some(picture) => pictures.file(picture).await?,

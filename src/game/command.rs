@@ -3,13 +3,13 @@
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::history::{Entry, Past, Play, Save, Undo};
-use super::people::Holder;
+use super::history::{Entry, LogExcerpt, Play, Save, Undo};
+use super::people::SeatHolder;
 use super::{Game, OVER, Paused, Stage};
 use crate::engine::rules::{Change, Failure};
 use crate::engine::{
-    Actor, Audience, Context, Figure, Notice, Outcome, Player, Refusal, Rig, Roster, Seat, Side,
-    Text, User, ensure, refuse,
+    Actor, Audience, Context, Correctable, Effects, FixedRolls, Notice, Player, Refusal, Roster,
+    Seat, Side, Text, User, ensure, refuse,
 };
 
 /// This many results push the board out of sight on a phone.
@@ -17,7 +17,7 @@ const BURIES_THE_BOARD: u32 = 6;
 
 /// Only a verb's dialogue makes one, after checking the right to it.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Deed {
+pub enum GameCommand {
     Open,
     Join {
         side: Side,
@@ -44,17 +44,17 @@ pub enum Deed {
         seats: Vec<Seat>,
         user: User,
     },
-    ActFor(Option<Holder>),
-    Skip(Vec<Holder>),
+    ActFor(Option<SeatHolder>),
+    Skip(Vec<SeatHolder>),
     Set {
-        figure: Figure,
+        correctable: Correctable,
         value: i32,
     },
     /// In seconds.
     Deadline(Option<i64>),
     Keeper(Option<Player>),
     Pause(bool),
-    Peek(Holder),
+    Peek(SeatHolder),
     Rewind {
         save: Save,
         to: String,
@@ -62,25 +62,30 @@ pub enum Deed {
 }
 
 /// What the world brings to a deed.
-pub struct Occasion<'a> {
+pub struct CommandEnv<'a> {
     /// As it is typed, without the slash: `cards buy`.
     pub verb: String,
     pub interaction: u64,
     pub now: i64,
-    pub rig: &'a mut Rig,
+    pub fixed_rolls: &'a mut FixedRolls,
     /// What [`Game::needs`] asked for.
-    pub past: Past,
+    pub past: LogExcerpt,
 }
 
-impl<'a> Occasion<'a> {
+impl<'a> CommandEnv<'a> {
     /// For a deed that needs no past.
-    pub fn new(verb: impl Into<String>, interaction: u64, now: i64, rig: &'a mut Rig) -> Self {
-        Self { verb: verb.into(), interaction, now, rig, past: Past::default() }
+    pub fn new(
+        verb: impl Into<String>,
+        interaction: u64,
+        now: i64,
+        fixed_rolls: &'a mut FixedRolls,
+    ) -> Self {
+        Self { verb: verb.into(), interaction, now, fixed_rolls, past: LogExcerpt::default() }
     }
 }
 
 /// What there is to store and to announce.
-pub struct Done {
+pub struct AppliedChange {
     pub number: u32,
     /// None if nobody asked for it.
     pub interaction: Option<u64>,
@@ -100,9 +105,9 @@ pub struct Done {
 }
 
 /// A deed under way.
-pub(super) struct Doing<'a> {
-    pub occasion: Occasion<'a>,
-    pub outcome: Outcome,
+pub(super) struct PendingChange<'a> {
+    pub env: CommandEnv<'a>,
+    pub effects: Effects,
     /// The battle changed in a way that a rewind can take back.
     pub fought: bool,
     pub play: Option<Play>,
@@ -110,16 +115,16 @@ pub(super) struct Doing<'a> {
     pub follows: Option<u32>,
 }
 
-impl Doing<'_> {
+impl PendingChange<'_> {
     pub fn tell(&mut self, text: impl Into<Text>) {
-        self.outcome.notices.push(Notice::new(Audience::Everyone, text));
+        self.effects.notices.push(Notice::new(Audience::Everyone, text));
     }
 
-    pub fn add(&mut self, outcome: Outcome) {
-        self.outcome.notices.extend(outcome.notices);
-        self.outcome.draws.extend(outcome.draws);
-        self.outcome.filed.extend(outcome.filed);
-        self.outcome.barrier |= outcome.barrier;
+    pub fn add(&mut self, effects: Effects) {
+        self.effects.notices.extend(effects.notices);
+        self.effects.draws.extend(effects.draws);
+        self.effects.filed.extend(effects.filed);
+        self.effects.barrier |= effects.barrier;
     }
 }
 
@@ -128,33 +133,35 @@ impl Game {
     pub fn perform(
         &mut self,
         user: &User,
-        deed: Deed,
-        occasion: Occasion,
-    ) -> Result<Done, Failure> {
+        command: GameCommand,
+        env: CommandEnv,
+    ) -> Result<AppliedChange, Failure> {
         ensure!(self.stage() != Stage::Ended, "{OVER}");
         let by = self.state.people.meet(user);
         let actor = self.actor(user.id);
-        self.recording(Some(by), occasion, |game, doing| {
-            match deed {
-                Deed::Open => {}
-                Deed::Join { side, seats } => game.join(by, side, &seats, doing),
-                Deed::Leave { seat } => game.leave(by, seat, doing),
-                Deed::Roster(roster) => game.set_roster(by, roster, doing)?,
-                Deed::Option { name, value } => game.set_option(by, name, value, doing)?,
-                Deed::Start => game.start(doing)?,
-                Deed::Play(action) => game.play(actor, action, doing)?,
-                Deed::Undo => game.undo(by, doing)?,
-                Deed::End => game.end(by, doing)?,
-                Deed::Appoint { user, neutral } => game.appoint(by, &user, neutral, doing),
-                Deed::Seat { seats, user } => game.hand_over(by, &seats, &user, doing),
-                Deed::ActFor(holder) => game.act_for(by, holder, doing),
-                Deed::Skip(holders) => game.skip(by, &holders, doing)?,
-                Deed::Set { figure, value } => game.correct(by, &figure, value, doing)?,
-                Deed::Deadline(allowance) => game.set_deadline(by, allowance, doing),
-                Deed::Keeper(keeper) => game.name_keeper(by, keeper, doing),
-                Deed::Pause(paused) => game.pause(by, paused, doing),
-                Deed::Peek(holder) => game.peek(by, holder, doing),
-                Deed::Rewind { save, to } => game.rewind(by, save, &to, doing)?,
+        self.recording(Some(by), env, |game, pending| {
+            match command {
+                GameCommand::Open => {}
+                GameCommand::Join { side, seats } => game.join(by, side, &seats, pending),
+                GameCommand::Leave { seat } => game.leave(by, seat, pending),
+                GameCommand::Roster(roster) => game.set_roster(by, roster, pending)?,
+                GameCommand::Option { name, value } => game.set_option(by, name, value, pending)?,
+                GameCommand::Start => game.start(pending)?,
+                GameCommand::Play(action) => game.play(actor, action, pending)?,
+                GameCommand::Undo => game.undo(by, pending)?,
+                GameCommand::End => game.end(by, pending)?,
+                GameCommand::Appoint { user, neutral } => game.appoint(by, &user, neutral, pending),
+                GameCommand::Seat { seats, user } => game.hand_over(by, &seats, &user, pending),
+                GameCommand::ActFor(holder) => game.act_for(by, holder, pending),
+                GameCommand::Skip(holders) => game.skip(by, &holders, pending)?,
+                GameCommand::Set { correctable, value } => {
+                    game.correct(by, &correctable, value, pending)?
+                }
+                GameCommand::Deadline(allowance) => game.set_deadline(by, allowance, pending),
+                GameCommand::Keeper(keeper) => game.name_keeper(by, keeper, pending),
+                GameCommand::Pause(paused) => game.pause(by, paused, pending),
+                GameCommand::Peek(holder) => game.peek(by, holder, pending),
+                GameCommand::Rewind { save, to } => game.rewind(by, save, &to, pending)?,
             }
             game.state.people.person_mut(by).acts += 1;
             Ok(())
@@ -165,22 +172,22 @@ impl Game {
     pub fn aside<T>(
         &mut self,
         user: &User,
-        occasion: Occasion,
+        env: CommandEnv,
         happen: impl FnOnce(&mut Context, Player) -> Result<T, Refusal>,
-    ) -> Result<(T, Done), Failure> {
+    ) -> Result<(T, AppliedChange), Failure> {
         self.running()?;
         let (by, actor) = (self.state.people.meet(user), self.actor(user.id));
         let mut result = None;
-        let done = self.recording(Some(by), occasion, |game, doing| {
+        let done = self.recording(Some(by), env, |game, pending| {
             let (stream, seated) = (&mut game.state.stream, &game.state.people.seated);
-            let mut cx = Context::new(stream, doing.occasion.rig, seated, &actor);
+            let mut cx = Context::new(stream, pending.env.fixed_rolls, seated, &actor);
             result = Some(happen(&mut cx, by)?);
-            let outcome = cx.finish();
-            doing.add(outcome);
+            let effects = cx.finish();
+            pending.add(effects);
             Ok(())
         })?;
         let result = result.ok_or_else(|| Failure::Broken("an aside gave nothing".to_owned()))?;
-        Ok((result, Done { is_aside: true, ..done }))
+        Ok((result, AppliedChange { is_aside: true, ..done }))
     }
 
     /// Refuses unless the battle is open to its players' actions.
@@ -191,15 +198,20 @@ impl Game {
         Ok(())
     }
 
-    fn play(&mut self, actor: Actor, action: Value, doing: &mut Doing) -> Result<(), Failure> {
+    fn play(
+        &mut self,
+        actor: Actor,
+        action: Value,
+        pending: &mut PendingChange,
+    ) -> Result<(), Failure> {
         self.in_play()?;
         let was_simultaneous = self.running()?.simultaneous();
-        let outcome = self.change(&actor, Change::Apply(&actor, &action), doing)?;
-        if !(outcome.barrier || was_simultaneous || self.running()?.simultaneous()) {
-            doing.undo = Undo::Allowed;
+        let effects = self.change(&actor, Change::Apply(&actor, &action), pending)?;
+        if !(effects.barrier || was_simultaneous || self.running()?.simultaneous()) {
+            pending.undo = Undo::Allowed;
         }
-        doing.add(outcome);
-        doing.play = Some(Play { actor, action });
+        pending.add(effects);
+        pending.play = Some(Play { actor, action });
         Ok(())
     }
 
@@ -207,53 +219,53 @@ impl Game {
         &mut self,
         by: &Actor,
         change: Change,
-        doing: &mut Doing,
-    ) -> Result<Outcome, Failure> {
+        pending: &mut PendingChange,
+    ) -> Result<Effects, Failure> {
         let Some(battle) = &mut self.battle else { refuse!("The game has not started.") };
         let (mut stream, seated) = (self.state.stream.clone(), &self.state.people.seated);
-        let mut cx = Context::new(&mut stream, doing.occasion.rig, seated, by);
+        let mut cx = Context::new(&mut stream, pending.env.fixed_rolls, seated, by);
         battle.change(change, &mut cx)?;
-        let outcome = cx.finish();
+        let effects = cx.finish();
         self.state.stream = stream;
-        doing.fought = true;
-        Ok(outcome)
+        pending.fought = true;
+        Ok(effects)
     }
 
     /// Runs a deed, and does the book-keeping that all deeds share.
     pub(super) fn recording(
         &mut self,
         by: Option<Player>,
-        occasion: Occasion,
-        deed: impl FnOnce(&mut Self, &mut Doing) -> Result<(), Failure>,
-    ) -> Result<Done, Failure> {
+        env: CommandEnv,
+        command: impl FnOnce(&mut Self, &mut PendingChange) -> Result<(), Failure>,
+    ) -> Result<AppliedChange, Failure> {
         let (stage, awaited, restorations) =
             (self.stage(), self.awaited(), self.state.history.restorations);
         let turn_before = self.battle().map(|battle| battle.turn());
-        let (outcome, edition) = (Outcome::default(), self.state.board_edition);
-        let mut doing = Doing {
-            occasion,
-            outcome,
+        let (effects, edition) = (Effects::default(), self.state.board_edition);
+        let mut pending = PendingChange {
+            env,
+            effects,
             fought: false,
             play: None,
             undo: Undo::Barred,
             follows: None,
         };
-        deed(self, &mut doing)?;
+        command(self, &mut pending)?;
 
         let mut save = None;
-        if let Some(battle) = self.battle.as_ref().filter(|_| doing.fought) {
+        if let Some(battle) = self.battle.as_ref().filter(|_| pending.fought) {
             save = self.state.battle.replace(battle.save()?);
         }
-        let Doing { occasion, outcome, play, undo, follows, .. } = doing;
+        let PendingChange { env, effects, play, undo, follows, .. } = pending;
         let entry = Entry {
-            at: occasion.now,
+            at: env.now,
             turn: turn_before.or(self.battle().map(|battle| battle.turn())),
             by,
-            verb: occasion.verb,
+            verb: env.verb,
             play,
-            notices: outcome.notices,
-            draws: outcome.draws,
-            filed: outcome.filed,
+            notices: effects.notices,
+            draws: effects.draws,
+            filed: effects.filed,
             follows,
         };
         if entry.is_public() && self.state.board_edition == edition {
@@ -268,12 +280,12 @@ impl Game {
         }
         let turn = self.battle().map(|battle| battle.turn());
         let new_turn = turn > turn_before && self.state.history.restorations == restorations;
-        Ok(Done {
-            interaction: by.map(|_| occasion.interaction),
+        Ok(AppliedChange {
+            interaction: by.map(|_| env.interaction),
             opens_turn: turn
                 .filter(|_| new_turn)
                 .and_then(|n| Some((n, self.state.battle.clone()?))),
-            hands_over: self.settle(by, occasion.now),
+            hands_over: self.settle(by, env.now),
             changes_stage: self.stage() != stage,
             ..self.state.history.enter(entry, save, undo)
         })

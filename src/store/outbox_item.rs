@@ -11,7 +11,7 @@ use crate::render::Message;
 /// It is stored as JSON, so its fields are a promise.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Parcel {
+pub enum OutboxItem {
     Send {
         to: Destination,
         message: Box<Message>,
@@ -35,16 +35,16 @@ pub enum Subject {
     Decks(ChannelId),
 }
 
-impl Parcel {
+impl OutboxItem {
     pub fn send(to: Destination, message: Message) -> Self {
-        Parcel::Send { to, message: Box::new(message) }
+        OutboxItem::Send { to, message: Box::new(message) }
     }
 
     /// Parcels of one lane leave in order.
     pub fn lane(&self) -> String {
         match self {
-            Parcel::Send { to, .. } => to.to_string(),
-            Parcel::Refresh(subject) => subject.to_string(),
+            OutboxItem::Send { to, .. } => to.to_string(),
+            OutboxItem::Refresh(subject) => subject.to_string(),
         }
     }
 }

@@ -14,7 +14,7 @@ const USERS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 /// How long an answer waits for an edit that is already on its way.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-pub struct Latecomers(Mutex<LruCache<UserId, Arc<Screen>>>);
+pub struct DeferredEdits(Mutex<LruCache<UserId, Arc<Screen>>>);
 
 #[derive(Default)]
 struct Screen {
@@ -30,7 +30,7 @@ pub struct Turn {
     pub at_risk: bool,
 }
 
-impl Latecomers {
+impl DeferredEdits {
     pub fn new() -> Self {
         Self(Mutex::new(LruCache::new(USERS)))
     }
@@ -78,21 +78,21 @@ mod tests {
 
     #[tokio::test]
     async fn an_edit_is_made_unless_its_message_may_have_been_replaced() {
-        let latecomers = Latecomers::new();
+        let deferred_edits = DeferredEdits::new();
         for (user, replaces, is_made) in
             [(ANN, false, true), (UserId::new(2), true, true), (ANN, true, false)]
         {
-            let turn = latecomers.turn(ANN, true).await;
-            latecomers.turn(user, replaces).await;
+            let turn = deferred_edits.turn(ANN, true).await;
+            deferred_edits.turn(user, replaces).await;
             assert_eq!(turn.edit(ready(ready(()))).await.is_some(), is_made);
         }
     }
 
     #[tokio::test]
     async fn a_tap_at_the_last_moment_still_calls_the_edit_off() {
-        let latecomers = Latecomers::new();
-        let turn = latecomers.turn(ANN, true).await;
-        let overtaken = latecomers.turn(ANN, true).map(|next| {
+        let deferred_edits = DeferredEdits::new();
+        let turn = deferred_edits.turn(ANN, true).await;
+        let overtaken = deferred_edits.turn(ANN, true).map(|next| {
             assert!(!next.at_risk);
             ready(())
         });
