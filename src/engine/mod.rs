@@ -13,6 +13,7 @@ mod refusal;
 pub mod roster;
 pub mod rules;
 mod seat;
+pub mod sheet;
 mod system;
 pub mod text;
 mod verb;

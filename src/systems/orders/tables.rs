@@ -8,8 +8,9 @@ use super::about::{CLOCK, DELAYS, RALLY_ROLL, REACH_FOOT};
 use super::army::Initiative;
 use super::planning;
 use crate::dice::Check;
+use crate::engine::sheet::{self, Line};
 use crate::engine::words::{all_of, clip, fold};
-use crate::engine::{Refusal, Setup, ensure, refuse};
+use crate::engine::{Refusal, Setup, ensure};
 
 const MINUTES_IN_A_DAY: u64 = 24 * 60;
 
@@ -104,7 +105,7 @@ pub fn code_words(table: &str) -> Result<Vec<(&str, &str)>, Refusal> {
         let row = row?;
         planning::check_word(row.name, words.iter().map(|(word, _)| *word))
             .and(planning::check_card(row.value))
-            .map_err(|cause| row.fault(cause))?;
+            .map_err(|cause| row.line.fault(cause))?;
         words.push((row.name, row.value));
     }
     Ok(words)
@@ -113,18 +114,15 @@ pub fn code_words(table: &str) -> Result<Vec<(&str, &str)>, Refusal> {
 /// `name: value`.
 #[derive(Clone, Copy, Default)]
 struct Row<'a> {
-    line: usize,
+    line: Line<'a>,
     name: &'a str,
     value: &'a str,
 }
 
 fn rows(table: &str) -> impl Iterator<Item = Result<Row<'_>, Refusal>> {
-    let lines = (1..).zip(table.trim_start_matches('\u{feff}').lines().map(str::trim));
-    lines.filter(|(_, text)| !text.is_empty() && !text.starts_with("//")).map(|(line, text)| {
-        let Some((name, value)) = text.split_once([':', '=', '\t']) else {
-            refuse!("Line {line}: “{}” needs a colon after its name.", clip(text, 60));
-        };
-        Ok(Row { line, name: name.trim(), value: value.trim() })
+    sheet::lines(table).map(|line| match line.pair() {
+        Some((name, value)) => Ok(Row { line, name, value }),
+        None => Err(line.fault(format!("“{}” needs a colon after its name.", clip(line.text, 60)))),
     })
 }
 
@@ -135,10 +133,12 @@ fn named<'a, const N: usize>(table: &'a str, names: [&str; N]) -> Result<[Row<'a
         let row = row?;
         let Some(place) = names.iter().position(|name| fold(name) == fold(row.name)) else {
             let name = clip(row.name, 60);
-            return Err(row.fault(format!("“{name}” is not a row. They are {}.", all_of(names))));
+            return Err(row
+                .line
+                .fault(format!("“{name}” is not a row. They are {}.", all_of(names))));
         };
         if found[place].replace(row).is_some() {
-            return Err(row.fault(format!("“{}” is given twice. Keep one.", names[place])));
+            return Err(row.line.fault(format!("“{}” is given twice. Keep one.", names[place])));
         }
     }
     for (name, row) in names.iter().zip(found) {
@@ -148,12 +148,8 @@ fn named<'a, const N: usize>(table: &'a str, names: [&str; N]) -> Result<[Row<'a
 }
 
 impl Row<'_> {
-    fn fault(self, cause: impl std::fmt::Display) -> Refusal {
-        Refusal(format!("Line {}: {cause}", self.line))
-    }
-
     fn misread(self, wanted: &str) -> Refusal {
-        self.fault(format!("{} is {wanted}, not “{}”.", self.name, clip(self.value, 60)))
+        self.line.fault(format!("{} is {wanted}, not “{}”.", self.name, clip(self.value, 60)))
     }
 
     fn number(self, range: RangeInclusive<u32>) -> Result<u32, Refusal> {

@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::tokens::{self, Line, Token};
+use crate::engine::sheet::{self, Flaw, Kind, Line, Range, Token};
 use crate::engine::words::nearest;
-use crate::engine::{Refusal, ensure, refuse};
+use crate::engine::{Refusal, refuse};
 
 /// From the most cautious to the boldest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,32 +43,13 @@ pub struct Chart {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Row {
-    totals: Totals,
+    totals: Range,
     outcome: Outcome,
-}
-
-/// An end that is `None` is open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Totals {
-    from: Option<i32>,
-    to: Option<i32>,
-}
-
-impl fmt::Display for Totals {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match (self.from, self.to) {
-            (Some(from), Some(to)) if from == to => write!(out, "{from}"),
-            (Some(from), Some(to)) => write!(out, "{from} to {to}"),
-            (Some(from), None) => write!(out, "{from} or more"),
-            (None, Some(to)) => write!(out, "{to} or less"),
-            (None, None) => write!(out, "any total"),
-        }
-    }
 }
 
 impl Chart {
     pub fn outcome(&self, total: i32, in_reach: bool) -> Outcome {
-        let covers = |row: &&Row| row.totals.to.is_none_or(|to| total <= to);
+        let covers = |row: &&Row| row.totals.reaches(total);
         self.half(in_reach).iter().find(covers).map_or(Outcome::Hold, |row| row.outcome)
     }
 
@@ -84,7 +65,7 @@ impl Chart {
 
     pub fn read(text: &str) -> Result<Self, Refusal> {
         let mut reader = Reader::default();
-        tokens::lines(text).iter().try_for_each(|line| reader.read(line))?;
+        sheet::lines(text).try_for_each(|line| reader.read(line))?;
         Ok(Self { in_reach: reader.half(true)?, out_of_reach: reader.half(false)? })
     }
 }
@@ -130,13 +111,14 @@ struct Reader {
 }
 
 impl Reader {
-    fn read(&mut self, line: &Line) -> Result<(), Refusal> {
-        let cells: Vec<&[Token]> =
-            line.tokens.split(|token| matches!(token, Token::Break(_))).collect();
+    fn read(&mut self, line: Line) -> Result<(), Refusal> {
+        let tokens = line.tokens();
+        let cells: Vec<&[Token]> = tokens.split(|it| matches!(it.kind, Kind::Break(_))).collect();
+        let has_numbers = |tokens: &[Token]| tokens.iter().any(|it| it.number().is_some());
         let labels: Vec<Label> = cells.iter().map(|cell| Label::of(cell)).collect();
         let labelled = labels.iter().filter(|label| **label != Label::default()).count();
         let outcomes: Vec<Outcome> = labels.iter().filter_map(|label| label.outcome).collect();
-        if !line.has_numbers() && labelled > 1 && outcomes.len() != 1 {
+        if !has_numbers(&tokens) && labelled > 1 && outcomes.len() != 1 {
             self.columns = labels;
             return Ok(());
         }
@@ -150,20 +132,23 @@ impl Reader {
         for (place, (cell, label)) in cells.iter().zip(&labels).enumerate() {
             self.in_reach = label.in_reach.or(self.in_reach);
             outcome = label.outcome.or(outcome);
-            if cell.iter().all(|token| token.number().is_none()) {
+            if !has_numbers(cell) {
                 continue;
             }
             if cell.iter().filter_map(Outcome::named).count() > 1 {
-                return Err(line.fault("give each outcome a line of its own."));
+                return Err(line.quoted_fault("give each outcome a line of its own."));
             }
             let column = self.columns.get(place).copied().unwrap_or_default();
             let outcome = column.outcome.or(outcome).ok_or_else(|| no_outcome(line))?;
             let in_reach = column.in_reach.or(self.in_reach).ok_or_else(|| {
-                line.fault("put a line above it that says “In charge reach” or “Out of reach”.")
+                line.quoted_fault(
+                    "put a line above it that says “In charge reach” or “Out of reach”.",
+                )
             })?;
-            let totals = totals(cell).ok_or_else(|| {
-                line.fault("write totals as “3 or less”, “4-5”, “6” or “10 or more”.")
-            })?;
+            let totals =
+                Range::of(cell.iter().filter(|it| !Label::takes(it))).ok_or_else(|| {
+                    line.quoted_fault("write totals as “3 or less”, “4-5”, “6” or “10 or more”.")
+                })?;
             self.rows.push((in_reach, Row { totals, outcome }));
         }
         Ok(())
@@ -174,81 +159,39 @@ impl Reader {
         let mut rows: Vec<Row> =
             self.rows.iter().filter(|(half, _)| *half == in_reach).map(|(_, row)| *row).collect();
         rows.sort_by_key(|row| row.totals.from);
-        let gap = |from, to| {
-            let gap = Totals { from, to };
-            Refusal(format!("{heading}: no outcome covers {gap}. Give every total one."))
-        };
+        let gap =
+            |gap| Refusal(format!("{heading}: no outcome covers {gap}. Give every total one."));
         let Some((lowest, higher)) = rows.split_first() else {
             refuse!("The chart needs a line “{heading}”, and under it lines like “hold: 4-5”.")
         };
         if let Some(from) = lowest.totals.from {
-            return Err(gap(None, Some(from - 1)));
+            return Err(gap(Range { from: None, to: Some(from - 1) }));
         }
         let (mut done, mut last) = (Vec::new(), *lowest);
         for &row in higher {
-            let (to, from) =
-                (last.totals.to.unwrap_or(i32::MAX), row.totals.from.unwrap_or(i32::MIN));
-            ensure!(
-                to < from,
-                "{heading}: {} ({}) overlaps {} ({}). Give each total one outcome.",
-                last.outcome,
-                last.totals,
-                row.outcome,
-                row.totals
-            );
-            if to + 1 < from {
-                return Err(gap(Some(to + 1), Some(from - 1)));
-            }
-            if last.outcome == row.outcome {
-                last.totals.to = row.totals.to;
-            } else {
-                done.push(std::mem::replace(&mut last, row));
+            match last.totals.flaw_before(row.totals) {
+                Some(Flaw::Gap(missing)) => return Err(gap(missing)),
+                Some(Flaw::Overlap) => refuse!(
+                    "{heading}: {} ({}) overlaps {} ({}). Give each total one outcome.",
+                    last.outcome,
+                    last.totals,
+                    row.outcome,
+                    row.totals
+                ),
+                None if last.outcome == row.outcome => last.totals.to = row.totals.to,
+                None => done.push(std::mem::replace(&mut last, row)),
             }
         }
         if let Some(to) = last.totals.to {
-            return Err(gap(Some(to + 1), None));
+            return Err(gap(Range { from: Some(to + 1), to: None }));
         }
         done.push(last);
         Ok(done)
     }
 }
 
-fn no_outcome(line: &Line) -> Refusal {
-    let mut words = line.tokens.iter().filter_map(Token::word);
-    let near = words.find_map(|word| nearest(word, Outcome::NAMES));
+fn no_outcome(line: Line) -> Refusal {
+    let near = line.tokens().iter().find_map(|token| nearest(token.word()?, Outcome::NAMES));
     let hint = near.map(|near| format!(" Did you mean “{near}”?")).unwrap_or_default();
-    line.fault(format!("the outcomes are retire, hold, active and attack.{hint}"))
-}
-
-fn totals(cell: &[Token]) -> Option<Totals> {
-    let mut numbers = Vec::new();
-    let mut shape = Vec::new();
-    let said =
-        |token: &&Token| !Label::takes(token) && !token.is_any(&["on", "a", "or", "and", "from"]);
-    for token in cell.iter().filter(said) {
-        shape.push(match token.word() {
-            None if *token == Token::Dash => "-",
-            None => {
-                numbers.push(token.whole()?);
-                "n"
-            }
-            Some("less" | "fewer" | "lower" | "under" | "below") => "<",
-            Some("more" | "higher" | "greater" | "over" | "above" | "plus" | "+") => ">",
-            Some("to" | "through") => "-",
-            Some("than") => continue,
-            Some(word) => word,
-        });
-    }
-    // A dash or an equals sign at either end only joins the totals to their outcome.
-    let shape = shape.concat();
-    let (from, to) = match (shape.trim_matches(['-', '=']), &numbers[..]) {
-        ("n", &[only]) => (Some(only), Some(only)),
-        ("n-n" | "nn", &[one, other]) => (Some(one.min(other)), Some(one.max(other))),
-        ("n<" | "<=n" | "up-n", &[to]) => (None, Some(to)),
-        ("n>" | "nup" | ">=n", &[from]) => (Some(from), None),
-        ("<n", &[above]) => (None, Some(above - 1)),
-        (">n", &[below]) => (Some(below + 1), None),
-        _ => return None,
-    };
-    Some(Totals { from, to })
+    line.quoted_fault(format!("the outcomes are retire, hold, active and attack.{hint}"))
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::tokens::{self, Line, Token};
+use crate::engine::sheet::{self, Kind, Line, Token};
 use crate::engine::words::count;
 use crate::engine::{Refusal, ensure, refuse};
 
@@ -45,7 +45,7 @@ enum Unit {
 impl Unit {
     fn named(token: &Token) -> Option<Self> {
         let cm = token.is_any(CM).then_some(Self::Cm);
-        cm.or(token.is_any(INCHES).then_some(Self::Inches))
+        cm.or((token.is_any(INCHES) || token.kind == Kind::Sign('"')).then_some(Self::Inches))
     }
 }
 
@@ -118,13 +118,12 @@ impl Distances {
 
     /// A measurement typed in place of a band: `15`, `15cm`. `None` if it is something else.
     pub fn measure(&self, typed: &str) -> Result<Option<Length>, Refusal> {
-        let (number, unit) = match &tokens::split(&typed.replace(',', "."))[..] {
-            [Token::Number(number)] => (*number, None),
-            [Token::Number(number), unit] if Unit::named(unit).is_some() => {
-                (*number, Unit::named(unit))
-            }
-            _ => return Ok(None),
+        let (number, unit) = match &sheet::tokens(&typed.replace(',', "."))[..] {
+            [number] => (number.number(), None),
+            [number, unit] if Unit::named(unit).is_some() => (number.number(), Unit::named(unit)),
+            _ => (None, None),
         };
+        let Some(number) = number else { return Ok(None) };
         ensure!(unit.is_none_or(|unit| unit == self.unit), "This game measures in {}.", self.unit);
         match Length::of(number) {
             None => refuse!("A distance is from 0 to 9999 {}.", self.unit),
@@ -134,7 +133,7 @@ impl Distances {
 
     pub fn read(text: &str) -> Result<Self, Refusal> {
         let mut reader = Reader::default();
-        tokens::lines(text).iter().try_for_each(|line| reader.read(line))?;
+        sheet::lines(text).try_for_each(|line| reader.read(line))?;
         let Reader { unit, toll_step, mut bands, .. } = reader;
         ensure!(!bands.is_empty(), "The table needs a line for each band, like {BAND}.");
         ensure!(bands.len() <= MOST_BANDS, "The limit is {MOST_BANDS} bands, not {}.", bands.len());
@@ -154,39 +153,37 @@ struct Reader {
 }
 
 impl Reader {
-    fn read(&mut self, line: &Line) -> Result<(), Refusal> {
-        let tokens = mend_decimal_commas(&line.tokens);
+    fn read(&mut self, line: Line) -> Result<(), Refusal> {
+        let tokens = mend_decimal_commas(&line.tokens());
         let numbers: Vec<f64> = tokens.iter().filter_map(Token::number).collect();
-        if self.bands.is_empty() && is_title(line, &numbers) {
+        if self.bands.is_empty() && is_title(&tokens, &numbers) {
             return Ok(());
         }
         self.read_unit(line, &tokens)?;
         match numbers[..] {
             [] => self.columns = columns(&tokens).or(self.columns),
-            [step] | [1.0, step] if line.has_any(TOLLS) => {
+            [step] | [1.0, step] if has_any(&tokens, TOLLS) => {
                 if self.toll_step.replace(length(line, step)?).is_some() {
-                    return Err(line.fault("the table already has a toll. Keep one."));
+                    return Err(line.quoted_fault("the table already has a toll. Keep one."));
                 }
             }
-            _ if line.has_any(TOLLS) => {
-                return Err(line.fault(format!("write the toll as {TOLL}.")));
+            _ if has_any(&tokens, TOLLS) => {
+                return Err(line.quoted_fault(format!("write the toll as {TOLL}.")));
             }
-            [.., 0.0] if line.has_any(&["beyond", "over"]) => {}
+            [.., 0.0] if has_any(&tokens, &["beyond", "over"]) => {}
             _ => self.read_band(line, &tokens, &numbers)?,
         }
         Ok(())
     }
 
-    fn read_band(&mut self, line: &Line, tokens: &[Token], numbers: &[f64]) -> Result<(), Refusal> {
+    fn read_band(&mut self, line: Line, tokens: &[Token], numbers: &[f64]) -> Result<(), Refusal> {
         // Of `12-24 cm`, only the far edge counts.
-        let is_span = tokens.windows(3).any(|three| match three {
-            [Token::Number(_), joint, Token::Number(_)] => {
-                *joint == Token::Dash || joint.is_any(&["to"])
-            }
-            _ => false,
+        let is_span = tokens.windows(3).any(|three| {
+            let is_joint = three[1].kind == Kind::Sign('-') || three[1].is_any(&["to"]);
+            is_joint && three[0].number().and(three[2].number()).is_some()
         });
         let Ok(numbers) = <[f64; 3]>::try_from(&numbers[usize::from(is_span)..]) else {
-            return Err(line.fault(format!("write a band as {BAND}.")));
+            return Err(line.quoted_fault(format!("write a band as {BAND}.")));
         };
         let from_cost = tokens.iter().skip_while(|token| !token.is_any(COSTS));
         let places = match from_cost.filter_map(Token::number).count() {
@@ -197,7 +194,7 @@ impl Reader {
         let [up_to, most, cost] = places.map(|place| numbers[place]);
         let whole = |number: f64, what: &str, most: u32| {
             (1..=most).find(|&whole| f64::from(whole) == number).ok_or_else(|| {
-                line.fault(format!("{what} must be a whole number from 1 to {most}."))
+                line.quoted_fault(format!("{what} must be a whole number from 1 to {most}."))
             })
         };
         let band = Band {
@@ -206,37 +203,48 @@ impl Reader {
             cost: whole(cost, "the cost", MOST_COST)?,
         };
         if self.bands.iter().any(|other| other.up_to == band.up_to) {
-            return Err(line.fault("another band ends at the same distance. Keep one."));
+            return Err(line.quoted_fault("another band ends at the same distance. Keep one."));
         }
         self.bands.push(band);
         Ok(())
     }
 
-    fn read_unit(&mut self, line: &Line, tokens: &[Token]) -> Result<(), Refusal> {
-        if line.has_any(OTHER_UNITS) {
-            return Err(line.fault("measure in cm or in inches."));
+    fn read_unit(&mut self, line: Line, tokens: &[Token]) -> Result<(), Refusal> {
+        if has_any(tokens, OTHER_UNITS) {
+            return Err(line.quoted_fault("measure in cm or in inches."));
         }
         // “In” is a unit only where it ends a phrase or follows a number: not in “distance in cm”.
         let is_unit = |place: &usize| {
             !tokens[*place].is_any(&["in"])
                 || tokens[..*place].last().and_then(Token::number).is_some()
-                || tokens.get(place + 1).and_then(Token::word).is_none()
+                || !tokens.get(place + 1).is_some_and(is_wordy)
         };
         for unit in (0..tokens.len()).filter(is_unit).filter_map(|at| Unit::named(&tokens[at])) {
             if let Some(other) = self.unit.replace(unit).filter(|other| *other != unit) {
-                return Err(line.fault(format!("this is in {unit}, after {other}. Use one unit.")));
+                return Err(
+                    line.quoted_fault(format!("this is in {unit}, after {other}. Use one unit."))
+                );
             }
         }
         Ok(())
     }
 }
 
+fn has_any(tokens: &[Token], words: &[&str]) -> bool {
+    tokens.iter().any(|token| token.is_any(words))
+}
+
+fn is_wordy(token: &Token) -> bool {
+    matches!(token.kind, Kind::Word(_) | Kind::Sign('<' | '=' | '>' | '+'))
+}
+
 /// A band with a slip in it must not pass for one, so a title has a date or at most one number.
-fn is_title(line: &Line, numbers: &[f64]) -> bool {
+fn is_title(tokens: &[Token], numbers: &[f64]) -> bool {
     let of_the_table = [TOLLS, COSTS, CM, &["inches", "up", "pip", "unit", "distance"]];
     let is_dated = numbers.iter().any(|&number| number >= 1000.0);
-    line.tokens.first().and_then(Token::word).is_some()
-        && !of_the_table.iter().any(|words| line.has_any(words))
+    tokens.first().is_some_and(is_wordy)
+        && !of_the_table.iter().any(|words| has_any(tokens, words))
+        && tokens.iter().all(|token| token.kind != Kind::Sign('"'))
         && (numbers.len() <= 1 || is_dated)
 }
 
@@ -247,24 +255,27 @@ fn columns(heading: &[Token]) -> Option<[usize; 3]> {
     Some(places.map(|place| places.iter().filter(|&&other| other < place).count()))
 }
 
-fn length(line: &Line, number: f64) -> Result<Length, Refusal> {
+fn length(line: Line, number: f64) -> Result<Length, Refusal> {
     let length = Length::of(number).filter(|length| length.0 > 0);
-    length.ok_or_else(|| line.fault("a distance must be above 0 and below 10000."))
+    length.ok_or_else(|| line.quoted_fault("a distance must be above 0 and below 10000."))
 }
 
 /// In `4,5 cm`, and in a table parted by semicolons or tabs, a comma is a decimal point.
 fn mend_decimal_commas(tokens: &[Token]) -> Vec<Token> {
-    let parted = tokens.iter().any(|token| matches!(token, Token::Break(';' | '\t')));
+    let parted = tokens.iter().any(|token| matches!(token.kind, Kind::Break(';' | '\t')));
     let mut mended = Vec::new();
     let mut rest = tokens;
     while let Some((first, others)) = rest.split_first() {
         rest = others;
-        mended.push(match (first, others) {
-            (Token::Number(whole), [Token::Break(','), Token::Number(part), more @ ..])
-                if parted || more.first().and_then(Unit::named).is_some() =>
+        mended.push(match others {
+            [comma, part, more @ ..]
+                if comma.kind == Kind::Break(',')
+                    && (parted || more.first().and_then(Unit::named).is_some())
+                    && first.number().and(part.number()).is_some() =>
             {
                 rest = more;
-                Token::Number(format!("{whole}.{part}").parse().unwrap_or(f64::NAN))
+                let typed = format!("{}.{}", first.typed, part.typed);
+                Token { kind: Kind::Number(typed.parse().unwrap_or(f64::NAN)), typed }
             }
             _ => first.clone(),
         });

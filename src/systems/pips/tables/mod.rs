@@ -4,13 +4,12 @@ mod chart;
 mod distances;
 #[cfg(test)]
 mod tests;
-mod tokens;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::chart::{Chart, Outcome};
 pub use self::distances::Distances;
-use self::tokens::Token;
+use crate::engine::sheet::{self, Kind, Token};
 use crate::engine::words::clip;
 use crate::engine::{GameOption, Refusal, Setup, Values, config_file, refuse};
 
@@ -75,9 +74,8 @@ impl Tables {
 
 /// A penalty of 2 and one of -2 are the same thing.
 fn penalty(text: &str) -> Result<i32, Refusal> {
-    let tokens = tokens::split(text);
-    let size = match &tokens[..] {
-        [size] | [Token::Dash, size] => size.whole().map(i32::abs),
+    let size = match &sheet::tokens(text)[..] {
+        [size] | [Token { kind: Kind::Sign('-'), .. }, size] => size.whole().map(i32::abs),
         _ => None,
     };
     match size {

@@ -6,7 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::super::man::Word;
-use super::rows::{Row, Sheet, Token};
+use super::{cited, is_number, number, rows};
+use crate::engine::sheet::{Line, Token};
 use crate::engine::words::{fold, nearest};
 use crate::engine::{Refusal, Side, refuse};
 
@@ -40,23 +41,23 @@ impl fmt::Display for Card {
 pub fn decks(text: &str) -> Result<Decks, Refusal> {
     // `None` stands for every phase that has no line of its own.
     let mut given: BTreeMap<Option<Word>, Vec<Card>> = BTreeMap::new();
-    for row in Sheet::new(text).rows() {
-        let mut tokens = row.tokens.iter().copied().filter(|token| !token.is(FILLERS));
+    for (line, tokens) in rows(text) {
+        let mut tokens = tokens.iter().filter(|token| !token.is_any(FILLERS));
         let Some(first) = tokens.next() else { continue };
-        let word = Word::ALL.into_iter().find(|word| fold(word.name()) == fold(first.0));
-        if word.is_none() && !first.is(OTHERS) {
+        let word = Word::ALL.into_iter().find(|word| fold(word.name()) == fold(&first.typed));
+        if word.is_none() && !first.is_any(OTHERS) {
             // A title or a heading may hold a number, but not a card.
-            if given.is_empty() && !tokens.any(|token| token.is(&["a", "b", "end"])) {
+            if given.is_empty() && !tokens.any(|token| token.is_any(&["a", "b", "end"])) {
                 continue;
             }
-            let advice = match nearest(first.0, Word::ALL.map(Word::name)) {
+            let advice = match nearest(&first.typed, Word::ALL.map(Word::name)) {
                 Some(near) => format!("Did you mean “{near}”?"),
                 None => format!("Write a line such as “Fire: {EXAMPLE}”."),
             };
-            return Err(row.fault(format!("{} is not a phase. {advice}", first.cited())));
+            return Err(line.fault(format!("{} is not a phase. {advice}", cited(first))));
         }
-        if given.insert(word, cards(&row, tokens)?).is_some() {
-            return Err(row.fault(format!("{} has a deck already. Keep one.", first.cited())));
+        if given.insert(word, cards(line, tokens)?).is_some() {
+            return Err(line.fault(format!("{} has a deck already. Keep one.", cited(first))));
         }
     }
     let deck = |word| match given.get(&Some(word)).or(given.get(&None)) {
@@ -66,35 +67,39 @@ pub fn decks(text: &str) -> Result<Decks, Refusal> {
     Word::ALL.into_iter().map(deck).collect()
 }
 
-fn cards<'a>(row: &Row, mut tokens: impl Iterator<Item = Token<'a>>) -> Result<Vec<Card>, Refusal> {
-    let side_of = |token: Token| ["a", "b"].iter().position(|side| token.is(&[side])).map(Side);
+fn cards<'a>(
+    line: Line,
+    mut tokens: impl Iterator<Item = &'a Token>,
+) -> Result<Vec<Card>, Refusal> {
+    let side_of =
+        |token: &Token| ["a", "b"].iter().position(|side| token.is_any(&[side])).map(Side);
     let mut cards = Vec::new();
     while let Some(token) = tokens.next() {
-        if token.is(&["end", "eop"]) {
+        if token.is_any(&["end", "eop"]) {
             cards.push(Card::End);
             continue;
         }
         let pair = tokens.next().and_then(|next| match (side_of(token), side_of(next)) {
-            (Some(side), None) if next.is_number() => Some((side, next)),
-            (None, Some(side)) if token.is_number() => Some((side, token)),
+            (Some(side), None) if is_number(next) => Some((side, next)),
+            (None, Some(side)) if is_number(token) => Some((side, token)),
             _ => None,
         });
         let Some((side, most)) = pair else {
-            return Err(row.fault(format!(
+            return Err(line.fault(format!(
                 "{} is not a card. Write End, or A or B with a number of men: A3.",
-                token.cited()
+                cited(token)
             )));
         };
-        let most = row.number(most, "a card’s number of men", 1..=MOST_MEN)? as usize;
+        let most = number(line, most, "a card’s number of men", 1..=MOST_MEN)? as usize;
         cards.push(Card::Men { side, most });
     }
     let serves =
         |wanted| cards.iter().any(|card| matches!(card, Card::Men { side, .. } if *side == wanted));
     if !serves(Side(0)) || !serves(Side(1)) {
-        return Err(row.fault(format!("a deck needs a card for each side, as in “{EXAMPLE}”.")));
+        return Err(line.fault(format!("a deck needs a card for each side, as in “{EXAMPLE}”.")));
     }
     if cards.len() > MOST_CARDS {
-        return Err(row.fault(format!("a deck holds at most {MOST_CARDS} cards.")));
+        return Err(line.fault(format!("a deck holds at most {MOST_CARDS} cards.")));
     }
     Ok(cards)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::Sheet;
+use super::{is_number, number, rows};
 use crate::engine::{Refusal, refuse};
 
 const CASES: [&str; 3] = ["open", "cover", "contact"];
@@ -23,23 +23,25 @@ impl Hits {
 
 pub fn hits(text: &str) -> Result<Hits, Refusal> {
     let mut needs = [None; 3];
-    for row in Sheet::new(text).rows() {
-        let says = |word: &str| row.tokens.iter().any(|token| token.is(&[word]));
+    for (line, tokens) in rows(text) {
+        let says = |word: &str| tokens.iter().any(|token| token.is_any(&[word]));
         let named: Vec<usize> = (0..CASES.len()).filter(|&case| says(CASES[case])).collect();
-        if needs == [None; 3] && (named.is_empty() || row.has_no_number()) {
+        if needs == [None; 3] && (named.is_empty() || !tokens.iter().any(is_number)) {
             continue;
         }
-        let numbers: Vec<_> = row.tokens.iter().filter(|token| token.is_number()).collect();
+        let numbers: Vec<_> = tokens.iter().filter(|token| is_number(token)).collect();
         let (case, lowest) = match (&named[..], &numbers[..]) {
             ([1], [lowest]) if says("no") || says("not") => (0, lowest),
             (&[case], [lowest]) => (case, lowest),
-            (&[case], [lowest, ten]) if ten.0 == "10" => (case, lowest),
+            (&[case], [lowest, ten]) if ten.whole().map(i32::abs) == Some(10) => (case, lowest),
             _ => {
-                return Err(row.fault("write open, cover or contact, then one number: “cover: 8”."));
+                return Err(
+                    line.fault("write open, cover or contact, then one number: “cover: 8”.")
+                );
             }
         };
-        if needs[case].replace(row.number(**lowest, "a roll to hit", 1..=10)?).is_some() {
-            return Err(row.fault(format!("“{}” is given twice. Keep one.", CASES[case])));
+        if needs[case].replace(number(line, lowest, "a roll to hit", 1..=10)?).is_some() {
+            return Err(line.fault(format!("“{}” is given twice. Keep one.", CASES[case])));
         }
     }
     let need = |case: usize| match needs[case] {

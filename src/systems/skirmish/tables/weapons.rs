@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::{Row, Sheet, Token};
+use super::{cited, is_number, number, rows};
 use crate::engine::roster::list_item;
+use crate::engine::sheet::{Line, Token};
 use crate::engine::{Refusal, ensure};
 
 const EXAMPLE: &str = "revolver: 6 rounds, 20 inches";
@@ -29,14 +30,14 @@ impl Weapon {
 pub fn weapons(text: &str) -> Result<Vec<Weapon>, Refusal> {
     let mut weapons: Vec<Weapon> = Vec::new();
     let mut range_first = false;
-    for row in Sheet::new(text).rows() {
-        if weapons.is_empty() && row.has_no_number() {
-            range_first = names_range_first(&row.tokens).unwrap_or(range_first);
+    for (line, tokens) in rows(text) {
+        if weapons.is_empty() && !tokens.iter().any(is_number) {
+            range_first = names_range_first(&tokens).unwrap_or(range_first);
             continue;
         }
-        let weapon = weapon(&row, range_first)?;
+        let weapon = weapon(line, &tokens, range_first)?;
         if weapons.iter().any(|other| list_item(&other.name) == list_item(&weapon.name)) {
-            return Err(row.fault(format!("“{}” is listed twice. Keep one.", weapon.name)));
+            return Err(line.fault(format!("“{}” is listed twice. Keep one.", weapon.name)));
         }
         weapons.push(weapon);
     }
@@ -46,52 +47,53 @@ pub fn weapons(text: &str) -> Result<Vec<Weapon>, Refusal> {
 
 /// `None` unless both columns are named.
 fn names_range_first(tokens: &[Token]) -> Option<bool> {
-    let place = |words| tokens.iter().position(|token| token.is(words));
+    let place = |words| tokens.iter().position(|token| token.is_any(words));
     Some(place(RANGE)? < place(ROUNDS)?)
 }
 
-fn weapon(row: &Row, range_first: bool) -> Result<Weapon, Refusal> {
-    let is_unit = |token: &Token| token.is(ROUNDS) || token.is(RANGE);
-    let first_number = row.tokens.iter().position(|token| token.is_number());
-    let (mut name, mut figures) = row.tokens.split_at(first_number.unwrap_or(row.tokens.len()));
+fn weapon(line: Line, tokens: &[Token], range_first: bool) -> Result<Weapon, Refusal> {
+    let is_unit = |token: &Token| token.is_any(ROUNDS) || token.is_any(RANGE);
+    let first_number = tokens.iter().position(is_number);
+    let (mut name, mut figures) = tokens.split_at(first_number.unwrap_or(tokens.len()));
     // In `rounds 6, range 20` each word comes before its number, so one has strayed into the name.
-    let trailing = figures.windows(2).filter(|pair| pair[0].is_number() && is_unit(&pair[1]));
+    let trailing = figures.windows(2).filter(|pair| is_number(&pair[0]) && is_unit(&pair[1]));
     let words_lead = name.last().is_some_and(|last| {
-        last.is(&["holds", "reaches"])
-            || (is_unit(last) && !last.is(&["shot"]) && trailing.count() < 2)
+        last.is_any(&["holds", "reaches"])
+            || (is_unit(last) && !last.is_any(&["shot"]) && trailing.count() < 2)
     });
     if words_lead {
-        (name, figures) = row.tokens.split_at(name.len() - 1);
+        (name, figures) = tokens.split_at(name.len() - 1);
     }
-    let stray =
-        figures.iter().find(|token| !token.is_number() && !is_unit(token) && !token.is(&["and"]));
+    let stray = figures
+        .iter()
+        .find(|token| !is_number(token) && !is_unit(token) && !token.is_any(&["and"]));
     let numbers: Vec<usize> =
-        (0..figures.len()).filter(|&place| figures[place].is_number()).collect();
+        (0..figures.len()).filter(|&place| is_number(&figures[place])).collect();
     let (&[first, second], false, None) = (&numbers[..], name.is_empty(), stray) else {
-        let stray = stray.map(|word| format!("{} is out of place. ", word.cited()));
-        return Err(row.fault(format!(
+        let stray = stray.map(|word| format!("{} is out of place. ", cited(word)));
+        return Err(line.fault(format!(
             "{}Write a name with no digits, its rounds and its range: “{EXAMPLE}”.",
             stray.unwrap_or_default()
         )));
     };
     let is_range = |number: usize| {
         let beside = if words_lead { number.checked_sub(1) } else { Some(number + 1) };
-        figures.get(beside?).filter(|word| is_unit(word)).map(|word| word.is(RANGE))
+        figures.get(beside?).filter(|word| is_unit(word)).map(|word| word.is_any(RANGE))
     };
     let range_first = match (is_range(first), is_range(second)) {
         (Some(one), Some(other)) if one == other => {
-            return Err(row.fault(format!("give rounds once and range once: “{EXAMPLE}”.")));
+            return Err(line.fault(format!("give rounds once and range once: “{EXAMPLE}”.")));
         }
         (one, other) => one.or(other.map(|range| !range)).unwrap_or(range_first),
     };
     let (holds, range) = if range_first { (second, first) } else { (first, second) };
-    let name = name.iter().map(|word| word.0).collect::<Vec<_>>().join(" ");
+    let name = name.iter().map(|word| word.typed.as_str()).collect::<Vec<_>>().join(" ");
     if name.chars().count() > LONGEST_NAME {
-        return Err(row.fault(format!("a weapon’s name has at most {LONGEST_NAME} letters.")));
+        return Err(line.fault(format!("a weapon’s name has at most {LONGEST_NAME} letters.")));
     }
     Ok(Weapon {
         name,
-        holds: row.number(figures[holds], "the number of rounds", 1..=999)?,
-        range: row.number(figures[range], "the range", 1..=999)?,
+        holds: number(line, &figures[holds], "the number of rounds", 1..=999)?,
+        range: number(line, &figures[range], "the range", 1..=999)?,
     })
 }

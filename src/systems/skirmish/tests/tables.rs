@@ -68,7 +68,7 @@ fn a_bad_weapon_is_refused_with_its_line_and_cause() {
         ("Colt 45: 6, 20", "no digits"),
         ("rifle: 10 rounds, 50 cm", "“cm” is out of place"),
         ("rifle: 10 rounds, 50 rounds", "range once"),
-        ("rifle: 10, 7½", "its rounds and its range"),
+        ("rifle: 10, 7½", "not “7.5”"),
         ("rifle: -10, 50", "not “-10”"),
         ("rifle: 10, 50.5", "not “50.5”"),
         ("rifle: 10, 99999999999", "from 1 to 999"),
