@@ -13,7 +13,6 @@ mod pictures;
 mod post;
 mod requests;
 mod responder;
-mod shards;
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::process::ExitCode;
@@ -37,11 +36,10 @@ use self::failure::{Failure, persist};
 use self::gateway::Gateway;
 use self::pictures::Pictures;
 use self::post::DiscordPost;
-pub use self::shards::Shards;
 use crate::courier::Courier;
 use crate::monitor::Monitor;
 use crate::service::{Service, World};
-use crate::settings::Settings;
+use crate::settings::{Settings, Shards};
 use crate::store::{Reservation, Store};
 
 const NO_TOKEN: &str = "\

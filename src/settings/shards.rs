@@ -27,7 +27,7 @@ impl Shards {
     }
 
     /// A pace at which no second has more calls than these shards' part of the bot's limit.
-    pub(super) fn share_of(self, calls_per_second: NonZeroU32) -> Quota {
+    pub fn share_of(self, calls_per_second: NonZeroU32) -> Quota {
         let part = f64::from(self.held()) / f64::from(self.total);
         let share = f64::from(calls_per_second.get()) * part;
         let period = Duration::from_secs_f64(1.0 / (share * 0.9));

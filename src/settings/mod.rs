@@ -1,5 +1,7 @@
 //! What the host sets in the environment.
 
+mod shards;
+
 use std::env::{self, VarError};
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
@@ -7,8 +9,8 @@ use std::num::NonZeroU32;
 use anyhow::{Context, Result, bail, ensure};
 use tracing_subscriber::EnvFilter;
 
+pub use self::shards::Shards;
 use crate::config::Config;
-use crate::discord::Shards;
 
 const DEFAULT_DATABASE: &str = "sqlite://galloper.db";
 const DEFAULT_GLOBAL_LIMIT: NonZeroU32 = NonZeroU32::new(50).unwrap();
