@@ -48,6 +48,11 @@ pub enum CampaignCommand {
 
 const CAMPAIGN: Arg = Arg::choice("campaign", "Which campaign, if the server has several");
 
+pub const RESULT: Verb<CampaignAccess, CampaignCommand> =
+    Spec::new("result", "Record the result", "Say who won this channel’s last battle")
+        .args(&[Arg::choice("winner", "An army, or a draw")])
+        .asks(result);
+
 pub const VERBS: &[Verb<CampaignAccess, CampaignCommand>] = &[
     Spec::new(
         "new",
@@ -74,9 +79,7 @@ pub const VERBS: &[Verb<CampaignAccess, CampaignCommand>] = &[
     Spec::new("link", "Link this game", "Make this channel’s game a battle of a campaign")
         .args(&[CAMPAIGN])
         .asks(link),
-    Spec::new("result", "Record the result", "Say who won this channel’s last battle")
-        .args(&[Arg::choice("winner", "An army, or a draw")])
-        .asks(result),
+    RESULT,
     Spec::new("standings", "Standings", "The standings of armies and players, and every battle")
         .args(&[CAMPAIGN])
         .asks(|access, ask| Ok(CampaignCommand::Standings(which(access, ask)?))),

@@ -115,6 +115,24 @@ fn typed_option(option: &GameOption, now: &str, ask: &mut Ask) -> Result<String,
     Ok(typed.trim().replace("\r\n", "\n"))
 }
 
+pub(super) fn show_roster(access: &GameAccess) -> Option<Vec<Text>> {
+    access.prepares().err()?;
+    let outline = access.game.state.setup.roster.outline(access.game.rules.about().traits);
+    Some(outline.lines().map(Text::from).collect())
+}
+
+pub(super) fn show_options(access: &GameAccess) -> Option<Vec<Text>> {
+    access.prepares().err()?;
+    let (game, options) = (&access.game, access.game.rules.about().options);
+    let mut lines: Vec<Text> = options.iter().map(|option| game.option_line(option)).collect();
+    for table in options.iter().filter(|it| matches!(it.values, Values::Table { .. })) {
+        lines.extend([Text::default(), strong(table.name)]);
+        lines.extend(game.state.setup.option(table.name).lines().map(Text::from));
+    }
+    lines.extend(lines.is_empty().then(|| "This system has no options.".into()));
+    Some(lines)
+}
+
 pub(super) fn ask_start(access: &GameAccess, _: &mut Ask) -> Result<GameCommand, DialogueStop> {
     access.prepares()?;
     Ok(GameCommand::Start)

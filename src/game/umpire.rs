@@ -174,12 +174,8 @@ pub(super) fn ask_peek(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
 pub(super) fn ask_rewind(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
     access.umpires()?;
     access.game.running()?;
-    // None are loaded to see whether the tool is on offer.
-    let Some(rewind_points) = &access.rewind_points else {
-        return Ok(GameCommand::Rewind { save: Save::Before(0), to: String::new() });
-    };
     let (mut turns, mut back, mut choices) = (BTreeSet::new(), 0, Vec::new());
-    for RewindPoint { number, entry, opens_turn } in rewind_points.iter().rev() {
+    for RewindPoint { number, entry, opens_turn } in access.rewind_points.iter().rev() {
         if let Some(turn) = opens_turn.filter(|&turn| turns.insert(turn)) {
             let to = (Save::TurnOpenedBy(*number), format!("the start of turn {turn}"), None);
             choices.push(Choice::new(to, format!("Start of turn {turn}")));

@@ -3,7 +3,7 @@
 use super::setup::{self, LONGEST_TEXT};
 use super::{Game, GameCommand, OVER, RewindPoint, Stage, seating, umpire};
 use crate::engine::roster::MAX_BYTES;
-use crate::engine::{Arg, ArgKind, Ask, DialogueStop, Refusal, Spec, User, Verb, ensure, refuse};
+use crate::engine::{Arg, ArgKind, Ask, DialogueStop, Refusal, Spec, Text, User, ensure, refuse};
 
 /// Somebody at a game.
 pub struct GameAccess {
@@ -11,22 +11,52 @@ pub struct GameAccess {
     pub user: User,
     /// He manages the game's server.
     pub manager: bool,
-    /// Loaded for a rewind only, oldest first.
-    pub rewind_points: Option<Vec<RewindPoint>>,
+    /// Oldest first. Empty unless the verb needs them.
+    pub rewind_points: Vec<RewindPoint>,
+}
+
+type Dialogue = fn(&GameAccess, &mut Ask) -> Result<GameCommand, DialogueStop>;
+
+/// A verb that a game has under every system.
+pub struct SharedVerb {
+    pub spec: Spec,
+    pub ask: Dialogue,
+    pub needs_rewind_points: bool,
+    /// What the bare command shows instead, to somebody who cannot use it.
+    pub shows: fn(&GameAccess) -> Option<Vec<Text>>,
+}
+
+impl Spec {
+    pub const fn shared(self, ask: Dialogue) -> SharedVerb {
+        SharedVerb { spec: self, ask, needs_rewind_points: false, shows: |_| None }
+    }
+}
+
+impl SharedVerb {
+    const fn needs_rewind_points(self) -> Self {
+        Self { needs_rewind_points: true, ..self }
+    }
+
+    const fn or_shows(self, shows: fn(&GameAccess) -> Option<Vec<Text>>) -> Self {
+        Self { shows, ..self }
+    }
 }
 
 const AWAITED: Arg = Arg::choice("player", "Somebody who is awaited");
 
-pub const GAME: &[Verb<GameAccess, GameCommand>] = &[
-    Spec::new("join", "Join", "Take a side, or one of its commanders")
-        .args(&[
-            Arg::choice("side", "The first that has no player, if not given"),
-            Arg::choice("commander", "One commander, if you share a side"),
-        ])
-        .asks(seating::ask_join),
+pub const JOIN: SharedVerb = Spec::new("join", "Join", "Take a side, or one of its commanders")
+    .args(&[
+        Arg::choice("side", "The first that has no player, if not given"),
+        Arg::choice("commander", "One commander, if you share a side"),
+    ])
+    .shared(seating::ask_join);
+
+pub const LEAVE: SharedVerb =
     Spec::new("leave", "Leave the game", "Give up your seats, for somebody else to take")
         .args(&[Arg::choice("commander", "Give up this one only")])
-        .asks(seating::ask_leave),
+        .shared(seating::ask_leave);
+
+pub const ROSTER: SharedVerb =
     Spec::new("roster", "Armies", "Paste or attach your own armies; after the start, read them")
         .args(&[
             Arg::new("file", "An outline, or CSV from a spreadsheet", ArgKind::File(MAX_BYTES)),
@@ -36,7 +66,10 @@ pub const GAME: &[Verb<GameAccess, GameCommand>] = &[
                 LONGEST_TEXT,
             ),
         ])
-        .asks(setup::ask_roster),
+        .shared(setup::ask_roster)
+        .or_shows(setup::show_roster);
+
+pub const OPTION: SharedVerb =
     Spec::new("option", "Options", "Change an option or a table; after the start, read them")
         .args(&[
             Arg::choice("name", "The option or table"),
@@ -44,30 +77,40 @@ pub const GAME: &[Verb<GameAccess, GameCommand>] = &[
             Arg::text("text", "A table; leave this out to get a form", LONGEST_TEXT),
             Arg::new("file", "A table, as a text file", ArgKind::File(MAX_BYTES)),
         ])
-        .asks(setup::ask_option),
-    Spec::new("start", "Start", "Start the battle").asks(setup::ask_start),
-    Spec::new("undo", "Undo", "Take back your last action, if nothing was rolled or revealed")
-        .asks(undo),
-    Spec::new("end", "End the game", "End the game, and open its secrets").asks(setup::ask_end),
-];
+        .shared(setup::ask_option)
+        .or_shows(setup::show_options);
 
-pub const UMPIRE: &[Verb<GameAccess, GameCommand>] = &[
+pub const START: SharedVerb =
+    Spec::new("start", "Start", "Start the battle").shared(setup::ask_start);
+
+pub const UNDO: SharedVerb =
+    Spec::new("undo", "Undo", "Take back your last action, if nothing was rolled or revealed")
+        .shared(undo);
+
+pub const END: SharedVerb =
+    Spec::new("end", "End the game", "End the game, and open its secrets").shared(setup::ask_end);
+
+pub const ACT: SharedVerb =
+    Spec::new("act", "Act for a player", "Play for somebody absent (the default, unless neutral)")
+        .args(&[AWAITED])
+        .shared(umpire::ask_act);
+
+pub const UMPIRE: &[SharedVerb] = &[
     Spec::new("set", "Correct a mistake", "Correct a number or a state that has gone wrong")
         .args(&[
             Arg::choice("who", "The commander or unit"),
             Arg::choice("what", "The number or state that is wrong"),
             Arg::choice("value", "What it should be"),
         ])
-        .asks(umpire::ask_set),
+        .shared(umpire::ask_set),
     Spec::new("skip", "Skip a player", "Play the harmless default for somebody who is awaited")
         .args(&[AWAITED])
-        .asks(umpire::ask_skip),
-    Spec::new("act", "Act for a player", "Play for somebody absent (the default, unless neutral)")
-        .args(&[AWAITED])
-        .asks(umpire::ask_act),
+        .shared(umpire::ask_skip),
+    ACT,
     Spec::new("rewind", "Rewind", "Go back to an earlier action, or to the start of a turn")
         .args(&[Arg::choice("to", "How far back")])
-        .asks(umpire::ask_rewind),
+        .shared(umpire::ask_rewind)
+        .needs_rewind_points(),
     Spec::new(
         "seat",
         "Hand a seat over",
@@ -77,29 +120,29 @@ pub const UMPIRE: &[Verb<GameAccess, GameCommand>] = &[
         Arg::choice("commander", "A commander, a side, or the player to replace"),
         Arg::new("player", "Who takes over", ArgKind::User),
     ])
-    .asks(seating::ask_seat),
+    .shared(seating::ask_seat),
     Spec::new("appoint", "Name an umpire", "Name a neutral umpire, who has no seat and sees all")
         .args(&[
             Arg::new("player", "The new umpire", ArgKind::User),
             Arg::switch("neutral", "Turn this off for an umpire who plays, and sees no secrets"),
         ])
-        .asks(umpire::ask_appoint),
+        .shared(umpire::ask_appoint),
     Spec::new("deadline", "Set the deadline", "Set how long a player may take")
         .args(&[Arg::choice("time", "Such as 36 hours, 3 days, or none")])
-        .asks(umpire::ask_deadline),
+        .shared(umpire::ask_deadline),
     Spec::new(
         "keeper",
         "Name a table-keeper",
         "Name who moves the real figures, and so has no deadlines",
     )
     .args(&[Arg::choice("player", "The table-keeper")])
-    .asks(umpire::ask_keeper),
+    .shared(umpire::ask_keeper),
     Spec::new("pause", "Pause or resume", "Pause the game and its deadlines, or resume it")
         .args(&[Arg::switch("paused", "The opposite of now, if not given")])
-        .asks(umpire::ask_pause),
+        .shared(umpire::ask_pause),
     Spec::new("peek", "Peek", "Look at a player’s secrets; everyone is told that you did")
         .args(&[Arg::choice("player", "Whose secrets")])
-        .asks(umpire::ask_peek),
+        .shared(umpire::ask_peek),
 ];
 
 fn undo(access: &GameAccess, _: &mut Ask) -> Result<GameCommand, DialogueStop> {
@@ -108,6 +151,10 @@ fn undo(access: &GameAccess, _: &mut Ask) -> Result<GameCommand, DialogueStop> {
 }
 
 impl GameAccess {
+    pub fn new(game: Game, user: &User) -> Self {
+        Self { game, user: user.clone(), manager: false, rewind_points: Vec::new() }
+    }
+
     pub fn umpires(&self) -> Result<(), Refusal> {
         let people = self.game.people();
         ensure!(self.game.stage() != Stage::Ended, "That game is over, and cannot be changed.");

@@ -1,84 +1,41 @@
-//! Every command as data. Discord's registration, the terminal and the reference are made from it.
+//! Every command. Routing, Discord's registration, the terminal and the reference come from this.
 
-use super::me;
-use super::{decks, games, help, rolls};
-use crate::campaign;
-use crate::deck::table;
-use crate::engine::{Spec, Verb};
-use crate::game::verbs;
-use crate::systems;
+use std::sync::LazyLock;
 
-pub struct Command {
-    pub name: &'static str,
-    /// At most 100 characters.
-    pub help: String,
-    /// Its subcommands, or one spec of the command's own name if it has none.
-    pub verbs: Vec<&'static Spec>,
-    /// It also works where the bot is only a user's own app.
-    pub anywhere: bool,
-}
+use futures::FutureExt;
 
-impl Command {
-    fn group(name: &'static str, help: impl Into<String>, verbs: Vec<&'static Spec>) -> Self {
-        Self { name, help: help.into(), verbs, anywhere: false }
-    }
-
-    fn single(spec: &'static Spec) -> Self {
-        Self::group(spec.name, spec.help, vec![spec])
-    }
-
-    /// Its spec, if it has no subcommands.
-    pub fn alone(&self) -> Option<&'static Spec> {
-        match self.verbs[..] {
-            [only] if only.name == self.name => Some(only),
-            _ => None,
-        }
-    }
-
-    pub fn verb(&self, name: &str) -> Option<&'static Spec> {
-        self.verbs.iter().copied().find(|spec| spec.name == name)
-    }
-}
+pub use super::route::Command;
+use super::route::Route;
+use super::{campaigns, decks, games, help, me, rolls};
+use crate::engine::Spec;
 
 pub fn all() -> &'static [Command] {
-    static ALL: std::sync::LazyLock<Vec<Command>> = std::sync::LazyLock::new(|| {
-        let systems = systems::ALL.iter().map(|rules| {
-            let about = rules.about();
-            Command::group(about.id, format!("{}: {}", about.title, about.pitch), rules.verbs())
-        });
-        let of_game = |name: &str| specs(verbs::GAME).find(|spec| spec.name == name);
-        let mut game = vec![&*games::NEW];
-        game.extend(["join", "leave", "roster", "option", "start"].into_iter().filter_map(of_game));
-        game.extend([&games::BOARD, &games::LOG, &games::EXPORT, &games::LIST]);
-        game.extend(["undo", "end"].into_iter().filter_map(of_game));
-        let dice = vec![&rolls::SAVE, &rolls::FORGET, &rolls::LIST, &rolls::LOOK, &rolls::REVEAL];
-        let deck = specs(table::VERBS).chain([&decks::HAND, &decks::STATUS]).collect();
-        let umpire = [&games::TOOLS].into_iter().chain(specs(verbs::UMPIRE)).collect();
+    static ALL: LazyLock<Vec<Command>> = LazyLock::new(|| {
+        let help = Route::new(&help::HELP, |_, call| async { help::answer(call, all()) }.boxed());
         let others = [
-            Command { anywhere: true, ..Command::single(&rolls::ROLL) },
-            Command { anywhere: true, ..Command::single(&rolls::ODDS) },
-            Command { anywhere: true, ..Command::group("dice", "Saved and hidden rolls", dice) },
-            Command::group("deck", "Decks of cards and bags of chits, for any game", deck),
-            Command::group("game", "Open, join and run this channel’s game", game),
-            Command::single(&games::HAND),
-            Command::group("umpire", "The umpire’s tools", umpire),
-            Command::group(
-                "campaign",
-                "Link this server’s battles",
-                specs(campaign::verbs::VERBS).collect(),
-            ),
-            Command { anywhere: true, ..Command::single(&me::ME) },
-            Command { anywhere: true, ..Command::single(&help::HELP) },
+            decks::command(),
+            games::commands::game(),
+            Command::single(Route::new(&games::HAND, |it, call| it.any_hand(call).boxed())),
+            games::commands::umpire(),
+            campaigns::command(),
+            Command::single(Route::new(&me::ME, |it, call| it.me(call).boxed())).anywhere(),
+            Command::single(help).anywhere(),
         ];
-        others.into_iter().chain(systems).collect()
+        rolls::commands().into_iter().chain(others).chain(games::commands::systems()).collect()
     });
     &ALL
 }
 
-fn specs<V, A>(verbs: &'static [Verb<V, A>]) -> impl Iterator<Item = &'static Spec> {
-    verbs.iter().map(|verb| &verb.spec)
-}
-
 pub fn find(name: &str) -> Option<&'static Command> {
     all().iter().find(|command| command.name == name)
+}
+
+pub(super) fn route(command: &str, verb: &str) -> Option<(&'static Command, &'static Route)> {
+    let command = find(command)?;
+    Some((command, command.routes.iter().find(|route| route.spec.name == verb)?))
+}
+
+/// The [`Lookup`](super::dialogue::Lookup) for buttons.
+pub(super) fn lookup(command: &str, verb: &str) -> Option<(&'static str, &'static Spec)> {
+    route(command, verb).map(|(command, route)| (command.name, route.spec))
 }

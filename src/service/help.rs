@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::commands;
 use super::dialogue::{ButtonId, Call, Intent};
+use super::route::Command;
 use super::{Reply, Result};
 use crate::engine::ask::Answer;
 use crate::engine::text::code;
@@ -142,7 +142,7 @@ pub fn link(topic: &str) -> ButtonId {
     ButtonId::new("help", &HELP, 0).with("topic", Answer::Typed(topic.to_owned()))
 }
 
-pub fn answer(call: &Call) -> Result<Reply> {
+pub fn answer(call: &Call, commands: &[Command]) -> Result<Reply> {
     let name = call.link.draft.text("topic").unwrap_or_default();
     let paragraphs = |all: &[&str]| all.iter().flat_map(|it| paragraph(it)).collect();
     let (title, mut lines, command): (_, Vec<Text>, _) = if let Some(rules) = systems::find(name) {
@@ -152,11 +152,11 @@ pub fn answer(call: &Call) -> Result<Reply> {
         lines.push(about.credit.into());
         (about.title, lines, None)
     } else if let Some(topic) = TOPICS.iter().find(|topic| topic.name == name) {
-        (topic.title, paragraphs(topic.paragraphs), topic.command.and_then(commands::find))
+        (topic.title, paragraphs(topic.paragraphs), topic.command)
     } else {
         return Ok(call.show(overview()));
     };
-    if let Some(command) = command {
+    if let Some(command) = commands.iter().find(|it| Some(it.name) == command) {
         let verb =
             |spec: &&Spec| text![code(format!("/{} {}", command.name, spec.name)), " ", spec.help];
         lines.extend(command.verbs.iter().map(verb));

@@ -12,6 +12,7 @@ mod me;
 mod privacy;
 mod request;
 mod rolls;
+mod route;
 #[cfg(test)]
 mod tests;
 mod world;
@@ -67,14 +68,14 @@ impl Service {
 
     /// Autocomplete for one option of a command. Its draft holds that option's text so far.
     pub async fn suggest(&self, request: &Request, arg: &'static str) -> Vec<Suggestion> {
-        let Ok(call) = Call::read(request) else { return Vec::new() };
-        // Whatever is wrong, he is told when he sends the command.
-        match call.link.command {
-            "roll" | "odds" | "dice" => self.suggest_dice(&call, arg).await,
-            "campaign" => self.suggest_for_campaign(&call, arg).await.unwrap_or_default(),
-            "deck" => self.suggest_cards(&call, arg).await.unwrap_or_default(),
-            _ => self.suggest_for_game(&call, arg).await.unwrap_or_default(),
-        }
+        let suggestions = async {
+            let mut call = Call::read(request, commands::lookup).ok()?;
+            call.focused = arg;
+            let (_, route) = commands::route(call.link.command, call.link.spec.name)?;
+            // Any error is reported when the command is sent.
+            route.suggest.as_ref()?(self, &call).await.ok()
+        };
+        suggestions.await.unwrap_or_default()
     }
 
     /// What a subject's board and hands should show now.
@@ -86,23 +87,11 @@ impl Service {
     }
 
     async fn route(&self, request: &Request) -> Result<Reply> {
-        let call = &Call::read(request)?;
-        let reply = match (call.link.command, call.link.spec.name) {
-            ("help", _) => return help::answer(call),
-            ("roll" | "odds" | "dice", _) => return self.dice(call).await,
-            ("me", _) => return self.me(call).await,
-            ("campaign", _) => self.campaign(call).await,
-            ("deck", _) => self.deck(call).await,
-            ("hand", _) => self.any_hand(call).await,
-            ("game", "new") => self.new_game(call).await,
-            ("game", "board") => self.board(call).await,
-            ("game", "log") => self.log(call).await,
-            ("game", "export") => self.export(call).await,
-            ("game", "list") => self.list(call).await,
-            ("umpire", "tools") => self.tools(call).await,
-            _ => self.act(call).await,
-        };
-        Ok(reply?.warning_of(&request.place.missing))
+        let call = Call::read(request, commands::lookup)?;
+        let (command, route) = commands::route(call.link.command, call.link.spec.name)
+            .ok_or_else(|| Error::Broken("an undeclared command".to_owned()))?;
+        let reply = (route.answer)(self, &call).await?;
+        Ok(if command.anywhere { reply } else { reply.warning_of(&request.place.missing) })
     }
 
     /// Ends a write: its messages are saved with it, and leave only afterwards.
@@ -116,7 +105,7 @@ impl Service {
 
 /// Hands back what was written in a form, which could not be kept and cannot be called up again.
 fn failed(request: &Request, error: &Error) -> Message {
-    let form = Call::read(request).ok().filter(Call::is_form);
+    let form = Call::read(request, commands::lookup).ok().filter(Call::is_form);
     let written = form.iter().flat_map(Call::written).filter(|(_, text)| !text.trim().is_empty());
     let mut lines: Vec<Text> = written.map(|(_, text)| text.into()).collect();
     lines.splice(0..0, (!lines.is_empty()).then(|| strong("What you wrote:")));

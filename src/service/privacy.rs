@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::{Result, Service, campaigns, games};
+use super::{Result, Service, games};
 use crate::engine::{FixedRolls, User};
 use crate::game::{CommandEnv, Stage};
 use crate::store::GuildId;
@@ -64,7 +64,7 @@ impl Service {
             channels.insert(home.channel);
             names.insert(game.people().name(me).to_owned());
             if game.people().users().all(|(player, _)| player == me) {
-                campaigns::abandon(&mut db, &home).await?;
+                games::campaign::abandon(&mut db, &home).await?;
                 db.delete_game(id).await?;
                 continue;
             }

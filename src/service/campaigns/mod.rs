@@ -1,21 +1,31 @@
-//! `/campaign`, and what a game's end does to its campaign.
+//! `/campaign`.
 
 mod standings;
 
+use futures::FutureExt;
+
 use super::dialogue::{ButtonId, Call, Dialogue, Progress};
-use super::games::{self, GameLocation};
-use super::{Reply, Result, Service, Suggestion};
+use super::route::{Command, Route};
+use super::{Reply, Result, Service, Suggestion, games};
+use crate::campaign::name_of;
 use crate::campaign::verbs::{CampaignAccess, CampaignCommand, VERBS};
-use crate::campaign::{Verdict, name_of};
 use crate::engine::{Ask, Refusal, Roster, Text, refuse, strong, text};
-use crate::game::Game;
-use crate::render::{Button, Message};
+use crate::render::Message;
 use crate::store::{CampaignRow, Db, Destination, GameId, GuildId, OutboxItem};
 use crate::systems;
 
+pub fn command() -> Command {
+    let routes = VERBS.iter().map(|verb| {
+        Route::new(&verb.spec, |it, call| it.campaign(call, false).boxed())
+            .suggests(|it, call| it.suggest_for_campaign(call).boxed())
+    });
+    Command::group("campaign", "Link this server’s battles", routes)
+}
+
 impl Service {
-    pub(super) async fn campaign(&self, call: &Call<'_>) -> Result<Reply> {
-        let mut db = self.store.write().await?;
+    /// It starts again with `locks` once it knows that something will change.
+    async fn campaign(&self, call: &Call<'_>, locks: bool) -> Result<Reply> {
+        let mut db = if locks { self.store.write().await? } else { self.store.read().await? };
         let (guild, mut rows, access) = access(&mut db, call).await?;
         let (order, ask) = match converse(call, &access, |dialogue| dialogue.advance(call)) {
             Progress::Acts(order, ask) => (order, ask),
@@ -37,6 +47,10 @@ impl Service {
             CampaignCommand::Armies(at) => {
                 let lines = standings::armies(&rows[at].campaign);
                 return Ok(call.show(standings::paged(call, &ask, &rows[at].campaign, lines)));
+            }
+            _ if !locks => {
+                drop(db);
+                return Box::pin(self.campaign(call, true)).await;
             }
             CampaignCommand::Delete(at) => {
                 db.delete_campaign(rows[at].id).await?;
@@ -101,13 +115,9 @@ impl Service {
         self.announce(db, call, news).await
     }
 
-    pub(super) async fn suggest_for_campaign(
-        &self,
-        call: &Call<'_>,
-        arg: &str,
-    ) -> Result<Vec<Suggestion>> {
+    async fn suggest_for_campaign(&self, call: &Call<'_>) -> Result<Vec<Suggestion>> {
         let (_, _, access) = access(&mut self.store.read().await?, call).await?;
-        Ok(converse(call, &access, |dialogue| dialogue.suggest(&call.link.draft, arg)))
+        Ok(converse(call, &access, |dialogue| dialogue.suggest(call)))
     }
 
     async fn announce(&self, db: Db, call: &Call<'_>, news: Vec<Text>) -> Result<Reply> {
@@ -117,36 +127,6 @@ impl Service {
         self.commit(db, news.collect()).await?;
         Ok(call.show(said))
     }
-}
-
-/// Keeps a campaign in step with a game of its own that has started or ended.
-pub async fn follow(db: &mut Db, home: &GameLocation, game: &Game) -> Result<Option<Message>> {
-    let mut rows = db.campaigns(home.guild).await?.into_iter();
-    let Some(mut row) = rows.find(|row| row.campaign.engagement(home.id.0).is_some()) else {
-        return Ok(None);
-    };
-    row.campaign.follow(home.id.0, game);
-    db.save_campaign(home.guild, &mut row).await?;
-    let over =
-        row.campaign.engagement(home.id.0).is_some_and(|it| it.verdict == Verdict::Unrecorded);
-    let result = VERBS.iter().find(|verb| verb.spec.name == "result").filter(|_| over);
-    Ok(result.map(|verb| {
-        let words =
-            text!["The armies go on to ", strong(&row.campaign.name), " as they now stand."];
-        let button = Button::new(home.link("campaign", &verb.spec).id(), verb.spec.label).bright();
-        Message::saying(words).with_buttons([button])
-    }))
-}
-
-/// Frees the armies of a game that is being deleted unfinished.
-pub async fn abandon(db: &mut Db, home: &GameLocation) -> Result<()> {
-    for mut row in db.campaigns(home.guild).await? {
-        if row.campaign.engagement(home.id.0).is_some_and(|it| it.verdict == Verdict::Fighting) {
-            row.campaign.battles.retain(|battle| battle.game != home.id.0);
-            db.save_campaign(home.guild, &mut row).await?;
-        }
-    }
-    Ok(())
 }
 
 async fn access(

@@ -9,11 +9,13 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use futures::FutureExt;
 use sha2::{Digest, Sha256};
 
-pub use self::hands::HAND;
-pub use self::status::STATUS;
+use self::hands::HAND;
+use self::status::STATUS;
 use super::dialogue::{ButtonId, Call, Dialogue, Progress};
+use super::route::{Command, Route};
 use super::{Error, Reply, Result, Service, Suggestion};
 use crate::deck::table::{Action, Move, Saved, Table, Told, VERBS, View};
 use crate::engine::ask::Answer;
@@ -36,23 +38,23 @@ struct Decks {
     saved: Saved,
 }
 
-impl Service {
-    pub(super) async fn deck(&self, call: &Call<'_>) -> Result<Reply> {
-        match call.link.spec.name {
-            "status" => self.deck_status(call).await,
-            "hand" => self.deck_hand(call).await,
-            _ => self.move_cards(call).await,
-        }
-    }
+pub fn command() -> Command {
+    let moves = VERBS.iter().map(|verb| {
+        Route::new(&verb.spec, |it, call| it.move_cards(call).boxed())
+            .suggests(|it, call| it.suggest_cards(call).boxed())
+    });
+    let reads = [
+        Route::new(&HAND, |it, call| it.deck_hand(call).boxed()),
+        Route::new(&STATUS, |it, call| it.deck_status(call).boxed()),
+    ];
+    Command::group("deck", "Decks of cards and bags of chits, for any game", moves.chain(reads))
+}
 
-    pub(super) async fn suggest_cards(
-        &self,
-        call: &Call<'_>,
-        arg: &str,
-    ) -> Result<Vec<Suggestion>> {
+impl Service {
+    async fn suggest_cards(&self, call: &Call<'_>) -> Result<Vec<Suggestion>> {
         let decks = self.find_decks(&mut self.store.read().await?, call).await?;
         let view = decks.saved.table.view(&call.request.user);
-        Ok(decks.talk(&call.link, &view, |talk| talk.suggest(&call.link.draft, arg)))
+        Ok(decks.talk(&call.link, &view, |talk| talk.suggest(call)))
     }
 
     /// The button's decks or the channel's. In a DM that has none, his cards' if they are all from

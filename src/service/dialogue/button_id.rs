@@ -9,7 +9,9 @@
 use crate::engine::Spec;
 use crate::engine::ask::{Answer, Draft};
 use crate::render::message::limit;
-use crate::service::commands;
+
+/// Finds the declared command and verb of these names.
+pub type Lookup = fn(&str, &str) -> Option<(&'static str, &'static Spec)>;
 
 /// Leaves room for the suffix that tells twin buttons apart.
 const LONGEST: usize = limit::ID - 3;
@@ -98,11 +100,10 @@ impl ButtonId {
         Some(self.spell()).filter(|id| id.encode_utf16().count() <= LONGEST)
     }
 
-    pub fn read(id: &str) -> Option<Self> {
+    pub fn read(id: &str, lookup: Lookup) -> Option<Self> {
         let mut parts = id.split(':');
-        let command = commands::find(parts.next()?)?;
-        let spec = command.verb(parts.next()?)?;
-        let mut link = Self::new(command.name, spec, u64::from_str_radix(parts.next()?, 36).ok()?);
+        let (command, spec) = lookup(parts.next()?, parts.next()?)?;
+        let mut link = Self::new(command, spec, u64::from_str_radix(parts.next()?, 36).ok()?);
         for token in parts.next()?.split(',').filter(|token| !token.is_empty()) {
             let (mark, rest) = token.split_at_checked(1)?;
             match mark.as_bytes()[0] {
@@ -193,11 +194,12 @@ fn unescape(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::service::commands::lookup;
 
     #[test]
     fn a_button_of_the_first_release_still_reads() {
         let id = "umpire:set:2s:Ap0.3-5.a,Bn-2,Ct50%p%c a%ob,c1,g2,b1-2,m1:k3x9";
-        let link = ButtonId::read(&format!("{id}:2")).unwrap();
+        let link = ButtonId::read(&format!("{id}:2"), lookup).unwrap();
         assert_eq!((link.verb().as_str(), link.object), ("umpire set", 100));
         assert_eq!(link.draft.answers["who"], Answer::Picked(vec![0, 3, 4, 5, 10]));
         assert_eq!(link.draft.answers["what"], Answer::Number(-2));
@@ -211,7 +213,7 @@ mod tests {
         for id in
             ["", "game", "game:fly:1::", "game:undo:1:Ap0:", "game:join:1:é:", "game:join:1:A:"]
         {
-            assert!(ButtonId::read(id).is_none(), "{id}");
+            assert!(ButtonId::read(id, lookup).is_none(), "{id}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A slash command and a tap, made alike.
 
-use super::{ButtonId, Intent};
+use super::{ButtonId, Intent, Lookup};
 use crate::engine::ask::Answer;
 use crate::engine::{ArgKind, Refusal};
 use crate::render::Message;
@@ -13,29 +13,31 @@ pub struct Call<'a> {
     pub link: ButtonId,
     /// The places picked from a page of a long list.
     pub(super) ticked: Vec<usize>,
+    /// In autocomplete, the option that is being typed.
+    pub focused: &'static str,
 }
 
 impl<'a> Call<'a> {
-    pub fn read(request: &'a Request) -> Result<Self, Refusal> {
-        Self::try_read(request).ok_or_else(|| {
+    pub fn read(request: &'a Request, lookup: Lookup) -> Result<Self, Refusal> {
+        Self::try_read(request, lookup).ok_or_else(|| {
             Refusal::new("That button is not one that this bot knows. /hand shows your panel.")
         })
     }
 
-    fn try_read(request: &'a Request) -> Option<Self> {
+    fn try_read(request: &'a Request, lookup: Lookup) -> Option<Self> {
         let tap = match &request.input {
             Input::Command { command, spec, draft } => {
                 let link = ButtonId { draft: draft.clone(), ..ButtonId::new(command, spec, 0) };
-                return Some(Self { request, link, ticked: Vec::new() });
+                return Some(Self { request, link, ticked: Vec::new(), focused: "" });
             }
             Input::Tap(tap) => tap,
         };
-        let (mut link, mut ticked) = (ButtonId::read(&tap.id)?, Vec::new());
+        let (mut link, mut ticked) = (ButtonId::read(&tap.id, lookup)?, Vec::new());
         let places = |items: &[String]| -> Option<Vec<usize>> {
             items.iter().map(|item| item.parse().ok()).collect()
         };
         match (link.intent, &tap.given) {
-            (Intent::Follow, Given::Items(items)) => link = ButtonId::read(items.first()?)?,
+            (Intent::Follow, Given::Items(items)) => link = ButtonId::read(items.first()?, lookup)?,
             (Intent::Tick, Given::Items(items)) => ticked = places(items)?,
             (Intent::Pick(arg), given) => {
                 let answer = match given {
@@ -54,7 +56,7 @@ impl<'a> Call<'a> {
             }
             _ => {}
         }
-        Some(Self { request, link, ticked })
+        Some(Self { request, link, ticked, focused: "" })
     }
 
     pub fn is_tap(&self) -> bool {

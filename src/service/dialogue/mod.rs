@@ -9,7 +9,7 @@ mod suggest;
 
 use sha2::{Digest, Sha256};
 
-pub use self::button_id::{ButtonId, Intent};
+pub use self::button_id::{ButtonId, Intent, Lookup};
 pub use self::call::Call;
 pub use self::controls::{Controls, page_of, pager};
 use crate::engine::ask::{Answer, Control, Draft, Question};

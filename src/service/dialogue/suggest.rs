@@ -1,14 +1,15 @@
 //! Autocomplete. It runs the same dialogue as the buttons, so it can offer nothing that they do not.
 
-use super::Dialogue;
+use super::{Call, Dialogue};
 use crate::engine::DialogueStop;
-use crate::engine::ask::{Control, Draft, Offer};
+use crate::engine::ask::{Control, Offer};
 use crate::engine::words::{clip, fold};
 use crate::render::message::limit;
 use crate::service::Suggestion;
 
 impl<A> Dialogue<'_, A> {
-    pub fn suggest(&self, draft: &Draft, arg: &str) -> Vec<Suggestion> {
+    pub fn suggest(&self, call: &Call) -> Vec<Suggestion> {
+        let (draft, arg) = (&call.link.draft, call.focused);
         let typed = draft.text(arg).unwrap_or_default();
         let mut others = draft.clone();
         others.answers.remove(arg);

@@ -1,15 +1,15 @@
-//! The way of every verb that changes a game: lock, ask, apply, save, queue.
+//! The way of every verb that changes a game: ask, lock, apply, save, queue.
 
 use futures::future::join;
 
-use super::offers::Verbs;
-use super::{GameLocation, find, panel, reading};
+use super::offers::{GameVerb, Verbs};
+use super::{DELETED, GameLocation, find_row, panel};
 use crate::engine::{Ask, Refusal, Text};
 use crate::game::{AppliedChange, CommandEnv, GameAccess, GameCommand, SeatHolder, Stage};
 use crate::render::{Form, Message};
-use crate::service::dialogue::{Call, Progress, picked};
+use crate::service::dialogue::{Call, Progress, page_of, picked};
 use crate::service::{Error, Reply, Result, Service, Suggestion};
-use crate::store::{Db, Unsent};
+use crate::store::{Db, GameRow, Unsent};
 
 /// Unsent texts, for each person and verb.
 const MOST_KEPT: usize = 25;
@@ -18,23 +18,41 @@ const STALE: &str = "The game had moved on, so that did nothing.";
 const KEPT: &str = "What you wrote is kept, and the form will open with it.";
 
 impl Service {
-    pub(in crate::service) async fn act(&self, call: &Call<'_>) -> Result<Reply> {
-        let mut db = self.store.write().await?;
-        let (home, mut access) = find(&mut db, call).await?;
-        if reading::only_reads_setup(call, &access) {
-            return Ok(call.show(reading::setup(&home, &access.game, &call.link)));
+    /// The dialogue runs with no lock. Only if it gives an action is the game locked, and only if
+    /// the game has changed by then is it parsed and asked again.
+    pub(super) async fn act(&self, call: &Call<'_>, verb: GameVerb) -> Result<Reply> {
+        let mut db = self.store.read().await?;
+        let mut row = find_row(&mut db, call).await?;
+        let (home, mut access) = open(&mut db, &row, call, verb).await?;
+        drop(db);
+        if let GameVerb::Shared(verb) = verb
+            && call.link.draft.answers.is_empty()
+            && let Some(lines) = (verb.shows)(&access)
+        {
+            let link = home.link(call.link.command, call.link.spec);
+            let (lines, turns) = page_of(lines, panel::PAGE, &link, call.link.page);
+            return Ok(call.show(Message::card(verb.spec.label, lines).with_buttons(turns)));
         }
-        load_marks(&mut db, call, &home, &mut access).await?;
-        let progress = Verbs::new(&home, &access).with(&call.link, |talk| talk.advance(call));
-        let refusal = match progress {
-            Progress::Acts(command, ask) => {
+        let advance = |access: &GameAccess| {
+            Verbs::new(&home, access).with(&call.link, verb, |dialogue| dialogue.advance(call))
+        };
+        let (mut progress, mut lock) = (advance(&access), None);
+        if let Progress::Acts(..) = progress {
+            let mut db = self.store.write().await?;
+            let locked = db.game(row.id).await?.ok_or(Refusal::new(DELETED))?;
+            if locked.state != row.state {
+                row = locked;
+                access = open(&mut db, &row, call, verb).await?.1;
+                progress = advance(&access);
+            }
+            lock = matches!(progress, Progress::Acts(..)).then_some(db);
+        }
+        let refusal = match (progress, lock) {
+            (Progress::Acts(command, ask), Some(mut db)) => {
                 match self.perform(&mut db, call, &home, &mut access, command, &ask).await {
                     Err(Error::Refused(refusal)) => {
-                        // The failed deed may have left its marks on this copy.
-                        access = GameAccess {
-                            rewind_points: access.rewind_points,
-                            ..find(&mut db, call).await?.1
-                        };
+                        // A failed command may have changed this copy.
+                        access = open(&mut db, &row, call, verb).await?.1;
                         refusal
                     }
                     performed => {
@@ -44,38 +62,71 @@ impl Service {
                     }
                 }
             }
-            Progress::Asks(message, ask) => {
-                keep(db, call, &home, picked(&ask)).await?;
+            (Progress::Asks(message, ask), _) => {
+                self.keep(call, &home, picked(&ask)).await?;
                 return Ok(call.show(message));
             }
-            Progress::Opens(mut form, ask) => {
-                let unsent = db.unsent(home.id, access.user.id, &call.link.verb()).await?;
-                prefill(&mut form, &unsent, &ask);
+            (Progress::Opens(mut form, ask), _) => {
+                let mut db = self.store.read().await?;
+                prefill(
+                    &mut form,
+                    &db.unsent(home.id, access.user.id, &call.link.verb()).await?,
+                    &ask,
+                );
                 return Ok(Reply::Form(form));
             }
-            Progress::Stale if call.written().is_empty() => {
-                return Ok(
-                    call.show(panel::private(&home, &access, vec![STALE.into()], 0).refusing())
-                );
+            (Progress::Refused(refusal), _) => refusal,
+            _ if call.written().is_empty() => {
+                let panel = panel::private(&home, &access, vec![STALE.into()], 0);
+                return Ok(call.show(panel.refusing()));
             }
-            Progress::Stale => Refusal::new("The game moved on while you were writing."),
-            Progress::Refused(refusal) => refusal,
+            _ => Refusal::new("The game moved on while you were writing."),
         };
-        refused(db, call, &home, &access, refusal).await
+
+        // A typed command gets the bare reason. A tap gets its last question again, or the panel.
+        let wrote = !call.written().is_empty() && access.game.stage() != Stage::Ended;
+        if !wrote && !call.is_tap() {
+            return Err(refusal.into());
+        }
+        let reason = if wrote { format!("{refusal} {KEPT}") } else { refusal.0 };
+        let retry = Verbs::new(&home, &access).with(&call.link, verb, |it| it.retry(call, &reason));
+        let (message, picked) = match retry {
+            Some((message, ask)) => (message, picked(&ask)),
+            None => (panel::private(&home, &access, vec![reason.into()], 0).refusing(), Vec::new()),
+        };
+        if wrote {
+            self.keep(call, &home, picked).await?;
+        }
+        Ok(call.show(message))
     }
 
-    pub(in crate::service) async fn suggest_for_game(
+    pub(super) async fn suggest_for_game(
         &self,
         call: &Call<'_>,
-        arg: &str,
+        verb: GameVerb,
     ) -> Result<Vec<Suggestion>> {
         let mut db = self.store.read().await?;
-        let (home, mut access) = find(&mut db, call).await?;
-        load_marks(&mut db, call, &home, &mut access).await?;
-        Ok(Verbs::new(&home, &access).with(&call.link, |talk| talk.suggest(&call.link.draft, arg)))
+        let row = find_row(&mut db, call).await?;
+        let (home, access) = open(&mut db, &row, call, verb).await?;
+        Ok(Verbs::new(&home, &access).with(&call.link, verb, |dialogue| dialogue.suggest(call)))
     }
 
-    /// Writes the deed, and returns the doer's answer. A refusal writes nothing.
+    /// Stores any text that came with the call, for its form to open with next time.
+    async fn keep(&self, call: &Call<'_>, home: &GameLocation, picked: Vec<String>) -> Result<()> {
+        let (user, verb, written) = (call.request.user.id, call.link.verb(), call.written());
+        if !written.is_empty() {
+            let mut db = self.store.write().await?;
+            let mut unsent = db.unsent(home.id, user, &verb).await?;
+            unsent.retain(|earlier| earlier.picked != picked);
+            unsent.drain(..unsent.len().saturating_sub(MOST_KEPT - 1));
+            unsent.push(Unsent { picked, written });
+            db.save_unsent(home.id, user, &verb, &unsent).await?;
+            db.commit().await?;
+        }
+        Ok(())
+    }
+
+    /// Writes the command, and returns its sender's answer.
     async fn perform(
         &self,
         db: &mut Db,
@@ -136,16 +187,18 @@ fn answer(
     }
 }
 
-async fn load_marks(
+/// Parses the game, and loads whatever else the verb needs.
+async fn open(
     db: &mut Db,
+    row: &GameRow,
     call: &Call<'_>,
-    home: &GameLocation,
-    access: &mut GameAccess,
-) -> Result<()> {
-    if call.link.verb() == "umpire rewind" {
-        access.rewind_points = Some(db.rewind_points(home.id).await?);
+    verb: GameVerb,
+) -> Result<(GameLocation, GameAccess)> {
+    let (home, mut access) = super::access(row, call)?;
+    if matches!(verb, GameVerb::Shared(verb) if verb.needs_rewind_points) {
+        access.rewind_points = db.rewind_points(home.id).await?;
     }
-    Ok(())
+    Ok((home, access))
 }
 
 /// Which of his kept texts this form opens with: the latest that was meant for the same.
@@ -161,41 +214,4 @@ fn prefill(form: &mut Form, unsent: &[Unsent], ask: &Ask) {
             field.value.clone_from(text);
         }
     }
-}
-
-/// A typed command gets the bare reason. A tap gets its last question again, or the panel.
-async fn refused(
-    db: Db,
-    call: &Call<'_>,
-    home: &GameLocation,
-    access: &GameAccess,
-    refusal: Refusal,
-) -> Result<Reply> {
-    let wrote = !call.written().is_empty() && access.game.stage() != Stage::Ended;
-    if !wrote && !call.is_tap() {
-        return Err(refusal.into());
-    }
-    let reason = if wrote { format!("{refusal} {KEPT}") } else { refusal.0 };
-    let (message, picked) =
-        match Verbs::new(home, access).with(&call.link, |t| t.retry(call, &reason)) {
-            Some((message, ask)) => (message, picked(&ask)),
-            None => (panel::private(home, access, vec![reason.into()], 0).refusing(), Vec::new()),
-        };
-    if wrote {
-        keep(db, call, home, picked).await?;
-    }
-    Ok(call.show(message))
-}
-
-async fn keep(mut db: Db, call: &Call<'_>, home: &GameLocation, picked: Vec<String>) -> Result<()> {
-    let (user, verb, written) = (call.request.user.id, call.link.verb(), call.written());
-    if !written.is_empty() {
-        let mut unsent = db.unsent(home.id, user, &verb).await?;
-        unsent.retain(|earlier| earlier.picked != picked);
-        unsent.drain(..unsent.len().saturating_sub(MOST_KEPT - 1));
-        unsent.push(Unsent { picked, written });
-        db.save_unsent(home.id, user, &verb, &unsent).await?;
-        db.commit().await?;
-    }
-    Ok(())
 }

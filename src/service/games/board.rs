@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::panel::{self, PAGE};
-use super::{BOARD, GameLocation, LOG, load};
+use super::{BOARD, EXPORT, GameLocation, LOG, load};
 use crate::engine::ask::Answer;
 use crate::engine::text::{Span, code};
 use crate::engine::words::{capital, some_of};
 use crate::engine::{Actor, GameOption, Panel, Seat, Side, Text, Values, strong, text};
+use crate::game::verbs::SharedVerb;
 use crate::game::{Game, GameAccess, Pace, Paused, SeatHolder, Stage, verbs};
 use crate::render::{Button, Message, Style, Tone};
 use crate::service::dialogue::page_of;
-use crate::service::{Result, Service, Surface, commands, help};
+use crate::service::{Result, Service, Surface, help};
 use crate::store::{Destination, GameId};
 
 /// With more sides than this, the lobby has one Join button for all.
@@ -30,8 +31,7 @@ impl Service {
         let Some((_, first)) = people.users().next().filter(|_| game.battle().is_some()) else {
             return Ok(surfaces);
         };
-        let mut access =
-            GameAccess { game, user: first.clone(), manager: false, rewind_points: None };
+        let mut access = GameAccess::new(game, first);
         for (player, user) in people.users() {
             access.user = user.clone();
             let last_word =
@@ -208,19 +208,19 @@ fn join_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
     if game.stage() != Stage::Lobby {
         return Vec::new();
     }
-    let link = |name| home.link_to("game", verbs::GAME, name);
+    let link = |verb: &'static SharedVerb| home.link("game", &verb.spec);
     let lit = |button: Button, next: bool| if next { button.bright() } else { button };
     let is_empty = |side| game.players_of(side).is_empty();
     let ready = !game.sides().any(is_empty);
     let sides = &game.state().setup.roster.sides;
     let mut buttons = match sides.len() {
         ..=MOST_JOIN_BUTTONS => Vec::from_iter(game.sides().map(|side| {
-            let id = link("join").with("side", Answer::Picked(vec![side.0])).id();
+            let id = link(&verbs::JOIN).with("side", Answer::Picked(vec![side.0])).id();
             lit(Button::new(id, format!("Join {}", sides[side.0])), is_empty(side))
         })),
-        _ => vec![lit(Button::new(link("join").id(), "Join"), !ready)],
+        _ => vec![lit(Button::new(link(&verbs::JOIN).id(), "Join"), !ready)],
     };
-    buttons.push(lit(Button::new(link("start").id(), "Start"), ready));
+    buttons.push(lit(Button::new(link(&verbs::START).id(), "Start"), ready));
     buttons
 }
 
@@ -229,16 +229,17 @@ fn lobby_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
     if game.stage() != Stage::Lobby {
         return buttons;
     }
-    let link = |name| home.link_to("game", verbs::GAME, name);
-    buttons.push(Button::new(link("leave").id(), "Leave"));
-    buttons.push(Button::new(link("roster").id(), "Armies"));
-    buttons
-        .extend((!about.options.is_empty()).then(|| Button::new(link("option").id(), "Options")));
+    let link = |verb: &'static SharedVerb| home.link("game", &verb.spec);
+    buttons.push(Button::new(link(&verbs::LEAVE).id(), "Leave"));
+    buttons.push(Button::new(link(&verbs::ROSTER).id(), "Armies"));
+    buttons.extend(
+        (!about.options.is_empty()).then(|| Button::new(link(&verbs::OPTION).id(), "Options")),
+    );
     for option in about.options {
         if let Values::Featured { values: [(usual, _), (other, _)], label } = option.values {
             let on = game.state().setup.option(option.name) == *other;
             let typed = |text: &str| Answer::Typed(text.to_owned());
-            let set = link("option").with("name", typed(option.name));
+            let set = link(&verbs::OPTION).with("name", typed(option.name));
             let button =
                 Button::new(set.with("value", typed(if on { usual } else { other })).id(), label);
             buttons.push(if on { button.style(Style::On) } else { button });
@@ -251,21 +252,20 @@ fn lobby_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
 fn board_buttons(home: &GameLocation, game: &Game, decided: bool) -> Vec<Button> {
     let log = Button::new(home.link("game", &LOG).id(), LOG.label);
     if game.stage() == Stage::Ended {
-        return report_button(home).into_iter().chain([log]).collect();
+        return vec![report_button(home), log];
     }
     let mut buttons = vec![home.my_turn(), log];
     if decided {
-        let end = home.link_to("game", verbs::GAME, "end");
+        let end = home.link("game", &verbs::END.spec);
         buttons.insert(1, Button::new(end.id(), end.spec.label).bright());
     }
     if game.sides().any(|side| !game.vacancies(side).is_empty()) {
-        buttons.push(Button::new(home.link_to("game", verbs::GAME, "join").id(), "Take a seat"));
+        buttons.push(Button::new(home.link("game", &verbs::JOIN.spec).id(), "Take a seat"));
     }
     buttons.push(Button::new(help::link(game.rules.about().id).id(), "How to play"));
     buttons
 }
 
-pub fn report_button(home: &GameLocation) -> Option<Button> {
-    let export = commands::find("game")?.verb("export")?;
-    Some(Button::new(home.link("game", export).id(), "Battle report").bright())
+pub fn report_button(home: &GameLocation) -> Button {
+    Button::new(home.link("game", &EXPORT).id(), EXPORT.label).bright()
 }

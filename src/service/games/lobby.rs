@@ -42,12 +42,7 @@ impl Service {
         let mut db = self.store.write().await?;
         let (home, game) = self.open_lobby(&mut db, call, rules, setup, about.title).await?;
         self.commit(db, Vec::new()).await?;
-        let access = GameAccess {
-            game,
-            user: call.request.user.clone(),
-            manager: false,
-            rewind_points: None,
-        };
+        let access = GameAccess::new(game, &call.request.user);
         let opened = "The lobby is open, and you are its umpire. To play, join a side too.";
         Ok(call.show(board::lobby_panel(&home, &access, vec![opened.into()])))
     }

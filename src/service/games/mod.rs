@@ -2,6 +2,8 @@
 
 mod act;
 mod board;
+pub mod campaign;
+pub mod commands;
 mod deadlines;
 mod export;
 mod lobby;
@@ -12,24 +14,27 @@ mod reading;
 mod recording;
 mod tools;
 
+use std::borrow::Borrow;
 use std::collections::BTreeSet;
 
 pub use self::deadlines::Heartbeat;
-pub use self::export::EXPORT;
-pub use self::lobby::NEW;
-pub use self::log::LOG;
+use self::export::EXPORT;
+use self::lobby::NEW;
+use self::log::LOG;
 pub use self::panel::HAND;
-pub use self::reading::{BOARD, LIST, list};
-pub use self::tools::TOOLS;
+pub use self::reading::list;
+use self::reading::{BOARD, LIST};
+use self::tools::TOOLS;
 use super::Result;
 use super::dialogue::{ButtonId, Call};
-use crate::engine::{Refusal, Spec, UserId, Verb, refuse};
-use crate::game::{Game, GameAccess, GameCommand};
+use crate::engine::{Refusal, Spec, UserId, refuse};
+use crate::game::{Game, GameAccess};
 use crate::render::Button;
 use crate::store::{ChannelId, Db, GameId, GameRow, GuildId, OutboxItem, Subject};
 use crate::systems;
 
 const NO_GAME: &str = "There is no game in this channel. /game new opens one.";
+const DELETED: &str = "That game has been deleted.";
 
 /// Where a game is stored and played.
 #[derive(Clone, Debug)]
@@ -41,7 +46,8 @@ pub struct GameLocation {
     known: BTreeSet<UserId>,
 }
 
-pub fn load(row: GameRow) -> Result<(GameLocation, Game)> {
+pub fn load(row: impl Borrow<GameRow>) -> Result<(GameLocation, Game)> {
+    let row = row.borrow();
     let game = Game::load(&row.state)?;
     let known = game.people().users().map(|(_, user)| user.id).collect();
     Ok((GameLocation { id: row.id, guild: row.guild, channel: row.channel, known }, game))
@@ -49,15 +55,7 @@ pub fn load(row: GameRow) -> Result<(GameLocation, Game)> {
 
 /// The button's game, the channel's open one, or in a DM the caller's only one. A write locks it.
 pub async fn find(db: &mut Db, call: &Call<'_>) -> Result<(GameLocation, GameAccess)> {
-    let place = &call.request.place;
-    let row = match (call.link.object, place.guild) {
-        (0, Some(_)) => db.open_game(place.channel).await?.ok_or(Refusal::new(NO_GAME))?,
-        (object, _) => {
-            let id = if object == 0 { only_game(db, call).await? } else { GameId(object as i64) };
-            db.game(id).await?.ok_or(Refusal::new("That game has been deleted."))?
-        }
-    };
-    access(row, call)
+    access(&find_row(db, call).await?, call)
 }
 
 /// The same, or the channel's last game if none is open.
@@ -66,7 +64,7 @@ pub async fn find_latest(db: &mut Db, call: &Call<'_>) -> Result<(GameLocation, 
     if call.link.object != 0 || place.guild.is_none() {
         return find(db, call).await;
     }
-    access(db.latest_game(place.channel).await?.ok_or(Refusal::new(NO_GAME))?, call)
+    access(&db.latest_game(place.channel).await?.ok_or(Refusal::new(NO_GAME))?, call)
 }
 
 /// The open games in which he has a seat or is the umpire. One that cannot be read is left out.
@@ -75,11 +73,22 @@ pub async fn games_of(db: &mut Db, user: UserId) -> Result<Vec<(GameLocation, Ga
     Ok(games.filter(|(_, g)| g.people().plays(user) || g.people().is_umpire(user)).collect())
 }
 
-fn access(row: GameRow, call: &Call) -> Result<(GameLocation, GameAccess)> {
-    let (home, game) = load(row)?;
+async fn find_row(db: &mut Db, call: &Call<'_>) -> Result<GameRow> {
     let place = &call.request.place;
+    let id = match (call.link.object, place.guild) {
+        (0, Some(_)) => {
+            return Ok(db.open_game(place.channel).await?.ok_or(Refusal::new(NO_GAME))?);
+        }
+        (0, None) => only_game(db, call).await?,
+        (object, _) => GameId(object.cast_signed()),
+    };
+    Ok(db.game(id).await?.ok_or(Refusal::new(DELETED))?)
+}
+
+fn access(row: &GameRow, call: &Call) -> Result<(GameLocation, GameAccess)> {
+    let ((home, game), place) = (load(row)?, &call.request.place);
     let manager = place.manager && place.guild == Some(home.guild);
-    Ok((home, GameAccess { game, user: call.request.user.clone(), manager, rewind_points: None }))
+    Ok((home, GameAccess { manager, ..GameAccess::new(game, &call.request.user) }))
 }
 
 async fn only_game(db: &mut Db, call: &Call<'_>) -> Result<GameId> {
@@ -106,16 +115,6 @@ impl GameLocation {
 
     fn my_turn(&self) -> Button {
         Button::new(self.panel_link().id(), HAND.label).bright()
-    }
-
-    fn link_to(
-        &self,
-        command: &'static str,
-        verbs: &'static [Verb<GameAccess, GameCommand>],
-        name: &str,
-    ) -> ButtonId {
-        let verb = verbs.iter().find(|verb| verb.spec.name == name);
-        verb.map_or_else(|| self.panel_link(), |verb| self.link(command, &verb.spec))
     }
 
     pub fn refresh(&self) -> OutboxItem {

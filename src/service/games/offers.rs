@@ -1,11 +1,19 @@
-//! The dialogues of all three kinds of verb (the system's, `/game`'s and `/umpire`'s) for one visit.
+//! The dialogues of a game's verbs, for one user.
 
 use super::GameLocation;
 use crate::engine::ask::Draft;
 use crate::engine::rules::View;
-use crate::engine::{Ask, DialogueStop, ensure, refuse};
-use crate::game::{GameAccess, GameCommand, verbs};
+use crate::engine::{About, Ask, DialogueStop, Spec, ensure, refuse};
+use crate::game::verbs::SharedVerb;
+use crate::game::{GameAccess, GameCommand};
 use crate::service::dialogue::{ButtonId, Dialogue, Opening};
+
+#[derive(Clone, Copy)]
+pub enum GameVerb {
+    /// One of this system's.
+    System(&'static About),
+    Shared(&'static SharedVerb),
+}
 
 pub struct Verbs<'a> {
     home: &'a GameLocation,
@@ -22,32 +30,38 @@ impl<'a> Verbs<'a> {
         Self { home, access, view, freshness: game.freshness(user.id) }
     }
 
-    pub fn with<T>(&self, verb: &ButtonId, then: impl FnOnce(&Dialogue<GameCommand>) -> T) -> T {
+    pub fn with<T>(
+        &self,
+        link: &ButtonId,
+        verb: GameVerb,
+        then: impl FnOnce(&Dialogue<GameCommand>) -> T,
+    ) -> T {
         then(&Dialogue {
-            link: self.home.link(verb.command, verb.spec),
+            link: self.home.link(link.command, link.spec),
             freshness: &self.freshness,
             home: Some(self.home.panel_link()),
-            run: &|ask| self.run(verb.command, ask),
+            run: &|ask| match verb {
+                GameVerb::System(system) => self.play(system, ask),
+                GameVerb::Shared(verb) => (verb.ask)(self.access, ask),
+            },
         })
     }
 
-    pub fn opening(&self, verb: &ButtonId, draft: Draft) -> Option<Opening> {
-        self.with(verb, |dialogue| dialogue.opening(draft))
+    /// How one of the system's verbs would begin, if it is on offer.
+    pub fn opening(&self, spec: &'static Spec, draft: Draft) -> Option<Opening> {
+        let about = self.access.game.rules.about();
+        self.with(&self.home.link(about.id, spec), GameVerb::System(about), |it| it.opening(draft))
     }
 
-    fn run(&self, command: &str, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
+    pub fn shared(&self, command: &'static str, verb: &'static SharedVerb) -> Option<Opening> {
+        let link = self.home.link(command, &verb.spec);
+        self.with(&link, GameVerb::Shared(verb), |it| it.opening(Draft::default()))
+    }
+
+    fn play(&self, system: &About, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
         let GameAccess { game, user, .. } = self.access;
-        let about = game.rules.about();
-        match command {
-            "game" => return ask.run(verbs::GAME, self.access),
-            "umpire" => return ask.run(verbs::UMPIRE, self.access),
-            _ => ensure!(
-                command == about.id,
-                "This is a game of {}: use /{}.",
-                about.title,
-                about.id
-            ),
-        }
+        let About { id, title, .. } = game.rules.about();
+        ensure!(system.id == *id, "This is a game of {title}: use /{id}.");
         game.in_play()?;
         let actor = game.actor(user.id);
         match &self.view {

@@ -153,32 +153,32 @@ impl Choices {
         let (id, mut specs) = (rules.about().id, rules.verbs());
         specs.sort_by_key(|spec| spec.weight);
         for shortcut in &panel.shortcuts {
-            let opening = specs.iter().find(|spec| spec.name == shortcut.verb).and_then(|spec| {
-                verbs.opening(&home.link(id, spec), Draft::of_shortcut(spec, shortcut).ok()?)
-            });
+            let opening = specs
+                .iter()
+                .find(|spec| spec.name == shortcut.verb)
+                .and_then(|spec| verbs.opening(spec, Draft::of_shortcut(spec, shortcut).ok()?));
             choices.buttons.extend(opening.map(|it| Button::new(it.link.id(), &shortcut.label)));
         }
         for spec in specs.into_iter().filter(|spec| spec.weight != Weight::Unlisted) {
-            if let Some(opening) = verbs.opening(&home.link(id, spec), Draft::default()) {
+            if let Some(opening) = verbs.opening(spec, Draft::default()) {
                 choices.add(opening, spec.weight);
             }
         }
 
-        let of_game =
-            |name| verbs.opening(&home.link_to("game", verbs::GAME, name), Draft::default());
+        let of_game = |verb| verbs.shared("game", verb);
         let prominence = |bright| if bright { Weight::Main } else { Weight::Rare };
         let unseated = !access.game.people().plays(access.user.id);
-        choices.extend(of_game("undo"), Weight::Plain);
-        choices.extend(of_game("join"), prominence(unseated));
+        choices.extend(of_game(&verbs::UNDO), Weight::Plain);
+        choices.extend(of_game(&verbs::JOIN), prominence(unseated));
         choices.more.push(item(&home.link("game", &LOG), LOG.label));
         choices.more.push(item(&help::link(id), "How to play"));
         let tools = Opening { link: home.link("umpire", &TOOLS), first: None };
         let weight = if unseated { Weight::Plain } else { Weight::Rare };
         choices.extend(access.umpires().is_ok().then_some(tools), weight);
-        choices.extend(of_game("leave"), Weight::Rare);
-        choices.extend(of_game("end"), prominence(panel.decided));
+        choices.extend(of_game(&verbs::LEAVE), Weight::Rare);
+        choices.extend(of_game(&verbs::END), prominence(panel.decided));
         if access.game.stage() == Stage::Ended {
-            choices.buttons.extend(board::report_button(home));
+            choices.buttons.push(board::report_button(home));
         }
         choices.buttons.sort_by_key(|button| button.style != Style::Bright);
         choices

@@ -1,11 +1,11 @@
-//! Looking things up: the board, the list of games, and a running game's armies and options.
+//! Looking things up: the board, and the list of games.
 
 use super::{GameLocation, board, find, games_of, load};
 use crate::engine::text::Span;
-use crate::engine::{Actor, Spec, Text, Values, strong, text};
+use crate::engine::{Actor, Spec, strong, text};
 use crate::game::{Game, GameAccess, SeatHolder, Stage, verbs};
 use crate::render::{Button, Message};
-use crate::service::dialogue::{ButtonId, Call, page_of, pager};
+use crate::service::dialogue::{ButtonId, Call, pager};
 use crate::service::{Reply, Result, Service};
 
 pub const BOARD: Spec =
@@ -33,12 +33,8 @@ impl Service {
     pub(in crate::service) async fn list(&self, call: &Call<'_>) -> Result<Reply> {
         let (mut db, user) = (self.store.read().await?, call.request.user.id);
         let Some(guild) = call.request.place.guild else {
-            return Ok(call.show(list(
-                "Your games",
-                &games_of(&mut db, user).await?,
-                call,
-                &call.link,
-            )));
+            let games = games_of(&mut db, user).await?;
+            return Ok(call.show(list("Your games", &games, call, &call.link)));
         };
         let rows = db.open_games_in(guild).await?.into_iter();
         let games: Vec<_> = rows.filter_map(|row| load(row).ok()).collect();
@@ -58,7 +54,7 @@ pub fn list(title: &str, games: &[(GameLocation, Game)], call: &Call, link: &But
             let stage = if game.stage() == Stage::Lobby { "a lobby" } else { "under way" };
             lines.push(text![game.rules.about().title, " in ", channel, format!(" · {stage}")]);
             // Its own channel may have been deleted.
-            let end = home.link_to("game", verbs::GAME, "end").id();
+            let end = home.link("game", &verbs::END.spec).id();
             buttons.extend(
                 place.manager.then(|| Button::new(end, format!("End {}", game.state().name))),
             );
@@ -82,29 +78,4 @@ pub fn list(title: &str, games: &[(GameLocation, Game)], call: &Call, link: &But
     let (remark, turns) = pager(&ButtonId::new(link.command, link.spec, 0), page, pages);
     lines.extend(remark);
     Message::card(title, lines).with_buttons(buttons).with_buttons(turns)
-}
-
-/// Whoever cannot change the armies or the options is shown them instead, if he asks for no change.
-pub fn only_reads_setup(call: &Call, access: &GameAccess) -> bool {
-    matches!(call.link.verb().as_str(), "game roster" | "game option")
-        && call.link.draft.answers.is_empty()
-        && access.prepares().is_err()
-}
-
-pub fn setup(home: &GameLocation, game: &Game, link: &ButtonId) -> Message {
-    let (about, setup) = (game.rules.about(), &game.state().setup);
-    let mut lines: Vec<Text> = Vec::new();
-    if link.spec.name == "roster" {
-        lines.extend(setup.roster.outline(about.traits).lines().map(Text::from));
-    } else {
-        lines.extend(about.options.iter().map(|option| game.option_line(option)));
-        for table in about.options.iter().filter(|it| matches!(it.values, Values::Table { .. })) {
-            lines.extend([Text::default(), strong(table.name)]);
-            lines.extend(setup.option(table.name).lines().map(Text::from));
-        }
-        lines.extend(lines.is_empty().then(|| "This system has no options.".into()));
-    }
-    let (lines, turns) =
-        page_of(lines, super::panel::PAGE, &home.link(link.command, link.spec), link.page);
-    Message::card(link.spec.label, lines).with_buttons(turns)
 }

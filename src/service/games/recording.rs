@@ -1,12 +1,12 @@
 //! Storing what was done to a game, with the messages that tell of it.
 
-use super::GameLocation;
+use super::{GameLocation, campaign};
 use crate::engine::ask::Draft;
 use crate::engine::{Notice, UserId, ensure};
 use crate::game::{AppliedChange, Game, Stage};
 use crate::render::{Button, Message, Row};
 use crate::service::dialogue::ButtonId;
-use crate::service::{Result, Service, campaigns};
+use crate::service::{Result, Service};
 use crate::store::{Db, Destination, EntryExtras, OutboxItem};
 
 impl Service {
@@ -35,7 +35,7 @@ impl Service {
             db.close_game(home.id).await?;
         }
         if done.changes_stage
-            && let Some(news) = campaigns::follow(db, home, game).await?
+            && let Some(news) = campaign::follow(db, home, game).await?
         {
             db.queue(&[OutboxItem::send(Destination::Channel(home.channel), news)], now_ms).await?;
         }

@@ -3,7 +3,6 @@
 use super::find;
 use super::offers::Verbs;
 use crate::engine::Spec;
-use crate::engine::ask::Draft;
 use crate::game::verbs;
 use crate::render::{Button, Menu, MenuItem, Message, Row};
 use crate::service::dialogue::{Call, Intent};
@@ -14,14 +13,18 @@ pub const TOOLS: Spec =
 
 impl Service {
     pub(in crate::service) async fn tools(&self, call: &Call<'_>) -> Result<Reply> {
-        let (home, access) = find(&mut self.store.read().await?, call).await?;
+        let mut db = self.store.read().await?;
+        let (home, mut access) = find(&mut db, call).await?;
         access.umpires()?;
+        access.rewind_points = db.rewind_points(home.id).await?;
         let offered = Verbs::new(&home, &access);
-        // Without sight of a player's secrets, acting for him is only skipping him.
-        let useful = |spec: &&Spec| spec.name != "act" || access.game.people().neutral;
-        let items = verbs::UMPIRE.iter().map(|verb| &verb.spec).filter(useful).filter_map(|spec| {
-            let opening = offered.opening(&home.link("umpire", spec), Draft::default())?;
-            Some(MenuItem::new(opening.link.id(), spec.label, spec.help))
+        // Without sight of a player's secrets, acting for them is only skipping them.
+        let neutral = access.game.people().neutral;
+        let useful =
+            verbs::UMPIRE.iter().filter(|verb| neutral || verb.spec.name != verbs::ACT.spec.name);
+        let items = useful.filter_map(|verb| {
+            let link = offered.shared("umpire", verb)?.link;
+            Some(MenuItem::new(link.id(), link.spec.label, link.spec.help))
         });
         let id = home.panel_link().intent(Intent::Follow).id();
         let menu = Menu { id, hint: "Choose".to_owned(), items: items.collect(), min: 1, max: 1 };

@@ -12,13 +12,15 @@ mod tests;
 
 use std::time::Duration;
 
+use futures::FutureExt;
+
 use self::asked::{Asked, Remembered};
-pub use self::hidden::{LOOK, REVEAL};
-pub use self::odds::ODDS;
-use self::odds::Workers;
-pub use self::saved::{FORGET, LIST, SAVE};
+use self::hidden::{LOOK, REVEAL};
+use self::odds::{ODDS, Workers};
+use self::saved::{FORGET, LIST, SAVE};
 use self::survey::OpenGames;
 use super::dialogue::{ButtonId, Call};
+use super::route::{Command, Route};
 use super::{Error, Reply, Result, Service};
 use crate::dice::Record;
 use crate::engine::random::Stream;
@@ -61,19 +63,26 @@ pub struct Rolls {
     workers: Workers,
 }
 
-impl Service {
-    pub(super) async fn dice(&self, call: &Call<'_>) -> Result<Reply> {
-        match call.link.spec.name {
-            "odds" => self.odds(call).await,
-            "save" => self.save_roll(call).await,
-            "forget" => self.forget_roll(call).await,
-            "list" => self.list_rolls(call).await,
-            "look" => self.look(call).await,
-            "reveal" => self.reveal(call).await,
-            _ => self.roll(call).await,
-        }
-    }
+pub fn commands() -> [Command; 3] {
+    let suggesting = |route: Route| {
+        route.suggests(|it, call| it.suggest_dice(call, call.focused).map(Ok).boxed())
+    };
+    let dice = [
+        Route::new(&SAVE, |it, call| it.save_roll(call).boxed()),
+        Route::new(&FORGET, |it, call| it.forget_roll(call).boxed()),
+        Route::new(&LIST, |it, call| it.list_rolls(call).boxed()),
+        Route::new(&LOOK, |it, call| it.look(call).boxed()),
+        Route::new(&REVEAL, |it, call| it.reveal(call).boxed()),
+    ];
+    [
+        Command::single(suggesting(Route::new(&ROLL, |it, call| it.roll(call).boxed()))),
+        Command::single(suggesting(Route::new(&ODDS, |it, call| it.odds(call).boxed()))),
+        Command::group("dice", "Saved and hidden rolls", dice.map(suggesting)),
+    ]
+    .map(Command::anywhere)
+}
 
+impl Service {
     async fn roll(&self, call: &Call<'_>) -> Result<Reply> {
         let asked = self.asked(call).await?;
         match call.link.draft.text("show") {

@@ -113,7 +113,13 @@ async fn what_waited_arrives_and_the_rest_is_as_it_was() {
         for words in release.undelivered {
             assert_eq!(seen.matches(&words).count(), 1, "{words} in {seen}");
         }
-        assert_eq!(release.controls.iter().find(|id| ButtonId::read(id).is_none()), None);
+        assert_eq!(
+            release
+                .controls
+                .iter()
+                .find(|id| ButtonId::read(id, crate::service::commands::lookup).is_none()),
+            None
+        );
         for (button, words) in release.buttons {
             let who = club.person(&button.who);
             let seen = tap(&mut club, button).await.by(&who);

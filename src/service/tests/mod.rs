@@ -4,6 +4,7 @@ mod by_post;
 mod filing;
 mod freezing;
 mod frozen;
+mod locks;
 mod privacy;
 mod quiet;
 mod tapper;

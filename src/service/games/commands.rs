@@ -1,0 +1,50 @@
+//! `/game`, `/umpire` and each system's command.
+
+use futures::FutureExt;
+
+use super::offers::GameVerb;
+use super::{BOARD, EXPORT, LIST, LOG, NEW, TOOLS};
+use crate::engine::Spec;
+use crate::game::verbs::{self, SharedVerb};
+use crate::service::route::{Command, Route};
+
+pub fn game() -> Command {
+    let routes = [
+        Route::new(&NEW, |it, call| it.new_game(call).boxed()),
+        shared(&verbs::JOIN),
+        shared(&verbs::LEAVE),
+        shared(&verbs::ROSTER),
+        shared(&verbs::OPTION),
+        shared(&verbs::START),
+        Route::new(&BOARD, |it, call| it.board(call).boxed()),
+        Route::new(&LOG, |it, call| it.log(call).boxed()),
+        Route::new(&EXPORT, |it, call| it.export(call).boxed()),
+        Route::new(&LIST, |it, call| it.list(call).boxed()),
+        shared(&verbs::UNDO),
+        shared(&verbs::END),
+    ];
+    Command::group("game", "Open, join and run this channel’s game", routes)
+}
+
+pub fn umpire() -> Command {
+    let tools = Route::new(&TOOLS, |it, call| it.tools(call).boxed());
+    let routes = [tools].into_iter().chain(verbs::UMPIRE.iter().map(shared));
+    Command::group("umpire", "The umpire’s tools", routes)
+}
+
+pub fn systems() -> impl Iterator<Item = Command> {
+    crate::systems::ALL.iter().map(|rules| {
+        let about = rules.about();
+        let routes = rules.verbs().into_iter().map(|spec| acting(spec, GameVerb::System(about)));
+        Command::group(about.id, format!("{}: {}", about.title, about.pitch), routes)
+    })
+}
+
+pub fn shared(verb: &'static SharedVerb) -> Route {
+    acting(&verb.spec, GameVerb::Shared(verb))
+}
+
+fn acting(spec: &'static Spec, verb: GameVerb) -> Route {
+    Route::new(spec, move |it, call| it.act(call, verb).boxed())
+        .suggests(move |it, call| it.suggest_for_game(call, verb).boxed())
+}
