@@ -8,7 +8,7 @@ use clap::Args;
 use tracing_subscriber::EnvFilter;
 
 use crate::config::Config;
-use crate::engine::roster::decode_text;
+use crate::engine::encoding;
 use crate::store::Store;
 use crate::terminal::{self, Session};
 
@@ -31,7 +31,7 @@ impl Play {
         match self.script.as_deref().filter(|path| *path != "-") {
             Some(path) => {
                 let name = path.display().to_string();
-                let script = decode_text(&super::read(path)?);
+                let script = encoding::decode(&super::read(path)?);
                 let script = script.with_context(|| format!("{name} is not a text file"))?;
                 session.folder = path.parent().map(Path::to_owned).unwrap_or_default();
                 let script = script.replace("\r\n", "\n").replace('\r', "\n");

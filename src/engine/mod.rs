@@ -3,6 +3,7 @@
 mod about;
 pub mod ask;
 mod context;
+pub mod encoding;
 pub mod format;
 mod index;
 mod notice;

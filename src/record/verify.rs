@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::error::Category;
 
 use super::{FORMAT, VERSION};
+use crate::engine::encoding;
 use crate::engine::random::{Draw, Seed, Stream};
-use crate::engine::roster::decode_text;
 use crate::engine::words::{clip, count};
 
 const FOREIGN: &str = "this is not a Galloper record. Use the .json file of /game export";
@@ -103,7 +103,7 @@ fn read(bytes: &[u8]) -> Result<Evidence> {
         format: Option<String>,
         version: Option<serde_json::Value>,
     }
-    let text = decode_text(bytes).context(FOREIGN)?;
+    let text = encoding::decode(bytes).context(FOREIGN)?;
     let text = text.trim();
     ensure!(!text.is_empty(), "this file is empty");
     ensure!(text.starts_with('{'), "{FOREIGN}");

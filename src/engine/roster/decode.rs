@@ -1,10 +1,9 @@
 //! From a file's bytes to plain text, whatever saved it.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 
 use super::MAX_BYTES;
-use crate::engine::{Refusal, ensure, refuse};
+use crate::engine::{Refusal, encoding, ensure, refuse};
 
 const DOCUMENT: &str = "a spreadsheet or a document in its program's own format";
 
@@ -20,25 +19,15 @@ const NOT_TEXT: &[(&[u8], &str)] = &[
     (b"GIF89a", "a picture"),
 ];
 
-/// The text of a file in UTF-8, UTF-16 or Windows-1252.
+/// The text of a file, or a refusal that says what else it is.
 pub fn decode(bytes: &[u8]) -> Result<String, Refusal> {
     const REMEDY: &str = "Save the roster as CSV or plain text, or paste it.";
     if let Some(what) = recognise(bytes) {
         refuse!("That file is {what}. {REMEDY}");
     }
     check_size(bytes.len())?;
-    decode_text(bytes)
+    encoding::decode(bytes)
         .ok_or_else(|| Refusal(format!("That file is not text, or it is damaged. {REMEDY}")))
-}
-
-/// As [`decode`], for a file of any size and purpose.
-pub fn decode_text(bytes: &[u8]) -> Option<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
-    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    // Old Windows programs end a file with Ctrl-Z.
-    let text = text.trim_end_matches(['\0', '\u{1a}']);
-    let is_binary = text.contains(|letter| matches!(letter, '\0'..='\u{8}'));
-    (!damaged && !is_binary).then(|| text.to_owned())
 }
 
 pub(super) fn check_size(bytes: usize) -> Result<(), Refusal> {
@@ -57,20 +46,6 @@ fn recognise(bytes: &[u8]) -> Option<&'static str> {
     }
     let known = NOT_TEXT.iter().find(|(start, _)| bytes.starts_with(start));
     known.map(|(_, what)| *what)
-}
-
-/// UTF-16 gives itself away by the zero byte of each space, comma and line end.
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    let pairs = |wanted: fn(&[u8]) -> bool| bytes.chunks(2).filter(|pair| wanted(pair)).count();
-    let little = pairs(|pair| matches!(pair, [1..=255, 0]));
-    let big = pairs(|pair| matches!(pair, [0, 1..=255]));
-    if little.max(big) > 1 {
-        if little > big { UTF_16LE } else { UTF_16BE }
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    }
 }
 
 /// Removes the differences that nobody can see. Line numbers stay as an editor shows them.

@@ -7,6 +7,7 @@ mod label;
 mod margin;
 mod muster;
 mod outline;
+mod paths;
 mod phrase;
 mod rows;
 mod table;
@@ -21,7 +22,8 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::decode::{decode, decode_text};
+pub use self::decode::decode;
+pub use self::paths::shortest_paths;
 use super::{Refusal, Seat, Side};
 
 pub const MAX_BYTES: usize = 256 * 1024;
@@ -88,6 +90,18 @@ pub struct Entry {
     /// By [`Trait::name`]. Only what was stated: defaults are the system's.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub traits: BTreeMap<String, Value>,
+    /// In men, figures or whatever the players count.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strength: Option<u32>,
+    /// Words that the rules do not use.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
+    /// Held back until a player brings it on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reserve: bool,
+    /// Held back until this turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arrives: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -170,6 +184,21 @@ impl Roster {
 }
 
 impl Entry {
+    /// Directly under its side, with nothing stated of it.
+    pub fn new(name: impl Into<String>, side: Side, line: usize) -> Self {
+        Self {
+            name: name.into(),
+            side,
+            parent: None,
+            line,
+            traits: BTreeMap::new(),
+            strength: None,
+            note: String::new(),
+            reserve: false,
+            arrives: None,
+        }
+    }
+
     pub fn flag(&self, name: &str) -> bool {
         self.traits.get(name) == Some(&Value::Flag(true))
     }

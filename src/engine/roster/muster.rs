@@ -58,7 +58,7 @@ impl Muster {
             );
             return Err(on_line(line, cause));
         }
-        self.entries.push(Entry { name, side, parent, line, traits });
+        self.entries.push(Entry { parent, traits, ..Entry::new(name, side, line) });
         Ok(index)
     }
 

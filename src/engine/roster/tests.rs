@@ -261,20 +261,6 @@ fn each_limit_is_reached_and_not_passed() {
 }
 
 #[test]
-fn every_encoding_gives_the_same_text() {
-    let text = "Français\r\n- D’Erlon";
-    let marked = format!("\u{feff}{text}");
-    for source in [text, &marked] {
-        let utf16 = |order: fn(u16) -> [u8; 2]| source.encode_utf16().flat_map(order).collect();
-        for bytes in [source.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
-        {
-            assert_eq!(decode(&bytes).unwrap(), text);
-        }
-    }
-    assert_eq!(decode(b"Fran\xe7ais\r\n- D\x92Erlon").unwrap(), text);
-}
-
-#[test]
 fn a_file_that_is_not_text_is_named_for_what_it_is() {
     for (bytes, what) in [
         (&b"PK\x03\x04\x14\0"[..], "spreadsheet"),
