@@ -44,7 +44,7 @@ async fn questions_forms_and_pages_need_no_writer() {
     {
         assert!(!refuses(&service.answer(&typed(3, 1, line)).await), "{line}");
     }
-    assert!(!service.suggest(&typed(4, 1, "game option name:a"), "name").await.is_empty());
+    assert!(!service.suggest(&typed(4, 1, "game option name:d"), "name").await.is_empty());
     assert!(refuses(&service.answer(&typed(5, 1, "game join")).await));
 }
 
