@@ -143,6 +143,7 @@ impl Bot {
             Reply::Update(message) => (ResponseKind::Update, message, true),
             Reply::Both { private, .. } => (ResponseKind::Private, private, false),
             Reply::Public(message) => (ResponseKind::Public, message, false),
+            Reply::Acknowledge => return (Prepared::Acknowledge, true),
             Reply::Form(form) => return (Prepared::Form(outgoing::form(form)), true),
         };
         let follows =

@@ -84,6 +84,7 @@ fn option(arg: &Arg) -> CreateCommandOption {
         ArgKind::Switch => of(CommandOptionType::Boolean),
         ArgKind::Number => of(CommandOptionType::Integer),
         ArgKind::User => of(CommandOptionType::User),
+        ArgKind::People => of(CommandOptionType::String),
         ArgKind::File(_) => of(CommandOptionType::Attachment),
     };
     option.required(arg.required)

@@ -41,7 +41,10 @@ pub fn of_command(
 ) -> Request {
     let Target { command: name, spec } = target;
     let answers = given.iter().filter_map(|option| {
+        let arg = spec.arg(option.name)?;
         let answer = match option.value {
+            ResolvedValue::String(text) if arg.kind == ArgKind::People => mentioned(text, command)
+                .map_or_else(|| Answer::Typed(text.to_owned()), Answer::People),
             ResolvedValue::String(text) | ResolvedValue::Autocomplete { value: text, .. } => {
                 Answer::Typed(text.trim().to_owned())
             }
@@ -52,11 +55,25 @@ pub fn of_command(
             }
             _ => return None,
         };
-        Some((spec.arg(option.name)?.name, answer))
+        Some((arg.name, answer))
     });
     let draft = Draft { answers: answers.collect(), typed: true, ..Draft::default() };
     let visiting = is_visiting(&command.authorizing_integration_owners.0);
     request!(command, visiting, Input::Command { command: name, spec, draft })
+}
+
+/// `None` unless the text is all mentions of users. Discord does not promise to send their names.
+fn mentioned(text: &str, command: &CommandInteraction) -> Option<Vec<User>> {
+    let resolved = &command.data.resolved;
+    let words = text.split([' ', ',', ';', '&', '+']).flat_map(|word| word.split_inclusive('>'));
+    let people = words.filter(|word| *word != "and").map(|word| {
+        let id = word.strip_prefix("<@")?.trim_start_matches('!').strip_suffix('>')?;
+        let id = discord::UserId::from(id.parse::<std::num::NonZeroU64>().ok()?);
+        let nick = resolved.members.get(&id).and_then(|member| member.nick.as_deref());
+        let unnamed = || User { id: UserId(id.get()), name: "somebody".to_owned() };
+        Some(resolved.users.get(&id).map_or_else(unnamed, |person| user(person, nick)))
+    });
+    people.collect::<Option<Vec<_>>>().filter(|people| !people.is_empty())
 }
 
 pub fn of_tap(tap: &ComponentInteraction) -> Request {

@@ -39,12 +39,14 @@ pub enum ResponseKind {
 pub enum Prepared {
     OutgoingMessage(ResponseKind, OutgoingMessage),
     Form(CreateModal),
+    Acknowledge,
 }
 
 impl Responder<'_> {
     pub async fn answer_at_once(self, prepared: Prepared) -> Result<(), Failure> {
         let response = match prepared {
             Prepared::Form(form) => Response::Modal(form),
+            Prepared::Acknowledge => Response::Acknowledge,
             Prepared::OutgoingMessage(manner, letter) if letter.weight() > HEAVY => {
                 let defer = CreateInteractionResponseMessage::new();
                 let defer = match manner {
@@ -73,6 +75,7 @@ impl Responder<'_> {
     pub async fn answer_late(self, prepared: Prepared) -> Result<(), Failure> {
         let letter = match prepared {
             Prepared::Form(_) => OutgoingMessage::saying(FORM_TOO_LATE),
+            Prepared::Acknowledge => OutgoingMessage::saying("Done."),
             Prepared::OutgoingMessage(ResponseKind::Public, letter) => {
                 // If it fails, he at least sees it.
                 if self.follow_up(letter.clone()).await.is_ok() {

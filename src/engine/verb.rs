@@ -58,6 +58,8 @@ pub enum ArgKind {
     /// At most this many characters. Past 100, a form gives it a box of several lines.
     Text(usize),
     User,
+    /// Text that mentions any number of people.
+    People,
     /// At most this many bytes.
     File(usize),
 }

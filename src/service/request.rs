@@ -66,6 +66,8 @@ pub enum Reply {
     Update(Message),
     /// Never the reply to a form.
     Form(Form),
+    /// Shows nothing, for a tap whose result the channel is about to get. Never for a command.
+    Acknowledge,
 }
 
 /// What autocomplete offers. Each part is at most 100 characters, and there are at most 25.

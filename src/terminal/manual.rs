@@ -123,6 +123,7 @@ fn option(arg: &Arg) -> String {
         ArgKind::Switch => " (yes or no)".to_owned(),
         ArgKind::Number => " (number)".to_owned(),
         ArgKind::Text(most) => format!(" (up to {most} characters)"),
+        ArgKind::People => " (people)".to_owned(),
         ArgKind::User => " (person)".to_owned(),
         ArgKind::File(most) => format!(" (file, up to {} kB)", most / 1024),
     };

@@ -216,6 +216,7 @@ impl Session {
                     screen.add(origin.at, Some(user), message);
                 }
             }
+            (Reply::Acknowledge, _) => {}
             (Reply::Form(form), _) => {
                 screen.flash(origin.at, Some(user), typing::describe(&form));
                 self.forms.insert(user, (form, origin));

@@ -51,6 +51,13 @@ pub fn command(line: &str, cast: &mut Cast, folder: &Path) -> Result<Input> {
         let text = quoted.restore(marked);
         let answer = match arg.kind {
             ArgKind::User => Answer::User(cast.meet(text.trim_start_matches('@')).user.clone()),
+            ArgKind::People
+                if text.starts_with(|it: char| it == '@' || it.is_alphabetic())
+                    && !text.contains("@everyone") =>
+            {
+                let handles = text.split([' ', ',', '@']).filter(|it| !["", "and"].contains(it));
+                Answer::People(handles.map(|handle| cast.meet(handle).user.clone()).collect())
+            }
             ArgKind::File(most) => {
                 let upload = match Quoted::is_quotation(marked) {
                     true => Upload { name: "file.txt".to_owned(), bytes: text.as_bytes().into() },
@@ -85,7 +92,8 @@ pub fn unfinished(line: &str) -> Result<(Input, &'static str)> {
     let (command, spec, rest) = verb(line)?;
     let mut named = rest.split(' ').rev().filter_map(|word| spec.arg(word.split_once(':')?.0));
     let arg = named.next().or(spec.args.first());
-    let arg = arg.filter(|arg| !matches!(arg.kind, ArgKind::Fixed(_) | ArgKind::User));
+    let arg =
+        arg.filter(|arg| !matches!(arg.kind, ArgKind::Fixed(_) | ArgKind::User | ArgKind::People));
     let arg = arg.ok_or_else(|| anyhow!("that option has no suggestions"))?;
     let mut draft = Draft::parse(spec, rest)?;
     draft.answers.entry(arg.name).or_insert(Answer::Typed(String::new()));

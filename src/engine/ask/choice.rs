@@ -108,17 +108,26 @@ pub(super) fn find(offers: &[Offer], typed: &str, taken: &[usize]) -> Result<usi
 }
 
 /// Finds each of a list, split at commas or, as cards are written, at spaces.
-pub(super) fn find_all(offers: &[Offer], typed: &str) -> Result<Vec<usize>, Refusal> {
+pub fn find_all(offers: &[Offer], typed: &str) -> Result<Vec<usize>, Refusal> {
     if let Ok(only) = find(offers, typed, &[]) {
         return Ok(vec![only]);
     }
     let spaced = offers.iter().any(|offer| offer.label.contains(' '));
-    let mut found = Vec::new();
-    for name in typed.split(|letter| letter == ',' || letter == ';' || (letter == ' ' && !spaced)) {
-        let names_nothing = name.trim().is_empty() || (found.is_empty() && fold(name) == "none");
-        if !names_nothing {
-            found.push(find(offers, name, &found)?);
+    let parts_at = |letter| letter == ',' || letter == ';' || (letter == ' ' && !spaced);
+    let (parts, mut found) = (typed.split(parts_at).collect::<Vec<_>>(), Vec::new());
+    let mut rest = &parts[..];
+    while let Some(first) = rest.first() {
+        // A label may have commas of its own.
+        let lengths = offers.iter().filter_map(|offer| {
+            let length = offer.label.split(parts_at).count();
+            (length > 1 && fold(&rest.get(..length)?.join(" ")) == fold(&offer.label))
+                .then_some(length)
+        });
+        let (name, after) = rest.split_at(lengths.max().unwrap_or(1));
+        if !(first.trim().is_empty() || (found.is_empty() && fold(first) == "none")) {
+            found.push(find(offers, &name.join(","), &found)?);
         }
+        rest = after;
     }
     Ok(found)
 }

@@ -25,6 +25,7 @@ pub enum Answer {
     Number(i64),
     Typed(String),
     User(User),
+    People(Vec<User>),
     File(Upload),
 }
 

@@ -15,7 +15,7 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
-pub use choice::{Choice, Offer, open};
+pub use choice::{Choice, Offer, find_all, open};
 pub use draft::{Answer, Draft, Upload, User, UserId};
 pub use question::{Control, DialogueStop, Field, Question, Set, Setting};
 

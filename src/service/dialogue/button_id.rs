@@ -138,7 +138,7 @@ impl ButtonId {
                 Some(Answer::Picked(places)) => Some(format!("{letter}p{}", spell_places(places))),
                 Some(Answer::Number(number)) => Some(format!("{letter}n{number}")),
                 Some(Answer::Typed(text)) => Some(format!("{letter}t{}", escape(text))),
-                Some(Answer::User(_) | Answer::File(_)) | None => None,
+                Some(Answer::User(_) | Answer::People(_) | Answer::File(_)) | None => None,
             });
         }
         tokens.extend((self.draft.confirmed > 0).then(|| format!("c{}", self.draft.confirmed)));
