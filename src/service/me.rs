@@ -22,7 +22,7 @@ pub const ME: Spec = Spec::new("me", "Me", "Your games and settings; export or d
     ]);
 
 const WARNING: &str = "Delete your data, on every server? Your seats fall vacant, your cards in any \
-    deck are discarded, and your saved rolls and settings go. Games that others are in go on, and \
+    deck are discarded, and your settings and all that you saved go. Games that others are in go on, and \
     call you a former player; games that were yours alone are deleted. This cannot be undone.";
 
 impl Service {

@@ -13,6 +13,7 @@ mod privacy;
 mod request;
 mod rolls;
 mod route;
+mod saved;
 #[cfg(test)]
 mod tests;
 mod world;

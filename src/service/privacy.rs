@@ -46,6 +46,7 @@ impl Service {
             "settings": { "dms": wishes.dms, "reminders": wishes.reminders },
             "games": games,
             "dice": db.export_dice_of_user(user.id).await?,
+            "saved": db.export_saved_texts(user.id).await?,
             "unsent": db.all_unsent(user.id).await?,
             "campaigns_organised": Vec::from_iter(campaigns.iter().map(|it| &it.name)),
         });

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::db::params;
-use super::{ChannelId, Db, Destination, GameId, GuildId, OutboxItem, Result, Subject};
+use super::{ChannelId, Db, Destination, GameId, GuildId, OutboxItem, Owner, Result, Subject};
 use crate::engine::UserId;
 
 impl Db {
@@ -28,6 +28,7 @@ impl Db {
         ] {
             self.run(sql, params![user]).await?;
         }
+        self.erase_saved_texts(Owner::User(user)).await?;
         self.erase_destination(Destination::User(user)).await
     }
 
@@ -60,6 +61,7 @@ impl Db {
                 SELECT guild_id FROM games UNION SELECT guild_id FROM campaigns
                 UNION SELECT guild_id FROM decks UNION SELECT guild_id FROM saved_rolls
                 UNION SELECT guild_id FROM long_rolls UNION SELECT guild_id FROM hidden_rolls
+                UNION SELECT guild_id FROM saved_texts
             ) AS known LEFT JOIN departures ON departures.guild_id = known.guild_id
             WHERE known.guild_id <> 0";
         let rows: Vec<(i64, Option<i64>)> = self.all(sql, &[]).await?;
@@ -89,6 +91,7 @@ impl Db {
             }
         }
         self.run("DELETE FROM campaigns WHERE guild_id = $1", params![guild]).await?;
+        self.erase_saved_texts(Owner::Server(guild)).await?;
         self.set_departure(guild, None).await
     }
 

@@ -19,6 +19,7 @@ mod outbox_item;
 mod posted;
 mod reservation;
 mod rolls;
+mod saved;
 #[cfg(test)]
 mod tests;
 pub mod transfer;
@@ -44,6 +45,7 @@ pub use self::outbox_item::{Destination, OutboxItem, Subject};
 pub use self::posted::Posted;
 pub use self::reservation::Reservation;
 pub use self::rolls::{HiddenRoll, Owner, SavedRoll, Secret, Show};
+pub use self::saved::SavedText;
 pub use self::unsent::Unsent;
 
 pub type Result<T> = std::result::Result<T, Error>;

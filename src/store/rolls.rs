@@ -49,7 +49,7 @@ pub enum Show {
 }
 
 impl Owner {
-    fn columns(self) -> (u64, u64) {
+    pub(super) fn columns(self) -> (u64, u64) {
         match self {
             Owner::User(user) => (user.0, 0),
             Owner::Server(guild) => (0, guild.0),

@@ -5,23 +5,17 @@ use crate::dice::{MOST_CHARACTERS, Notation};
 use crate::engine::ask::Answer;
 use crate::engine::text::code;
 use crate::engine::words::{clip, fold, nearest, single_spaced};
-use crate::engine::{Arg, ArgKind, Refusal, Spec, Text, ensure, refuse, strong, text};
+use crate::engine::{Arg, Refusal, Spec, Text, ensure, refuse, strong, text};
 use crate::render::message::limit;
 use crate::render::{Button, Message};
 use crate::service::dialogue::{ButtonId, Call, page_of};
+use crate::service::saved::{FOR, LONGEST_NAME, MOST_SAVED, may_change, owner};
 use crate::service::{Reply, Result, Service};
 use crate::store::{Owner, SavedRoll};
 
-const LONGEST_NAME: usize = 40;
-const MOST_SAVED: usize = 100;
+const PLURAL: &str = "saved rolls";
 /// It parts a name from its dice in a suggestion.
 pub const DOT: &str = " · ";
-
-const FOR: Arg = Arg::new(
-    "for",
-    "Whose it is (yours, if not given)",
-    ArgKind::Fixed(&[("me", "me, wherever I roll"), ("server", "everyone on this server")]),
-);
 
 pub const SAVE: Spec = Spec::new("save", "Save", "Save a roll under a name, for /roll").args(&[
     Arg::text("name", "What to call it, such as musketry", LONGEST_NAME).required(),
@@ -68,7 +62,7 @@ impl Service {
     }
 
     pub(super) async fn save_roll(&self, call: &Call<'_>) -> Result<Reply> {
-        let (owner, draft) = (owner(call)?, &call.link.draft);
+        let (owner, draft) = (owner(call, PLURAL)?, &call.link.draft);
         let name = single_spaced(draft.text("name").unwrap_or_default());
         let dice = draft.text("dice").unwrap_or_default().trim().to_owned();
         dice.parse::<Notation>()?;
@@ -105,7 +99,7 @@ impl Service {
         let name = typed.split_once(DOT).map_or(typed, |(name, _)| name);
         let mut all = self.saved_rolls(call).await?;
         if call.link.draft.text("for").is_some() {
-            let only = owner(call)?;
+            let only = owner(call, PLURAL)?;
             all.retain(|(owner, _)| *owner == only);
         }
         let Some((owner, roll)) = all.iter().find(|(_, roll)| fold(&roll.name) == fold(name))
@@ -116,7 +110,7 @@ impl Service {
                 None => refuse!("No roll is saved as “{name}”. /dice list shows those that are."),
             }
         };
-        ensure!(matches!(owner, Owner::User(_)) || call.request.place.manager, "{MANAGERS}");
+        may_change(call, *owner, PLURAL)?;
         let mut db = self.store.write().await?;
         db.forget_roll(*owner, name).await?;
         db.commit().await?;
@@ -138,19 +132,6 @@ impl Service {
         let (lines, buttons) =
             page_of(lines, limit::CARD - 100, &ButtonId::new("dice", &LIST, 0), call.link.page);
         Ok(call.show(Message::card("Saved rolls", lines).with_buttons(buttons)))
-    }
-}
-
-const MANAGERS: &str = "Only somebody who manages this server can change its saved rolls. \
-    Anyone can save a roll for himself.";
-
-fn owner(call: &Call) -> Result<Owner> {
-    let place = &call.request.place;
-    match (call.link.draft.text("for"), place.guild.filter(|_| !place.visiting)) {
-        (Some("server"), Some(guild)) if place.manager => Ok(Owner::Server(guild)),
-        (Some("server"), Some(_)) => refuse!("{MANAGERS}"),
-        (Some("server"), None) => refuse!("That works only in a server that has added the bot."),
-        _ => Ok(Owner::User(call.request.user.id)),
     }
 }
 
