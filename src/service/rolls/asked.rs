@@ -10,8 +10,8 @@ use std::time::Duration;
 use lru::LruCache;
 use sha2::{Digest, Sha256};
 
-use super::{LONGEST_LABEL, ODDS, ROLL, button, suggest};
-use crate::dice::Notation;
+use super::{LONGEST_LABEL, ODDS, ROLL, Rollable, button, suggest};
+use crate::dice::{Notation, Record, Source};
 use crate::engine::ask::Answer;
 use crate::engine::words::single_spaced;
 use crate::engine::{Refusal, Spec, UserId, ensure};
@@ -77,16 +77,21 @@ impl Asked {
         link
     }
 
-    /// Roll again, and Odds.
-    pub fn buttons(&self, show: Option<&str>) -> [Button; 2] {
-        let mut again = self.link(&ROLL);
-        again.draft.answers.extend(show.map(|show| ("show", Answer::Typed(show.to_owned()))));
-        [button(&again), button(&self.link(&ODDS))]
-    }
-
     /// Leaves room for the most that any of its buttons adds.
     fn fits_a_button(&self) -> bool {
         self.link(&ROLL).with("show", Answer::Typed("umpire".to_owned())).exact_id().is_some()
+    }
+}
+
+impl Rollable for Asked {
+    fn roll(&self, source: Source) -> std::result::Result<Record, Refusal> {
+        Ok(self.notation.roll(source)?.record(&self.label))
+    }
+
+    fn buttons(&self, show: Option<&str>) -> Vec<Button> {
+        let mut again = self.link(&ROLL);
+        again.draft.answers.extend(show.map(|show| ("show", Answer::Typed(show.to_owned()))));
+        vec![button(&again), button(&self.link(&ODDS))]
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rolls beside a game. A seated player's come from its stream and enter its log.
 
-use super::{Asked, PATIENCE, fits, led};
+use super::{PATIENCE, Rollable, fits, led};
 use crate::dice::Record;
 use crate::engine::{Context, Player, Refusal, Text, UserId, text};
 use crate::game::{CommandEnv, Game, Stage};
@@ -33,7 +33,7 @@ impl Service {
     pub(super) async fn roll_in_game(
         &self,
         call: &Call<'_>,
-        asked: &Asked,
+        asked: &dyn Rollable,
     ) -> Result<Option<Record>> {
         let mut db = self.store.write().await?;
         let open = db.open_game(call.request.place.channel).await?.map(load).transpose()?;
@@ -56,12 +56,11 @@ impl Service {
         db: &mut Db,
         call: &Call<'_>,
         game: (&GameLocation, &mut Game),
-        asked: &Asked,
+        asked: &dyn Rollable,
         tell: impl FnOnce(&mut Context, Player, &Record),
     ) -> Result<std::result::Result<Record, Refusal>> {
         self.aside(db, call, game, |cx, by| {
-            let rolled = asked.notation.roll(&mut |sides| cx.roll(sides));
-            let record = rolled.map(|rolled| rolled.record(&asked.label));
+            let record = asked.roll(&mut |sides| cx.roll(sides));
             match &record {
                 Ok(record) => tell(cx, by, record),
                 Err(_) => _ = cx.tell(text![by, " makes a roll that has no result."]),

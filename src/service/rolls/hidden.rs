@@ -1,7 +1,7 @@
 //! Hidden rolls. The channel learns only that one was made, until it is revealed.
 
 use super::games::{is_playing, logged};
-use super::{Asked, button, done_already, shown};
+use super::{Rollable, button, done_already, shown};
 use crate::dice::Record;
 use crate::engine::text::Span;
 use crate::engine::{Context, Refusal, Spec, UserId, ensure, refuse, text};
@@ -23,7 +23,7 @@ impl Service {
     pub(super) async fn roll_hidden(
         &self,
         call: &Call<'_>,
-        asked: &Asked,
+        asked: &dyn Rollable,
         show: Show,
     ) -> Result<Reply> {
         let (user, place, id) = (&call.request.user, &call.request.place, call.request.id);
@@ -66,7 +66,6 @@ impl Service {
             return Err(done_already());
         }
 
-        let [again, odds] = asked.buttons(Some(value));
         let private = match umpire.filter(|umpire| umpire.id != user.id) {
             None => seen(&roll),
             Some(umpire) => {
@@ -80,7 +79,7 @@ impl Service {
                 }
             }
         };
-        let private = private.with_buttons([again, odds]);
+        let private = private.with_buttons(asked.buttons(Some(value)));
         let public = Message::saying(text![&user.name, made])
             .with_buttons([&LOOK, &REVEAL].map(|spec| to(spec, id)));
         if !can_post(place) {

@@ -22,7 +22,7 @@ use self::survey::OpenGames;
 use super::dialogue::{ButtonId, Call};
 use super::route::{Command, Route};
 use super::{Error, Reply, Result, Service};
-use crate::dice::Record;
+use crate::dice::{Record, Source};
 use crate::engine::random::Stream;
 use crate::engine::{Arg, ArgKind, Refusal, Spec, Text, text};
 use crate::render::markdown::fits;
@@ -37,20 +37,18 @@ const DICE: Arg =
 const LABEL: Arg = Arg::text("label", "What the roll is for", LONGEST_LABEL);
 const LONGEST_LABEL: usize = 200;
 
-pub const ROLL: Spec = Spec::new("roll", "Roll again", "Roll dice").args(&[
-    DICE,
-    LABEL,
-    Arg::new(
-        "show",
-        "Who sees the result (everyone, if not given)",
-        ArgKind::Fixed(&[
-            ("everyone", "everyone"),
-            ("me", "me alone"),
-            ("umpire", "me and the neutral umpire"),
-            ("blind", "blind: the neutral umpire alone"),
-        ]),
-    ),
-]);
+pub const SHOW: Arg = Arg::new(
+    "show",
+    "Who sees the result (everyone, if not given)",
+    ArgKind::Fixed(&[
+        ("everyone", "everyone"),
+        ("me", "me alone"),
+        ("umpire", "me and the neutral umpire"),
+        ("blind", "blind: the neutral umpire alone"),
+    ]),
+);
+
+pub const ROLL: Spec = Spec::new("roll", "Roll again", "Roll dice").args(&[DICE, LABEL, SHOW]);
 
 /// How long a roll waits for something that it can do without.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -61,6 +59,14 @@ pub struct Rolls {
     pub(super) open_games: OpenGames,
     remembered: Remembered,
     workers: Workers,
+}
+
+/// Dice, or anything else that is rolled, logged and hidden as they are.
+pub trait Rollable: Sync {
+    fn roll(&self, source: Source) -> std::result::Result<Record, Refusal>;
+
+    /// For under the result. `show` is that option's value, for a hidden roll.
+    fn buttons(&self, show: Option<&str>) -> Vec<Button>;
 }
 
 pub fn commands() -> [Command; 3] {
@@ -84,16 +90,24 @@ pub fn commands() -> [Command; 3] {
 
 impl Service {
     async fn roll(&self, call: &Call<'_>) -> Result<Reply> {
-        let asked = self.asked(call).await?;
+        self.roll_and_show(call, &self.asked(call).await?).await
+    }
+
+    /// Shows it as the call's [`SHOW`] option asks.
+    pub(super) async fn roll_and_show(
+        &self,
+        call: &Call<'_>,
+        asked: &dyn Rollable,
+    ) -> Result<Reply> {
         match call.link.draft.text("show") {
-            Some("me") => self.roll_hidden(call, &asked, Show::Me).await,
-            Some("umpire") => self.roll_hidden(call, &asked, Show::Umpire).await,
-            Some("blind") => self.roll_hidden(call, &asked, Show::Blind).await,
-            _ => self.roll_openly(call, &asked).await,
+            Some("me") => self.roll_hidden(call, asked, Show::Me).await,
+            Some("umpire") => self.roll_hidden(call, asked, Show::Umpire).await,
+            Some("blind") => self.roll_hidden(call, asked, Show::Blind).await,
+            _ => self.roll_openly(call, asked).await,
         }
     }
 
-    async fn roll_openly(&self, call: &Call<'_>, asked: &Asked) -> Result<Reply> {
+    async fn roll_openly(&self, call: &Call<'_>, asked: &dyn Rollable) -> Result<Reply> {
         let seated = self.is_seated(call).await;
         let logged =
             if seated == Some(true) { self.roll_in_game(call, asked).await? } else { None };
@@ -106,14 +120,14 @@ impl Service {
     }
 
     /// With dice that belong to no game.
-    fn throw(&self, asked: &Asked) -> Result<Record> {
+    fn throw(&self, asked: &dyn Rollable) -> Result<Record> {
         let mut die = Stream::loose(&self.world.seed()?);
         let mut fixed_rolls = self.world.is_scripted().then(|| self.world.fixed_rolls());
-        let rolled = asked.notation.roll(&mut |sides| {
+        let record = asked.roll(&mut |sides| {
             let fixed = fixed_rolls.as_mut().and_then(|fixed_rolls| fixed_rolls.dice.pop_front());
             fixed.map_or_else(|| die(sides), |face| face.clamp(1, sides.max(1)))
         })?;
-        Ok(rolled.record(&asked.label))
+        Ok(record)
     }
 
     /// `None` if the database fails or is slow. A script waits, so that it always plays alike.
