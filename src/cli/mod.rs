@@ -15,7 +15,7 @@ use clap::{Parser, Subcommand};
 
 use crate::discord;
 use crate::render::picture::FONT_NOTICE;
-use crate::settings::Settings;
+use crate::settings::{Settings, read_dot_env};
 
 /// A Discord bot that umpires wargames: it deals the hands, keeps the secrets, delays the orders
 /// and rolls the dice.
@@ -103,21 +103,6 @@ fn run(program: Program, out: &mut dyn Write) -> Result<ExitCode> {
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn read_dot_env() -> Result<()> {
-    match dotenvy::dotenv() {
-        // The error itself quotes the line, which may hold the token.
-        Err(dotenvy::Error::LineParse(line, _)) => {
-            let name: String = line.chars().take_while(|c| matches!(c, 'A'..='Z' | '_')).collect();
-            anyhow::bail!(
-                ".env: cannot read the line that starts “{name}”. Write NAME=value, \
-                 with quotes around a value that has spaces."
-            )
-        }
-        Err(error) if !error.not_found() => Err(error).context(".env"),
-        _ => Ok(()),
-    }
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -3,6 +3,7 @@
 mod shards;
 
 use std::env::{self, VarError};
+use std::fs;
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
 
@@ -11,6 +12,7 @@ use tracing_subscriber::EnvFilter;
 
 pub use self::shards::Shards;
 use crate::config::Config;
+use crate::engine::encoding;
 
 const DEFAULT_DATABASE: &str = "sqlite://galloper.db";
 const DEFAULT_GLOBAL_LIMIT: NonZeroU32 = NonZeroU32::new(50).unwrap();
@@ -48,6 +50,27 @@ impl Settings {
             global_rate: setting("GALLOPER_GLOBAL_RATE", rate)?.unwrap_or(DEFAULT_GLOBAL_LIMIT),
             user_rate: setting("GALLOPER_USER_RATE", rate)?.unwrap_or(DEFAULT_USER_LIMIT),
         })
+    }
+}
+
+/// Sets what the environment lacks from the `.env` file in the working folder, or one above it.
+pub fn read_dot_env() -> Result<()> {
+    let folder = env::current_dir().context(".env")?;
+    let file = folder.ancestors().map(|it| it.join(".env")).find(|it| it.is_file());
+    let Some(file) = file else { return Ok(()) };
+    // PowerShell writes UTF-16.
+    let text =
+        encoding::decode(&fs::read(file).context(".env")?).context(".env: it is not text")?;
+    match dotenvy::from_read(text.as_bytes()) {
+        // The error itself quotes the line, which may hold the token.
+        Err(dotenvy::Error::LineParse(line, _)) => {
+            let name: String = line.chars().take_while(|c| matches!(c, 'A'..='Z' | '_')).collect();
+            bail!(
+                ".env: cannot read the line that starts “{name}”. Write NAME=value, \
+                 with single quotes around a value that has a space or a backslash."
+            )
+        }
+        read => read.context(".env"),
     }
 }
 
