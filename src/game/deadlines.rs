@@ -116,6 +116,14 @@ impl Game {
         }
     }
 
+    /// A wait that began after `now` was timed by a clock that was ahead. It keeps its length.
+    pub fn follow_clock_back(&mut self, now: i64) {
+        for clock in self.state.pace.waits.iter_mut().flat_map(|wait| &mut wait.clock) {
+            let ahead = (clock.since - now).max(0);
+            (clock.since, clock.due) = (clock.since - ahead, clock.due - ahead);
+        }
+    }
+
     /// The players to remind now, with their deadlines. Each is named once.
     pub fn take_reminders(&mut self, now: i64) -> Vec<(Player, i64)> {
         let pace = self.state.pace.clone();

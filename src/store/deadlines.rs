@@ -16,7 +16,7 @@ impl Db {
         Ok(self.all(sql, params![now]).await?.into_iter().map(|(id,)| GameId(id)).collect())
     }
 
-    /// Locks the game if it is still due, and no other process is seeing to it.
+    /// Locks the game if it is still due, and no other process holds it.
     pub async fn claim_due(&mut self, game: GameId, now: i64) -> Result<bool> {
         let sql = match self.locks_rows() {
             true => "SELECT id FROM games WHERE id = $1 AND due_at <= $2 FOR UPDATE SKIP LOCKED",
@@ -42,6 +42,19 @@ impl Db {
         self.run(sql, params![outage.from, outage.to]).await?;
         let sql = "UPDATE games SET due_at = $1 WHERE due_at > $1";
         self.run(sql, params![outage.to]).await.map(drop)
+    }
+
+    /// After the clock has been put back: ends at `now` the outages that lie ahead, which never
+    /// happened. Every game with a deadline falls due, so that it gives up that time.
+    pub async fn cancel_outages_after(&mut self, now: i64) -> Result<()> {
+        for sql in [
+            "DELETE FROM outages WHERE began_at >= $1",
+            "UPDATE outages SET ended_at = $1 WHERE ended_at > $1",
+            "UPDATE games SET due_at = $1 WHERE due_at > $1",
+        ] {
+            self.run(sql, params![now]).await?;
+        }
+        Ok(())
     }
 
     /// Oldest first.
