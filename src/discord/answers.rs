@@ -18,7 +18,7 @@ use super::responder::{Prepared, Responder, ResponseKind};
 use super::{Bot, requests};
 use crate::monitor::metrics;
 use crate::render::Message;
-use crate::service::{Reply, Request, Suggestion};
+use crate::service::{Reply, Request, Suggestion, Turn};
 
 /// After this, he is told that the answer will follow.
 const PATIENCE: Duration = Duration::from_millis(2200);
@@ -34,11 +34,12 @@ impl Bot {
         target: Option<Target>,
         given: &[ResolvedOption<'_>],
     ) {
+        let mut turn = None;
         let reply = async {
             let Some(target) = target else { return Reply::private(UNKNOWN) };
             let mut request = requests::of_command(command, target, given);
             match requests::fetch_files(&self.downloads, &mut request, given).await {
-                Ok(()) => self.serve(request).await,
+                Ok(()) => self.serve(request, &mut turn).await,
                 Err(refusal) => Reply::private(refusal.0),
             }
         };
@@ -46,11 +47,18 @@ impl Bot {
     }
 
     pub(super) async fn tap(&self, tap: &ComponentInteraction) {
-        self.answer(tap.id, &tap.token, tap.user.id, self.serve(requests::of_tap(tap))).await;
+        self.answer(tap.id, &tap.token, tap.user.id, self.serve(requests::of_tap(tap), &mut None))
+            .await;
     }
 
     pub(super) async fn submit(&self, form: &ModalInteraction) {
-        self.answer(form.id, &form.token, form.user.id, self.serve(requests::of_form(form))).await;
+        self.answer(
+            form.id,
+            &form.token,
+            form.user.id,
+            self.serve(requests::of_form(form), &mut None),
+        )
+        .await;
     }
 
     /// It only reads, so it can be given up.
@@ -70,7 +78,12 @@ impl Bot {
         timeout(PATIENCE, self.service.suggest(&request, arg.name)).await.unwrap_or_default()
     }
 
-    async fn serve(&self, request: Request) -> Reply {
+    /// The caller holds `turn` until the reply is sent, since its files take memory until then.
+    async fn serve<'a>(&'a self, request: Request, turn: &mut Option<Turn<'a>>) -> Reply {
+        *turn = match self.service.turn(&request).await {
+            Ok(turn) => turn,
+            Err(refusal) => return Reply::private(refusal.0),
+        };
         if request.place.missing.is_empty() {
             self.courier.stir(request.place.channel);
         }

@@ -58,7 +58,7 @@ pub(super) fn page(census: Option<Census>, shards: &[bool]) -> Result<String, st
 
     let mut gauge = |name, help, value: i64| registry.register(name, help, ConstGauge::new(value));
     let connected = shards.iter().filter(|is_connected| **is_connected).count();
-    gauge("shards_connected", "This process's shards that hear Discord", connected as i64);
+    gauge("shards_connected", "This process's shards that are connected", connected as i64);
     gauge("database_up", "Whether the database answers", census.is_some().into());
     if let Some(Census { open_games, queued, blocked }) = census {
         gauge("open_games", "Lobbies and games in play", open_games);
@@ -72,7 +72,7 @@ pub(super) fn page(census: Option<Census>, shards: &[bool]) -> Result<String, st
     encode(&mut page, &registry).map(|()| page)
 }
 
-/// Only Linux tells.
+/// `None` except on Linux.
 fn resident_bytes() -> Option<i64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;

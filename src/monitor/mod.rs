@@ -17,15 +17,16 @@ use serenity::all::{ConnectionStage, ShardManager};
 use tokio::net::TcpListener;
 use tokio::time::timeout;
 
-use crate::store::Store;
+use crate::service::Service;
+use crate::store::Cause;
 
 /// A database that takes longer leaves no time to answer a player.
-const PATIENCE: Duration = Duration::from_secs(2);
+const DATABASE_TIMEOUT: Duration = Duration::from_secs(2);
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 /// It says that the bot is starting until it is given something to watch.
 #[derive(Clone, Default)]
-pub struct Monitor(Arc<OnceLock<(Store, Arc<ShardManager>)>>);
+pub struct Monitor(Arc<OnceLock<(Arc<Service>, Arc<ShardManager>)>>);
 
 impl Monitor {
     /// With no address it opens no port.
@@ -36,13 +37,14 @@ impl Monitor {
         let listener =
             listener.with_context(|| format!("GALLOPER_MONITOR: cannot use {address}"))?;
         tracing::info!("serving /health and /metrics at {}", listener.local_addr()?);
-        let routes = Router::new().route("/health", get(health)).route("/metrics", get(figures));
+        let routes =
+            Router::new().route("/health", get(health)).route("/metrics", get(metrics_page));
         tokio::spawn(axum::serve(listener, routes.with_state(monitor.clone())).into_future());
         Ok(monitor)
     }
 
-    pub fn watch(&self, store: Store, shards: Arc<ShardManager>) {
-        self.0.get_or_init(|| (store, shards));
+    pub fn watch(&self, service: Arc<Service>, shards: Arc<ShardManager>) {
+        self.0.get_or_init(|| (service, shards));
     }
 
     /// Whether each shard that has been started is connected.
@@ -52,27 +54,29 @@ impl Monitor {
         runners.values().map(|runner| runner.stage == ConnectionStage::Connected).collect()
     }
 
-    async fn complaint(&self) -> Option<&'static str> {
-        let Some((store, _)) = self.0.get() else { return Some("starting") };
-        let ping = timeout(PATIENCE, async { store.read().await?.ping().await });
-        if !matches!(ping.await, Ok(Ok(()))) {
-            return Some("the database does not answer");
+    async fn fault(&self) -> Option<String> {
+        let Some((service, _)) = self.0.get() else { return Some("starting".to_owned()) };
+        if let Err(cause) =
+            timeout(DATABASE_TIMEOUT, service.health()).await.unwrap_or(Err(Cause::Unreachable))
+        {
+            return Some(cause.to_string());
         }
         let shards = self.shards().await;
-        (shards.is_empty() || shards.contains(&false)).then_some("not connected to Discord")
+        (shards.is_empty() || shards.contains(&false))
+            .then(|| "not connected to Discord".to_owned())
     }
 }
 
 async fn health(State(monitor): State<Monitor>) -> impl IntoResponse {
-    match monitor.complaint().await {
-        None => (StatusCode::OK, "ok"),
-        Some(complaint) => (StatusCode::SERVICE_UNAVAILABLE, complaint),
+    match monitor.fault().await {
+        None => (StatusCode::OK, "ok".to_owned()),
+        Some(fault) => (StatusCode::SERVICE_UNAVAILABLE, fault),
     }
 }
 
-async fn figures(State(monitor): State<Monitor>) -> impl IntoResponse {
-    let census = async { monitor.0.get()?.0.read().await.ok()?.census().await.ok() };
-    let census = timeout(PATIENCE, census).await.ok().flatten();
+async fn metrics_page(State(monitor): State<Monitor>) -> impl IntoResponse {
+    let census = async { monitor.0.get()?.0.store.read().await.ok()?.census().await.ok() };
+    let census = timeout(DATABASE_TIMEOUT, census).await.ok().flatten();
     let page = metrics::page(census, &monitor.shards().await);
     page.map(|page| ([(CONTENT_TYPE, OPEN_METRICS)], page))
         .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
@@ -86,7 +90,8 @@ pub async fn check(mut address: SocketAddr) -> Result<()> {
         _ => {}
     }
     let client = reqwest::Client::builder().no_proxy().tls_built_in_root_certs(false);
-    let asked = client.timeout(PATIENCE * 2).build()?.get(format!("http://{address}/health"));
+    let asked =
+        client.timeout(DATABASE_TIMEOUT * 2).build()?.get(format!("http://{address}/health"));
     let answer = asked.send().await.ok().with_context(|| format!("no bot answers at {address}"))?;
     ensure!(answer.status().is_success(), "{}", answer.text().await?);
     Ok(())

@@ -1,6 +1,7 @@
 //! A game as it is exported: JSON for programs, and a battle report for people. Both are made from
 //! one [`Record`], which holds only what its reader may know. `docs/record.md` gives the format.
 
+mod layout;
 mod parts;
 mod report;
 #[cfg(test)]
@@ -12,13 +13,13 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-pub use self::parts::{LOG_ROOM, PICTURE_ROOM};
+pub use self::parts::{LOG_ROOM, PICTURE_ROOM, Part};
 pub use self::report::Pictures;
 pub use self::verify::verify;
 use crate::engine::random::Draw;
 use crate::engine::text::Span;
 use crate::engine::{
-    About, Actor, Audience, Notice, Panel, Picture, Roster, Seat, Text, UserId, roster,
+    About, Actor, Audience, Notice, Panel, Picture, Player, Roster, Seat, Text, roster,
 };
 use crate::game::{Entry, Game, SeatHolder, Stage};
 
@@ -123,17 +124,11 @@ fn as_time<S: Serializer>(seconds: &i64, to: S) -> Result<S::Ok, S::Error> {
 }
 
 impl<'a> Record<'a> {
-    pub fn new(game: &'a Game, log: &'a [Entry], asker: UserId) -> Self {
+    pub fn new(part: &'a Part) -> Self {
+        let (game, asker) = (part.game, part.asker);
         let (state, people, actor) = (game.state(), game.people(), game.actor(asker));
-        let is_over = game.stage() == Stage::Ended;
-        let player = people.find(asker);
-        let events = log.iter().filter_map(|entry| {
-            let is_open = is_over || (player.is_some() && entry.by == player);
-            Event::new(game, entry, &actor, is_open)
-        });
-        let log: Vec<Event> = events.collect();
-        let has_acted = log.iter().any(|event| event.command.is_some());
-        let has_secrets = !is_over && (actor.sees_all || !actor.seats.is_empty() || has_acted);
+        let (is_over, player) = (game.stage() == Stage::Ended, people.find(asker));
+        let has_secrets = !is_over && (actor.sees_all || !actor.seats.is_empty() || part.has_acted);
         Self {
             format: FORMAT,
             version: VERSION,
@@ -141,8 +136,8 @@ impl<'a> Record<'a> {
             system: game.rules.about().id,
             stage: game.stage(),
             viewer: player.filter(|_| has_secrets).map(|player| people.name(player)),
-            part: 1,
-            parts: 1,
+            part: part.number,
+            parts: part.count,
             commitment: state.seed.commitment(),
             joins: state.joins.iter().map(u64::to_string).collect(),
             seed: is_over.then(|| state.seed.hex()),
@@ -151,7 +146,11 @@ impl<'a> Record<'a> {
             sides: (0..state.setup.roster.sides.len()).map(|side| Army::new(game, side)).collect(),
             options: &state.setup.options,
             position: Position::new(game, &actor),
-            log,
+            log: part
+                .entries
+                .iter()
+                .filter_map(|it| Event::new(game, it, &actor, player))
+                .collect(),
             about: game.rules.about(),
             roster: &state.setup.roster,
         }
@@ -167,31 +166,8 @@ impl<'a> Record<'a> {
         if self.parts == 1 { name.to_owned() } else { format!("{name}-part-{}", self.part) }
     }
 
-    /// The top level and each entry of the log have a line of their own, so that it can be read
-    /// and compared as text without a line for every card of every shuffle.
     pub fn json(&self) -> serde_json::Result<String> {
-        let (mut text, mut depth, mut in_string, mut escaped) = (String::new(), 0, false, false);
-        for letter in serde_json::to_string(self)?.chars() {
-            let is_mark = !in_string;
-            in_string ^= letter == '"' && !escaped;
-            escaped = in_string && letter == '\\' && !escaped;
-            let new_line = |depth: usize| format!("\n{}", " ".repeat(depth));
-            match letter {
-                '{' | '[' if is_mark => depth += 1,
-                '}' | ']' if is_mark => {
-                    depth -= 1;
-                    text += &if depth < 2 { new_line(depth) } else { String::new() };
-                }
-                _ => {}
-            }
-            text.push(letter);
-            match letter {
-                '{' | '[' | ',' if is_mark && depth <= 2 => text += &new_line(depth),
-                ':' | ',' if is_mark => text.push(' '),
-                _ => {}
-            }
-        }
-        Ok(text + "\n")
+        layout::to_string(self)
     }
 }
 
@@ -236,9 +212,15 @@ impl Position {
 }
 
 impl<'a> Event<'a> {
-    /// Who did it and how is shown only if it `is_open`: a notice is worded so as not to tell a
+    /// Who did it and how is shown only to that player, until the end: a notice is worded so as not to tell a
     /// choice from a default or a standing instruction, and the command would.
-    fn new(game: &'a Game, entry: &'a Entry, viewer: &Actor, is_open: bool) -> Option<Self> {
+    fn new(
+        game: &'a Game,
+        entry: &'a Entry,
+        viewer: &Actor,
+        asker: Option<Player>,
+    ) -> Option<Self> {
+        let is_open = game.stage() == Stage::Ended || (asker.is_some() && entry.by == asker);
         let line = |notice: &'a Notice| Line {
             text: Words(game.named(&notice.text)),
             known_to: match &notice.audience {

@@ -1,8 +1,9 @@
 //! A log that is too long for one upload is exported in parts, each a whole record of its own.
 
-use super::{Event, Record, report};
+use super::{Event, report};
 use crate::engine::words::count;
-use crate::engine::{Refusal, ensure};
+use crate::engine::{Refusal, UserId, ensure};
+use crate::game::{Entry, Game};
 
 /// The bytes of log that one part holds. Discord takes 10 MiB a file.
 pub const LOG_ROOM: usize = 3 << 20;
@@ -10,33 +11,50 @@ pub const LOG_ROOM: usize = 3 << 20;
 /// leaves over 1 MiB for the armies and the position.
 pub const PICTURE_ROOM: usize = 4 << 20;
 
-impl Record<'_> {
-    /// Keeps only this part of the log, counted from 1.
-    pub fn into_part(mut self, part: i64, room: usize) -> Result<Self, Refusal> {
-        let banners = report::Banners::new(self.roster);
-        let (mut starts, mut used) = (vec![0], 0);
-        for (place, event) in self.log.iter().enumerate() {
-            let size = size(event, &banners);
+/// One part of a log, as one user may know it.
+pub struct Part<'a> {
+    pub(super) game: &'a Game,
+    pub(super) asker: UserId,
+    pub(super) entries: Vec<Entry>,
+    /// The asker did something, in any part.
+    pub(super) has_acted: bool,
+    /// Counted from 1.
+    pub(super) number: usize,
+    pub count: usize,
+}
+
+impl<'a> Part<'a> {
+    /// It goes through the whole log, and holds no more of it than `room`.
+    pub fn cut<E: From<Refusal>>(
+        game: &'a Game,
+        log: impl IntoIterator<Item = Result<Entry, E>>,
+        asker: UserId,
+        number: i64,
+        room: usize,
+    ) -> Result<Self, E> {
+        let (actor, player) = (game.actor(asker), game.people().find(asker));
+        let banners = report::Banners::new(&game.state().setup.roster);
+        let number = usize::try_from(number).unwrap_or(0);
+        let mut part =
+            Self { game, asker, entries: Vec::new(), has_acted: false, number, count: 1 };
+        let mut used = 0;
+        for entry in log {
+            let entry = entry?;
+            let Some(event) = Event::new(game, &entry, &actor, player) else { continue };
+            let size = size(&event, &banners);
             if used > 0 && used + size > room {
-                starts.push(place);
-                used = 0;
+                (part.count, used) = (part.count + 1, 0);
             }
             used += size;
+            part.has_acted |= event.command.is_some();
+            part.entries.extend((part.count == number).then_some(entry));
         }
-        self.parts = starts.len();
-        self.part = usize::try_from(part).unwrap_or(0);
         ensure!(
-            (1..=self.parts).contains(&self.part),
+            (1..=part.count).contains(&number),
             "This game’s record has {}. Leave “part” out for the first.",
-            count(self.parts, "part")
+            count(part.count, "part")
         );
-        self.log.truncate(starts.get(self.part).copied().unwrap_or(usize::MAX));
-        self.log.drain(..starts[self.part - 1]);
-        Ok(self)
-    }
-
-    pub fn parts(&self) -> usize {
-        self.parts
+        Ok(part)
     }
 }
 

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
-use super::{LOG_ROOM, Pictures, Record, verify};
+use super::{LOG_ROOM, Part, Pictures, Record, verify};
+use crate::engine::Refusal;
 use crate::game::{Entry, Game};
 use crate::store::GameId;
 use crate::systems;
@@ -133,6 +134,13 @@ fn a_truncated_or_foreign_file_is_named_as_such() {
     }
 }
 
+#[test]
+fn the_top_level_and_each_entry_have_a_line_of_their_own() {
+    let record = json!({ "a": "[\",:", "b": [], "log": [{ "c": [1, 2], "d": {} }, {}] });
+    let lines = "{\n \"a\": \"[\\\",:\",\n \"b\": [\n  \n ],\n \"log\": [\n  {\"c\": [1, 2], \"d\": {}},\n  {}\n ]\n}\n";
+    assert_eq!(super::layout::to_string(&record).unwrap(), lines);
+}
+
 /// Fields may be added to the format, but these must stay.
 #[tokio::test]
 async fn the_frozen_record_verifies_and_its_fields_are_still_written() {
@@ -250,11 +258,15 @@ async fn a_long_game_comes_in_parts_that_fit_and_verify_together() {
     club.play("/umpire deadline time:1 hour\nwait 4h").await;
     let (digest, asker) = (end(&mut club).await, club.person("ann").id);
     let (game, log) = stored(&club).await;
-    let part = |log, part, room| Record::new(&game, log, asker).into_part(part, room);
+    let part = |log: &[Entry], part, room| {
+        Part::cut::<Refusal>(&game, log.iter().cloned().map(Ok), asker, part, room)
+    };
 
-    let parts = part(&log, 1, 2000).unwrap().parts() as i64;
+    let parts = part(&log, 1, 2000).unwrap().count as i64;
     assert!(parts > 2 && part(&log, parts + 1, 2000).is_err() && part(&log, 0, 2000).is_err());
-    let file = |number| (String::new(), part(&log, number, 2000).unwrap().json().unwrap().into());
+    let file = |number| {
+        (String::new(), Record::new(&part(&log, number, 2000).unwrap()).json().unwrap().into())
+    };
     let files: Vec<_> = (1..=parts).rev().map(file).collect();
     verify(&files, Some(&digest)).unwrap();
     assert!(verify(&files[1..], None).unwrap_err().to_string().contains("Give each once"));
@@ -264,6 +276,7 @@ async fn a_long_game_comes_in_parts_that_fit_and_verify_together() {
     wordy.notices[0].text = "\"".repeat(50_000).into();
     let long = vec![wordy; 25];
     let first = part(&long, 1, LOG_ROOM).unwrap();
-    assert_eq!(first.parts(), 3);
+    assert!(first.count == 3 && first.entries.len() < 13);
+    let first = Record::new(&first);
     assert!(first.html(Pictures::new()).len().max(first.json().unwrap().len()) < LOG_ROOM + 50_000);
 }

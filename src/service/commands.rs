@@ -18,7 +18,10 @@ pub fn all() -> &'static [Command] {
             Command::single(Route::new(&games::HAND, |it, call| it.any_hand(call).boxed())),
             games::commands::umpire(),
             campaigns::command(),
-            Command::single(Route::new(&me::ME, |it, call| it.me(call).boxed())).anywhere(),
+            Command::single(
+                Route::new(&me::ME, |it, call| it.me(call).boxed()).heavy_if(me::is_export),
+            )
+            .anywhere(),
             Command::single(help).anywhere(),
         ];
         rolls::commands().into_iter().chain(others).chain(games::commands::systems()).collect()

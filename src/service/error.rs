@@ -2,7 +2,7 @@
 
 use crate::engine::Refusal;
 use crate::engine::rules::Failure;
-use crate::store;
+use crate::store::{self, Cause};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -18,26 +18,41 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the request itself was at fault, which the host need not hear of.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Error::Refused(_) | Error::Store(store::Error::Quota(_)))
+    }
+
+    /// Why the database failed, if it did.
+    pub fn cause(&self) -> Option<Cause> {
+        if let Error::Store(error) = self { error.cause() } else { None }
+    }
+
     pub fn explain(&self) -> String {
-        match self {
-            Error::Refused(refusal) => refusal.to_string(),
-            Error::Store(store::Error::Commit(_)) => {
+        match (self, self.cause()) {
+            _ if self.is_refusal() => self.to_string(),
+            (Error::Store(store::Error::Commit(_)), Some(Cause::Unreachable)) => {
                 "The database stopped answering while that was being saved. \
                  Look at the game in a minute to see whether it counted."
                     .to_owned()
             }
-            Error::Store(store::Error::TooNew) => {
+            (Error::Store(store::Error::TooNew), _) => {
                 "That needs something that a newer Galloper saved, which is safe. \
                  It can be done as soon as the bot’s host upgrades."
                     .to_owned()
             }
-            Error::Store(_) => {
+            (_, Some(Cause::Unreachable)) => {
                 "The database is not answering, so nothing was changed. Try again in a minute."
                     .to_owned()
             }
-            Error::Broken(_) => "Something went wrong in the bot, and nothing was changed. \
+            (_, None | Some(Cause::Other)) => {
+                "Something went wrong in the bot, and nothing was changed. \
                  If it happens again, tell whoever hosts it: the cause is in its log."
-                .to_owned(),
+                    .to_owned()
+            }
+            (_, Some(cause)) => format!(
+                "That failed, and nothing was changed: {cause}. Tell whoever hosts the bot."
+            ),
         }
     }
 }

@@ -25,6 +25,10 @@ const WARNING: &str = "Delete your data, on every server? Your seats fall vacant
     deck are discarded, and your settings and all that you saved go. Games that others are in go on, and \
     call you a former player; games that were yours alone are deleted. This cannot be undone.";
 
+pub fn is_export(call: &Call) -> bool {
+    call.link.draft.text("data") == Some("export")
+}
+
 impl Service {
     pub(super) async fn me(&self, call: &Call<'_>) -> Result<Reply> {
         let (user, draft) = (&call.request.user, &call.link.draft);

@@ -7,6 +7,8 @@ mod decks;
 mod dialogue;
 mod error;
 mod games;
+mod health;
+mod heavy;
 mod help;
 mod me;
 mod privacy;
@@ -25,10 +27,11 @@ use tokio::sync::Notify;
 
 use self::dialogue::Call;
 pub use self::error::{Error, Result};
+pub use self::heavy::Turn;
 pub use self::request::{Given, Input, Place, Reply, Request, Suggestion, Surface, Tap};
 pub use self::world::World;
 use crate::config::Config;
-use crate::engine::{Text, strong};
+use crate::engine::{Refusal, Text, strong};
 use crate::render::Message;
 use crate::store::{Db, OutboxItem, Store, Subject};
 
@@ -39,6 +42,8 @@ pub struct Service {
     /// Rung when something has been put in the outbox.
     pub queued: Notify,
     last_heartbeat: games::Heartbeat,
+    last_failure: health::LastFailure,
+    heavy: heavy::HeavyQueue,
     rolls: rolls::Rolls,
 }
 
@@ -50,6 +55,8 @@ impl Service {
             config,
             queued: Notify::new(),
             last_heartbeat: games::Heartbeat::default(),
+            last_failure: health::LastFailure::default(),
+            heavy: heavy::HeavyQueue::new(),
             rolls: rolls::Rolls::default(),
         }
     }
@@ -59,12 +66,22 @@ impl Service {
         let answered = AssertUnwindSafe(self.route(request)).catch_unwind().await;
         answered.unwrap_or_else(|_| Err(Error::Broken("a panic".to_owned()))).unwrap_or_else(
             |error| {
-                if !matches!(error, Error::Refused(_)) {
+                if !error.is_refusal() {
+                    self.last_failure.note(&error);
                     tracing::error!(interaction = request.id, %error, "a request failed");
                 }
                 Reply::Private(failed(request, &error))
             },
         )
+    }
+
+    /// Waits until a request may be answered. Only a heavy one has to wait, and gets a turn.
+    pub async fn turn(&self, request: &Request) -> std::result::Result<Option<Turn<'_>>, Refusal> {
+        let is_heavy = Call::read(request, commands::lookup).is_ok_and(|call| {
+            let route = commands::route(call.link.command, call.link.spec.name);
+            route.is_some_and(|(_, route)| (route.is_heavy)(&call))
+        });
+        if is_heavy { self.heavy.turn(request.user.id).await } else { Ok(None) }
     }
 
     /// Autocomplete for one option of a command. Its draft holds that option's text so far.
@@ -99,6 +116,7 @@ impl Service {
     async fn commit(&self, mut db: Db, parcels: Vec<OutboxItem>) -> Result<()> {
         db.queue(&parcels, self.world.now_ms()).await?;
         db.commit().await?;
+        self.last_failure.clear();
         self.queued.notify_one();
         Ok(())
     }

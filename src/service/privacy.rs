@@ -1,7 +1,9 @@
 //! Handing over a user's data, and deleting a user's or a server's. `docs/privacy.md` is the promise.
 
 use std::collections::BTreeSet;
+use std::future::ready;
 
+use futures::TryStreamExt;
 use serde_json::json;
 
 use super::{Result, Service, games};
@@ -15,18 +17,24 @@ const GRACE: i64 = 30 * 24 * 60 * 60;
 impl Service {
     /// As JSON. Of each game it holds what he did, and what was said to him alone.
     pub(super) async fn export_user(&self, user: &User) -> Result<String> {
-        let mut db = self.store.read().await?;
-        let mut games = Vec::new();
-        for id in db.games_that_met(user.id).await? {
-            let Some(row) = db.game(id).await? else { continue };
+        let (ids, mut games) =
+            (self.store.read().await?.games_that_met(user.id).await?, Vec::new());
+        for id in ids {
+            let mut db = self.store.read().await?;
+            let (Some(row), last) = (db.game(id).await?, db.last_entry(id).await?) else {
+                continue;
+            };
+            drop(db);
             let (home, game) = games::load(row)?;
             let Some(me) = game.people().find(user.id) else { continue };
-            let (seats, log) = (game.own_seats(user.id), db.entries(id, 0).await?);
-            let mine = log.iter().filter(|entry| entry.by == Some(me)).map(|entry| {
+            let seats = game.own_seats(user.id);
+            let mine = self.store.log(id, last).try_filter(|entry| ready(entry.by == Some(me)));
+            let mine = mine.map_ok(|entry| {
                 let said = entry.seen_by(&seats).map(|it| game.named(&it.text).to_string());
                 let action = entry.play.as_ref().map(|play| &play.action);
                 json!({ "at": entry.at, "command": entry.verb, "action": action, "result": Vec::from_iter(said) })
             });
+            let mine: Vec<_> = mine.try_collect().await?;
             games.push(json!({
                 "game": game.state().name,
                 "system": game.state().system,
@@ -35,9 +43,10 @@ impl Service {
                 "my_name": game.people().name(me),
                 "umpire": game.people().is_umpire(user.id),
                 "seats": Vec::from_iter(seats.seats.iter().map(|&seat| game.seat_name(seat))),
-                "actions": Vec::from_iter(mine),
+                "actions": mine,
             }));
         }
+        let mut db = self.store.read().await?;
         let (wishes, campaigns) =
             (db.wishes(user.id).await?, db.campaigns_organised_by(user.id).await?);
         let all = json!({

@@ -25,6 +25,8 @@ pub(super) struct Route {
     pub answer: Handler<Reply>,
     /// Autocomplete for the option that is `focused`.
     pub suggest: Option<Handler<Vec<Suggestion>>>,
+    /// Whether a call reads a whole log, and so waits for a turn.
+    pub is_heavy: fn(&Call) -> bool,
 }
 
 impl Command {
@@ -61,7 +63,11 @@ impl Route {
     where
         F: for<'a> Fn(&'a Service, &'a Call<'a>) -> Pending<'a, Reply> + Send + Sync + 'static,
     {
-        Self { spec, answer: Box::new(answer), suggest: None }
+        Self { spec, answer: Box::new(answer), suggest: None, is_heavy: |_| false }
+    }
+
+    pub fn heavy_if(self, is_heavy: fn(&Call) -> bool) -> Self {
+        Self { is_heavy, ..self }
     }
 
     pub fn suggests<F>(self, suggest: F) -> Self

@@ -67,7 +67,7 @@ impl World {
         self.fixed_rolls.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Lends out the rig. What a failure took from it is put back.
+    /// Runs `work` with the fixed rolls, and uses none of them up if it fails.
     pub fn rigged<T, E>(&self, work: impl FnOnce(&mut FixedRolls) -> Result<T, E>) -> Result<T, E> {
         let mut fixed_rolls = self.fixed_rolls().clone();
         let done = work(&mut fixed_rolls)?;

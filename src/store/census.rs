@@ -12,9 +12,13 @@ pub struct Census {
 }
 
 impl Db {
-    /// It reads a table, since a connection can be open while nothing is served.
-    pub async fn ping(&mut self) -> Result<()> {
-        self.all::<(i64,)>("SELECT id FROM games LIMIT 1", params![]).await.map(drop)
+    /// Reads the tables that every action needs, and writes about as much as one does.
+    pub async fn probe(&mut self) -> Result<()> {
+        let sql = "SELECT (SELECT length(state) FROM games LIMIT 1) + (SELECT length(entry) FROM log LIMIT 1)";
+        self.run(sql, params![]).await?;
+        // Random, since unchanged or compressible bytes would take no room.
+        let bytes: Vec<u8> = rand::random_iter().take(32 << 10).collect();
+        self.run("UPDATE heartbeat SET probe = $1", params![&bytes[..]]).await.map(drop)
     }
 
     pub async fn census(&mut self) -> Result<Census> {

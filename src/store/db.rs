@@ -1,11 +1,14 @@
 //! One connection to either engine, and the few ways in which a statement is run.
 
+use std::borrow::Cow;
+use std::convert::identity;
+
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{FromRow, PgConnection, Postgres, Sqlite, SqliteConnection, Transaction};
 
-use super::{ChannelId, Error, GameId, GuildId, MessageId, Result, in_time};
+use super::{ChannelId, Error, GameId, GuildId, MessageId, Result, with_timeout};
 use crate::engine::UserId;
 
 pub enum Db {
@@ -49,19 +52,24 @@ pub(super) enum Connection<'a> {
 }
 
 macro_rules! bound {
-    ($query:expr, $params:expr) => {
+    ($query:expr, $params:expr, $text:expr) => {
         $params.iter().fold($query, |query, param| match *param {
             Param::Number(number) => query.bind(number),
-            Param::Text(text) => query.bind(text),
+            Param::Text(text) => query.bind(text.map($text)),
             Param::Bytes(bytes) => query.bind(bytes),
         })
     };
 }
 
+/// Postgres cannot store this character, which shows as nothing anyway. JSON has it escaped.
+pub(super) fn without_nul(text: &str) -> Cow<'_, str> {
+    if text.contains('\0') { text.replace('\0', "").into() } else { text.into() }
+}
+
 impl Db {
     pub async fn commit(self) -> Result<()> {
         match self {
-            Db::PostgresWrite(write) => in_time(write.commit()).await.map_err(Error::Commit),
+            Db::PostgresWrite(write) => with_timeout(write.commit()).await.map_err(Error::Commit),
             Db::SqliteWrite(write) => write.commit().await.map_err(Error::Commit),
             Db::Postgres(_) | Db::Sqlite(_) => Ok(()),
         }
@@ -80,10 +88,12 @@ impl Db {
     pub(super) async fn run(&mut self, sql: &'static str, params: &[Param<'_>]) -> Result<u64> {
         Ok(match self.connection() {
             Connection::Postgres(on) => {
-                in_time(bound!(sqlx::query(sql), params).execute(on)).await?.rows_affected()
+                with_timeout(bound!(sqlx::query(sql), params, without_nul).execute(on))
+                    .await?
+                    .rows_affected()
             }
             Connection::Sqlite(on) => {
-                bound!(sqlx::query(sql), params).execute(on).await?.rows_affected()
+                bound!(sqlx::query(sql), params, identity).execute(on).await?.rows_affected()
             }
         })
     }
@@ -95,9 +105,11 @@ impl Db {
     ) -> Result<Vec<T>> {
         Ok(match self.connection() {
             Connection::Postgres(on) => {
-                in_time(bound!(sqlx::query_as(sql), params).fetch_all(on)).await?
+                with_timeout(bound!(sqlx::query_as(sql), params, without_nul).fetch_all(on)).await?
             }
-            Connection::Sqlite(on) => bound!(sqlx::query_as(sql), params).fetch_all(on).await?,
+            Connection::Sqlite(on) => {
+                bound!(sqlx::query_as(sql), params, identity).fetch_all(on).await?
+            }
         })
     }
 

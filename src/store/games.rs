@@ -39,7 +39,7 @@ impl Db {
         Ok(self.one::<Columns>(sql, params![id]).await?.map(GameRow::from))
     }
 
-    /// For a glance during a write that must not wait for it.
+    /// For reading it during a write, without waiting for its lock.
     pub async fn game_unlocked(&mut self, id: GameId) -> Result<Option<GameRow>> {
         let sql = "SELECT id, guild_id, channel_id, state FROM games WHERE id = $1";
         Ok(self.one::<Columns>(sql, params![id]).await?.map(GameRow::from))
@@ -85,23 +85,12 @@ impl Db {
         self.run("DELETE FROM unsent WHERE game_id = $1", params![id]).await?;
         let sql = "UPDATE log SET save = NULL, turn_save = NULL
             WHERE game_id = $1 AND (save IS NOT NULL OR turn_save IS NOT NULL)";
-        self.run(sql, params![id]).await.map(drop)
+        self.run(sql, params![id]).await?;
+        self.drop_unused_pictures(id).await
     }
 
     pub async fn add_player(&mut self, game: GameId, user: UserId) -> Result<()> {
         let sql = "INSERT INTO players (user_id, game_id) VALUES ($1, $2) ON CONFLICT DO NOTHING";
         self.run(sql, params![user, game]).await.map(drop)
-    }
-
-    pub async fn add_picture(&mut self, game: GameId, key: &str, bytes: &[u8]) -> Result<()> {
-        let sql =
-            "INSERT INTO pictures (key, game_id, bytes) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
-        self.run(sql, params![key, game, bytes]).await.map(drop)
-    }
-
-    /// A user's picture. Its key is the hash of its bytes, so any game's copy will do.
-    pub async fn picture(&mut self, key: &str) -> Result<Option<Vec<u8>>> {
-        let sql = "SELECT bytes FROM pictures WHERE key = $1 LIMIT 1";
-        Ok(self.one(sql, params![key]).await?.map(|(bytes,)| bytes))
     }
 }

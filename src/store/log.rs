@@ -1,11 +1,15 @@
 //! A game's log, and the saves that undo and rewind go back to.
 
+use futures::stream::{BoxStream, StreamExt, TryStreamExt, iter};
 use serde_json::value::RawValue;
 
 use super::db::params;
 use super::outbox::{self, queue};
-use super::{Db, GameId, OutboxItem, Result};
+use super::{Db, GameId, OutboxItem, Result, Store};
 use crate::game::{AppliedChange, Entry, LogExcerpt, LogQuery, RewindPoint, Save};
+
+/// How many entries are read at once from a log of any length.
+const BATCH: u32 = 32;
 
 macro_rules! add_entry {
     () => {
@@ -14,7 +18,7 @@ macro_rules! add_entry {
     };
 }
 
-/// What a deed leaves beside its entry.
+/// What is written together with an entry.
 pub struct EntryExtras<'a> {
     pub state: &'a str,
     pub due_at: Option<i64>,
@@ -59,6 +63,12 @@ impl Db {
         Ok(added)
     }
 
+    /// The number of the latest entry.
+    pub async fn last_entry(&mut self, game: GameId) -> Result<u32> {
+        let sql = "SELECT number FROM log WHERE game_id = $1 ORDER BY number DESC LIMIT 1";
+        Ok(self.one(sql, params![game]).await?.map_or(0, |(number,): (i64,)| number as u32))
+    }
+
     /// From this number on, oldest first.
     pub async fn entries(&mut self, game: GameId, from: u32) -> Result<Vec<Entry>> {
         let sql = "SELECT entry FROM log WHERE game_id = $1 AND number >= $2 ORDER BY number";
@@ -78,7 +88,7 @@ impl Db {
         let sql = "SELECT number, CASE WHEN save IS NOT NULL THEN entry END, opens_turn FROM log
             WHERE game_id = $1 AND (save IS NOT NULL OR turn_save IS NOT NULL) ORDER BY number";
         let rows: Vec<(i64, Option<String>, Option<i64>)> = self.all(sql, params![game]).await?;
-        let mark = |(number, entry, turn): (i64, Option<String>, Option<i64>)| {
+        let point = |(number, entry, turn): (i64, Option<String>, Option<i64>)| {
             let entry = entry.as_deref().map(serde_json::from_str).transpose()?;
             Ok(RewindPoint {
                 number: number as u32,
@@ -86,7 +96,7 @@ impl Db {
                 opens_turn: turn.map(|turn| turn as u32),
             })
         };
-        rows.into_iter().map(mark).collect()
+        rows.into_iter().map(point).collect()
     }
 
     pub async fn past(&mut self, game: GameId, needs: LogQuery) -> Result<LogExcerpt> {
@@ -110,5 +120,20 @@ impl Db {
             }
         };
         Ok(self.one(sql, params![game, number]).await?.and_then(|(save,)| save))
+    }
+}
+
+impl Store {
+    /// The entries up to this number, oldest first. It holds a few at a time, and no connection
+    /// between them.
+    pub fn log(&self, game: GameId, last: u32) -> BoxStream<'_, Result<Entry>> {
+        let batch = move |first: u32| async move {
+            let sql = "SELECT entry FROM log WHERE game_id = $1 AND number BETWEEN $2 AND $3 ORDER BY number";
+            let end = last.min(first + BATCH - 1);
+            let rows: Vec<(String,)> =
+                self.read().await?.all(sql, params![game, first, end]).await?;
+            Result::Ok(iter(rows).map(|(entry,)| Ok(serde_json::from_str(&entry)?)))
+        };
+        iter((0..=last).step_by(BATCH as usize)).then(batch).try_flatten().boxed()
     }
 }

@@ -11,12 +11,15 @@ mod dice_data;
 #[cfg(test)]
 mod dump;
 mod erasure;
+mod error;
 mod games;
 mod ids;
 mod log;
 mod outbox;
 mod outbox_item;
+mod pictures;
 mod posted;
+mod postgres;
 mod reservation;
 mod rolls;
 mod saved;
@@ -29,7 +32,7 @@ mod users;
 use std::str::FromStr;
 use std::time::Duration;
 
-use sqlx::postgres::{PgPool, PgPoolOptions};
+use sqlx::postgres::PgPool;
 use sqlx::sqlite::{
     SqliteConnectOptions, SqliteJournalMode, SqlitePool, SqlitePoolOptions, SqliteSynchronous,
 };
@@ -37,6 +40,7 @@ use sqlx::sqlite::{
 pub use self::campaigns::CampaignRow;
 pub use self::census::Census;
 pub use self::db::Db;
+pub use self::error::{Cause, Error};
 pub use self::games::GameRow;
 pub use self::ids::{ChannelId, GameId, GuildId, MessageId};
 pub use self::log::EntryExtras;
@@ -51,37 +55,9 @@ pub use self::unsent::Unsent;
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Short enough to leave time for an answer within Discord's three seconds.
-const PATIENCE: Duration = Duration::from_secs(2);
+const CONNECTION_WAIT: Duration = Duration::from_secs(2);
 /// A connection that is silent for this long is taken for dead, as after a failover.
-const SILENCE: Duration = Duration::from_secs(30);
-/// A process that hangs or vanishes must not keep a game locked against the others.
-const LET_GO: &str = "SET idle_in_transaction_session_timeout = '15s'";
-/// Every action writes a state, and the default packs it many times slower. Not every server has it.
-const PACK_QUICKLY: &str = "SET default_toast_compression = 'lz4'";
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("the database's address must start with postgres:// or sqlite://")]
-    Address,
-    #[error(
-        "another Galloper is using this SQLite file. Stop it first: only Postgres can be shared."
-    )]
-    InUse,
-    #[error("the lock file beside the database cannot be used: {0}")]
-    Lock(std::io::Error),
-    #[error("the database failed: {0}")]
-    Query(#[from] sqlx::Error),
-    /// The write may or may not have been saved.
-    #[error("the database did not confirm a commit: {0}")]
-    Commit(sqlx::Error),
-    #[error("the database could not be brought up to date: {0}")]
-    Migration(#[from] sqlx::migrate::MigrateError),
-    #[error("a campaign or a deck was saved by a newer Galloper")]
-    TooNew,
-    /// serde's own message may quote a secret.
-    #[error("a stored value is unreadable ({:?}, column {})", .0.classify(), .0.column())]
-    Json(#[from] serde_json::Error),
-}
+const STATEMENT_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
 pub enum Store {
@@ -101,23 +77,14 @@ impl Store {
 
     async fn connect(address: &str) -> Result<Self> {
         Ok(match address.split_once(':') {
-            Some(("postgres" | "postgresql", _)) => {
-                let pool = PgPoolOptions::new().max_connections(16).acquire_timeout(PATIENCE);
-                let pool = pool.after_connect(|connection, _| {
-                    Box::pin(async move {
-                        sqlx::query(PACK_QUICKLY).execute(&mut *connection).await.ok();
-                        sqlx::query(LET_GO).execute(connection).await.map(drop)
-                    })
-                });
-                Store::Postgres(pool.connect(address).await?)
-            }
+            Some(("postgres" | "postgresql", _)) => Store::Postgres(postgres::pool(address).await?),
             Some(("sqlite", _)) => {
                 let file = SqliteConnectOptions::from_str(address)?
                     .create_if_missing(true)
                     .journal_mode(SqliteJournalMode::Wal)
                     .synchronous(SqliteSynchronous::Full)
                     .pragma("secure_delete", "on")
-                    .busy_timeout(PATIENCE);
+                    .busy_timeout(CONNECTION_WAIT);
                 let writer = sqlite_pool(1).connect_with(file.clone()).await?;
                 Store::Sqlite { writer, readers: sqlite_pool(4).connect_lazy_with(file) }
             }
@@ -131,7 +98,8 @@ impl Store {
     }
 
     async fn connect_in_memory() -> Result<Self> {
-        let pool = sqlite_pool(1).acquire_timeout(PATIENCE * 30).connect("sqlite::memory:").await?;
+        let pool =
+            sqlite_pool(1).acquire_timeout(CONNECTION_WAIT * 30).connect("sqlite::memory:").await?;
         Ok(Store::Sqlite { writer: pool.clone(), readers: pool })
     }
 
@@ -158,7 +126,7 @@ impl Store {
     /// A transaction, which is rolled back unless it is committed.
     pub async fn write(&self) -> Result<Db> {
         Ok(match self {
-            Store::Postgres(pool) => Db::PostgresWrite(in_time(pool.begin()).await?),
+            Store::Postgres(pool) => Db::PostgresWrite(with_timeout(pool.begin()).await?),
             Store::Sqlite { writer, .. } => {
                 Db::SqliteWrite(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
@@ -166,12 +134,12 @@ impl Store {
     }
 }
 
-async fn in_time<T>(statement: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
-    let answered = tokio::time::timeout(SILENCE, statement).await;
-    answered.unwrap_or_else(|silence| Err(sqlx::Error::Io(silence.into())))
+async fn with_timeout<T>(statement: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
+    let answered = tokio::time::timeout(STATEMENT_TIMEOUT, statement).await;
+    answered.unwrap_or_else(|elapsed| Err(sqlx::Error::Io(elapsed.into())))
 }
 
 fn sqlite_pool(size: u32) -> SqlitePoolOptions {
-    let pool = SqlitePoolOptions::new().max_connections(size).acquire_timeout(PATIENCE);
+    let pool = SqlitePoolOptions::new().max_connections(size).acquire_timeout(CONNECTION_WAIT);
     pool.idle_timeout(None).max_lifetime(None).test_before_acquire(false)
 }

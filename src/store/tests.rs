@@ -1,29 +1,71 @@
-//! The time limits on Postgres. SQLite has one process, and no network to fall silent.
+//! What differs between the engines, and between the systems that they run on.
 
-use super::{Db, Error, GameId};
-use crate::terminal::testing::Club;
+use super::{Cause, Error, Reservation, Store};
 
-/// A club with a game, and a transaction that has locked it.
-async fn held() -> Option<(Club, Db)> {
-    let mut club = Club::open().await;
-    club.play("ann> /game new system:cards").await;
-    let mut holder = club.service.store.write().await.unwrap();
-    holder.save_game(GameId(1), "half written", None).await.unwrap();
-    holder.is_postgres().then_some((club, holder))
+#[tokio::test]
+async fn a_sqlite_file_is_reserved_backed_up_and_reopened_on_this_system() {
+    let folder = tempfile::tempdir().unwrap();
+    let address = |name| format!("sqlite://{}", folder.path().join(name).display());
+    let reservation = Reservation::take(&address("my games.db")).await.unwrap();
+    let _store = Store::open(&address("my games.db")).await.unwrap();
+    assert!(matches!(Reservation::take(&address("my games.db")).await, Err(Error::InUse)));
+    drop(reservation);
+    Reservation::take(&address("my games.db")).await.unwrap();
+    let copy = folder.path().join("copy.db");
+    super::transfer::back_up(&address("my games.db"), &copy).await.unwrap();
+    Store::open(&address("copy.db")).await.unwrap();
+}
+
+#[test]
+fn migrations_have_the_same_line_ends_on_every_system() {
+    for engine in [sqlx::migrate!("migrations/sqlite"), sqlx::migrate!("migrations/postgres")] {
+        assert!(engine.iter().all(|migration| !migration.sql.as_str().contains('\r')));
+    }
 }
 
 #[tokio::test]
-async fn a_process_that_hangs_loses_its_lock_and_saves_nothing() {
-    let Some((mut club, hung)) = held().await else { return };
-    club.play("bob> /game join\n= everyone sees bob").await;
-    assert!(matches!(hung.commit().await, Err(Error::Commit(_))));
+async fn the_probe_finds_why_sqlite_cannot_be_written() {
+    for (fault, cause) in [
+        ("PRAGMA max_page_count = 1", Cause::Full),
+        ("PRAGMA query_only = on", Cause::ReadOnly),
+        ("DROP TABLE log", Cause::Other),
+    ] {
+        let mut db = Store::in_memory().await.unwrap().write().await.unwrap();
+        db.run(fault, &[]).await.unwrap();
+        assert_eq!(db.probe().await.unwrap_err().cause(), Some(cause));
+    }
 }
 
-#[tokio::test]
-async fn a_statement_that_is_never_answered_is_given_up() {
-    let Some((mut club, mut holder)) = held().await else { return };
-    holder.run("SET LOCAL idle_in_transaction_session_timeout = 0", &[]).await.unwrap();
-    club.play("bob> /game join\n= refused nothing was changed").await;
-    drop(holder);
-    club.play("bob> /game join\n= everyone sees bob").await;
+/// Its time limits. SQLite has one process, and no network to fall silent.
+mod postgres {
+    use crate::store::{Db, Error, GameId};
+    use crate::terminal::testing::Club;
+
+    /// A club with a game, and a transaction that has locked it.
+    async fn locked() -> (Club, Db) {
+        let mut club = Club::open().await;
+        club.play("ann> /game new system:cards").await;
+        let mut holder = club.service.store.write().await.unwrap();
+        assert!(holder.is_postgres(), "run it under .ci/with-postgres");
+        holder.save_game(GameId(1), "half written", None).await.unwrap();
+        (club, holder)
+    }
+
+    #[tokio::test]
+    #[ignore = "needs Postgres"]
+    async fn a_process_that_hangs_loses_its_lock_and_saves_nothing() {
+        let (mut club, hung) = locked().await;
+        club.play("bob> /game join\n= everyone sees bob").await;
+        assert!(matches!(hung.commit().await, Err(Error::Commit(_))));
+    }
+
+    #[tokio::test]
+    #[ignore = "needs Postgres"]
+    async fn a_statement_that_is_never_answered_is_given_up() {
+        let (mut club, mut holder) = locked().await;
+        holder.run("SET LOCAL idle_in_transaction_session_timeout = 0", &[]).await.unwrap();
+        club.play("bob> /game join\n= refused nothing was changed").await;
+        drop(holder);
+        club.play("bob> /game join\n= everyone sees bob").await;
+    }
 }

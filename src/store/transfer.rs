@@ -10,6 +10,7 @@ use sqlx::postgres::PgArguments;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteRow};
 use sqlx::{Arguments, AssertSqlSafe, Connection, PgConnection, Row, SqliteConnection};
 
+use super::db::without_nul;
 use super::{Db, Reservation, Store};
 
 /// A batch of rows goes to Postgres once it weighs this many bytes.
@@ -34,7 +35,7 @@ pub async fn back_up(address: &str, copy: &Path) -> Result<()> {
     let opened = SqliteConnection::connect_with(&file).await;
     let mut from = opened.with_context(|| format!("cannot open {original}"))?;
 
-    // A copy that was cut short must never bear the backup's name.
+    // A copy that was cut short must never have the backup's name.
     let partial = copy.with_added_extension(format!("{:x}.partial", rand::random::<u32>()));
     let written = async {
         let name = std::path::absolute(&partial)?;
@@ -43,6 +44,7 @@ pub async fn back_up(address: &str, copy: &Path) -> Result<()> {
         file.set_permissions(std::fs::metadata(&original)?.permissions())?;
         sqlx::query("VACUUM INTO $1").bind(name).execute(&mut from).await?;
         file.sync_all()?;
+        drop(file);
         anyhow::Ok(std::fs::rename(&partial, copy)?)
     };
     let written = written.await.inspect_err(|_| _ = std::fs::remove_file(&partial));
@@ -188,8 +190,9 @@ impl Values {
                 None
             }
             Values::Texts(values) => {
-                values.push(row.try_get(place)?);
-                values.last().and_then(Option::as_ref).map(String::len)
+                let text: Option<&str> = row.try_get(place)?;
+                values.push(text.map(|text| without_nul(text).into_owned()));
+                text.map(str::len)
             }
             Values::Bytes(values) => {
                 values.push(row.try_get(place)?);

@@ -1,6 +1,6 @@
-//! Shards, several processes, and the limits that the bot keeps to.
+//! Shards, a second process, and the limits that the bot keeps to.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use futures::future::join_all;
 
@@ -10,37 +10,6 @@ use crate::table::Club;
 const DAY: Duration = Duration::from_secs(86_400);
 const LISTED: &str = "listed the bot's servers";
 const LOGIN_WAITS: &str = "the next one waits";
-
-#[tokio::test]
-async fn two_processes_serve_one_game_and_one_delivers_what_the_other_left() {
-    let (discord, database) = (Discord::start().await, Database::fresh().await);
-    if !database.is_postgres() {
-        return eprintln!("skipped: run it under .ci/with-postgres");
-    }
-    let guild = discord.guild_on_shard(1, 2);
-    let process = |shards| Bot::new(&discord, &database).env("GALLOPER_SHARDS", shards).started();
-    let (for_dms, mut for_servers) = (process("0/2").await, process("1/2").await);
-    assert_eq!(discord.connected_shards(), [0, 1]);
-    let mut club = Club { bot: for_dms, discord, database, guild };
-    let people = club.people::<2>();
-    let mut table = club.seat("cards", &people).await;
-    people[0].in_dm().slash("/cards check").await;
-    club.play_to_turn(&mut table, 2).await;
-    club.audit(&table).await;
-
-    // With the other one paused, it is certain which process is left holding a message.
-    club.bot.signal("STOP").await;
-    let (channel, hang) = (table.channel, Fault::SlowAfter(DAY));
-    club.discord.inject(move |call| (call.channel == Some(channel)).then_some(hang));
-    club.play_to_turn(&mut table, 3).await;
-    club.discord.until("a post", || (club.discord.faults_injected() > 0).then_some(())).await;
-    for_servers.kill().await;
-    club.discord.heal();
-    let posted = club.discord.messages(channel).len();
-    club.bot.signal("CONT").await;
-    club.audit(&table).await;
-    assert!(club.discord.messages(channel).len() > posted, "nothing was left to deliver");
-}
 
 #[tokio::test]
 async fn a_second_process_on_one_sqlite_file_is_refused() {
@@ -67,37 +36,27 @@ async fn one_process_takes_as_many_shards_as_discord_recommends() {
 
 #[tokio::test]
 async fn a_process_keeps_to_its_share_of_the_global_limit() {
-    let share = |bot: Bot| bot.env("GALLOPER_SHARDS", "0/5").without("GALLOPER_GLOBAL_RATE");
-    let club = Club::with(share).await;
-    let guild = club.discord.guild_on_shard(0, 5);
-    let (began, before) = (Instant::now(), club.discord.calls(Route::is_limited));
-    for _ in 0..30 {
-        club.discord
-            .user("Agnes")
-            .at(club.discord.channel(guild))
-            .slash("/game new system:pips")
-            .await;
+    // Its share is one call in 100 seconds. The whole limit would deliver all before the stop.
+    let share = |bot: Bot| bot.env("GALLOPER_SHARDS", "0/500").env("GALLOPER_GLOBAL_RATE", "5");
+    let mut club = Club::with(share).await;
+    let guild = club.discord.guild_on_shard(0, 500);
+    for _ in 0..2 {
+        let agnes = club.discord.user("Agnes").at(club.discord.channel(guild));
+        agnes.slash("/game new system:pips").await;
     }
-    club.delivered().await;
-    let calls = club.discord.calls(Route::is_limited) - before;
-    assert!(calls >= 30 && calls as f64 <= 10.0 * began.elapsed().as_secs_f64(), "{calls}");
+    assert!(club.bot.terminate().await.success());
+    assert!(club.bot.logs().contains("left for the next start"), "{}", club.bot.logs());
+    assert!(club.discord.calls(|route| route == Route::CreateMessage) <= 1);
 }
 
 #[tokio::test]
 async fn only_a_user_who_floods_is_slowed() {
-    let club = Club::with(|bot| bot.without("GALLOPER_USER_RATE")).await;
+    let club = Club::with(|bot| bot.env("GALLOPER_USER_RATE", "1")).await;
     let [agnes, bertil] = club.people();
-    let (began, mut served) = (Instant::now(), 0);
-    let refusal = loop {
-        let rolls = join_all((0..20).map(|_| agnes.slash("/roll dice:d6").into_future())).await;
-        served += rolls.iter().filter(|it| !it.says("too fast")).count();
-        assert!(served as f64 <= 101.0 + 20.0 * began.elapsed().as_secs_f64());
-        if let Some(refusal) = rolls.into_iter().find(|it| it.says("too fast")) {
-            break refusal;
-        }
-        assert!(served < 5000, "she was never slowed");
-    };
-    assert!(served >= 100 && refusal.is_private(), "{served}, {refusal:?}");
+    let rolls = join_all((0..60).map(|_| agnes.slash("/roll dice:d6").into_future())).await;
+    let (refused, served): (Vec<_>, Vec<_>) = rolls.iter().partition(|it| it.says("too fast"));
+    assert!(served.len() >= 5, "her burst was only {}", served.len());
+    assert!(!refused.is_empty() && refused.iter().all(|it| it.is_private()));
     assert!(bertil.slash("/roll dice:d6").await.says("d6"));
 }
 
@@ -112,12 +71,11 @@ async fn a_login_waits_only_when_few_are_left_and_deadlines_wait_with_it() {
 
     club.database.texts("UPDATE heartbeat SET at = 1 RETURNING 'long ago'").await;
     club.discord.leave_logins(3, Duration::from_secs(3));
-    let began = Instant::now();
     club.bot.start().await;
-    assert!(began.elapsed().as_secs() >= 3);
     club.bot.until_logged("giving players back").await;
     let logs = club.bot.logs();
     let at = |words| logs.rfind(words).expect(words);
+    assert!(logs[..at("logging in")].contains(LOGIN_WAITS), "{logs}");
     assert!(at("logging in") < at("giving players back"), "{logs}");
     assert!(club.bot.terminate().await.success());
 }

@@ -6,8 +6,14 @@ use std::sync::Arc;
 
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
+use tokio::io::{AsyncReadExt, AsyncWriteExt, copy_bidirectional};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::process::Command;
 use tokio::sync::RwLock;
+
+use super::proxy::certify_for;
+
+const NO_SERVER: &str = "this test runs under .ci/with-postgres";
 
 /// Tests share the server, except those that stop it.
 static SERVER: RwLock<()> = RwLock::const_new(());
@@ -35,15 +41,26 @@ enum Cause {
 impl Database {
     pub async fn fresh() -> Self {
         match server() {
-            Some(server) => Self::postgres(server, Arc::new(SERVER.read().await), false).await,
+            Some(server) => Self::create(server, Arc::new(SERVER.read().await), false, "").await,
             None => Self::sqlite(),
         }
+    }
+
+    /// For a test that means nothing on SQLite.
+    pub async fn postgres() -> Self {
+        Self::create(server().expect(NO_SERVER), Arc::new(SERVER.read().await), false, "").await
+    }
+
+    pub async fn in_latin_1() -> Self {
+        let options = "ENCODING LATIN1 LOCALE 'C' TEMPLATE template0";
+        Self::create(server().expect(NO_SERVER), Arc::new(SERVER.read().await), false, options)
+            .await
     }
 
     /// As [`Self::fresh`], and no other test uses the server meanwhile, so it may be stopped.
     pub async fn alone() -> Self {
         match server() {
-            Some(server) => Self::postgres(server, Arc::new(SERVER.write().await), true).await,
+            Some(server) => Self::create(server, Arc::new(SERVER.write().await), true, "").await,
             None => Self::sqlite(),
         }
     }
@@ -53,7 +70,7 @@ impl Database {
         match &self.home {
             Home::Sqlite { .. } => Self::sqlite(),
             Home::Postgres { server, claim, .. } => {
-                Self::postgres(server.clone(), claim.clone(), false).await
+                Self::create(server.clone(), claim.clone(), false, "").await
             }
         }
     }
@@ -67,9 +84,14 @@ impl Database {
         }
     }
 
-    async fn postgres(server: String, claim: Arc<dyn Any + Send + Sync>, is_alone: bool) -> Self {
+    async fn create(
+        server: String,
+        claim: Arc<dyn Any + Send + Sync>,
+        is_alone: bool,
+        options: &str,
+    ) -> Self {
         let name = format!("e2e_{:x}", getrandom::u64().expect("a random name"));
-        let created = on_server(&server, format!("CREATE DATABASE {name}")).await;
+        let created = on_server(&server, format!("CREATE DATABASE {name} {options}")).await;
         created.expect("GALLOPER_TEST_POSTGRES lets a test create a database");
         let mut url = reqwest::Url::parse(&server).expect("GALLOPER_TEST_POSTGRES is a URL");
         url.set_path(&name);
@@ -78,6 +100,28 @@ impl Database {
 
     pub fn is_postgres(&self) -> bool {
         matches!(self.home, Home::Postgres { .. })
+    }
+
+    /// Serves Postgres over TLS on another port. Returns that URL, and the authority as PEM.
+    pub async fn behind_tls(&self) -> (String, String) {
+        let (authority, tls) = certify_for("Private authority", &["127.0.0.1"]).expect("TLS");
+        let listener = TcpListener::bind("127.0.0.1:0").await.expect("a free port");
+        let mut url = reqwest::Url::parse(&self.url).expect("a URL");
+        let server = url.socket_addrs(|| Some(5432)).expect("the server's address")[0];
+        url.set_port(listener.local_addr().ok().map(|it| it.port())).expect("it has a host");
+        tokio::spawn(async move {
+            while let Ok((mut client, _)) = listener.accept().await {
+                let tls = tls.clone();
+                tokio::spawn(async move {
+                    // Postgres's request for TLS is eight bytes, and its consent is one.
+                    client.read_u64().await?;
+                    client.write_all(b"S").await?;
+                    let mut client = tls.accept(client).await?;
+                    copy_bidirectional(&mut client, &mut TcpStream::connect(server).await?).await
+                });
+            }
+        });
+        (url.into(), authority)
     }
 
     /// Makes the bot's writes hang, by taking locks. On Postgres its reads hang too.

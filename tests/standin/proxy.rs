@@ -19,15 +19,19 @@ use super::world::Shared;
 
 const HOSTS: [&str; 2] = ["discord.com", "cdn.discordapp.com"];
 
-/// Makes a throwaway authority, as PEM, and a server that it vouches for.
 pub(super) fn certify() -> anyhow::Result<(String, TlsAcceptor)> {
+    certify_for("Stand-in authority", &HOSTS)
+}
+
+/// Makes a throwaway authority, as PEM, and a server that it vouches for.
+pub(super) fn certify_for(name: &str, hosts: &[&str]) -> anyhow::Result<(String, TlsAcceptor)> {
     let mut authority = CertificateParams::default();
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    let name = &mut authority.distinguished_name;
-    name.push(DnType::CommonName, "Stand-in authority");
+    authority.distinguished_name.push(DnType::CommonName, name);
     let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?;
     let key = KeyPair::generate()?;
-    let leaf = CertificateParams::new(HOSTS.map(String::from))?.signed_by(&key, &authority)?;
+    let hosts = Vec::from_iter(hosts.iter().map(ToString::to_string));
+    let leaf = CertificateParams::new(hosts)?.signed_by(&key, &authority)?;
     let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
     #[expect(deprecated, reason = "a loopback test needs no post-quantum TLS")]
     let config = ServerConfig::builder()

@@ -18,7 +18,7 @@ pub fn game() -> Command {
         shared(&verbs::START),
         Route::new(&BOARD, |it, call| it.board(call).boxed()),
         Route::new(&LOG, |it, call| it.log(call).boxed()),
-        Route::new(&EXPORT, |it, call| it.export(call).boxed()),
+        Route::new(&EXPORT, |it, call| it.export(call).boxed()).heavy_if(|_| true),
         Route::new(&LIST, |it, call| it.list(call).boxed()),
         shared(&verbs::UNDO),
         shared(&verbs::END),

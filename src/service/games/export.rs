@@ -1,13 +1,20 @@
 //! `/game export`: the battle report and the JSON record, as far as the asker may know them.
 
+use std::iter::from_fn;
+
+use futures::StreamExt;
+use tokio::runtime::Handle;
+
 use super::find_latest;
-use crate::engine::{Arg, Spec, Text, UserId, strong, text};
-use crate::game::{Entry, Game, Stage};
-use crate::record::{LOG_ROOM, PICTURE_ROOM, Pictures, Record};
+use crate::engine::{Arg, Spec, Text, strong, text};
+use crate::game::{Game, Stage};
+use crate::record::{LOG_ROOM, PICTURE_ROOM, Part, Pictures, Record};
 use crate::render::Message;
 use crate::render::message::File;
 use crate::service::dialogue::Call;
-use crate::service::{Error, Reply, Result, Service};
+use crate::service::heavy::off_thread;
+use crate::service::{Reply, Result, Service};
+use crate::store;
 
 pub const EXPORT: Spec =
     Spec::new("export", "Battle report", "Get the battle report, and the game’s record as JSON")
@@ -17,7 +24,7 @@ impl Service {
     pub(in crate::service) async fn export(&self, call: &Call<'_>) -> Result<Reply> {
         let mut db = self.store.read().await?;
         let (home, access) = find_latest(&mut db, call).await?;
-        let log = db.entries(home.id, 0).await?;
+        let last = db.last_entry(home.id).await?;
         drop(db);
         let (game, asker) = (access.game, access.user.id);
         let part = call.link.draft.number("part").unwrap_or(1);
@@ -25,24 +32,26 @@ impl Service {
         let is_public = game.stage() == Stage::Ended && !call.is_tap();
 
         // A long game takes seconds to write out, which must not hold up other games.
-        let (store, runtime) = (self.store.clone(), tokio::runtime::Handle::current());
-        let fetch = move |key: &str| {
-            runtime.block_on(async { Ok(store.read().await?.picture(key).await?) })
-        };
-        let writing = tokio::task::spawn_blocking(move || write(&game, &log, asker, part, fetch));
-        let message = writing.await.map_err(|_| Error::Broken("a panic".to_owned()))??;
+        let (store, runtime) = (self.store.clone(), Handle::current());
+        let message = off_thread(move || {
+            let mut log = store.log(home.id, last);
+            let log = from_fn(|| runtime.block_on(log.next())).map(|entry| Result::Ok(entry?));
+            let fetch =
+                |key: &str| runtime.block_on(async { store.read().await?.picture(key).await });
+            write(&game, &Part::cut(&game, log, asker, part, LOG_ROOM)?, part, fetch)
+        });
+        let message = message.await?;
         Ok(if is_public { Reply::Public(message) } else { Reply::Private(message) })
     }
 }
 
 fn write(
     game: &Game,
-    log: &[Entry],
-    asker: UserId,
+    log: &Part,
     part: i64,
-    fetch: impl Fn(&str) -> Result<Option<Vec<u8>>>,
+    fetch: impl Fn(&str) -> store::Result<Option<Vec<u8>>>,
 ) -> Result<Message> {
-    let record = Record::new(game, log, asker).into_part(part, LOG_ROOM)?;
+    let record = Record::new(log);
     let (mut pictures, mut room) = (Pictures::new(), PICTURE_ROOM);
     for key in record.picture_keys() {
         if !pictures.contains_key(&key)
@@ -62,7 +71,7 @@ fn write(
         ],
     }];
     lines.push("Open the .html file in a browser. The .json file is the same for programs.".into());
-    if let parts @ 2.. = record.parts() {
+    if let parts @ 2.. = log.count {
         let next = if part < parts as i64 { part + 1 } else { 1 };
         lines.push(
             format!("This is part {part} of {parts}: see also /game export part:{next}.").into(),

@@ -9,6 +9,8 @@ mod privacy;
 mod quiet;
 mod tapper;
 mod taps;
+mod uploads;
+mod wrong_clock;
 
 use crate::terminal::testing::Club;
 
