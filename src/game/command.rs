@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::history::{Entry, LogExcerpt, Play, Save, Undo};
 use super::people::SeatHolder;
-use super::{Game, OVER, Paused, Stage};
+use super::{Game, OVER, Paused, Stage, Winner};
 use crate::engine::rules::{Change, Failure};
 use crate::engine::{
     Actor, Audience, Context, Correctable, Effects, FixedRolls, Notice, Player, Refusal, Roster,
@@ -26,6 +26,12 @@ pub enum GameCommand {
     Leave {
         seat: Option<Seat>,
     },
+    /// Asks this seat's player for it.
+    Request(Seat),
+    Answer {
+        request: usize,
+        agrees: bool,
+    },
     Roster(Roster),
     Option {
         name: &'static str,
@@ -35,7 +41,7 @@ pub enum GameCommand {
     /// An action of the rule system.
     Play(Value),
     Undo,
-    End,
+    End(Option<Winner>),
     Appoint {
         user: User,
         neutral: bool,
@@ -144,12 +150,16 @@ impl Game {
                 GameCommand::Open => {}
                 GameCommand::Join { side, seats } => game.join(by, side, &seats, pending),
                 GameCommand::Leave { seat } => game.leave(by, seat, pending),
+                GameCommand::Request(seat) => game.request(by, seat, pending),
+                GameCommand::Answer { request, agrees } => {
+                    game.answer(by, request, agrees, pending)
+                }
                 GameCommand::Roster(roster) => game.set_roster(by, roster, pending)?,
                 GameCommand::Option { name, value } => game.set_option(by, name, value, pending)?,
                 GameCommand::Start => game.start(pending)?,
                 GameCommand::Play(action) => game.play(actor, action, pending)?,
                 GameCommand::Undo => game.undo(by, pending)?,
-                GameCommand::End => game.end(by, pending)?,
+                GameCommand::End(winner) => game.end(by, winner, pending)?,
                 GameCommand::Appoint { user, neutral } => game.appoint(by, &user, neutral, pending),
                 GameCommand::Seat { seats, user } => game.hand_over(by, &seats, &user, pending),
                 GameCommand::ActFor(holder) => game.act_for(by, holder, pending),

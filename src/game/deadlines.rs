@@ -1,6 +1,6 @@
 //! Who is being waited for, and until when.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::people::SeatHolder;
 use super::{AppliedChange, CommandEnv, Game, Stage};
 use crate::engine::rules::{Change, Failure};
 use crate::engine::words::count;
-use crate::engine::{Actor, Arg, ArgKind, Player, Wait, text};
+use crate::engine::{Actor, Arg, ArgKind, Player, Seat, Wait, text};
 
 pub const PACE: Arg = Arg::new(
     "pace",
@@ -22,8 +22,6 @@ const DAY: i64 = 24 * 60 * 60;
 const REMINDER_SHARE: i64 = 4;
 /// Everyone must miss this many deadlines running for the game to pause itself.
 const MISSES_TO_PAUSE: u32 = 2;
-/// Far more than any turn needs. It stops a system whose defaults never end.
-const MOST_DEFAULTS: usize = 5000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Pace {
@@ -35,6 +33,12 @@ pub struct Pace {
     waits: Vec<Waiting>,
     /// Time-outs since anybody was seen to act.
     unanswered: u32,
+    /// The seconds that each player had left when they last acted, which an undo gives back.
+    #[serde(default)]
+    time_left: BTreeMap<Player, i64>,
+    /// The undos and rewinds that `waits` know of.
+    #[serde(default)]
+    restorations: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,7 +72,11 @@ pub struct Outage {
 
 impl Pace {
     pub fn post() -> Self {
-        Self { allowance: Some(DAY), ..Self::default() }
+        Self::allowing(Some(DAY))
+    }
+
+    pub fn allowing(allowance: Option<i64>) -> Self {
+        Self { allowance, ..Self::default() }
     }
 
     /// `24 hours`, `3 days`, `90 minutes`.
@@ -189,7 +197,8 @@ impl Game {
         pending: &mut PendingChange,
     ) -> Result<(), Failure> {
         let (turn, moment) = (self.running()?.turn(), self.running()?.moment());
-        for _ in 0..MOST_DEFAULTS {
+        let mut answered = BTreeSet::new();
+        loop {
             let battle = self.running()?;
             let awaited = battle.awaited();
             let is_absent = |wait: &Wait| absent.contains(&self.people().holder(wait.seat));
@@ -200,10 +209,12 @@ impl Game {
                 self.state.pace.waits.retain(|wait| !absent.contains(&wait.holder));
                 return Ok(());
             };
+            if !answered.insert((battle.moment(), seat)) {
+                return Err(Failure::Broken("a default left its question open".to_owned()));
+            }
             let effects = self.change(&Actor::seated([seat]), Change::TimeOut(seat), pending)?;
             pending.add(effects);
         }
-        Err(Failure::Broken("the defaults never end".to_owned()))
     }
 
     /// Brings the waits into line with the battle. Returns whether anybody but `by` is newly awaited.
@@ -215,6 +226,13 @@ impl Game {
         let same_question = std::mem::replace(&mut pace.moment, moment) == pace.moment;
         let earlier = std::mem::take(&mut pace.waits);
         people.acting_for = people.acting_for.filter(|holder| holders.contains(holder));
+
+        let restorations = self.state.history.restorations;
+        let undone = std::mem::replace(&mut pace.restorations, restorations) != restorations;
+        let own = earlier.iter().find(|wait| Some(wait.holder) == by.map(SeatHolder::Player));
+        if let Some((by, clock)) = by.zip(own.and_then(|wait| wait.clock)).filter(|_| !undone) {
+            pace.time_left.insert(by, clock.due - now);
+        }
 
         let mut hands_over = false;
         for holder in holders {
@@ -228,7 +246,10 @@ impl Game {
             let bound =
                 pace.paused.is_none() && people.keeper.map(SeatHolder::Player) != Some(holder);
             let clock = pace.allowance.filter(|_| bound).map(|allowance| {
-                let fresh = Clock { since: now, due: now + allowance, reminded: false };
+                let undoer = by.filter(|&by| undone && holder == SeatHolder::Player(by));
+                let left = undoer.and_then(|by| pace.time_left.get(&by).copied());
+                let fresh =
+                    Clock { since: now, due: now + left.unwrap_or(allowance), reminded: false };
                 earlier.and_then(|wait| wait.clock).unwrap_or(fresh)
             });
             pace.waits.push(Waiting { holder, clock });
@@ -239,6 +260,21 @@ impl Game {
     /// Everyone awaited gets his whole allowance again.
     pub(super) fn restart_clocks(&mut self) {
         self.state.pace.waits.iter_mut().for_each(|wait| wait.clock = None);
+        self.state.pace.time_left.clear();
+    }
+
+    /// Makes the earliest deadline of these seats that of their next holder. Call it before they move.
+    pub(super) fn pass_deadline(&mut self, seats: &[Seat], to: SeatHolder) {
+        let awaited = self.awaited().into_iter().filter(|wait| seats.contains(&wait.seat));
+        let holders: Vec<_> =
+            awaited.map(|wait| self.people().holder(wait.seat)).chain([to]).collect();
+        let waits = &mut self.state.pace.waits;
+        let clocks =
+            waits.iter().filter(|it| holders.contains(&it.holder)).filter_map(|it| it.clock);
+        if let clock @ Some(_) = clocks.min_by_key(|clock| clock.due) {
+            waits.retain(|wait| wait.holder != to);
+            waits.push(Waiting { holder: to, clock });
+        }
     }
 
     /// Somebody has been seen to act. A move of his also wakes a game that paused itself.

@@ -198,7 +198,7 @@ impl Game {
         match command {
             GameCommand::Undo => LogQuery { save: undone.map(Save::Before), since: undone },
             GameCommand::Rewind { save, .. } => LogQuery { save: Some(*save), since: None },
-            GameCommand::End => LogQuery { save: None, since: has_files.then_some(1) },
+            GameCommand::End(_) => LogQuery { save: None, since: has_files.then_some(1) },
             _ => LogQuery::default(),
         }
     }

@@ -1,10 +1,14 @@
 //! A channel's game around its battle: the lobby, the people, the umpire, undo and deadlines.
 //! Pure: the caller brings the time, the seed and any saved past.
 
+mod chain;
 mod command;
 mod deadlines;
 mod history;
 mod people;
+mod rematch;
+mod requests;
+mod rights;
 mod seating;
 mod setup;
 mod umpire;
@@ -17,6 +21,7 @@ pub use self::command::{AppliedChange, CommandEnv, GameCommand};
 pub use self::deadlines::{Outage, PACE, Pace, Paused};
 pub use self::history::{Entry, LogExcerpt, LogQuery, RewindPoint, Save};
 pub use self::people::{People, SeatHolder};
+pub use self::setup::Winner;
 pub use self::verbs::GameAccess;
 use crate::engine::random::{Seed, Stream};
 use crate::engine::rules::{Battle, Failure, Rules};
@@ -46,6 +51,9 @@ pub struct State {
     /// Every seat that the setup has.
     pub seats: Vec<Seat>,
     pub people: People,
+    /// If whoever ended the game named one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub winner: Option<Winner>,
     pub pace: Pace,
     pub seed: Seed,
     /// The ids of the joins before the start, which are mixed into the seed.
@@ -85,6 +93,7 @@ impl Game {
             seats: rules.seats(&setup)?,
             setup,
             people: People::new(creator),
+            winner: None,
             pace,
             seed,
             joins: Vec::new(),

@@ -23,6 +23,12 @@ pub struct People {
     pub acting_for: Option<SeatHolder>,
     /// He moves the real figures, and has no deadline.
     pub keeper: Option<Player>,
+    /// In the lobby, who last changed each army.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mustered: Vec<(Side, Player)>,
+    /// Buttons name these by place, so none is removed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<SeatRequest>,
 }
 
 /// Whoever holds some seats.
@@ -43,18 +49,49 @@ pub struct Person {
     pub rings: u32,
     /// Deadlines missed since he last acted.
     pub missed: u32,
+    #[serde(default)]
+    pub knows: Knowledge,
+}
+
+/// The secrets that somebody has seen, apart from those of the seats that they hold now.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Knowledge {
+    Nothing,
+    /// The sides that they last played.
+    Sides(BTreeSet<Side>),
+    /// Possibly anything: they have looked as umpire, or format 1 kept no record.
+    #[default]
+    Anything,
+}
+
+/// A wish for a seat that somebody else holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SeatRequest {
+    pub by: Player,
+    pub seat: Seat,
+    pub interaction: u64,
+    pub open: bool,
+}
+
+impl Person {
+    fn new(user: &User) -> Self {
+        Self { user: Some(user.clone()), knows: Knowledge::Nothing, ..Self::default() }
+    }
 }
 
 impl People {
     pub fn new(umpire: &User) -> Self {
         Self {
-            list: vec![Person { user: Some(umpire.clone()), ..Person::default() }],
+            list: vec![Person::new(umpire)],
             seated: BTreeMap::new(),
             joined: Vec::new(),
             umpire: Player(0),
             neutral: false,
             acting_for: None,
             keeper: None,
+            mustered: Vec::new(),
+            requests: Vec::new(),
         }
     }
 
@@ -114,6 +151,23 @@ impl People {
         }
     }
 
+    /// What a user may have seen. Somebody new could be a former player who has been forgotten.
+    pub(super) fn knowledge(&self, user: UserId) -> Vec<&Knowledge> {
+        let own = self.find(user).map(|player| &self.person(player).knows);
+        let forgotten = self.list.iter().filter(|it| it.user.is_none()).map(|it| &it.knows);
+        match own.filter(|knows| **knows != Knowledge::Nothing) {
+            Some(own) => vec![own],
+            None => forgotten.filter(|knows| **knows != Knowledge::Nothing).collect(),
+        }
+    }
+
+    /// Nobody has seen a secret in the lobby.
+    pub(super) fn close_lobby(&mut self) {
+        self.list.iter_mut().for_each(|person| person.knows = Knowledge::Nothing);
+        self.joined.clear();
+        self.mustered.clear();
+    }
+
     pub(super) fn person_mut(&mut self, player: Player) -> &mut Person {
         &mut self.list[player.0]
     }
@@ -121,7 +175,7 @@ impl People {
     /// His number in this game, which is given to him now if he is new to it.
     pub(super) fn meet(&mut self, user: &User) -> Player {
         self.find(user.id).unwrap_or_else(|| {
-            self.list.push(Person { user: Some(user.clone()), ..Person::default() });
+            self.list.push(Person::new(user));
             Player(self.list.len() - 1)
         })
     }

@@ -19,19 +19,13 @@ pub(super) fn ask_join(
     ensure!(game.stage() != Stage::Ended, "{OVER}");
     let (people, roster) = (game.people(), &game.state.setup.roster);
     let me = people.find(user.id);
-    let is_his = |side: Side| me.is_some_and(|me| game.players_of(side).contains(&me));
-    let may_see = |side: Side| {
-        ensure!(
-            game.stage() == Stage::Lobby || is_his(side) || !game.sides().any(is_his),
-            "You play another side, and would see this one’s secrets. The umpire can still give \
-             you the seat, with /umpire seat."
-        );
-        Ok::<_, Refusal>(())
-    };
+    let rights: Vec<_> = game.sides().map(|side| game.may_take(user.id, side)).collect();
+    let may_see = |side: Side| rights[side.0].clone();
     let free = |seat: Seat| match people.seated.get(&seat) {
         None => may_see(game.side_of(seat)),
         Some(&player) => Err(Refusal(format!(
-            "{} is played by {}. The umpire can hand a seat over, with /umpire seat.",
+            "{} is played by {}. /game ask asks a player for a commander, and the umpire can hand \
+             one over with /umpire seat.",
             game.seat_name(seat),
             if Some(player) == me { "you" } else { people.name(player) }
         ))),
@@ -43,7 +37,11 @@ pub(super) fn ask_join(
     };
     let has_room = |side: Side| {
         let full = game.vacancies(side).is_empty();
-        ensure!(!full, "Every seat is taken. The umpire can hand one over, with /umpire seat.");
+        ensure!(
+            !full,
+            "Every seat is taken. /game ask asks a player for a commander, and the umpire can hand \
+             one over with /umpire seat."
+        );
         may_see(side)
     };
     // Mid-game, vacant seats need a player even if their side has others.
@@ -59,6 +57,7 @@ pub(super) fn ask_join(
         vacancies.filter(|seat| game.stage() == Stage::Lobby && his(seat)).collect::<Vec<_>>()
     };
 
+    ask.foresee("commander", commanders(None));
     let named = game.sides().find(|&side| !reserved(side).is_empty());
     let side = match named.or_else(|| game.sides().find(|&side| wants_player(side))) {
         _ if ask.has("commander") && !ask.has("side") => None,
@@ -88,7 +87,7 @@ pub(super) fn ask_join(
         });
     }
     let seat = ask.choose("commander", "Whom will you play?", commanders(side))?;
-    Ok(GameCommand::Join { side: game.side_of(seat), seats: vec![seat] })
+    Ok(GameCommand::Join { side: game.side_of(seat), seats: game.with_untaken_below(seat) })
 }
 
 pub(super) fn ask_leave(
@@ -122,8 +121,8 @@ pub(super) fn ask_seat(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
         Choice::new(seats, people.name(player)).note("all of this player’s seats")
     });
     let of_sides = game.sides().map(|side| {
-        let seats = all.iter().copied().filter(|&seat| game.side_of(seat) == side).collect();
-        Choice::new(seats, &game.state.setup.roster.sides[side.0]).note("the whole side")
+        Choice::new(game.seats_on(side), &game.state.setup.roster.sides[side.0])
+            .note("the whole side")
     });
     let single = all.iter().map(|&seat| {
         let player = people.seated.get(&seat).map_or("vacant", |&player| people.name(player));
@@ -132,6 +131,7 @@ pub(super) fn ask_seat(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
     let choices =
         of_players.chain(of_sides).chain(single).filter(|choice| !choice.value.is_empty());
     let seats = ask.choose("commander", "Whose seats change hands?", choices)?;
+    let seats = if let [seat] = seats[..] { game.with_untaken_below(seat) } else { seats };
     let user = ask.user("player", text!["Who is to play ", game.seat_names(&seats), "?"])?;
     Ok(GameCommand::Seat { seats, user })
 }
@@ -145,7 +145,7 @@ impl Game {
         self.state.setup.roster.entry(seat).side
     }
 
-    /// In the lobby, the first of them gets the seats that nobody takes.
+    /// In the lobby, in the order in which they joined.
     pub fn players_of(&self, side: Side) -> Vec<Player> {
         let People { joined, seated, .. } = self.people();
         let seated = seated.iter().map(|(seat, player)| (self.side_of(*seat), *player));
@@ -181,6 +181,9 @@ impl Game {
             seats => format!(" as {}", self.seat_names(seats)),
         };
         pending.tell(text![by, " joins ", name, role, "."]);
+        if !self.is_newcomer(by) {
+            self.pass_deadline(seats, SeatHolder::Player(by));
+        }
         self.give(by, side, seats, pending);
     }
 
@@ -193,9 +196,16 @@ impl Game {
     ) {
         let player = self.state.people.meet(to);
         pending.tell(text![by, ", as umpire, hands ", self.seat_names(seats), " to ", player, "."]);
+        self.reseat(player, seats, pending);
+    }
+
+    pub(super) fn reseat(&mut self, player: Player, seats: &[Seat], pending: &mut PendingChange) {
+        self.note_sides();
         for &seat in seats {
             self.give(player, self.side_of(seat), &[seat], pending);
         }
+        // Leave to sit on a new side is no leave to go back to the old one.
+        self.note_sides();
         // Whoever is left with nothing on a side is off it.
         for side in self.sides().filter(|&side| self.vacancies(side).is_empty()).collect::<Vec<_>>()
         {
@@ -219,6 +229,8 @@ impl Game {
             told.push(format!(" /game join takes over {}.", self.seat_names(&given_up)));
         }
         pending.tell(told);
+        self.note_sides();
+        self.pass_deadline(&Vec::from_iter(given_up), SeatHolder::Nobody);
         match seat {
             Some(seat) => drop(self.state.people.seated.remove(&seat)),
             None => self.state.people.unseat(by),
@@ -235,6 +247,9 @@ impl Game {
             if game.people().plays(user) && game.stage() != Stage::Ended {
                 game.leave(player, None, pending);
             }
+            if was_umpire {
+                game.note_umpires_sight();
+            }
             game.state.people.forget(player, game.stage() != Stage::Ended);
             if was_umpire && game.stage() != Stage::Ended {
                 pending.tell(text![game.people().umpire, " is now the umpire."]);
@@ -243,26 +258,18 @@ impl Game {
         })
     }
 
-    /// Gives each seat that nobody took to the player whom the roster names, or its side's first.
     pub(super) fn fill_seats(&mut self) -> Result<(), Refusal> {
         for side in self.sides() {
-            let players = self.players_of(side);
-            for seat in self.vacancies(side) {
-                let wanted = self.state.setup.roster.entry(seat).word(PLAYER).map(fold);
-                let mut everyone = self.people().players().into_iter();
-                let named =
-                    everyone.find(|&player| Some(fold(self.people().name(player))) == wanted);
-                let Some(player) = named.or(players.first().copied()) else {
-                    refuse!(
-                        "Nobody plays {} yet. Somebody must take that side with /game join; \
-                         one person may play both.",
-                        self.state.setup.roster.sides[side.0]
-                    )
-                };
-                self.state.people.seated.insert(seat, player);
-            }
+            let heirs = self.heirs(side);
+            ensure!(
+                heirs.len() == self.vacancies(side).len(),
+                "Nobody plays {} yet. Somebody must take that side with /game join; \
+                 one person may play both.",
+                self.state.setup.roster.sides[side.0]
+            );
+            self.state.people.seated.extend(heirs);
         }
-        self.state.people.joined.clear();
+        self.state.people.close_lobby();
         self.state.setup.roster.forget_players(|_| true);
         Ok(())
     }
@@ -271,14 +278,13 @@ impl Game {
     pub fn line_up(&self, side: Side) -> Text {
         let (players, vacant) = (self.players_of(side), self.vacancies(side));
         let in_lobby = self.stage() == Stage::Lobby;
+        let heirs = if in_lobby { self.heirs(side) } else { Default::default() };
         let mut parts: Vec<Text> = Vec::new();
-        for (place, &player) in players.iter().enumerate() {
+        for &player in &players {
             let seats = self.people().seats_of(SeatHolder::Player(player), &self.state.seats);
             let mut seats: Vec<Seat> =
                 seats.into_iter().filter(|&seat| self.side_of(seat) == side).collect();
-            if in_lobby && place == 0 {
-                seats.extend(&vacant);
-            }
+            seats.extend(heirs.iter().filter(|(_, heir)| **heir == player).map(|(seat, _)| seat));
             let alone = players.len() == 1 && (in_lobby || vacant.is_empty());
             parts.push(match alone || seats.is_empty() {
                 true => player.into(),

@@ -1,5 +1,7 @@
 //! The lobby's armies and options, and the start and the end of the battle.
 
+use serde::{Deserialize, Serialize};
+
 use super::command::PendingChange;
 use super::{Game, GameAccess, GameCommand, Stage};
 use crate::engine::random::Stream;
@@ -14,6 +16,13 @@ use crate::engine::{
 
 /// The most that a form's box holds.
 pub(super) const LONGEST_TEXT: usize = 4000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Winner {
+    Side(Side),
+    Draw,
+}
 
 pub(super) fn ask_roster(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
     access.prepares()?;
@@ -31,12 +40,12 @@ pub(super) fn ask_roster(access: &GameAccess, ask: &mut Ask) -> Result<GameComma
     };
     let roster = roster::read(&typed, about.traits)?;
     let setup = Setup { roster, options: game.state.setup.options.clone() };
-    if setup.roster.sides.len() > 1 || game.rules.seats(&setup).is_ok() {
-        return Ok(GameCommand::Roster(setup.roster));
-    }
-    let (side, mut armies) = (side_meant(access, &setup.roster)?, game.state.setup.roster.armies());
-    armies[side.0] = setup.roster;
-    Ok(GameCommand::Roster(Roster::of_armies(armies)?))
+    let roster = match setup.roster.sides.len() > 1 || game.rules.seats(&setup).is_ok() {
+        true => setup.roster,
+        false => game.with_army(side_meant(access, &setup.roster)?, setup.roster)?,
+    };
+    access.may_muster(&roster)?;
+    Ok(GameCommand::Roster(roster))
 }
 
 /// His own army alone once another has a player, whose changes his form would otherwise undo.
@@ -44,7 +53,7 @@ fn editable(access: &GameAccess) -> Roster {
     let (game, roster) = (&access.game, &access.game.state.setup.roster);
     let taken = game.sides().filter(|&side| !game.players_of(side).is_empty()).count();
     match side_meant(access, &Roster::default()) {
-        Ok(side) if taken > 1 => roster.armies().swap_remove(side.0),
+        Ok(side) if taken > 1 || access.is_overseen() => roster.armies().swap_remove(side.0),
         _ => roster.clone(),
     }
 }
@@ -135,6 +144,7 @@ pub(super) fn show_options(access: &GameAccess) -> Option<Vec<Text>> {
 
 pub(super) fn ask_start(access: &GameAccess, _: &mut Ask) -> Result<GameCommand, DialogueStop> {
     access.prepares()?;
+    access.may_start()?;
     Ok(GameCommand::Start)
 }
 
@@ -144,21 +154,43 @@ pub(super) fn ask_end(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand,
     let decided =
         || game.battle().is_some_and(|battle| battle.view(&Actor::default()).panel().decided);
     ensure!(
-        *manager || game.people().is_umpire(user.id) || (game.people().plays(user.id) && decided()),
+        *manager || access.umpires().is_ok() || (game.people().plays(user.id) && decided()),
         "Only the umpire, {}, or a manager of the server can end this game. \
          /game leave gives up your own seat.",
         game.people().name(game.people().umpire)
     );
-    match game.stage() {
-        Stage::Lobby => {
-            ask.warn("Close this lobby? Its armies and options go with it.", "Close it")?
-        }
-        _ => ask.warn("End the game for good? Every secret will be opened.", "End the game")?,
+    if game.stage() == Stage::Lobby {
+        ensure!(!ask.has("winner"), "The game has not started, so it has no winner.");
+        ask.warn("Close this lobby? Its armies and options go with it.", "Close it")?;
+        return Ok(GameCommand::End(None));
     }
-    Ok(GameCommand::End)
+    let names = game.sides().zip(&game.state.setup.roster.sides);
+    let sides = names.map(|(side, name)| Choice::new(Some(Winner::Side(side)), name));
+    let others =
+        [Choice::new(Some(Winner::Draw), "A draw"), Choice::new(None, "Not recorded").marked(true)];
+    let winner = ask.preset("winner", "Winner", sides.chain(others))?;
+    ask.warn("End the game for good? Every secret will be opened.", "End the game")?;
+    Ok(GameCommand::End(winner))
 }
 
 impl Game {
+    /// `Won by French.`
+    pub fn result_line(&self) -> Option<Text> {
+        Some(match self.state.winner? {
+            Winner::Side(side) => {
+                text!["Won by ", strong(&self.state.setup.roster.sides[side.0]), "."]
+            }
+            Winner::Draw => "It is a draw.".into(),
+        })
+    }
+
+    /// The roster with this side's army replaced.
+    pub(super) fn with_army(&self, side: Side, army: Roster) -> Result<Roster, Refusal> {
+        let mut armies = self.state.setup.roster.armies();
+        armies[side.0] = army;
+        Roster::of_armies(armies)
+    }
+
     /// `hands: open · what that means`.
     pub fn option_line(&self, option: &GameOption) -> Text {
         let value = self.state.setup.option(option.name);
@@ -179,7 +211,11 @@ impl Game {
         roster: Roster,
         pending: &mut PendingChange,
     ) -> Result<(), Refusal> {
+        let changed = self.armies_not_in(&roster, &self.state.setup.roster);
         self.set_up(Setup { roster, options: self.state.setup.options.clone() })?;
+        let mustered = &mut self.state.people.mustered;
+        mustered.retain(|(side, _)| !changed.contains(side));
+        mustered.extend(changed.into_iter().map(|side| (side, by)));
         let roster = &self.state.setup.roster;
         let armies = self.sides().take(8).map(|side| {
             let names = roster.entries.iter().filter(|entry| entry.side == side).count();
@@ -222,8 +258,12 @@ impl Game {
             seats.iter().copied().find(|&seat| is_he(new.entry(seat)))
         };
         let people = &mut self.state.people;
-        people.joined =
-            people.joined.iter().filter_map(|&(s, p)| Some((side_now(s)?, p))).collect();
+        for sides in [&mut people.joined, &mut people.mustered] {
+            *sides = sides.iter().filter_map(|&(s, p)| Some((side_now(s)?, p))).collect();
+        }
+        for request in people.requests.iter_mut().filter(|request| request.open) {
+            request.open = seat_now(request.seat) == Some(request.seat);
+        }
         people.seated =
             people.seated.iter().filter_map(|(&s, &p)| Some((seat_now(s)?, p))).collect();
         (self.state.setup, self.state.seats) = (setup, seats);
@@ -235,6 +275,10 @@ impl Game {
         pending.tell(text![strong(&self.state.name), " begins."]);
         self.sides().for_each(|side| pending.tell(self.line_up(side)));
         let state = &mut self.state;
+        if state.joins.is_empty() {
+            // The players were carried over, so nothing else has come after the seed's commitment.
+            state.joins.push(pending.env.interaction);
+        }
         let joins: Vec<String> = state.joins.iter().map(u64::to_string).collect();
         let fair = "So that nobody could foresee the dice, a number from each join is stirred in: ";
         pending.tell(text![fair, code(joins.join(" "))]);
@@ -251,11 +295,18 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn end(&mut self, by: Player, pending: &mut PendingChange) -> Result<(), Failure> {
+    pub(super) fn end(
+        &mut self,
+        by: Player,
+        winner: Option<Winner>,
+        pending: &mut PendingChange,
+    ) -> Result<(), Failure> {
         if self.battle.is_none() {
             pending.tell(text![by, " closes the lobby."]);
         } else {
             pending.tell(text![by, " ends ", strong(&self.state.name), "."]);
+            self.state.winner = winner;
+            self.result_line().into_iter().for_each(|line| pending.tell(line));
             let filed = pending.env.past.filed();
             let effects = self.change(&Actor::default(), Change::Finish(&filed), pending)?;
             pending.add(effects);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::command::PendingChange;
-use super::people::SeatHolder;
+use super::people::{Knowledge, SeatHolder};
 use super::{Game, GameAccess, GameCommand, Pace, RewindPoint, Save, Stage};
 use crate::engine::rules::{Change, Failure};
 use crate::engine::words::{clip, fold};
@@ -35,11 +35,12 @@ pub(super) fn ask_appoint(access: &GameAccess, ask: &mut Ask) -> Result<GameComm
 
 pub(super) fn ask_act(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
     let (game, awaited) = (&access.game, access.awaited_holders()?);
-    if let Some(holder) = game.people().acting_for {
+    let sees_all = access.sees_all();
+    if let Some(holder) = game.people().acting_for.filter(|_| sees_all) {
         ask.confirm(format!("Stop acting for {}?", game.holder_name(holder)), "Stop")?;
         return Ok(GameCommand::ActFor(None));
     }
-    if game.people().neutral {
+    if sees_all {
         return Ok(GameCommand::ActFor(Some(ask.choose("player", "Act for whom?", awaited)?)));
     }
     ask.note("Only a neutral umpire sees another’s secrets, so you can only play the default.");
@@ -162,7 +163,7 @@ pub(super) fn ask_peek(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
     game.running()?;
     let mut holders: BTreeSet<SeatHolder> =
         game.state.seats.iter().map(|&s| people.holder(s)).collect();
-    holders.remove(&SeatHolder::Player(people.umpire));
+    holders.retain(|holder| Some(*holder) != people.find(access.user.id).map(SeatHolder::Player));
     ensure!(!holders.is_empty(), "Every seat is your own. /hand shows them.");
     let holder =
         ask.one("player", "Look at whose secrets?", holders.into_iter().map(|h| game.choice(h)))?;
@@ -231,6 +232,7 @@ impl Game {
         neutral: bool,
         pending: &mut PendingChange,
     ) {
+        self.note_umpires_sight();
         let people = &mut self.state.people;
         people.umpire = people.meet(user);
         (people.neutral, people.acting_for) = (neutral, None);
@@ -295,6 +297,7 @@ impl Game {
     }
 
     pub(super) fn peek(&mut self, by: Player, holder: SeatHolder, pending: &mut PendingChange) {
+        self.state.people.person_mut(by).knows = Knowledge::Anything;
         let seats = self.seat_names(&self.holder_actor(holder).seats);
         pending.tell(text![
             by,

@@ -1,7 +1,7 @@
 //! The `/game` and `/umpire` commands that change a game, and who may use them.
 
 use super::setup::{self, LONGEST_TEXT};
-use super::{Game, GameCommand, OVER, RewindPoint, Stage, seating, umpire};
+use super::{Game, GameCommand, OVER, RewindPoint, Stage, requests, seating, umpire};
 use crate::engine::roster::MAX_BYTES;
 use crate::engine::{Arg, ArgKind, Ask, DialogueStop, Refusal, Spec, Text, User, ensure, refuse};
 
@@ -11,6 +11,8 @@ pub struct GameAccess {
     pub user: User,
     /// He manages the game's server.
     pub manager: bool,
+    /// They organise a campaign of which this game is a battle.
+    pub organiser: bool,
     /// Oldest first. Empty unless the verb needs them.
     pub rewind_points: Vec<RewindPoint>,
 }
@@ -56,6 +58,19 @@ pub const LEAVE: SharedVerb =
         .args(&[Arg::choice("commander", "Give up this one only")])
         .shared(seating::ask_leave);
 
+pub const ASK: SharedVerb =
+    Spec::new("ask", "Ask for a commander", "Ask a player to let you take over a commander")
+        .args(&[Arg::choice("commander", "The commander whom you would like to play")])
+        .shared(requests::ask_request);
+
+pub const ANSWER: SharedVerb = Spec::new(
+    "answer",
+    "Answer a request",
+    "Give a commander to somebody who has asked, or decline",
+)
+.args(&[Arg::choice("answer", "What you say, and to whom")])
+.shared(requests::ask_answer);
+
 pub const ROSTER: SharedVerb =
     Spec::new("roster", "Armies", "Paste or attach your own armies; after the start, read them")
         .args(&[
@@ -87,8 +102,9 @@ pub const UNDO: SharedVerb =
     Spec::new("undo", "Undo", "Take back your last action, if nothing was rolled or revealed")
         .shared(undo);
 
-pub const END: SharedVerb =
-    Spec::new("end", "End the game", "End the game, and open its secrets").shared(setup::ask_end);
+pub const END: SharedVerb = Spec::new("end", "End the game", "End the game, and open its secrets")
+    .args(&[Arg::choice("winner", "The side that won, or a draw")])
+    .shared(setup::ask_end);
 
 pub const ACT: SharedVerb =
     Spec::new("act", "Act for a player", "Play for somebody absent (the default, unless neutral)")
@@ -152,14 +168,20 @@ fn undo(access: &GameAccess, _: &mut Ask) -> Result<GameCommand, DialogueStop> {
 
 impl GameAccess {
     pub fn new(game: Game, user: &User) -> Self {
-        Self { game, user: user.clone(), manager: false, rewind_points: Vec::new() }
+        Self {
+            game,
+            user: user.clone(),
+            manager: false,
+            organiser: false,
+            rewind_points: Vec::new(),
+        }
     }
 
     pub fn umpires(&self) -> Result<(), Refusal> {
         let people = self.game.people();
         ensure!(self.game.stage() != Stage::Ended, "That game is over, and cannot be changed.");
         ensure!(
-            people.is_umpire(self.user.id),
+            self.organiser || people.is_umpire(self.user.id),
             "Only the umpire, {}, can do that. The umpire or a manager of the server can name \
              another, with /umpire appoint.",
             people.name(people.umpire)
@@ -167,11 +189,16 @@ impl GameAccess {
         Ok(())
     }
 
+    /// They are the neutral umpire.
+    pub fn sees_all(&self) -> bool {
+        self.game.people().neutral && self.game.people().is_umpire(self.user.id)
+    }
+
     /// The lobby is for its umpire and its players to set up.
     pub fn prepares(&self) -> Result<(), Refusal> {
         let (people, user) = (self.game.people(), self.user.id);
         match self.game.stage() {
-            Stage::Lobby if people.is_umpire(user) || people.plays(user) => Ok(()),
+            Stage::Lobby if self.umpires().is_ok() || people.plays(user) => Ok(()),
             Stage::Lobby => {
                 refuse!("Only this game’s players can do that. /game join makes you one.")
             }

@@ -105,7 +105,8 @@ impl Service {
                 setup.options.extend(row.campaign.options.clone());
                 let name =
                     format!("{}, battle {}", row.campaign.name, row.campaign.battles.len() + 1);
-                let (home, game) = self.open_lobby(&mut db, call, rules, setup, &name).await?;
+                let lobby = games::NewLobby { rules, setup, name, allowance: None };
+                let (home, game) = self.open_lobby(&mut db, call, lobby, |_| {}).await?;
                 row.campaign.follow(home.id.0, &game);
                 let name = strong(&row.campaign.name);
                 (row, vec![text![&user.name, " opens the next battle of ", name, "."]])

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::panel::{self, PAGE};
-use super::{BOARD, EXPORT, GameLocation, LOG, load};
+use super::{AGAIN, BOARD, EXPORT, GameLocation, LOG, load};
 use crate::engine::ask::Answer;
 use crate::engine::text::{Span, code};
 use crate::engine::words::{capital, some_of};
@@ -101,7 +101,9 @@ pub fn tone(game: &Game) -> Tone {
 pub fn standing(game: &Game, panel: &Panel) -> Vec<Text> {
     let mut lines = vec![strong(&panel.status)];
     match (game.stage(), game.state().pace.paused) {
-        (Stage::Ended, _) => lines.push("The game is over.".into()),
+        (Stage::Ended, _) => {
+            lines.extend(["The game is over.".into()].into_iter().chain(game.result_line()))
+        }
         (_, Some(Paused::ByUmpire)) => lines.push("Paused by the umpire.".into()),
         (_, paused) => {
             lines.extend(paused.map(|_| "Paused for want of players. Any move resumes it.".into()));
@@ -252,7 +254,7 @@ fn lobby_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
 fn board_buttons(home: &GameLocation, game: &Game, decided: bool) -> Vec<Button> {
     let log = Button::new(home.link("game", &LOG).id(), LOG.label);
     if game.stage() == Stage::Ended {
-        return vec![report_button(home), log];
+        return ended_buttons(home).into_iter().chain([log]).collect();
     }
     let mut buttons = vec![home.my_turn(), log];
     if decided {
@@ -266,6 +268,11 @@ fn board_buttons(home: &GameLocation, game: &Game, decided: bool) -> Vec<Button>
     buttons
 }
 
-pub fn report_button(home: &GameLocation) -> Button {
-    Button::new(home.link("game", &EXPORT).id(), EXPORT.label).bright()
+pub fn ended_buttons(home: &GameLocation) -> [Button; 3] {
+    let again = home.link("game", &AGAIN);
+    [
+        Button::new(home.link("game", &EXPORT).id(), EXPORT.label).bright(),
+        Button::new(again.id(), AGAIN.label),
+        Button::new(again.with("swap", Answer::Number(1)).id(), "Change sides"),
+    ]
 }

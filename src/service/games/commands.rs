@@ -3,7 +3,7 @@
 use futures::FutureExt;
 
 use super::offers::GameVerb;
-use super::{BOARD, EXPORT, LIST, LOG, NEW, TOOLS};
+use super::{AGAIN, BOARD, EXPORT, LIST, LOG, NEW, TOOLS};
 use crate::engine::Spec;
 use crate::game::verbs::{self, SharedVerb};
 use crate::service::route::{Command, Route};
@@ -13,6 +13,8 @@ pub fn game() -> Command {
         Route::new(&NEW, |it, call| it.new_game(call).boxed()),
         shared(&verbs::JOIN),
         shared(&verbs::LEAVE),
+        shared(&verbs::ASK),
+        shared(&verbs::ANSWER),
         shared(&verbs::ROSTER),
         shared(&verbs::OPTION),
         shared(&verbs::START),
@@ -22,6 +24,7 @@ pub fn game() -> Command {
         Route::new(&LIST, |it, call| it.list(call).boxed()),
         shared(&verbs::UNDO),
         shared(&verbs::END),
+        Route::new(&AGAIN, |it, call| it.play_again(call).boxed()),
     ];
     Command::group("game", "Open, join and run this channel’s game", routes)
 }

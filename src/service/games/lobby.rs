@@ -1,13 +1,13 @@
-//! `/game new`.
+//! Opening a lobby: `/game new` and `/game again`.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use super::{GameLocation, board, load};
+use super::{GameLocation, board, find_latest, load};
 use crate::engine::rules::Rules;
 use crate::engine::words::{all_of, any_of, clip, single_spaced};
-use crate::engine::{Arg, ArgKind, FixedRolls, Setup, Spec, ensure, refuse};
-use crate::game::{CommandEnv, Game, GameAccess, GameCommand, LONGEST_NAME, PACE, Pace};
+use crate::engine::{Arg, ArgKind, FixedRolls, Setup, Side, Spec, ensure, refuse};
+use crate::game::{CommandEnv, Game, GameAccess, GameCommand, LONGEST_NAME, PACE, Pace, Stage};
 use crate::service::dialogue::Call;
 use crate::service::{Reply, Result, Service};
 use crate::store::Db;
@@ -32,6 +32,25 @@ pub static NEW: LazyLock<Spec> = LazyLock::new(|| {
     Spec::new("new", "New game", "Open a lobby here, with sample armies ready").args(&*ARGS)
 });
 
+pub const AGAIN: Spec = Spec::new(
+    "again",
+    "Play again",
+    "Open a lobby with the last game’s armies, options and players",
+)
+.args(&[
+    Arg::switch("swap", "Change sides"),
+    PACE,
+    Arg::text("name", "What to call the battle", LONGEST_NAME),
+]);
+
+/// The call's `pace` and `name` override these.
+pub struct NewLobby {
+    pub rules: &'static dyn Rules,
+    pub setup: Setup,
+    pub name: String,
+    pub allowance: Option<i64>,
+}
+
 impl Service {
     pub(in crate::service) async fn new_game(&self, call: &Call<'_>) -> Result<Reply> {
         let Some(rules) = call.link.draft.text("system").and_then(systems::find) else {
@@ -39,22 +58,54 @@ impl Service {
         };
         let about = rules.about();
         let setup = self.config.setup(about, self.config.text(about.sample))?;
+        let lobby = NewLobby { rules, setup, name: about.title.to_owned(), allowance: None };
         let mut db = self.store.write().await?;
-        let (home, game) = self.open_lobby(&mut db, call, rules, setup, about.title).await?;
+        let (home, game) = self.open_lobby(&mut db, call, lobby, |_| {}).await?;
         self.commit(db, Vec::new()).await?;
         let access = GameAccess::new(game, &call.request.user);
         let opened = "The lobby is open, and you are its umpire. To play, join a side too.";
         Ok(call.show(board::lobby_panel(&home, &access, vec![opened.into()])))
     }
 
-    /// With the call's `pace` and `name`, if it has them. The caller commits.
+    pub(super) async fn play_again(&self, call: &Call<'_>) -> Result<Reply> {
+        let (_, access) = find_latest(&mut self.store.read().await?, call).await?;
+        let GameAccess { game: last, user, manager, .. } = &access;
+        let (rules, state) = (last.rules, last.state());
+        ensure!(state.stage == Stage::Ended, "{} is not over. /game end ends it.", state.name);
+        ensure!(
+            *manager || last.involves(user.id),
+            "Only the players and the umpire of {} can play it again. /game new opens another game.",
+            state.name
+        );
+        // An option that is newer than that game takes its default.
+        let mut setup = self.config.setup(rules.about(), self.config.text(rules.about().sample))?;
+        setup.roster.clone_from(&state.setup.roster);
+        setup.options.extend(state.setup.options.clone());
+        let shift = usize::from(call.link.draft.number("swap").is_some_and(|on| on != 0));
+        let seat = |game: &mut Game| {
+            for side in last.sides() {
+                game.keep_players(last, side, Side((side.0 + shift) % last.sides().count()));
+            }
+            game.keep_umpire(last);
+        };
+
+        let lobby =
+            NewLobby { rules, setup, name: state.name.clone(), allowance: state.pace.allowance };
+        let mut db = self.store.write().await?;
+        let (home, game) = self.open_lobby(&mut db, call, lobby, seat).await?;
+        self.commit(db, Vec::new()).await?;
+        let mut lines = vec!["The lobby is open, with the armies as they started.".into()];
+        lines.extend(game.sides().map(|side| game.named(&game.line_up(side))));
+        Ok(call.show(board::lobby_panel(&home, &GameAccess::new(game, user), lines)))
+    }
+
+    /// `seat` puts people in it. The caller commits.
     pub(in crate::service) async fn open_lobby(
         &self,
         db: &mut Db,
         call: &Call<'_>,
-        rules: &'static dyn Rules,
-        setup: Setup,
-        unnamed: &str,
+        NewLobby { rules, setup, name, allowance }: NewLobby,
+        seat: impl FnOnce(&mut Game),
     ) -> Result<(GameLocation, Game)> {
         let (request, draft, place) = (call.request, &call.link.draft, &call.request.place);
         let Some(guild) = place.guild.filter(|_| !place.visiting) else {
@@ -67,14 +118,19 @@ impl Service {
             all_of(&place.missing)
         );
         let typed = single_spaced(draft.text("name").unwrap_or_default());
-        let name = if typed.is_empty() { unnamed.to_owned() } else { typed };
+        let name = if typed.is_empty() { name } else { typed };
         ensure!(
             name.chars().count() <= LONGEST_NAME,
             "A name has at most {LONGEST_NAME} characters."
         );
-        let pace = if draft.text("pace") == Some("post") { Pace::post() } else { Pace::default() };
+        let pace = match draft.text("pace") {
+            Some("post") => Pace::post(),
+            Some(_) => Pace::default(),
+            None => Pace::allowing(allowance),
+        };
 
         let mut game = Game::new(rules, name, setup, pace, self.world.seed()?, &request.user)?;
+        seat(&mut game);
         let fixed_rolls = &mut FixedRolls::default();
         let env = CommandEnv::new(call.link.verb(), request.id, self.world.now(), fixed_rolls);
         let done = game.perform(&request.user, GameCommand::Open, env)?;

@@ -19,7 +19,8 @@ use std::collections::BTreeSet;
 
 pub use self::deadlines::Heartbeat;
 use self::export::EXPORT;
-use self::lobby::NEW;
+pub use self::lobby::NewLobby;
+use self::lobby::{AGAIN, NEW};
 use self::log::LOG;
 pub use self::panel::HAND;
 pub use self::reading::list;
@@ -70,7 +71,7 @@ pub async fn find_latest(db: &mut Db, call: &Call<'_>) -> Result<(GameLocation, 
 /// The open games in which he has a seat or is the umpire. One that cannot be read is left out.
 pub async fn games_of(db: &mut Db, user: UserId) -> Result<Vec<(GameLocation, Game)>> {
     let games = db.open_games_of(user).await?.into_iter().filter_map(|row| load(row).ok());
-    Ok(games.filter(|(_, g)| g.people().plays(user) || g.people().is_umpire(user)).collect())
+    Ok(games.filter(|(_, game)| game.involves(user)).collect())
 }
 
 async fn find_row(db: &mut Db, call: &Call<'_>) -> Result<GameRow> {

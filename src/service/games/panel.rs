@@ -170,6 +170,8 @@ impl Choices {
         let unseated = !access.game.people().plays(access.user.id);
         choices.extend(of_game(&verbs::UNDO), Weight::Plain);
         choices.extend(of_game(&verbs::JOIN), prominence(unseated));
+        choices.extend(of_game(&verbs::ANSWER), Weight::Main);
+        choices.extend(unseated.then(|| of_game(&verbs::ASK)).flatten(), Weight::Plain);
         choices.more.push(item(&home.link("game", &LOG), LOG.label));
         choices.more.push(item(&help::link(id), "How to play"));
         let tools = Opening { link: home.link("umpire", &TOOLS), first: None };
@@ -178,7 +180,7 @@ impl Choices {
         choices.extend(of_game(&verbs::LEAVE), Weight::Rare);
         choices.extend(of_game(&verbs::END), prominence(panel.decided));
         if access.game.stage() == Stage::Ended {
-            choices.buttons.push(board::report_button(home));
+            choices.buttons.extend(board::ended_buttons(home));
         }
         choices.buttons.sort_by_key(|button| button.style != Style::Bright);
         choices

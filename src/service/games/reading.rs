@@ -50,7 +50,7 @@ pub fn list(title: &str, games: &[(GameLocation, Game)], call: &Call, link: &But
     let (mut lines, mut buttons) = (Vec::new(), Vec::new());
     for (home, game) in games.iter().skip(page * GAMES_A_PAGE).take(GAMES_A_PAGE) {
         let (people, channel) = (game.people(), Span::Channel(home.channel.0));
-        if !people.plays(user) && !people.is_umpire(user) {
+        if !game.involves(user) {
             let stage = if game.stage() == Stage::Lobby { "a lobby" } else { "under way" };
             lines.push(text![game.rules.about().title, " in ", channel, format!(" · {stage}")]);
             // Its own channel may have been deleted.

@@ -1,9 +1,9 @@
 //! Storing what was done to a game, with the messages that tell of it.
 
 use super::{GameLocation, campaign};
-use crate::engine::ask::Draft;
+use crate::engine::ask::{Answer, Draft};
 use crate::engine::{Notice, UserId, ensure};
-use crate::game::{AppliedChange, Game, Stage};
+use crate::game::{AppliedChange, Game, Stage, verbs};
 use crate::render::{Button, Message, Row};
 use crate::service::dialogue::ButtonId;
 use crate::service::{Result, Service};
@@ -56,6 +56,18 @@ impl GameLocation {
         }
         if let Some(last) = messages.last_mut().filter(|_| done.hands_over) {
             last.rows.push(Row::Buttons(vec![self.my_turn()]));
+        }
+        let requests = &game.people().requests;
+        let made = requests.iter().rposition(|it| Some(it.interaction) == done.interaction);
+        if let Some((request, last)) = made.zip(messages.last_mut()) {
+            let link = self.link("game", &verbs::ANSWER.spec);
+            let answers = game.answers_to(request).map(|(place, label)| {
+                Button::new(link.clone().with("answer", Answer::Picked(vec![place])).id(), label)
+            });
+            last.rows.push(Row::Buttons(answers.into()));
+            let holder = game.people().seated.get(&requests[request].seat);
+            last.pings
+                .extend(holder.and_then(|&it| Some(game.people().person(it).user.as_ref()?.id)));
         }
         let to = Destination::Channel(self.channel);
         messages.into_iter().map(|message| OutboxItem::send(to, message)).collect()

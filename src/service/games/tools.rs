@@ -19,7 +19,7 @@ impl Service {
         access.rewind_points = db.rewind_points(home.id).await?;
         let offered = Verbs::new(&home, &access);
         // Without sight of a player's secrets, acting for them is only skipping them.
-        let neutral = access.game.people().neutral;
+        let neutral = access.sees_all();
         let useful =
             verbs::UMPIRE.iter().filter(|verb| neutral || verb.spec.name != verbs::ACT.spec.name);
         let items = useful.filter_map(|verb| {

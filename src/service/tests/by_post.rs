@@ -66,3 +66,30 @@ async fn every_system_pauses_once_everyone_has_timed_out_twice() {
         assert_eq!(missed.into_iter().min(), Some(2), "{system}");
     }
 }
+
+#[tokio::test]
+async fn a_turn_of_thousands_of_defaults_is_played_to_its_end() {
+    let gang = |name: &str, size| {
+        let men = (1..=size).map(|number| format!("\n- {name} {number}, revolver"));
+        format!("{name}s{}", String::from_iter(men))
+    };
+    let cards = ["A1"; 29].join(", ") + ", B1";
+    let decks = ["Contact", "Fire", "Move", "Load", "Delay"].map(|word| format!("{word}: {cards}"));
+    let mut club = Club::open().await;
+    club.play(&format!(
+        "ann> /game new system:skirmish pace:post
+         ann> /game roster text:\"\"\"{}\n{}\"\"\"
+         ann> /game option name:decks text:\"\"\"{}\"\"\"
+         ann> /game option name:reveal value:on-acting
+         ann> /game join
+         bob> /game join
+         ann> /game start
+         wait 24h
+         = nobody sees no default could be played",
+        gang("Lawman", 39),
+        gang("Rustler", 1),
+        decks.join("\n")
+    ))
+    .await;
+    assert_eq!(turn(&club).await, 2);
+}
