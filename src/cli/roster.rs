@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::config::Config;
 use crate::engine::words::{all_of, any_of, count, fold};
-use crate::engine::{Refusal, roster};
+use crate::engine::{Refusal, Setup, roster};
 use crate::systems;
 
 /// Prints an outline that is itself a roster: what it says besides is in comments.
@@ -18,14 +18,17 @@ pub fn run(system: &str, file: &Path, out: &mut dyn Write) -> Result<()> {
     };
     let (config, bytes, about) = (Config::from_env()?, super::read(file)?, rules.about());
     let check = || -> Result<_, Refusal> {
-        let setup = config.setup(about, &roster::decode(&bytes)?)?;
-        Ok((rules.seats(&setup)?, setup.roster))
+        let roster::Reading { roster, remarks } = roster::read_file(&bytes, about.traits)?;
+        let setup = Setup { roster, ..config.setup(about, config.text(about.sample))? };
+        Ok((rules.seats(&setup)?, setup.roster, remarks))
     };
-    let (seats, roster) = check().with_context(|| file.display().to_string())?;
+    let (seats, roster, remarks) = check().with_context(|| file.display().to_string())?;
+    remarks.iter().for_each(|remark| eprintln!("{remark}"));
     writeln!(out, "{}\n", roster.outline(about.traits))?;
+    let paths = roster.paths();
     for (side, name) in roster.sides.iter().enumerate() {
-        let entries = seats.iter().map(|seat| roster.entry(*seat));
-        let names: Vec<_> = entries.filter(|it| it.side.0 == side).map(|it| &it.name).collect();
+        let own = seats.iter().filter(|&&seat| roster.entry(seat).side.0 == side);
+        let names: Vec<_> = own.map(|seat| &paths[seat.0]).collect();
         writeln!(out, "// {name}, {}: {}", count(names.len(), "seat"), all_of(names))?;
     }
     Ok(())

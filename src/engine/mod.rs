@@ -19,6 +19,7 @@ mod system;
 pub mod text;
 mod verb;
 pub mod words;
+pub mod workbook;
 
 pub(crate) use about::config_file;
 pub use about::{About, ConfigFile, GameOption, Setup, Values};

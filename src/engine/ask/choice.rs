@@ -64,7 +64,8 @@ pub fn open(offers: &[Offer]) -> Vec<usize> {
     (0..offers.len()).filter(|&place| offers[place].is_open()).collect()
 }
 
-/// Finds a label, or the only open one that starts so. `taken` lets two like cards be named in turn.
+/// Finds a label, or else the only open one that starts so, or else the only one that has these words.
+/// `taken` lets two like cards be named in turn.
 pub(super) fn find(offers: &[Offer], typed: &str, taken: &[usize]) -> Result<usize, Refusal> {
     let wanted = fold(typed);
     let free = || (0..offers.len()).filter(|place| !taken.contains(place));
@@ -85,14 +86,18 @@ pub(super) fn find(offers: &[Offer], typed: &str, taken: &[usize]) -> Result<usi
         rest.starts_with(|c: char| c.is_ascii_digit())
             && wanted.ends_with(|c: char| c.is_ascii_digit())
     };
-    let begun: Vec<usize> = free()
-        .filter(|&place| offers[place].is_open() && !wanted.is_empty())
-        .filter(|&place| {
-            fold(&offers[place].label)
-                .strip_prefix(&wanted)
-                .is_some_and(|rest| !cuts_a_number(rest))
-        })
-        .collect();
+    let begins =
+        |label: &str| fold(label).strip_prefix(&wanted).is_some_and(|it| !cuts_a_number(it));
+    let fitting = |open: bool, fits: &dyn Fn(&str) -> bool| {
+        let among = free().filter(|&place| offers[place].is_open() == open && !wanted.is_empty());
+        Some(Vec::from_iter(among.filter(|&place| fits(&offers[place].label))))
+            .filter(|it| !it.is_empty())
+    };
+    let worded = |label: &str| has_words(label, typed);
+    let begun = fitting(true, &begins).or_else(|| fitting(true, &worded));
+    // One that is barred is found only to give its reason.
+    let begun =
+        begun.or_else(|| fitting(false, &worded).filter(|it| it.len() == 1)).unwrap_or_default();
     let typed = clip(typed.trim(), 60);
     let labels = |places: &[usize]| some_of(places.iter().map(|&place| &offers[place].label), 12);
     let valid = open(offers);
@@ -105,6 +110,26 @@ pub(super) fn find(offers: &[Offer], typed: &str, taken: &[usize]) -> Result<usi
         ([], _) => refuse!("“{typed}” is not on offer. The choices are {}.", labels(&valid)),
         (several, _) => refuse!("“{typed}” fits {}. Say which.", labels(several)),
     }
+}
+
+/// Whether a label has the typed words, in order: `Greys`, `A 1st platoon`, `Sackv`.
+fn has_words(label: &str, typed: &str) -> bool {
+    let words = |text: &str| {
+        // A dash before a figure is its sign, so it stays.
+        let is_gap = |letter: char| letter.is_whitespace() || "/'’([:.,".contains(letter);
+        let parts = text
+            .split(is_gap)
+            .flat_map(|word| word.split(move |it| it == '-' && !word.starts_with('-')));
+        Vec::from_iter(parts.filter(|word| word.contains(char::is_alphanumeric)).map(fold))
+    };
+    let (wanted, mut own) = (words(typed), words(label).into_iter());
+    let may_be_cut = |word: &str| word.chars().count() > 2 && word.ends_with(char::is_alphabetic);
+    // With a comma it is a list of names.
+    !typed.contains([',', ';'])
+        && !wanted.is_empty()
+        && wanted
+            .iter()
+            .all(|word| own.any(|it| it == *word || (may_be_cut(word) && it.starts_with(word))))
 }
 
 /// Finds each of a list, split at commas or, as cards are written, at spaces.
@@ -130,4 +155,45 @@ pub fn find_all(offers: &[Offer], typed: &str) -> Result<Vec<usize>, Refusal> {
         rest = after;
     }
     Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_distinctive_word_finds_a_name() {
+        let labels = [
+            "Scots Greys",
+            "Saxe-Weimar",
+            "D’Erlon",
+            "A Coy / 1st Platoon",
+            "B Coy / 1st Platoon",
+            "Draw -1",
+            "Guards Brigade",
+            "Foot Guards",
+            "10♠",
+        ];
+        let mut offers = labels.map(|label| Choice::new((), label).offer).to_vec();
+        offers
+            .push(Choice::new((), "Black Watch").unless::<()>(Err(Refusal::new("Routed."))).offer);
+        for (typed, place) in [
+            ("greys", 0),
+            ("Grey", 0),
+            ("Weimar", 1),
+            ("Erlon", 2),
+            ("B 1st", 4),
+            ("-1", 5),
+            ("Guards", 6),
+            ("Watch", 9),
+        ] {
+            assert_eq!(find(&offers, typed, &[]), Ok(place), "{typed}");
+        }
+        let asked = "“1st platoon” fits A Coy / 1st Platoon and B Coy / 1st Platoon. Say which.";
+        assert_eq!(find(&offers, "1st platoon", &[]), Err(Refusal::new(asked)));
+        for typed in ["reys", "+1", "10♥", "Greys Scots", "Gr"] {
+            assert!(find(&offers, typed, &[]).is_err(), "{typed}");
+        }
+        assert_eq!(find_all(&offers, "Foot, Guards Brigade, Greys"), Ok(vec![7, 6, 0]));
+    }
 }

@@ -1,7 +1,5 @@
 //! Taking a roster apart into its armies, and putting armies together.
 
-use std::collections::BTreeSet;
-
 use super::{Entry, MAX_ENTRIES, Roster};
 use crate::engine::words::fold;
 use crate::engine::{Refusal, Side, ensure};
@@ -20,17 +18,18 @@ impl Roster {
     }
 
     pub fn of_armies(armies: impl IntoIterator<Item = Roster>) -> Result<Self, Refusal> {
-        let (mut roster, mut names) = (Roster::default(), BTreeSet::new());
+        let mut roster = Roster::default();
         for army in armies {
             let (sides, entries) = (roster.sides.len(), roster.entries.len());
             for entry in army.entries {
-                if !names.insert(fold(&entry.name)) {
-                    return Err(entry.fault("another army has this name too. Change one of them."));
-                }
                 let (side, parent) = (Side(entry.side.0 + sides), entry.parent);
                 roster.entries.push(Entry { side, parent: parent.map(|at| at + entries), ..entry });
             }
-            roster.sides.extend(army.sides);
+            for side in army.sides {
+                let is_new = roster.sides.iter().all(|other| fold(other) != fold(&side));
+                ensure!(is_new, "Two armies are called {side}. Make them one, or rename one.");
+                roster.sides.push(side);
+            }
         }
         let size = roster.entries.len();
         ensure!(size <= MAX_ENTRIES, "The armies have {size} entries. The limit is {MAX_ENTRIES}.");
@@ -38,19 +37,17 @@ impl Roster {
     }
 
     /// Brings an army up to date from a part of it that has been in the field. Whoever is new to
-    /// it joins under his commander, and whoever stayed behind stays as he was.
+    /// it joins under their commander, and whoever stayed behind is unchanged.
     pub fn absorb(&mut self, fielded: &Roster) {
-        let place = |army: &Roster, name: &str| {
-            army.entries.iter().position(|entry| fold(&entry.name) == fold(name))
-        };
-        for entry in &fielded.entries {
-            if let Some(known) = place(self, &entry.name) {
-                self.entries[known].traits.clone_from(&entry.traits);
+        for (index, entry) in fielded.entries.iter().enumerate() {
+            if let Some(known) = self.place_of(fielded, index) {
+                let Entry { name, parent, line, .. } = self.entries[known].clone();
+                self.entries[known] = Entry { name, parent, line, ..entry.clone() };
                 continue;
             }
-            let parent = entry.parent.and_then(|at| place(self, &fielded.entries[at].name));
+            let parent = entry.parent.and_then(|at| self.place_of(fielded, at));
             let end = self.entries.len();
-            // His commander's troops end at the first entry that hangs from somebody earlier.
+            // The commander's troops end at the first entry that hangs from somebody earlier.
             let at = parent.and_then(|parent| {
                 (parent + 1..end).find(|&other| self.entries[other].parent < Some(parent))
             });
@@ -59,6 +56,22 @@ impl Roster {
             later.filter(|parent| **parent >= at).for_each(|parent| *parent += 1);
             self.entries.insert(at, Entry { parent, ..entry.clone() });
         }
+    }
+
+    /// The place here of another roster's entry: by its name, and among namesakes by its superior.
+    pub fn place_of(&self, other: &Roster, index: usize) -> Option<usize> {
+        let (name, parent) = (fold(&other.entries[index].name), other.entries[index].parent);
+        let namesakes = |roster: &Roster| {
+            Vec::from_iter(
+                (0..roster.entries.len()).filter(|&at| fold(&roster.entries[at].name) == name),
+            )
+        };
+        let mut here = namesakes(self);
+        if here.len() + namesakes(other).len() > 2 {
+            let parent = parent.map_or(Some(None), |at| self.place_of(other, at).map(Some))?;
+            here.retain(|&at| self.entries[at].parent == parent);
+        }
+        here.pop()
     }
 }
 
@@ -72,7 +85,7 @@ mod tests {
         let roster = read("Red\n- A\n-- B\nBlue\n- C\n-- D\n--- E", &[]).unwrap();
         assert_eq!(Roster::of_armies(roster.armies()).unwrap(), roster);
         let twice = Roster::of_armies([roster.armies().remove(0), roster]).unwrap_err();
-        assert!(twice.0.contains("another army has this name"), "{twice}");
+        assert!(twice.0.contains("Two armies are called Red"), "{twice}");
     }
 
     #[test]
@@ -80,5 +93,13 @@ mod tests {
         let mut army = read("Red\n- A\n-- B\n- C\n-- D", &[]).unwrap();
         army.absorb(&read("Red\n- A\n-- New\n- Newer", &[]).unwrap());
         assert_eq!(army.outline(&[]), "Red\n- A\n-- B\n-- New\n- C\n-- D\n- Newer");
+    }
+
+    #[test]
+    fn namesakes_are_brought_up_to_date_apart() {
+        let mut army = read("Red\n- A\n-- Guns (4)\n- B\n-- Guns (6)", &[]).unwrap();
+        army.absorb(&read("Red\n- B\n-- Guns (5)\n- C\n-- Guns", &[]).unwrap());
+        let outline = "Red\n- A\n-- Guns, strength 4\n- B\n-- Guns, strength 5\n- C\n-- Guns";
+        assert_eq!(army.outline(&[]), outline);
     }
 }

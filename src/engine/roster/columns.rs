@@ -1,9 +1,8 @@
 //! What the heading of a table's column means.
 
-use super::vocabulary::{Meaning, Vocabulary};
-use super::{Kind, MAX_LEVELS, cite, suggest};
-use crate::engine::Refusal;
-use crate::engine::words::{all_of, fold};
+use super::vocabulary::{Meaning, Vocabulary, is_slip};
+use super::{Kind, MAX_LEVELS};
+use crate::engine::words::fold;
 
 #[derive(Clone, Copy)]
 pub(super) enum Column {
@@ -24,12 +23,16 @@ pub(super) enum Column {
     Traits,
     /// How many there are of the list's item that the heading names: `revolvers`.
     Count,
-    Ignored,
+    Strength,
+    /// Kept as it stands.
+    Note,
+    /// Kept in the note, after its heading.
+    Other,
     Unknown,
 }
 
 /// Folded, and without a closing number or `name`.
-const HEADINGS: [(Column, &str); 9] = [
+const HEADINGS: [(Column, &str); 11] = [
     (Column::Side, "side army faction team nation force gang"),
     (Column::Name, "name"),
     (Column::Parent, "parent parentid parentunit superior reportsto under commandedby ledby hq"),
@@ -42,7 +45,9 @@ const HEADINGS: [(Column, &str); 9] = [
     (Column::Depth, "level depth"),
     (Column::Id, "id no number index row #"),
     (Column::Traits, "trait type kind role rank special attribute option"),
-    (Column::Ignored, "note comment remark description point pts cost figures strength unnamed"),
+    (Column::Strength, "strength men figures"),
+    (Column::Note, "note comment remark description unnamed"),
+    (Column::Other, "point pts cost"),
 ];
 
 impl Column {
@@ -57,11 +62,11 @@ impl Column {
             let listed = |(_, words): &&(Column, &str)| words.split(' ').any(|word| word == form);
             HEADINGS.iter().find(listed).map(|(column, _)| *column)
         });
-        let meaning = [heading, stem, &format!("{stem}s")]
-            .into_iter()
-            .find_map(|form| vocabulary.meanings(form).first().copied());
+        let forms = [heading, stem, &format!("{stem}s")];
+        let meaning = forms.into_iter().find_map(|form| vocabulary.meaning(form));
         match (fixed, meaning) {
             (Some(Column::Depth), _) if numbered => Column::Level,
+            (Some(column @ (Column::Strength | Column::Note)), _) => column,
             // `division` heads a level, even where it is also a size.
             (Some(column), None | Some(Meaning::Word(..))) => column,
             (Some(column @ (Column::Side | Column::Leader)), Some(Meaning::Name(of)))
@@ -72,11 +77,6 @@ impl Column {
             (_, Some(meaning)) => Column::Trait(meaning),
             (None, None) => Column::Unknown,
         }
-    }
-
-    /// Whether a line that has this cell is more likely a header than a line of an outline.
-    pub fn marks_a_header(self) -> bool {
-        matches!(self, Column::Side | Column::Name | Column::Parent)
     }
 }
 
@@ -89,15 +89,11 @@ pub(super) fn seniority(heading: &str) -> Option<usize> {
     numbered.or_else(|| Some(MAX_LEVELS + ORDER.split(' ').position(|level| level == heading)?))
 }
 
-pub(super) fn unknown(heading: &str, vocabulary: &Vocabulary) -> Refusal {
-    let traits = vocabulary.traits.iter().map(|of| of.name);
-    let known = ["side", "name", "parent"].into_iter().chain(traits);
-    let others = HEADINGS.iter().flat_map(|(_, words)| words.split(' '));
-    Refusal(format!(
-        "{} is not a column that these rules use.{} They use {}. To have a column ignored, \
-         head it “notes”.",
-        cite(heading),
-        suggest(heading, others.chain(vocabulary.spellings())),
-        all_of(known)
-    ))
+/// The heading that this one is a slip of the finger away from.
+pub(super) fn near_miss(heading: &str, vocabulary: &Vocabulary) -> Option<&'static str> {
+    let heading = fold(heading);
+    let mut fixed = HEADINGS.iter().flat_map(|(_, words)| words.split(' '));
+    // Too many short words are a slip apart: “Size” and “Side”.
+    let fixed = fixed.find(|word| word.len() > 4 && is_slip(&heading, word));
+    vocabulary.near_miss(&heading).map(|(spelling, _)| spelling).or(fixed)
 }

@@ -3,13 +3,12 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::MAX_BYTES;
-use crate::engine::{Refusal, encoding, ensure, refuse};
+use crate::engine::{Refusal, encoding, ensure, refuse, workbook};
 
 const DOCUMENT: &str = "a spreadsheet or a document in its program's own format";
 
 /// How the files begin that people attach by mistake.
 const NOT_TEXT: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", DOCUMENT),
     (b"\xd0\xcf\x11\xe0", DOCUMENT),
     (b"{\\rtf", DOCUMENT),
     (b"%PDF-", "a PDF"),
@@ -19,13 +18,16 @@ const NOT_TEXT: &[(&[u8], &str)] = &[
     (b"GIF89a", "a picture"),
 ];
 
-/// The text of a file, or a refusal that says what else it is.
+/// The text of a file or of a workbook's first sheet, or a refusal that says what else it is.
 pub fn decode(bytes: &[u8]) -> Result<String, Refusal> {
-    const REMEDY: &str = "Save the roster as CSV or plain text, or paste it.";
+    const REMEDY: &str = "Save it as .xlsx, CSV or plain text, or paste it.";
     if let Some(what) = recognise(bytes) {
         refuse!("That file is {what}. {REMEDY}");
     }
     check_size(bytes.len())?;
+    if workbook::is_archive(bytes) {
+        return Ok(workbook::sheets(bytes, MAX_BYTES)?.swap_remove(0).text);
+    }
     encoding::decode(bytes)
         .ok_or_else(|| Refusal(format!("That file is not text, or it is damaged. {REMEDY}")))
 }

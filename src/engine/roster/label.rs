@@ -1,48 +1,96 @@
-//! Where a name ends and its traits begin.
+//! One entry as it is written: how many, where its name ends, and what is stated after it.
 
-use super::phrase::{self, ends_phrase, is_signed, unquote};
-use super::vocabulary::{Meaning, Vocabulary};
-use super::{Kind, MAX_NAME, Stated, cite, value};
-use crate::engine::{Refusal, ensure};
+use super::lexer::{CLOSING, OPENING, STOPS, phrases, unquote};
+use super::phrase::{self, opens_with_figure};
+use super::value::Stated;
+use super::vocabulary::{Meaning, STRENGTH, Vocabulary};
+use super::{Kind, MAX_NAME, cite};
+use crate::engine::words::{clip, fold};
 
-/// These always end a name.
-const STOPS: [char; 4] = [',', ';', '|', '\t'];
 /// These, and brackets, end a name only if traits follow: `Ney (chief)`, but `42nd (Black Watch)`.
 const PAUSES: [&str; 5] = [":", " - ", " -- ", " – ", "—"];
 
-/// A name and its traits.
-pub(super) fn read(label: &str, vocabulary: &Vocabulary) -> Result<(String, Stated), Refusal> {
-    let (name, traits) = match quoted(label) {
-        Some((name, traits)) => (name, traits.to_owned()),
-        None => {
-            let label = unemphasise(label);
-            let (name, traits) = label.split_at(name_length(&label, vocabulary));
-            let name = name.trim_end_matches([' ', ':']);
-            check_last_word(name, vocabulary)?;
-            (name.to_owned(), traits.to_owned())
-        }
-    };
-    let mut stated = Stated::new();
-    phrase::read(&traits, vocabulary, &mut stated)?;
-    Ok((name, stated))
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Label {
+    pub name: String,
+    /// The 3 of `3 x Saxon battalions`.
+    pub copies: Option<usize>,
+    pub stated: Stated,
 }
 
-/// For a place that should hold only a name: the whole of it, unless it plainly ends in traits.
-pub(super) fn read_name(label: &str, vocabulary: &Vocabulary) -> (String, Stated) {
-    // Any word would pass for an item of a list.
-    let listed = |stated: &Stated| vocabulary.list().is_some_and(|of| stated.contains_key(of.name));
-    read(label, vocabulary).ok().filter(|(_, stated)| !listed(stated)).unwrap_or_else(|| {
-        let name = unemphasise(label);
-        (name.trim_end_matches(':').to_owned(), Stated::new())
-    })
+impl Label {
+    pub fn plain(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    pub fn read(text: &str, vocabulary: &Vocabulary) -> Self {
+        let (text, mut stated) = (unemphasise(text), Stated::default());
+        let (rank, text) = split_rank(&text, vocabulary).unwrap_or(("", &text));
+        let (mut copies, text) = split_copies(text).map_or((None, text), |(n, it)| (Some(n), it));
+        // `"Foy, the younger", chief`, but not `"Stonewall" Jackson`.
+        let quoted =
+            unquote(text).filter(|(_, after)| !starts_a_word(after, char::is_alphanumeric));
+        let (name, rest) = quoted.unwrap_or_else(|| {
+            let (name, rest) = text.split_at(name_length(text, vocabulary));
+            let mut name = name.trim_end_matches([' ', ':']);
+            if let Some((start, times)) = name.rsplit_once(" x").or(name.rsplit_once(" ×"))
+                && let (None, Ok(times)) = (copies, times.trim().parse())
+            {
+                (name, copies) = (start, Some(times));
+            }
+            stated.faults.extend(lost_comma(name, vocabulary));
+            (name.to_owned(), rest)
+        });
+        phrase::read(rank, vocabulary, &mut stated);
+        phrase::read(rest, vocabulary, &mut stated);
+        Self { name, copies, stated }
+    }
+
+    /// For a place that should hold only a name: the whole of it, unless it plainly ends in traits.
+    pub fn read_name(text: &str, vocabulary: &Vocabulary) -> Self {
+        // Far too long for a name, and refused as such later.
+        let label = Some(text)
+            .filter(|text| text.len() <= 8 * MAX_NAME)
+            .map(|it| Self::read(it, vocabulary));
+        let plainly = |Self { stated, .. }: &Self| {
+            // Any word would pass for an item of a list, or for a note.
+            let listed = vocabulary.list().is_some_and(|of| stated.values.contains_key(of.name));
+            // In `Platoon - 2` the number is no strength.
+            let numbered =
+                text.ends_with(char::is_numeric) && stated.values.keys().eq([&STRENGTH.name]);
+            !listed
+                && !numbered
+                && stated.faults.is_empty()
+                && (stated.note.is_empty() || !stated.values.is_empty())
+        };
+        label.filter(plainly).unwrap_or_else(|| Self::whole(text))
+    }
+
+    pub fn whole(text: &str) -> Self {
+        Self::plain(unemphasise(text).trim_end_matches(':'))
+    }
+
+    /// Whether it states one of the system's own traits, as no side does.
+    pub fn has_traits(&self, vocabulary: &Vocabulary) -> bool {
+        vocabulary.traits.iter().any(|of| self.stated.values.contains_key(of.name))
+    }
 }
 
-/// `"Foy, the younger", chief`, but not `"Stonewall" Jackson`.
-fn quoted(label: &str) -> Option<(String, &str)> {
-    unquote(label).filter(|(_, after)| {
-        let after = after.trim_start_matches(' ');
-        !after.starts_with(char::is_alphanumeric)
-    })
+/// `C-in-C: Ney`, but not `Chief: initiative 14`.
+pub(super) fn split_rank<'a>(text: &'a str, vocabulary: &Vocabulary) -> Option<(&'a str, &'a str)> {
+    let (rank, rest) = text.split_once(':').map(|(rank, rest)| (rank, rest.trim_start()))?;
+    let is_chief = matches!(&*fold(rank), "cinc" | "commanderinchief" | "armycommander" | "chief");
+    let states = || aside_has_traits(&text[rank.len()..], vocabulary) == Some(true);
+    (is_chief && !rank.contains('"') && !states()).then_some((rank, rest))
+}
+
+/// `3 x Saxon battalions`, but not `4 x 4 Truck`.
+fn split_copies(text: &str) -> Option<(usize, &str)> {
+    let (copies, rest) =
+        text.split_once("x ").into_iter().chain(text.split_once('×')).find_map(
+            |(copies, rest)| Some((copies.trim_end().parse().ok()?, rest.trim_start())),
+        )?;
+    rest.split(' ').next()?.parse::<u32>().is_err().then_some((copies, rest))
 }
 
 /// `**Ney**, chief` without its stars.
@@ -55,63 +103,70 @@ fn unemphasise(label: &str) -> String {
     inner.replacen(mark, "", 1)
 }
 
-fn name_length(label: &str, vocabulary: &Vocabulary) -> usize {
-    let mut brackets = 0_usize;
-    for (at, letter) in label.char_indices() {
-        let rest = &label[at..];
+fn starts_a_word(text: &str, is_letter: fn(char) -> bool) -> bool {
+    text.trim_start_matches(' ').starts_with(is_letter)
+}
+
+fn name_length(text: &str, vocabulary: &Vocabulary) -> usize {
+    let (mut brackets, mut last_aside) = (0_usize, None);
+    for (count, (at, letter)) in text.char_indices().enumerate().take(4 * MAX_NAME) {
+        let (rest, aside) =
+            (&text[at..], aside_has_traits(&text[at..], vocabulary).filter(|_| at > 0));
         if (brackets == 0 && STOPS.contains(&letter))
-            || (at > 0 && aside(rest).is_some_and(|aside| holds_traits(aside, vocabulary)))
-            || (letter == ' ' && opens_with_figure(&rest[1..], vocabulary))
+            || aside == Some(true)
+            || (letter == ' '
+                && brackets == 0
+                && opens_with_figure(&clip(&rest[1..], MAX_NAME), vocabulary))
         {
             return at;
         }
-        match letter {
-            '(' if rest.contains(')') => brackets += 1,
-            ')' => brackets = brackets.saturating_sub(1),
+        // What would make the name too long is a note.
+        match last_aside {
+            Some(at) if count >= MAX_NAME && letter != ' ' => return at,
+            _ if brackets == 0 && aside.is_some() => last_aside = Some(at),
             _ => {}
         }
+        if OPENING.contains(&letter) && rest.contains(CLOSING) {
+            brackets += 1;
+        } else if CLOSING.contains(&letter) {
+            brackets = brackets.saturating_sub(1);
+        }
     }
-    label.len()
+    text.len()
 }
 
-/// The words after the pause or in the brackets that start `text`, unless the name goes on past them.
-fn aside(text: &str) -> Option<&str> {
-    if let Some(after) = PAUSES.iter().find_map(|pause| text.strip_prefix(pause)) {
-        return after.split(ends_phrase).next();
-    }
-    let text = text.strip_prefix(['(', '[', '{'])?;
-    let (inside, after) = text.split_once([')', ']', '}']).unwrap_or((text, ""));
-    let name_goes_on = after.trim_start_matches(' ').starts_with(char::is_alphabetic);
-    (!name_goes_on).then_some(inside)
-}
-
-/// Errs towards traits, since a wrong trait is refused and a wrong name is not.
-fn holds_traits(aside: &str, vocabulary: &Vocabulary) -> bool {
-    let words = aside.split(|letter: char| !letter.is_alphabetic());
-    vocabulary.list().is_some()
-        || !aside.contains(char::is_alphabetic)
-        || words.chain(aside.split(ends_phrase)).any(|word| vocabulary.resembles(word))
-}
-
-/// `+3` and `initiative 14` need no comma before them.
-fn opens_with_figure(text: &str, vocabulary: &Vocabulary) -> bool {
-    if is_signed(text) || text.strip_prefix("+ ").and_then(value::number).is_some() {
-        return vocabulary.signed().is_some();
-    }
-    let mut near = text.char_indices().take(MAX_NAME);
-    let figure = near.find(|&(_, letter)| letter.is_ascii_digit() || ends_phrase(letter));
-    let (words, figure) = text.split_at(figure.map_or(0, |(at, _)| at));
-    let numbered = |meaning: &Meaning| matches!(meaning, Meaning::Name(of) if matches!(of.kind, Kind::Number { .. }));
-    figure.starts_with(|letter: char| letter.is_ascii_digit())
-        && vocabulary.meanings(words).iter().any(numbered)
+/// Whether the brackets or the pause that start `text` hold traits, or nothing if neither does.
+/// A misspelt trait counts, so that it is refused.
+fn aside_has_traits(text: &str, vocabulary: &Vocabulary) -> Option<bool> {
+    let paused = PAUSES.iter().find_map(|pause| text.strip_prefix(pause));
+    let aside = match paused {
+        Some(after) => PAUSES
+            .iter()
+            .fold(phrases(after)[0].0, |it, pause| it.split(pause).next().unwrap_or(it)),
+        None => {
+            let text = text.strip_prefix(OPENING)?;
+            let (inside, after) = text.split_once(CLOSING).unwrap_or((text, ""));
+            Some(inside).filter(|_| !starts_a_word(after, char::is_alphabetic))?
+        }
+    };
+    let mut stated = Stated::default();
+    // A bare number among words is part of them: `Nos. 1, 2`.
+    let worded = phrases(aside).into_iter().filter(|(it, _)| it.trim().parse::<u32>().is_err());
+    worded.for_each(|(phrase, _)| phrase::read(phrase, vocabulary, &mut stated));
+    let states = !(stated.values.is_empty() && stated.faults.is_empty());
+    // `Artillery (Reserve)` and `III Corps: Davout +3` go on with the name.
+    let names = matches!(aside.trim(), "Reserve" | "Reserves")
+        || (paused.is_some() && !stated.note.is_empty());
+    let is_note = aside.trim_start().starts_with("note ") || !aside.contains(char::is_alphabetic);
+    Some((states && !names) || is_note || vocabulary.list().is_some())
 }
 
 /// `95th Light` is a name, but `Voltigeurs light` has probably lost its comma.
-fn check_last_word(name: &str, vocabulary: &Vocabulary) -> Result<(), Refusal> {
-    let Some((start, last)) = name.rsplit_once(' ') else {
-        return Ok(());
-    };
-    let flag = |meaning: &Meaning| matches!(meaning, Meaning::Name(of) if matches!(of.kind, Kind::Flag { .. }));
+fn lost_comma(name: &str, vocabulary: &Vocabulary) -> Option<String> {
+    let (start, last) = name.rsplit_once(' ')?;
+    let Some(Meaning::Name(of)) = vocabulary.meaning(last) else { return None };
+    let is_flag = matches!(of.kind, Kind::Flag { .. })
+        && vocabulary.traits.iter().any(|own| own.name == of.name);
     // Two spaces on a phone make a full stop and a capital.
     let bare = start.trim_end_matches(['.', '/', ' ']);
     let set_apart = if bare.len() < start.len() {
@@ -119,11 +174,11 @@ fn check_last_word(name: &str, vocabulary: &Vocabulary) -> Result<(), Refusal> {
     } else {
         start.contains(char::is_uppercase) && last.starts_with(char::is_lowercase)
     };
-    ensure!(
-        !(set_apart && vocabulary.meanings(last).iter().any(flag)),
-        "is {} a trait? If so write {}, and if not put the whole name in double quotes.",
-        cite(last),
-        cite(&format!("{bare}, {last}"))
-    );
-    Ok(())
+    let mended = cite(&format!("{bare}, {last}"));
+    (is_flag && set_apart).then(|| {
+        format!(
+            "is {} a trait? If so write {mended}, and if not put the name in double quotes.",
+            cite(last)
+        )
+    })
 }

@@ -1,18 +1,21 @@
 //! Armies as trees. One reader serves every system, which only declares its [`Trait`]s.
 
 mod armies;
+mod cells;
 mod columns;
 mod decode;
 mod label;
+mod lexer;
 mod margin;
-mod muster;
 mod outline;
 mod paths;
 mod phrase;
+mod read;
 mod rows;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod value;
 mod vocabulary;
 mod write;
@@ -24,6 +27,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::decode::decode;
 pub use self::paths::shortest_paths;
+pub use self::read::{Reading, read, read_file, read_fragment, read_text};
+pub use self::write::Guess;
 use super::{Refusal, Seat, Side};
 
 pub const MAX_BYTES: usize = 256 * 1024;
@@ -34,28 +39,32 @@ pub const PLAYER: &str = "player";
 const MAX_LEVELS: usize = 10;
 /// In characters.
 const MAX_NAME: usize = 60;
+/// In characters. A longer one is cut.
+const MAX_NOTE: usize = 300;
+/// In one refusal, which must fit a message.
+const MAX_FAULTS: usize = 8;
 
-/// Reads an outline or a table, whichever this is. Every side has at least one entry.
-pub fn read(text: &str, traits: &[Trait]) -> Result<Roster, Refusal> {
-    decode::check_size(text.len())?;
-    let text = decode::tidy(text);
-    let vocabulary = vocabulary::Vocabulary::new(traits);
-    match table::find_header(&text, &vocabulary) {
-        Some(header) => table::read(&text, header, &vocabulary),
-        None => outline::read(&text, &vocabulary),
+/// Every value, or else the faults together, one to a line.
+pub fn all_faults<T>(
+    results: impl IntoIterator<Item = Result<T, Refusal>>,
+) -> Result<Vec<T>, Refusal> {
+    let (mut values, mut faults) = (Vec::new(), Vec::new());
+    for result in results {
+        match result {
+            Ok(value) => values.push(value),
+            Err(Refusal(fault)) => faults.push(fault),
+        }
     }
+    if faults.len() > MAX_FAULTS {
+        let more = faults.split_off(MAX_FAULTS).len();
+        faults.push(format!("And {more} more after these."));
+    }
+    if faults.is_empty() { Ok(values) } else { Err(Refusal(faults.join("\n"))) }
 }
 
 /// A form in which an item of a [`Kind::List`] equals its name in a system's own table.
 pub fn list_item(name: &str) -> String {
     value::singular(&super::words::fold(name))
-}
-
-/// What is stated of one entry, by [`Trait::name`].
-type Stated = BTreeMap<String, Value>;
-
-fn on_line(line: usize, cause: impl Display) -> Refusal {
-    Refusal(format!("Line {line}: {cause}"))
 }
 
 /// The user's own words in an error, short enough for any message.
@@ -74,7 +83,7 @@ fn suggest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> String 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Roster {
     pub sides: Vec<String>,
-    /// In reading order, depth first: an entry's subordinates follow it. No two share a name.
+    /// In reading order, depth first: an entry's subordinates follow it. Names differ under one superior.
     pub entries: Vec<Entry>,
 }
 

@@ -1,16 +1,19 @@
 //! Reads an outline: sides at the top level, and entries under them by dashes or indenting.
 
+use super::cite;
 use super::decode::straighten_quotes;
+use super::label::{Label, split_rank};
 use super::margin::{BODY, Margin};
-use super::muster::Muster;
+use super::tree::Tree;
 use super::vocabulary::Vocabulary;
-use super::{Roster, cite, label, on_line};
-use crate::engine::{Refusal, Side, ensure, refuse};
+use crate::engine::{Refusal, ensure, refuse};
 
 /// In characters. Far more than a name and its traits need.
 const MAX_LINE: usize = 2000;
 /// More than this are rather a side that has lost its dashes.
 const MAX_TITLES: usize = 3;
+/// The heading of a line that is known to be a side.
+const SIDE: usize = BODY - 1;
 
 struct Line<'a> {
     number: usize,
@@ -20,35 +23,60 @@ struct Line<'a> {
     label: &'a str,
 }
 
-/// A line that later ones may stand under.
-struct Open<'a> {
-    line: &'a Line<'a>,
-    place: (Side, Option<usize>),
-}
-
-pub(super) fn read(text: &str, vocabulary: &Vocabulary) -> Result<Roster, Refusal> {
+/// With a `side`, the text names none, and everything in it stands under that node.
+pub(super) fn read(
+    text: &str,
+    side: Option<usize>,
+    vocabulary: &Vocabulary,
+    tree: &mut Tree,
+) -> Result<(), Refusal> {
     let text = straighten_quotes(text);
     let mut lines = lines(&text)?;
-    settle_margins(&mut lines)?;
-    let (titles, lines) = lines.split_at(count_titles(&lines)?);
-    for title in titles {
-        side_name(title, vocabulary)?;
+    settle_margins(&mut lines, tree);
+    let mut titles = 0;
+    if side.is_none() {
+        lift_sides(&mut lines, vocabulary);
+        titles = count_titles(&lines)?;
     }
-    let mut muster = Muster::default();
-    let mut open: Vec<Open> = Vec::new();
-    for line in lines {
-        close_down_to(line, &mut open)?;
-        let place = match open.last() {
-            None => (muster.side(&side_name(line, vocabulary)?, line.number)?, None),
-            Some(&Open { place, .. }) => {
-                let (name, traits) = label::read(line.label, vocabulary)
-                    .map_err(|cause| on_line(line.number, cause))?;
-                (place.0, Some(muster.add(&name, place, traits, line.number)?))
-            }
-        };
-        open.push(Open { line, place });
+    for title in &lines[..titles] {
+        side_name(title, vocabulary, tree);
+        tree.remarks.push(format!(
+            "Line {}, {}, is skipped as a title.",
+            title.number,
+            cite(title.label)
+        ));
     }
-    muster.finish()
+    // The lines that later ones may stand under, each with its node.
+    let mut open: Vec<(&Line, usize)> = Vec::new();
+    for line in &lines[titles..] {
+        let under = open.partition_point(|(above, _)| above.margin < line.margin);
+        if let Some(other) = misaligned(line, &open, under) {
+            let cause = format!(
+                "{} does not line up with {} on line {}, or with any level above. Start it as its \
+                 equals start, or with one more dash than its superior.",
+                cite(line.label),
+                cite(other.label),
+                other.number
+            );
+            tree.fault(line.number, cause);
+            // It is left off the open lines, so that its neighbours are not blamed too.
+            tree.add(Label::read(line.label, vocabulary), open.last().map(|it| it.1), line.number);
+        } else {
+            open.truncate(under);
+            let node = match open.last().map(|(_, node)| *node).or(side) {
+                None => {
+                    let name = side_name(line, vocabulary, tree);
+                    tree.side(&name, line.number)
+                }
+                parent => tree.add(Label::read(line.label, vocabulary), parent, line.number),
+            };
+            open.push((line, node));
+        }
+        if tree.is_full() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Without blank lines, comments, rules and code fences.
@@ -75,15 +103,15 @@ fn lines(text: &str) -> Result<Vec<Line<'_>>, Refusal> {
 }
 
 /// Reads each margin in the light of the others.
-fn settle_margins(lines: &mut [Line]) -> Result<(), Refusal> {
+fn settle_margins(lines: &mut [Line], tree: &mut Tree) {
     let dashed = |dash| lines.iter().find(|line| line.prefix.trim_end() == dash);
     if let (Some(hyphen), Some(long)) = (dashed("-"), dashed("–")) {
-        refuse!(
-            "Line {}: this “–” could be one dash or two that autocorrect joined, since line {} \
-             starts with a plain “-”. Write “-” or “- -”.",
-            long.number,
+        let cause = format!(
+            "this “–” could be one dash or two that autocorrect joined, since line {} starts with \
+             a plain “-”. Write “-” or “- -”.",
             hyphen.number
         );
+        tree.fault(long.number, cause);
     }
     let counts_dashes = lines.iter().any(|line| line.margin.dashes > 1);
     let flat = lines.iter().all(|line| line.margin == Margin::FLUSH);
@@ -101,12 +129,35 @@ fn settle_margins(lines: &mut [Line]) -> Result<(), Refusal> {
             line.margin.indent = 0;
         }
         if marks_head && is_marked(line) {
-            line.margin.heading = BODY - 1;
+            line.margin.heading = SIDE;
         } else if flat && is_numbered(line.label) {
             line.margin.dashes = 1;
         }
     }
-    Ok(())
+}
+
+/// Where commanders stand flush left under their sides' names, makes headings of the sides.
+///
+/// A flush line is a commander if it has a rank or traits. If every side opens with two flush
+/// lines, it is one whenever others stand under it. Otherwise the first of two is a title.
+fn lift_sides(lines: &mut [Line], vocabulary: &Vocabulary) {
+    let flush = |at: usize| lines.get(at).is_some_and(|line| line.margin == Margin::FLUSH);
+    let ranked = |at: usize| {
+        let label = lines[at].label;
+        split_rank(label, vocabulary).is_some()
+            || Label::read_name(label, vocabulary).has_traits(vocabulary)
+    };
+    let leads = |at: usize| flush(at) && at + 1 < lines.len() && !flush(at + 1);
+    let mut pairs = (1..lines.len()).filter(|&at| flush(at - 1) && leads(at));
+    let paired = pairs.next().is_some_and(|first| (0..first).all(flush)) && pairs.next().is_some();
+    let is_commander = |at: usize| flush(at) && ((paired && leads(at)) || ranked(at));
+    let commanders: Vec<bool> = (0..lines.len()).map(is_commander).collect();
+    if commanders.contains(&true) && lines.iter().all(|line| line.margin.heading == BODY) {
+        let sides = lines.iter_mut().zip(commanders).filter(|(_, commands)| !commands);
+        sides
+            .filter(|(line, _)| line.margin == Margin::FLUSH)
+            .for_each(|(line, _)| line.margin.heading = SIDE);
+    }
 }
 
 fn is_numbered(label: &str) -> bool {
@@ -120,7 +171,8 @@ fn count_titles(lines: &[Line]) -> Result<usize, Refusal> {
     let highest_later = body.map(|line| line.margin.heading).min().unwrap_or(BODY);
     let is_title = |pair: &&[Line]| {
         let (this, next) = (pair[0].margin, pair[1].margin);
-        let over_all = this.heading < highest_later && (next.indent, next.dashes) == (0, 0);
+        let over_all =
+            this.heading < highest_later.min(SIDE) && (next.indent, next.dashes) == (0, 0);
         this.dashes == 0 && (next <= this || over_all)
     };
     let titles = lines.windows(2).take_while(is_title).count();
@@ -143,39 +195,29 @@ fn count_titles(lines: &[Line]) -> Result<usize, Refusal> {
     Ok(titles)
 }
 
-/// Leaves open only what `line` stands under.
-fn close_down_to(line: &Line, open: &mut Vec<Open>) -> Result<(), Refusal> {
-    let under = open.partition_point(|above| above.line.margin < line.margin);
+/// The line that this one nearly lines up with. It stands under the first `under` open lines.
+fn misaligned<'a>(
+    line: &Line,
+    open: &[(&'a Line<'a>, usize)],
+    under: usize,
+) -> Option<&'a Line<'a>> {
     let step = |above: &Line, below: &Line| below.margin.indent.abs_diff(above.margin.indent);
-    let wide_steps = open.windows(2).any(|pair| step(pair[0].line, pair[1].line) > 1);
-    let astray = match open.get(under) {
+    let wide_steps = open.windows(2).any(|pair| step(pair[0].0, pair[1].0) > 1);
+    match open.get(under) {
         // Under a heading, each list may begin as it likes.
         Some(_) if under > 0 && line.margin.heading != BODY => None,
-        Some(beside) => (beside.line.margin != line.margin).then_some(beside),
-        None => open.last().filter(|above| wide_steps && step(above.line, line) == 1),
-    };
-    if let Some(Open { line: other, .. }) = astray {
-        refuse!(
-            "Line {}: {} does not line up with {} on line {}, or with any level above. Start it \
-             as its equals start, or with one more dash than its superior.",
-            line.number,
-            cite(line.label),
-            cite(other.label),
-            other.number
-        );
+        Some(&(beside, _)) => (beside.margin != line.margin).then_some(beside),
+        None => open.last().map(|it| it.0).filter(|above| wide_steps && step(above, line) == 1),
     }
-    open.truncate(under);
-    Ok(())
 }
 
-fn side_name(line: &Line, vocabulary: &Vocabulary) -> Result<String, Refusal> {
-    let (name, traits) = label::read_name(line.label, vocabulary);
-    ensure!(
-        traits.is_empty(),
-        "Line {}: {} has traits, but stands where a side belongs. Put a line with the side's name \
-         above it, and a dash before it.",
-        line.number,
-        cite(&name)
-    );
-    Ok(name)
+/// A side's name keeps a strength or a date: `French (72,000 men)`.
+fn side_name(line: &Line, vocabulary: &Vocabulary, tree: &mut Tree) -> String {
+    let label = Label::read_name(line.label, vocabulary);
+    if label.has_traits(vocabulary) {
+        let cause = "has traits, but stands where a side belongs. Put a line with the side's name \
+                     above it, and one more dash before it and its troops.";
+        tree.fault(line.number, format!("{} {cause}", cite(&label.name)));
+    }
+    if label == Label::plain(&label.name) { label.name } else { Label::whole(line.label).name }
 }

@@ -1,171 +1,227 @@
-//! Traits as people write them: `initiative 14, chief`, `(high initiative)`, `2 revolvers and a rifle`.
+//! What follows a name: `initiative 14, chief`, `(500)`, `2 revolvers and a rifle`, `veteran`.
+//!
+//! A phrase that is all traits states them, and one that is a slip away from that is a fault. Any
+//! other is a note, except that a trait with its number counts wherever it stands.
 
-use super::muster::checked_name;
-use super::value::{
-    DASHES, add_items, amount, is_times, number, number_of, state, tick, word_of, yes_or_no,
-};
-use super::vocabulary::{Meaning, Vocabulary};
-use super::{Kind, Stated, Trait, Value, cite};
-use crate::engine::words::{any_of, fold};
-use crate::engine::{Refusal, ensure, refuse};
+use super::lexer::{Word, is_gap, is_signed, phrases, unquote, words};
+use super::value::{DASHES, Stated, amount, is_times, items, number, value_of, yes_or_no};
+use super::vocabulary::{Meaning, STRENGTH, Vocabulary};
+use super::{Kind, Trait, Value, cite};
+use crate::engine::Refusal;
+use crate::engine::words::fold;
 
 /// The most words in one term: `mounted men at arms`.
 const LONGEST_TERM: usize = 5;
+/// After a number, these make it a strength.
+const COUNTED: [&str; 3] = ["men", "strong", "figures"];
 
-/// Adds every trait in `text` to what is stated.
-pub(super) fn read(
-    text: &str,
-    vocabulary: &Vocabulary,
-    stated: &mut Stated,
-) -> Result<(), Refusal> {
-    let mut reader = Reader { vocabulary, rest: text };
-    while !reader.skip(is_joint).is_empty() {
-        reader.one_trait(stated)?;
-    }
-    Ok(())
+/// What some words state.
+struct Fact {
+    /// How many words.
+    length: usize,
+    /// Nothing for a word such as `and`.
+    states: Option<(Trait, Result<Value, Refusal>)>,
+    /// A trait with its number, which counts even among other words.
+    firm: bool,
 }
 
-/// Adds the trait that a cell states under this heading.
-pub(super) fn read_cell(
-    cell: &str,
-    heading: Meaning,
-    vocabulary: &Vocabulary,
-    stated: &mut Stated,
-) -> Result<(), Refusal> {
-    match heading {
-        Meaning::Name(of) => match of.kind {
-            Kind::Flag { .. } => state(stated, of, Value::Flag(tick(cell, of, true, vocabulary)?)),
-            Kind::Number { .. } => state(stated, of, number_of(of, cell)?),
-            Kind::Word(words) => state(stated, of, word_of(of, words, cell)?),
-            Kind::Text => state(stated, of, Value::Word(checked_name(cell)?)),
-            Kind::List => read(cell, vocabulary, stated),
-        },
-        Meaning::Opposite(of) => state(stated, of, Value::Flag(tick(cell, of, false, vocabulary)?)),
-        Meaning::Word(of, word) => match yes_or_no(cell) {
-            Some(true) => state(stated, of, Value::Word(word.to_owned())),
-            Some(false) => Ok(()),
-            None => refuse!("{word} is yes or no, not {}.", cite(cell)),
-        },
+pub(super) fn read(text: &str, vocabulary: &Vocabulary, stated: &mut Stated) {
+    for (phrase, bracketed) in phrases(text) {
+        let reader = Reader { vocabulary, phrase, lenient: false };
+        let words = words(phrase);
+        // A spaced dash ends a phrase too, unless it stands in one trait: `initiative - 14`.
+        let undashed = |a: &Word, b: &Word| {
+            let gap = &phrase[a.end()..b.start];
+            !gap.contains(DASHES) || gap == "-"
+        };
+        let facts = reader.facts(&words);
+        let joined = |a: &Word, b: &Word| {
+            let spans = |(at, fact): &(usize, Fact)| {
+                words[*at].start <= a.start && b.start <= words[at + fact.length - 1].start
+            };
+            undashed(a, b) || facts.iter().any(spans)
+        };
+        for run in words.chunk_by(joined) {
+            match run {
+                [only] if is_bare_number(only.text, vocabulary) => {
+                    stated.add(STRENGTH.name, bare_strength(only.text, bracketed, vocabulary));
+                }
+                _ => reader.read(run, stated),
+            }
+        }
     }
 }
 
+/// Whether this starts with `+3`, `initiative 14` or `120 men`, which need no comma before them.
+pub(super) fn opens_with_figure(text: &str, vocabulary: &Vocabulary) -> bool {
+    let phrase = phrases(text).first().map_or("", |(phrase, _)| phrase);
+    let (words, reader) = (words(phrase), Reader { vocabulary, phrase, lenient: false });
+    match &words[..] {
+        _ if is_signed(text) || text.strip_prefix("+ ").and_then(number).is_some() => {
+            vocabulary.signed().is_some()
+        }
+        [count, men] if number(count.text).is_some() => COUNTED.contains(&men.text),
+        _ => reader.named(&words).is_some_and(|fact| fact.firm),
+    }
+}
+
+fn is_bare_number(word: &str, vocabulary: &Vocabulary) -> bool {
+    let is_bonus = word == "0" && vocabulary.signed().is_some();
+    word.starts_with(|letter: char| letter.is_ascii_digit()) && !is_bonus
+}
+
+/// Outside brackets, a small number may as well belong to a trait.
+fn bare_strength(typed: &str, bracketed: bool, vocabulary: &Vocabulary) -> Result<Value, Refusal> {
+    let fits = |of: &&Trait| {
+        matches!(of.kind, Kind::Number { max: ..100, .. }) && value_of(**of, typed).is_ok()
+    };
+    match vocabulary.traits.iter().find(fits).filter(|_| !bracketed) {
+        Some(Trait { name, .. }) => {
+            Err(Refusal(format!("“{typed}” of what? Write “{name} {typed}” or “{typed} men”.")))
+        }
+        None => value_of(STRENGTH, typed),
+    }
+}
+
+#[derive(Clone, Copy)]
 struct Reader<'a> {
     vocabulary: &'a Vocabulary<'a>,
-    rest: &'a str,
+    phrase: &'a str,
+    /// Takes a near miss for the word that it misses.
+    lenient: bool,
 }
 
-impl<'a> Reader<'a> {
-    fn one_trait(&mut self, stated: &mut Stated) -> Result<(), Refusal> {
-        let start = self.rest;
-        let meanings = self.term();
-        if !meanings.is_empty() {
-            let typed = &start[..start.len() - self.rest.len()];
-            return self.after_term(typed, &meanings, stated);
+impl Reader<'_> {
+    fn read(self, words: &[Word], stated: &mut Stated) {
+        let facts = self.facts(words);
+        let is_whole = |facts: &[(usize, Fact)]| {
+            facts.iter().map(|(_, fact)| fact.length).sum::<usize>() == words.len()
+        };
+        let all_traits = is_whole(&facts);
+        if !all_traits && let Some(fault) = self.near_miss(words, is_whole) {
+            return stated.faults.push(fault);
         }
-        let word = self.word();
-        if matches!(fold(word).as_str(), "and" | "with") {
-            return Ok(());
-        }
-        let after_word = self.rest;
-        let negates = matches!(fold(word).as_str(), "not" | "no" | "non");
-        match self.term().first() {
-            Some(&Meaning::Name(of)) if negates && matches!(of.kind, Kind::Flag { .. }) => {
-                return state(stated, of, Value::Flag(false));
+        let mut unread = 0;
+        for (at, fact) in facts.into_iter().filter(|(_, fact)| all_traits || fact.firm) {
+            stated.remark(self.span(&words[unread..at]));
+            unread = at + fact.length;
+            if let Some((of, value)) = fact.states {
+                stated.add(of.name, value);
             }
-            Some(&Meaning::Name(of))
-                if matches!(of.kind, Kind::Number { .. }) && number(word).is_some() =>
+        }
+        stated.remark(self.span(&words[unread..]));
+    }
+
+    /// What to say if the words would all be traits but for their spelling.
+    fn near_miss(
+        self,
+        words: &[Word],
+        is_whole: impl Fn(&[(usize, Fact)]) -> bool,
+    ) -> Option<String> {
+        let lenient = Self { lenient: true, ..self };
+        let mut facts = lenient.facts(words);
+        facts.retain(|(_, fact)| fact.firm || !matches!(fact.states, Some((_, Err(_)))));
+        let (typed, meant) = (0..words.len()).filter(|_| is_whole(&facts)).find_map(|at| {
+            let typed = self.span(&words[at..at + lenient.term(&words[at..])?.0]);
+            let (meant, _) = self.vocabulary.near_miss(typed)?;
+            self.vocabulary.meaning(typed).is_none().then_some((typed, meant))
+        })?;
+        let whole = cite(&format!("note {}", self.span(words)));
+        Some(format!(
+            "{} is not a trait. Did you mean “{meant}”? If not, write {whole}.",
+            cite(typed)
+        ))
+    }
+
+    /// Each with the place of its first word. Words that state nothing are passed over.
+    fn facts(self, words: &[Word]) -> Vec<(usize, Fact)> {
+        let (mut facts, mut at) = (Vec::new(), 0);
+        while let rest @ [_, ..] = &words[at..] {
+            let fact = self.named(rest).or_else(|| self.unnamed(rest));
+            let length = fact.as_ref().map_or(1, |fact| fact.length);
+            facts.extend(fact.map(|fact| (at, fact)));
+            at += length;
+        }
+        facts
+    }
+
+    /// A fact that starts with a term: `light`, `chief: no`, `initiative 14`, `high initiative`.
+    fn named(self, words: &[Word]) -> Option<Fact> {
+        let (length, meaning) = self.term(words)?;
+        let rest = &words[length..];
+        let next = rest.first().map_or("", |word| word.text);
+        // In `mounted 1 rifle` the number is no answer.
+        let answer = yes_or_no(next).filter(|_| rest.get(1).is_none_or(|word| word.parted));
+        let flag =
+            |is| (usize::from(answer.is_some()), Ok(Value::Flag(answer.unwrap_or(true) == is)));
+        let (Meaning::Name(of) | Meaning::Opposite(of) | Meaning::Word(of, _)) = meaning;
+        let firm = matches!(of.kind, Kind::Number { .. }) && next.contains(char::is_numeric);
+        let (more, value) = match (meaning, of.kind) {
+            (Meaning::Opposite(_), _) => flag(false),
+            (Meaning::Word(_, word), _) => {
+                let own = |(_, it): &(_, _)| matches!(it, Meaning::Name(it) if it.name == of.name);
+                (self.term(rest).filter(own).map_or(0, |it| it.0), Ok(Value::Word(word.into())))
+            }
+            (_, Kind::Flag { .. }) => flag(true),
+            (_, Kind::Number { .. }) => (rest.len().min(1), value_of(of, next)),
+            (_, Kind::Word(_)) => {
+                let more = self.term(rest).map_or(rest.len().min(1), |(length, _)| length);
+                (more, value_of(of, self.span(&rest[..more])))
+            }
+            (_, Kind::Text) => {
+                let text = self.phrase[words[length - 1].end()..].trim_start_matches(is_gap);
+                let quoted = unquote(text).filter(|(_, after)| after.trim().is_empty());
+                (rest.len(), value_of(of, quoted.as_ref().map_or(text, |(text, _)| text)))
+            }
+            (_, Kind::List) => return Some(Fact { length, states: None, firm }),
+        };
+        Some(Fact { length: length + more, states: Some((of, value)), firm })
+    }
+
+    /// `and`, `not light`, `14 initiative`, `120 men`, `+3`, or an item of a list.
+    fn unnamed(self, words: &[Word]) -> Option<Fact> {
+        let (first, rest) = (words.first()?.text, &words[1..]);
+        let figure =
+            |length, of| Fact { length, states: Some((of, value_of(of, first))), firm: true };
+        let counted = rest.first().is_some_and(|word| COUNTED.contains(&&*fold(word.text)));
+        Some(match (fold(first).as_str(), self.term(rest), self.vocabulary.signed()) {
+            ("and" | "with", ..) => Fact { length: 1, states: None, firm: false },
+            ("not" | "no" | "non", Some((length, Meaning::Name(of))), _)
+                if matches!(of.kind, Kind::Flag { .. }) =>
             {
-                return state(stated, of, number_of(of, word)?);
+                Fact { length: length + 1, states: Some((of, Ok(Value::Flag(false)))), firm: false }
             }
-            _ => self.rest = after_word,
-        }
-        match (self.vocabulary.signed(), self.vocabulary.list()) {
-            (Some(of), _) if word == "0" || is_signed(word) => {
-                state(stated, of, number_of(of, word)?)
+            (_, Some((length, Meaning::Name(of))), _)
+                if matches!(of.kind, Kind::Number { .. }) && number(first).is_some() =>
+            {
+                figure(length + 1, of)
             }
-            (_, Some(of)) => self.item(word, of, stated),
-            _ => {
-                let phrase = start.split(ends_phrase).next().unwrap_or(word);
-                let known = self.vocabulary.resembles(word);
-                Err(self.vocabulary.unknown(if known { word } else { phrase }))
-            }
-        }
-    }
-
-    fn after_term(
-        &mut self,
-        typed: &str,
-        meanings: &[Meaning],
-        stated: &mut Stated,
-    ) -> Result<(), Refusal> {
-        let of = match meanings[0] {
-            Meaning::Name(of) => of,
-            Meaning::Opposite(of) => return state(stated, of, Value::Flag(!self.answer())),
-            Meaning::Word(..) => return self.bare_word(typed, meanings, stated),
-        };
-        let value = match of.kind {
-            Kind::Flag { .. } => Value::Flag(self.answer()),
-            Kind::Number { .. } => number_of(of, self.word())?,
-            Kind::Word(words) => {
-                let start = self.rest;
-                if self.term().is_empty() {
-                    self.word();
-                }
-                let typed = start[..start.len() - self.rest.len()].trim_start_matches(is_gap);
-                word_of(of, words, typed)?
-            }
-            Kind::Text => Value::Word(self.text(of)?),
-            Kind::List => return Ok(()),
-        };
-        state(stated, of, value)
-    }
-
-    /// `high`, or `high initiative`.
-    fn bare_word(
-        &mut self,
-        typed: &str,
-        meanings: &[Meaning],
-        stated: &mut Stated,
-    ) -> Result<(), Refusal> {
-        let mut choices: Vec<(Trait, &str)> = Vec::new();
-        for meaning in meanings {
-            if let Meaning::Word(of, word) = *meaning {
-                choices.push((of, word));
-            }
-        }
-        choices.dedup_by_key(|(of, _)| of.name);
-        let before = self.rest;
-        match self.term().first() {
-            Some(Meaning::Name(named)) if choices.iter().any(|(of, _)| of.name == named.name) => {
-                choices.retain(|(of, _)| of.name == named.name);
-            }
-            _ => self.rest = before,
-        }
-        let [(of, word)] = choices[..] else {
-            let ways = choices.iter().map(|(of, word)| format!("“{} {word}”", of.name));
-            refuse!("{} could mean two things. Write {}.", cite(typed), any_of(ways));
-        };
-        state(stated, of, Value::Word(word.to_owned()))
+            _ if counted && number(first).is_some() => figure(2, STRENGTH),
+            // In `1815-1816` the dash is no sign.
+            (.., Some(of)) if first == "0" || is_signed(first) => Fact {
+                firm: !self.phrase[..words[0].start].ends_with(char::is_alphanumeric),
+                ..figure(1, of)
+            },
+            _ => self.item(words, self.vocabulary.list()?),
+        })
     }
 
     /// `rifle`, `2 revolvers`, `2x revolver`, `revolver x2`.
-    fn item(&mut self, first: &'a str, of: Trait, stated: &mut Stated) -> Result<(), Refusal> {
-        let mut words = vec![first];
-        loop {
-            let before = self.rest;
+    fn item(self, words: &[Word], of: Trait) -> Fact {
+        let ends = |&at: &usize| {
+            let word = &words[at];
             // The list's own name may be part of an item: `six-guns`.
-            let is_own = |it: &Meaning| matches!(it, Meaning::Name(list) if list.name == of.name);
-            let goes_on = self.term().iter().all(is_own);
-            self.rest = before;
-            let word = if goes_on { self.word() } else { "" };
-            let counts_the_next = amount(word).is_some() && self.rest.starts_with(' ');
-            let after_times = words.last().is_some_and(|last| is_times(last));
-            if word.is_empty() || fold(word) == "and" || (counts_the_next && !after_times) {
-                self.rest = before;
-                break;
-            }
-            words.push(word);
-        }
+            let other = |(_, it)| !matches!(it, Meaning::Name(it) if it.name == of.name);
+            let counts_the_next = amount(word.text).is_some()
+                && self.phrase[word.end()..].starts_with(' ')
+                && !is_times(words[at - 1].text);
+            word.parted
+                || fold(word.text) == "and"
+                || counts_the_next
+                || self.term(&words[at..]).is_some_and(other)
+        };
+        let length = (1..words.len()).find(ends).unwrap_or(words.len());
+        let words: Vec<&str> = words[..length].iter().map(|word| word.text).collect();
         let (count, item) = match &words[..] {
             [count, times, item @ ..] | [item @ .., times, count]
                 if is_times(times) && amount(count).is_some() =>
@@ -175,106 +231,28 @@ impl<'a> Reader<'a> {
             [count, item @ ..] if amount(count).is_some() => (amount(count), item),
             item => (None, item),
         };
-        ensure!(!item.is_empty(), "{} of what? Put the thing after its number.", cite(first));
-        add_items(stated, of, &item.join(" "), count.unwrap_or(1))
+        let value = match item {
+            [] => {
+                Err(Refusal(format!("{} of what? Put the thing after its number.", cite(words[0]))))
+            }
+            _ => items(of, &item.join(" "), count.unwrap_or(1)),
+        };
+        Fact { length, states: Some((of, value)), firm: false }
     }
 
-    /// The `yes` or `no` that may follow a flag.
-    fn answer(&mut self) -> bool {
-        let before = self.rest;
-        let word = self.word();
-        // In `mounted 1 rifle` the number is no answer.
-        let ends = self.word().is_empty();
-        yes_or_no(word).filter(|_| ends).unwrap_or_else(|| {
-            self.rest = before;
-            true
+    /// The longest term that the words start with, and how many they are.
+    fn term(self, words: &[Word]) -> Option<(usize, Meaning)> {
+        // A figure or a mark would be swallowed by the term before it.
+        let worded =
+            words.iter().take(LONGEST_TERM).take_while(|it| it.text.contains(char::is_alphabetic));
+        (1..=worded.count()).rev().find_map(|length| {
+            let typed = self.span(&words[..length]);
+            let near = || self.lenient.then(|| self.vocabulary.near_miss(typed))?.map(|it| it.1);
+            Some((length, self.vocabulary.meaning(typed).or_else(near)?))
         })
     }
 
-    fn text(&mut self, of: Trait) -> Result<String, Refusal> {
-        let rest = self.skip(is_gap);
-        let (text, after) = unquote(rest).unwrap_or_else(|| {
-            let (text, after) = rest.split_at(rest.find(ends_phrase).unwrap_or(rest.len()));
-            (text.to_owned(), after)
-        });
-        self.rest = after;
-        ensure!(!text.trim().is_empty(), "{} needs a name after it.", of.name);
-        checked_name(&text)
-    }
-
-    /// The meanings of the longest term that comes next, which is consumed.
-    fn term(&mut self) -> Vec<Meaning> {
-        let start = self.rest;
-        let mut longest = (Vec::new(), start);
-        for _ in 0..LONGEST_TERM {
-            // A word of punctuation alone would fold away, and so be swallowed by the term before it.
-            if !self.word().contains(char::is_alphanumeric) {
-                break;
-            }
-            let meanings = self.vocabulary.meanings(&start[..start.len() - self.rest.len()]);
-            if !meanings.is_empty() {
-                longest = (meanings, self.rest);
-            }
-        }
-        self.rest = longest.1;
-        longest.0
-    }
-
-    /// The next word or number of this phrase, or nothing at its end.
-    fn word(&mut self) -> &'a str {
-        let rest = self.skip(is_gap);
-        let signed = is_signed(rest);
-        let numeric = signed || rest.starts_with(|letter: char| letter.is_ascii_digit());
-        let ends = |&(at, letter): &(usize, char)| match letter {
-            _ if signed && at == 0 => false,
-            _ if numeric => !letter.is_ascii_digit() && letter != '.',
-            _ => is_joint(letter) || letter.is_ascii_digit() || is_signed(&rest[at..]),
-        };
-        let end = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
-        self.rest = &rest[end..];
-        &rest[..end]
-    }
-
-    /// Stops short of a number's sign.
-    fn skip(&mut self, unwanted: fn(char) -> bool) -> &'a str {
-        while !is_signed(self.rest)
-            && let Some(rest) = self.rest.strip_prefix(unwanted)
-        {
-            self.rest = rest;
-        }
-        self.rest
-    }
-}
-
-fn is_gap(letter: char) -> bool {
-    matches!(letter, ' ' | ':' | '=' | '*' | '_' | '`') || DASHES.contains(&letter)
-}
-
-pub(super) fn ends_phrase(letter: char) -> bool {
-    ",;|\t()[]{}".contains(letter)
-}
-
-fn is_joint(letter: char) -> bool {
-    is_gap(letter) || ends_phrase(letter) || "./&+".contains(letter)
-}
-
-/// Whether this starts with a sign and a digit.
-pub(super) fn is_signed(text: &str) -> bool {
-    let digits = text.strip_prefix('+').or(text.strip_prefix(DASHES));
-    digits.is_some_and(|digits| digits.starts_with(|letter: char| letter.is_ascii_digit()))
-}
-
-/// What stands between a leading pair of double quotes, where `""` is one, and what follows them.
-pub(super) fn unquote(text: &str) -> Option<(String, &str)> {
-    let mut rest = text.strip_prefix('"')?;
-    let mut inside = String::new();
-    loop {
-        let (part, after) = rest.split_once('"')?;
-        inside.push_str(part);
-        let Some(after) = after.strip_prefix('"') else {
-            return Some((inside, after));
-        };
-        inside.push('"');
-        rest = after;
+    fn span(&self, words: &[Word]) -> &str {
+        words.first().zip(words.last()).map_or("", |(a, b)| &self.phrase[a.start..b.end()])
     }
 }

@@ -1,29 +1,30 @@
 //! Builds the chain of command from a table's rows: by a parent column, or by a column for each level.
 
 use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 
 use super::columns::{Column, seniority};
+use super::label::Label;
 use super::margin::Margin;
-use super::muster::Muster;
 use super::table::{Row, Table};
-use super::value;
+use super::tree::Tree;
 use super::vocabulary::Vocabulary;
-use super::{MAX_LEVELS, MAX_NAME, Roster, Stated, cite, label, on_line, phrase, suggest};
+use super::{MAX_FAULTS, MAX_LEVELS, cells, cite, suggest, value};
 use crate::engine::words::fold;
-use crate::engine::{Refusal, Side, ensure, refuse};
+use crate::engine::{Refusal, ensure, refuse};
 
-pub(super) fn read(table: &Table, vocabulary: &Vocabulary) -> Result<Roster, Refusal> {
-    let side = table.all(|column| matches!(column, Column::Side)).pop();
-    let reader = Reader {
-        table,
-        vocabulary,
-        side,
-        sides_repeat: side.is_some_and(|at| table.repeats(at)),
-        muster: Muster::default(),
-    };
+/// The rows are on `side` if no column names theirs.
+pub(super) fn read(
+    table: &Table,
+    side: Option<&str>,
+    vocabulary: &Vocabulary,
+    tree: &mut Tree,
+) -> Result<(), Refusal> {
     let line = table.header.line;
     let mut levels = table.all(|column| matches!(column, Column::Leader | Column::Level));
-    levels.extend(table.all(|column| matches!(column, Column::Name)));
+    let names = table.all(|column| matches!(column, Column::Name));
+    ensure!(names.len() < 2, "Line {line}: two columns are headed “name”. Keep one.");
+    levels.extend(names);
     let rank = |&at: &usize| table.header.cell(at).and_then(seniority);
     if levels.iter().all(|at| rank(at).is_some()) {
         levels.sort_by_key(rank);
@@ -31,7 +32,7 @@ pub(super) fn read(table: &Table, vocabulary: &Vocabulary) -> Result<Roster, Ref
     ensure!(levels.len() <= MAX_LEVELS, "Line {line}: a side has at most {MAX_LEVELS} levels.");
     let mut parents = table.all(|column| matches!(column, Column::Parent));
     if let [first, second] = levels[..] {
-        // `unit, leader` runs upwards, and a leader who has a row of his own is a parent.
+        // `unit, leader` runs upwards, and a leader who has a row of their own is a parent.
         let is_leader = |at: usize| matches!(table.columns[at], Column::Leader);
         if is_leader(second) && !is_leader(first) {
             levels.reverse();
@@ -41,14 +42,14 @@ pub(super) fn read(table: &Table, vocabulary: &Vocabulary) -> Result<Roster, Ref
             parents.push(levels.remove(0));
         }
     }
-    ensure!(!levels.is_empty(), "Line {line}: the table needs a column headed “name”.");
-    ensure!(
-        table.all(|column| matches!(column, Column::Name)).len() < 2,
-        "Line {line}: two columns are headed “name”. Keep one."
-    );
+    let sides = table.all(|column| matches!(column, Column::Side)).pop();
+    let side = side.filter(|_| sides.is_none()).map(|name| tree.side(name, line));
+    let sides_repeat = sides.is_some_and(|at| table.repeats(at));
+    let mut reader = Reader { table, vocabulary, tree, sides, sides_repeat, side };
     match (&parents[..], &levels[..]) {
-        ([], _) if reader.side.is_none() => {
-            refuse!("Line {line}: the table needs a column headed “side”.")
+        (_, []) => refuse!("Line {line}: the table needs a column headed “name”."),
+        ([], _) if sides.or(side).is_none() => {
+            refuse!("Line {line}: no column says which side each row is on. Add one headed “side”.")
         }
         ([], &[name]) => reader.by_depth(name),
         ([], _) => reader.by_levels(&levels),
@@ -58,279 +59,240 @@ pub(super) fn read(table: &Table, vocabulary: &Vocabulary) -> Result<Roster, Ref
              “parent”, or one column for each level."
         ),
     }
+    Ok(())
 }
 
 struct Reader<'a> {
     table: &'a Table,
     vocabulary: &'a Vocabulary<'a>,
-    side: Option<usize>,
+    tree: &'a mut Tree,
+    /// The column.
+    sides: Option<usize>,
     sides_repeat: bool,
-    muster: Muster,
+    /// The node of the side that was named last.
+    side: Option<usize>,
 }
 
 impl Reader<'_> {
-    fn by_parent(mut self, names: usize, parents: usize) -> Result<Roster, Refusal> {
+    fn by_parent(&mut self, names: usize, parents: usize) {
         let ids = self.table.all(|column| matches!(column, Column::Id)).pop();
-        let mut by_cell = HashMap::new();
-        let mut shared = HashSet::new();
-        let mut added = Vec::new();
-        let mut side = None;
+        // Each row's node and side, by everything that a parent may call it.
+        let mut called: HashMap<String, Vec<(usize, Option<usize>)>> = HashMap::new();
+        let mut unlinked = Vec::new();
         for row in &self.table.rows {
-            side = self.side_of(row)?.or(side);
-            let Some(cell) = row.cell(names) else {
-                self.check_nameless(row)?;
-                continue;
+            let Some((_, cell)) = self.enter(row, &[names]) else { continue };
+            let label = self.table.label(row, cell, |_| true, self.vocabulary);
+            let keys = [Some(cell), Some(&*label.name), ids.and_then(|at| row.cell(at))];
+            let keys: HashSet<String> = keys.into_iter().flatten().map(fold).collect();
+            let node = match row.cell(parents) {
+                Some(_) => self.tree.add(label, None, row.line),
+                // With no column for the sides, they are the rows that have no parent.
+                None if self.sides.or(self.side).is_none()
+                    && !label.has_traits(self.vocabulary) =>
+                {
+                    self.tree.side(&label.name, row.line)
+                }
+                None => self.add(label, None, row),
             };
-            let (name, traits) = self.entry(row, cell, |_| true)?;
-            let id = ids.and_then(|at| row.cell(at));
-            // With no column for the sides, they are the rows that have no parent.
-            let place = if self.side.is_none() && row.cell(parents).is_none() {
-                ensure!(
-                    traits.is_empty(),
-                    "Line {}: {} has no side. Add a column headed “side”.",
-                    row.line,
-                    cite(&name)
-                );
-                (self.muster.side(&name, row.line)?, None)
-            } else {
-                let side = match row.cell(parents) {
-                    Some(_) => side.unwrap_or(Side(0)),
-                    None => self.side_of_root(side, row)?,
-                };
-                let index = self.muster.add(&name, (side, None), traits, row.line)?;
-                added.push(row);
-                (side, Some(index))
-            };
-            for key in [Some(cell), id].into_iter().flatten().map(fold) {
-                if by_cell.insert(key.clone(), place).is_some_and(|other| other != place) {
-                    shared.insert(key);
+            unlinked.extend(row.cell(parents).map(|parent| (node, parent, row, self.side)));
+            keys.into_iter().for_each(|key| called.entry(key).or_default().push((node, self.side)));
+        }
+        for &(node, parent, row, side) in &unlinked {
+            let mut found = called.get(&fold(parent)).cloned().unwrap_or_default();
+            let name = |at: usize| fold(&self.tree.nodes[at].label.name);
+            // Of namesakes, the one meant is on this side, and over the row above this one.
+            let over = Vec::from_iter(self.chain(node.saturating_sub(1)));
+            let namesakes = found.iter().all(|it| name(it.0) == fold(parent));
+            let tests: [&dyn Fn(&(usize, _)) -> bool; 3] =
+                [&|it| it.1 == side, &|it| it.0 != node, &|it| over.contains(&it.0)];
+            for test in tests {
+                if namesakes && found.iter().any(test) {
+                    found.retain(test);
                 }
             }
+            self.tree.nodes[node].parent = match (&found[..], self.tree.sides.get(&fold(parent))) {
+                // Lists of units often give a leader as their own leader.
+                (&[(only, _)], _) if only == node => {
+                    side.or(self.tree.sides.values().min().copied())
+                }
+                (&[(only, _)], _) | ([], Some(&only)) => Some(only),
+                ([], None) => {
+                    let names = self.tree.nodes.iter().map(|node| &*node.label.name);
+                    let hint =
+                        suggest(parent, names.filter(|_| self.tree.faults.len() < MAX_FAULTS));
+                    self.fault(
+                        row,
+                        format!("its superior, {}, has no row of its own.{hint}", cite(parent)),
+                    )
+                }
+                _ => {
+                    let advice = "Give each row an id of its own, and name superiors by theirs.";
+                    self.fault(row, format!("{} could mean two rows. {advice}", cite(parent)))
+                }
+            };
         }
-        for (index, row) in added.iter().enumerate() {
-            if let Some(parent) = row.cell(parents) {
-                ensure!(
-                    !shared.contains(&fold(parent)),
-                    "Line {}: {} could mean two rows. Give each row an id of its own.",
-                    row.line,
-                    cite(parent)
+        for (node, parent, row, side) in unlinked {
+            let head = self.chain(node).last().unwrap_or(node);
+            let stated = self.sides.and_then(|at| row.cell(at)).is_some();
+            let is_side =
+                self.tree.sides.get(&fold(&self.tree.nodes[head].label.name)) == Some(&head);
+            if self.tree.nodes[head].parent.is_some() {
+                self.fault(
+                    row,
+                    "this chain of command runs in a circle. Somebody must have no superior.",
                 );
-                self.link(index, parent, by_cell.get(&fold(parent)).copied())?;
+            } else if is_side && stated && Some(head) != side {
+                self.fault(row, format!("it stands under {}, of another side.", cite(parent)));
+            } else if !is_side && self.tree.faults.is_empty() {
+                self.fault(row, "this row has no side. Add a column headed “side”.");
             }
         }
-        self.check_sides(&added)?;
-        self.muster.finish()
     }
 
-    fn link(
-        &mut self,
-        index: usize,
-        parent: &str,
-        found: Option<(Side, Option<usize>)>,
-    ) -> Result<(), Refusal> {
-        let entries = &self.muster.entries;
-        let place = found
-            .or_else(|| self.muster.find(parent).map(|at| (entries[at].side, Some(at))))
-            .or_else(|| self.muster.find_side(parent).map(|side| (side, None)));
-        let Some((side, parent)) = place else {
-            let hint = suggest(parent, entries.iter().map(|entry| entry.name.as_str()));
-            let cause = format!("its superior, {}, has no row of its own.{hint}", cite(parent));
-            return Err(entries[index].fault(cause));
-        };
-        let entry = &mut self.muster.entries[index];
-        // Lists of units often give a leader as his own leader.
-        entry.parent = parent.filter(|&parent| parent != index);
-        if parent.is_none() {
-            entry.side = side;
-        }
-        Ok(())
-    }
-
-    /// A row that names its side must agree with the head of its chain of command.
-    fn check_sides(&mut self, rows: &[&Row]) -> Result<(), Refusal> {
-        for (index, row) in rows.iter().enumerate() {
-            let stated = self.side_of(row)?;
-            let entries = &self.muster.entries;
-            let chain = std::iter::successors(Some(index), |&at| entries[at].parent);
-            let head = &entries[chain.take(entries.len()).last().unwrap_or(index)];
-            if stated.is_some_and(|side| side != head.side) {
-                let cause = format!("it stands under {}, of another side.", cite(&head.name));
-                return Err(entries[index].fault(cause));
-            }
-        }
-        Ok(())
+    /// A node and those over it. A circle is cut short.
+    fn chain(&self, node: usize) -> impl Iterator<Item = usize> {
+        successors(Some(node), |&at| self.tree.nodes[at].parent).take(self.tree.nodes.len() + 1)
     }
 
     /// One column of names, which a depth column or leading dashes may arrange.
-    fn by_depth(mut self, names: usize) -> Result<Roster, Refusal> {
+    fn by_depth(&mut self, names: usize) {
         let depths = self.table.all(|column| matches!(column, Column::Depth)).pop();
-        let mut open: Vec<(i64, usize)> = Vec::new();
-        let mut side = None;
+        // Each with its depth and side.
+        let mut open: Vec<(usize, i32, Option<usize>)> = Vec::new();
         for row in &self.table.rows {
-            if let Some(next) = self.side_of(row)?.filter(|&next| Some(next) != side) {
-                side = Some(next);
-                open.clear();
-            }
-            let Some(cell) = row.cell(names) else {
-                self.check_nameless(row)?;
-                continue;
-            };
-            let (depth, cell) = match depths {
-                Some(at) => match row.cell(at).and_then(value::number) {
-                    Some(depth) => (depth.into(), cell),
-                    None => refuse!("Line {}: {} has no level.", row.line, cite(cell)),
-                },
-                None if cell.starts_with(['-', '–', '—']) => {
-                    let (margin, name) = Margin::split(cell);
-                    (margin.dashes as i64, name)
+            let Some((_, cell)) = self.enter(row, &[names]) else { continue };
+            let (depth, cell) = match (depths, Margin::split(cell)) {
+                (Some(at), _) => (row.cell(at).and_then(value::number), cell),
+                (None, (margin, name)) if cell.starts_with(['-', '–', '—']) => {
+                    (margin.dashes.try_into().ok(), name)
                 }
-                None => (0, cell),
+                (None, _) => (Some(0), cell),
             };
-            open.retain(|&(above, _)| above < depth);
-            let (name, traits) = self.entry(row, cell, |_| true)?;
-            let place = match open.last() {
-                Some(&(_, parent)) => (known(side, row)?, Some(parent)),
-                None => (self.side_of_root(side, row)?, None),
-            };
-            open.push((depth, self.muster.add(&name, place, traits, row.line)?));
+            if depth.is_none() {
+                self.fault(row, format!("{} has no level.", cite(cell)));
+            }
+            let depth = depth.unwrap_or_default();
+            open.retain(|&(_, above, side)| above < depth && side == self.side);
+            let label = self.table.label(row, cell, |_| true, self.vocabulary);
+            let node = self.add(label, open.last().map(|it| it.0), row);
+            open.push((node, depth, self.side));
         }
-        self.muster.finish()
     }
 
-    fn by_levels(mut self, levels: &[usize]) -> Result<Roster, Refusal> {
-        let repeating: Vec<bool> = levels.iter().map(|&at| self.table.repeats(at)).collect();
+    fn by_levels(&mut self, levels: &[usize]) {
+        let (table, vocabulary) = (self.table, self.vocabulary);
+        let repeating: Vec<bool> = levels.iter().map(|&at| table.repeats(at)).collect();
+        // `1st Battalion, 95th Rifles` is one name, unless its column plainly holds lists.
+        let is_list =
+            |cell: &str| cells::names(cell, vocabulary).len() > 2 - usize::from(cell.contains(';'));
+        let listing: Vec<bool> = levels.iter().map(|&at| table.values(at).any(is_list)).collect();
         let mut above: Vec<Option<usize>> = vec![None; levels.len()];
-        let mut side = None;
-        for row in &self.table.rows {
-            if let Some(next) = self.side_of(row)?.filter(|&next| Some(next) != side) {
-                side = Some(next);
+        // A superior is named again on each of their subordinates' rows.
+        let mut named: HashMap<(Option<usize>, String), usize> = HashMap::new();
+        self.sides_repeat = false;
+        for row in &table.rows {
+            let side = self.side;
+            let entered = self.enter(row, levels);
+            if side != self.side {
                 above.fill(None);
             }
-            let Some(last) = levels.iter().rposition(|&at| row.cell(at).is_some()) else {
-                self.check_nameless(row)?;
-                continue;
-            };
+            let Some((last, _)) = entered else { continue };
             // In `leader, rating, unit, light` each trait goes with the name to its left.
             let owner = |column: usize| {
                 let left = levels.iter().filter(|&&at| at < column).max();
-                let named = left.filter(|&&at| row.cell(at).is_some());
                 let interleaved = levels.iter().any(|&at| at > column);
-                *named.filter(|_| interleaved).unwrap_or(&levels[last])
+                *left.filter(|&&at| interleaved && row.cell(at).is_some()).unwrap_or(&levels[last])
             };
-            let mut place = (known(side, row)?, None);
+            let mut parent = self.side;
             for (level, &at) in levels.iter().enumerate().take(last + 1) {
-                let here = match row.cell(at) {
-                    Some(cell) => {
-                        let entry = self.entry(row, cell, |column| owner(column) == at)?;
-                        Some(self.find_or_add(entry, place, level + 1 == levels.len(), row)?)
+                let mut here = above[level].filter(|_| !repeating[level]);
+                let mut names = Vec::from_iter(row.cell(at));
+                if let (&[cell], true) = (&names[..], level == last) {
+                    match cells::names(cell, vocabulary) {
+                        several if listing[level] => names = several,
+                        two if two.len() == 2 => self.tree.remarks.push(format!(
+                            "Line {}: {} is read as one name. Put a semicolon between two.",
+                            row.line,
+                            cite(cell)
+                        )),
+                        _ => {}
                     }
-                    None => above[level].filter(|_| !repeating[level]),
-                };
+                }
+                for name in names.into_iter().take(super::MAX_ENTRIES + 1) {
+                    let label = table.label(row, name, |column| owner(column) == at, vocabulary);
+                    let key = (parent, fold(&label.name));
+                    let node = match named.get(&key).filter(|_| level + 1 < levels.len()) {
+                        Some(&known) => self.restate(known, label, row),
+                        None => self.add(label, parent, row),
+                    };
+                    named.insert(key, node);
+                    here = Some(node);
+                }
                 if here != above[level] || level == last {
                     above[level..].fill(None);
                 }
                 above[level] = here;
-                place.1 = here.or(place.1);
+                parent = here.or(parent);
             }
         }
-        self.muster.finish()
     }
 
-    /// A superior is named again on each of his subordinates' rows.
-    fn find_or_add(
-        &mut self,
-        (name, traits): (String, Stated),
-        place: (Side, Option<usize>),
-        lowest: bool,
-        row: &Row,
-    ) -> Result<usize, Refusal> {
-        let entries = &self.muster.entries;
-        let same = |&at: &usize| !lowest && (entries[at].side, entries[at].parent) == place;
-        let Some(index) = self.muster.find(&name).filter(same) else {
-            return self.muster.add(&name, place, traits, row.line);
+    fn restate(&mut self, node: usize, Label { name, stated, .. }: Label, row: &Row) -> usize {
+        let kept = &mut self.tree.nodes[node].label.stated;
+        kept.remark(&stated.note);
+        for (of, value) in stated.values {
+            match kept.values.get(of) {
+                Some(same) if *same == value => {}
+                Some(_) if of != super::vocabulary::STRENGTH.name => {
+                    kept.faults.push(format!(
+                        "an earlier row gives {} a different {of}. Keep one.",
+                        cite(&name)
+                    ));
+                }
+                _ => kept.add(of, Ok(value)),
+            }
+        }
+        for cause in std::mem::take(&mut kept.faults).into_iter().chain(stated.faults) {
+            self.fault(row, cause);
+        }
+        node
+    }
+
+    /// Notes a row's side, and finds its last name among these columns. A row with no name may
+    /// only open a side.
+    fn enter<'r>(&mut self, row: &'r Row, names: &[usize]) -> Option<(usize, &'r str)> {
+        if self.tree.is_full() {
+            return None;
+        }
+        if let Some(name) = self.sides.and_then(|at| row.cell(at)) {
+            self.side = Some(self.tree.side(name, row.line));
+        }
+        let last = names.iter().enumerate().rev().find_map(|(nth, &at)| Some((nth, row.cell(at)?)));
+        // An unticked box says nothing, and a strength beside no name is a subtotal.
+        let says = |&(at, cell): &(usize, &str)| {
+            use Column::{Id, Note, Other, Side, Strength};
+            !matches!(self.table.columns[at], Side | Id | Note | Other | Strength)
+                && value::yes_or_no(cell) != Some(false)
         };
-        let entry = &mut self.muster.entries[index];
-        for (of, value) in traits {
-            ensure!(
-                *entry.traits.entry(of.clone()).or_insert(value.clone()) == value,
-                "Line {}: an earlier row gives {} a different {of}. Keep one.",
-                row.line,
-                cite(&name)
-            );
+        if let (None, Some((_, cell))) = (last, row.filled().find(says)) {
+            self.fault(row, format!("this row has {} but no name.", cite(cell)));
         }
-        Ok(index)
+        last
     }
 
-    fn side_of(&mut self, row: &Row) -> Result<Option<Side>, Refusal> {
-        let name = self.side.and_then(|at| row.cell(at));
-        name.map(|name| self.muster.side(name, row.line)).transpose()
+    /// Adds an entry under `parent`, or else directly under its side.
+    fn add(&mut self, label: Label, parent: Option<usize>, row: &Row) -> usize {
+        // Where other rows repeat their side, one that has none is a slip or a footnote.
+        let stated = !self.sides_repeat || self.sides.and_then(|at| row.cell(at)).is_some();
+        let parent = parent.or(self.side.filter(|_| stated)).or_else(|| {
+            self.fault(row, "this row has no side. Give it one in a column headed “side”, or if it is a note start it with //.")
+        });
+        self.tree.add(label, parent, row.line)
     }
 
-    /// Where other rows repeat their side, one that has none is a slip or a footnote.
-    fn side_of_root(&self, side: Option<Side>, row: &Row) -> Result<Side, Refusal> {
-        ensure!(
-            !self.sides_repeat || self.side.and_then(|at| row.cell(at)).is_some(),
-            "Line {}: this row has no side. Give it one, or if it is a note start it with //.",
-            row.line
-        );
-        known(side, row)
+    /// Gives no node.
+    fn fault(&mut self, row: &Row, cause: impl std::fmt::Display) -> Option<usize> {
+        self.tree.fault(row.line, cause);
+        None
     }
-
-    /// A row with no name may only open a side.
-    fn check_nameless(&self, row: &Row) -> Result<(), Refusal> {
-        let telling = |column| !matches!(column, Column::Side | Column::Id | Column::Ignored);
-        // An unticked box says nothing.
-        let says = |cell: &&str| value::yes_or_no(cell) != Some(false);
-        let stray = self.table.all(telling).into_iter().find_map(|at| row.cell(at).filter(says));
-        match stray {
-            Some(cell) => refuse!("Line {}: this row has {} but no name.", row.line, cite(cell)),
-            None => Ok(()),
-        }
-    }
-
-    /// The name in `cell`, with the traits in the columns that are its `own`.
-    fn entry(
-        &self,
-        row: &Row,
-        cell: &str,
-        own: impl Fn(usize) -> bool,
-    ) -> Result<(String, Stated), Refusal> {
-        let (name, mut traits) = match cell.len() {
-            // Too long to be a name in any alphabet, and refused as such later.
-            length if length > 8 * MAX_NAME => (cell.to_owned(), Stated::new()),
-            _ => label::read_name(cell, self.vocabulary),
-        };
-        for at in (0..self.table.columns.len()).filter(|&at| own(at)) {
-            if let Some(cell) = row.cell(at) {
-                self.add_trait(at, cell, &mut traits).map_err(|cause| on_line(row.line, cause))?;
-            }
-        }
-        Ok((name, traits))
-    }
-
-    fn add_trait(&self, at: usize, cell: &str, traits: &mut Stated) -> Result<(), Refusal> {
-        // What a row is follows from its place in the tree.
-        let says_what_it_is = || {
-            matches!(fold(cell).as_str(), "leader" | "commander" | "unit" | "man")
-                && self.vocabulary.meanings(cell).is_empty()
-        };
-        match (self.table.columns[at], self.vocabulary.list()) {
-            (Column::Trait(heading), _) => {
-                phrase::read_cell(cell, heading, self.vocabulary, traits)
-            }
-            (Column::Traits, _) if !says_what_it_is() => {
-                phrase::read(cell, self.vocabulary, traits)
-            }
-            (Column::Count, Some(of)) if value::number(cell) != Some(0) => {
-                let count = value::number(cell).and_then(|count| count.try_into().ok());
-                let item = self.table.header.cell(at).unwrap_or_default();
-                value::add_items(traits, of, item, count.unwrap_or_default())
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-fn known(side: Option<Side>, row: &Row) -> Result<Side, Refusal> {
-    side.ok_or_else(|| on_line(row.line, "this row has no side, nor has any row above it."))
 }

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::cite;
 use super::columns::{self, Column};
 use super::decode::straighten_quotes;
+use super::tree::Tree;
 use super::value::number;
 use super::vocabulary::Vocabulary;
-use super::{Roster, cite, on_line, rows};
 use crate::engine::words::fold;
 use crate::engine::{Refusal, ensure, refuse};
 
@@ -34,7 +35,7 @@ impl Row {
         (!blank).then_some(cell)
     }
 
-    fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
         (0..self.cells.len()).filter_map(|column| Some((column, self.cell(column)?)))
     }
 }
@@ -81,15 +82,23 @@ pub(super) fn find_header(text: &str, vocabulary: &Vocabulary) -> Option<Header>
                 columns.filter(|column| !matches!(column, Column::Unknown)).collect();
             // `  Team, mounted` is a line of an outline.
             let indented = text.starts_with([' ', '\t']) && !text.starts_with(delimiter);
-            let marks = known.iter().filter(|column| column.marks_a_header()).count();
-            known.len() > 1 && marks > usize::from(indented)
+            let count = |is: fn(&&Column) -> bool| known.iter().filter(is).count();
+            let marks = count(|it| matches!(it, Column::Side | Column::Name | Column::Parent));
+            let levels =
+                count(|it| matches!(it, Column::Level | Column::Leader | Column::Strength));
+            known.len() > 1 && (marks > usize::from(indented) || (levels > 1 && !indented))
         };
         let delimiter = [',', ';', '\t', '|'].into_iter().find(heads)?;
         Some(Header { line, delimiter })
     })
 }
 
-pub(super) fn read(text: &str, header: Header, vocabulary: &Vocabulary) -> Result<Roster, Refusal> {
+pub(super) fn read(
+    text: &str,
+    header: Header,
+    vocabulary: &Vocabulary,
+    tree: &mut Tree,
+) -> Result<Table, Refusal> {
     let mut rows = split(text, header)?.into_iter();
     let header = rows.next().unwrap_or(Row { line: header.line, cells: Vec::new() });
     let rows: Vec<Row> = rows.filter(|row| !is_furniture(row, &header)).collect();
@@ -102,10 +111,10 @@ pub(super) fn read(text: &str, header: Header, vocabulary: &Vocabulary) -> Resul
     );
     let mut table = Table { header, columns: Vec::new(), rows };
     for at in 0..width {
-        let column = settle_column(&table, at, vocabulary)?;
+        let column = settle_column(&table, at, vocabulary, tree);
         table.columns.push(column);
     }
-    rows::read(&table, vocabulary)
+    Ok(table)
 }
 
 /// The header and every row after it.
@@ -124,7 +133,7 @@ fn split(text: &str, Header { line: first, delimiter }: Header) -> Result<Vec<Ro
         .from_reader(text.as_bytes());
     let mut rows = Vec::new();
     for record in reader.records() {
-        let record = record.map_err(|error| on_line(first, error))?;
+        let record = record.map_err(|error| Refusal(format!("Line {first}: {error}")))?;
         let (byte, line) = record.position().map_or((0, 1), |at| (at.byte(), at.line()));
         let blanks = text.bytes().skip(byte as usize).take_while(|&byte| byte == b'\n');
         let line = first + line as usize - 1 + blanks.count();
@@ -152,29 +161,33 @@ fn is_furniture(row: &Row, header: &Row) -> bool {
 }
 
 /// What a column is, by its heading and by what it holds.
-fn settle_column(table: &Table, at: usize, vocabulary: &Vocabulary) -> Result<Column, Refusal> {
+fn settle_column(table: &Table, at: usize, vocabulary: &Vocabulary, tree: &mut Tree) -> Column {
     let numeric = table.values(at).all(|cell| number(cell).is_some());
     let first = table.rows.iter().find_map(|row| Some((row.line, row.cell(at)?)));
-    let Some(heading) = table.header.cell(at) else {
-        return match first {
-            None => Ok(Column::Ignored),
-            Some(_) if at == 0 && numeric => Ok(Column::Id),
-            Some((line, cell)) => refuse!(
-                "Line {line}: {} is in a column that has no heading. If it belongs with the cell \
-                 before it, put double quotes around both.",
-                cite(cell)
-            ),
-        };
-    };
     let has_side = table.columns.iter().any(|column| matches!(column, Column::Side));
-    Ok(match Column::of(heading, vocabulary) {
-        Column::Side if has_side => Column::Level,
-        Column::Depth if !numeric => Column::Traits,
-        Column::Unknown | Column::Depth if first.is_none() => Column::Ignored,
-        Column::Unknown if numeric && vocabulary.list().is_some() => Column::Count,
-        Column::Unknown => {
-            return Err(on_line(table.header.line, columns::unknown(heading, vocabulary)));
+    let heading = table.header.cell(at).unwrap_or_default();
+    match (Column::of(heading, vocabulary), first) {
+        (Column::Side, _) if has_side => Column::Level,
+        (Column::Depth, _) if !numeric => Column::Traits,
+        (Column::Unknown | Column::Depth, None) => Column::Note,
+        (Column::Unknown, _) if heading.is_empty() && at == 0 && numeric => Column::Id,
+        (Column::Unknown, Some((line, cell))) if heading.is_empty() => {
+            let cause = "is in a column that has no heading. If it belongs with the cell before \
+                         it, put double quotes around both.";
+            tree.fault(line, format!("{} {cause}", cite(cell)));
+            Column::Note
         }
-        column => column,
-    })
+        (Column::Unknown, _) if numeric && vocabulary.list().is_some() => Column::Count,
+        (Column::Unknown, _) => {
+            if let Some(meant) = columns::near_miss(heading, vocabulary) {
+                let advice = format!("Did you mean “{meant}”? If not, head it “notes”.");
+                tree.fault(
+                    table.header.line,
+                    format!("{} is not a column. {advice}", cite(heading)),
+                );
+            }
+            Column::Other
+        }
+        (column, _) => column,
+    }
 }

@@ -1,29 +1,58 @@
-//! One trait's value as people and spreadsheets write it: a number, a word, a tick, some items.
+//! What is stated of one entry, and each value as people and spreadsheets write it.
 
-use super::muster::checked_name;
-use super::vocabulary::{Meaning, Vocabulary};
-use super::{Kind, Stated, Trait, Value, cite, suggest};
-use crate::engine::words::{any_of, fold};
+use std::collections::BTreeMap;
+
+use super::vocabulary::{NOTE, STRENGTH};
+use super::{Kind, MAX_NOTE, Trait, Value, cite, suggest};
+use crate::engine::words::{any_of, clip, fold, single_spaced};
 use crate::engine::{Refusal, ensure, refuse};
 
 /// In one [`Kind::List`].
 const MAX_ITEMS: usize = 20;
 pub(super) const DASHES: [char; 4] = ['-', '−', '–', '—'];
 
-/// Adds a trait, unless something else was said of it already.
-pub(super) fn state(stated: &mut Stated, of: Trait, value: Value) -> Result<(), Refusal> {
-    let kept = stated.entry(of.name.to_owned()).or_insert(value.clone());
-    ensure!(*kept == value, "{} is given twice, and differently. Keep one.", of.name);
-    Ok(())
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Stated {
+    /// By [`Trait::name`].
+    pub values: BTreeMap<&'static str, Value>,
+    pub note: String,
+    pub faults: Vec<String>,
 }
 
-pub(super) fn add_items(
-    stated: &mut Stated,
-    of: Trait,
-    item: &str,
-    count: usize,
-) -> Result<(), Refusal> {
-    let name = checked_name(item)?;
+impl Stated {
+    /// Adds a value, or the reason why there is none.
+    pub fn add(&mut self, name: &'static str, value: Result<Value, Refusal>) {
+        match (self.values.get_mut(name), value) {
+            (_, Err(Refusal(cause))) => self.faults.push(cause),
+            (_, Ok(Value::Word(words))) if name == NOTE.name => self.remark(&words),
+            (Some(Value::List(items)), Ok(Value::List(more))) if items.len() <= MAX_ITEMS => {
+                items.extend(more);
+                let fault = format!("{name} takes from 1 to {MAX_ITEMS} items.");
+                self.faults.extend((items.len() > MAX_ITEMS).then_some(fault));
+            }
+            (None, Ok(value)) => drop(self.values.insert(name, value)),
+            (Some(kept), Ok(value)) if *kept == value => {}
+            (_, Ok(Value::Number(other))) if name == STRENGTH.name => {
+                self.remark(&format!("also {other}"));
+            }
+            _ => self.faults.push(format!("{name} is given twice, and differently. Keep one.")),
+        }
+    }
+
+    /// Adds to the note.
+    pub fn remark(&mut self, words: &str) {
+        let words = single_spaced(&words.replace(char::is_control, " "));
+        if !format!(", {}, ", self.note).contains(&format!(", {words}, ")) && !words.is_empty() {
+            let joint = if self.note.is_empty() { "" } else { ", " };
+            let words = super::decode::straighten_quotes(&words);
+            self.note = clip(&format!("{}{joint}{words}", self.note), MAX_NOTE);
+        }
+    }
+}
+
+/// `count` of one item, in the form in which a list stores it.
+pub(super) fn items(of: Trait, item: &str, count: usize) -> Result<Value, Refusal> {
+    let name = super::tree::checked_name(item)?;
     let folded = fold(&name);
     let counts = |word| is_times(word) || amount(word).is_some();
     ensure!(
@@ -32,32 +61,24 @@ pub(super) fn add_items(
         cite(item),
         of.name
     );
+    ensure!((1..=MAX_ITEMS).contains(&count), "{} takes from 1 to {MAX_ITEMS} items.", of.name);
     let words = name.split(' ').map(fold).filter(|word| word.contains(char::is_alphanumeric));
     // A figure is read as a word of its own, so `colt45s` comes as three.
     let gap = if folded.chars().all(char::is_alphabetic) { " " } else { "" };
-    let item = singular(&Vec::from_iter(words).join(gap)).trim_end().to_owned();
-    let list = stated.entry(of.name.to_owned()).or_insert(Value::List(Vec::new()));
-    if let Value::List(items) = list {
-        ensure!(
-            count > 0 && items.len().saturating_add(count) <= MAX_ITEMS,
-            "{} takes from 1 to {MAX_ITEMS} items.",
-            of.name
-        );
-        items.extend(std::iter::repeat_n(item, count));
-    }
-    Ok(())
+    Ok(Value::List(vec![singular(&Vec::from_iter(words).join(gap)).trim_end().to_owned(); count]))
 }
 
 pub(super) fn is_times(word: &str) -> bool {
     matches!(word, "x" | "X" | "×")
 }
 
-/// A whole number, also as a spreadsheet writes it: `14.0`, `14,00`, `'+3`, `1.4E+01`.
+/// A whole number, also as a spreadsheet writes it: `14.0`, `14,00`, `'+3`, `1.4E+01`, `2,080`.
 pub(super) fn number(text: &str) -> Option<i32> {
     let text = text.trim().trim_start_matches(['\'', '=']).replace(DASHES, "-");
-    // Three zeros could be thousands.
-    let grouped = text.ends_with(",000") || text.ends_with(".000");
-    let number: f64 = text.replace(',', ".").parse().ok().filter(|_| !grouped)?;
+    let groups: Vec<&str> = text.split([',', '.', ' ', '\'']).collect();
+    let in_thousands = groups.iter().skip(1).all(|group| group.len() == 3);
+    let grouped = groups.concat().parse::<i64>().ok().filter(|_| in_thousands);
+    let number = grouped.map(|it| it as f64).or(text.replace(',', ".").parse().ok())?;
     (number.fract() == 0.0).then_some(number as i32)
 }
 
@@ -71,43 +92,35 @@ pub(super) fn amount(word: &str) -> Option<usize> {
     }
 }
 
-pub(super) fn number_of(of: Trait, typed: &str) -> Result<Value, Refusal> {
-    let Kind::Number { min, max } = of.kind else {
-        refuse!("{} takes no number.", of.name);
-    };
-    match number(typed) {
-        Some(number) if (min..=max).contains(&number) => Ok(Value::Number(number)),
-        _ if typed.is_empty() => {
-            refuse!("{} needs a number from {min} to {max} after it.", of.name)
+/// The value that is typed after a trait's name, or under it in a table.
+pub(super) fn value_of(of: Trait, typed: &str) -> Result<Value, Refusal> {
+    let (wanted, value, hint) = match of.kind {
+        Kind::Flag { opposite } => {
+            let named = |word: &&str| fold(word) == fold(typed);
+            let own = [of.name].iter().chain(of.aliases).any(named).then_some(true);
+            let flag = yes_or_no(typed).or(own).or(opposite.filter(named).map(|_| false));
+            ("yes or no".to_owned(), flag.map(Value::Flag), String::new())
         }
-        _ => refuse!("{} is a whole number from {min} to {max}, not {}.", of.name, cite(typed)),
-    }
-}
-
-pub(super) fn word_of(of: Trait, words: &[&[&'static str]], typed: &str) -> Result<Value, Refusal> {
-    let folded = fold(typed);
-    let spelled = |spellings: &&&[&str]| spellings.iter().any(|word| fold(word) == folded);
-    if let Some(spellings) = words.iter().find(spelled) {
-        return Ok(Value::Word(spellings[0].to_owned()));
-    }
-    let stored = words.iter().map(|spellings| spellings[0]);
-    let choices = any_of(stored.clone());
-    ensure!(!typed.is_empty(), "{} needs {choices} after it.", of.name);
-    refuse!("{} is {choices}, not {}.{}", of.name, cite(typed), suggest(typed, stored))
-}
-
-/// A flag's value from a cell in which a yes means `ticked`.
-pub(super) fn tick(
-    cell: &str,
-    of: Trait,
-    ticked: bool,
-    vocabulary: &Vocabulary,
-) -> Result<bool, Refusal> {
-    match (yes_or_no(cell), vocabulary.meanings(cell).first()) {
-        (Some(yes), _) => Ok(yes == ticked),
-        (_, Some(Meaning::Name(named))) if named.name == of.name => Ok(true),
-        (_, Some(Meaning::Opposite(named))) if named.name == of.name => Ok(false),
-        _ => refuse!("{} is yes or no, not {}.", of.name, cite(cell)),
+        Kind::Number { min, max } => {
+            let number = number(typed).filter(|number| (min..=max).contains(number));
+            let wanted = format!("a whole number from {min} to {max}");
+            (wanted, number.map(Value::Number), String::new())
+        }
+        Kind::Word(words) => {
+            let folded = fold(typed);
+            let spelled = words.iter().find(|all| all.iter().any(|word| fold(word) == folded));
+            let stored = || words.iter().map(|spellings| spellings[0]);
+            let word = spelled.map(|spellings| Value::Word(spellings[0].to_owned()));
+            (any_of(stored()), word, suggest(typed, stored()))
+        }
+        _ if typed.trim().is_empty() => ("some words".to_owned(), None, String::new()),
+        _ if of.name == NOTE.name => return Ok(Value::Word(typed.to_owned())),
+        _ => return super::tree::checked_name(typed).map(Value::Word),
+    };
+    match value {
+        Some(value) => Ok(value),
+        None if typed.trim().is_empty() => refuse!("{} needs {wanted} after it.", of.name),
+        None => refuse!("{} is {wanted}, not {}.{hint}", of.name, cite(typed)),
     }
 }
 

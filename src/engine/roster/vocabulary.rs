@@ -1,8 +1,24 @@
-//! The words that a system's traits give meaning to.
+//! The words that have a meaning in a roster: a system's traits, and those of every system.
 
-use super::{Kind, Trait, cite, suggest};
-use crate::engine::Refusal;
-use crate::engine::words::{all_of, fold};
+use std::collections::BTreeMap;
+
+use super::{Kind, Trait};
+use crate::engine::words::fold;
+
+pub(super) const STRENGTH: Trait = Trait::new("strength", Kind::Number { min: 0, max: 9_999_999 });
+pub(super) const RESERVE: Trait = Trait::flag("reserve").or(&["in reserve"]);
+pub(super) const ARRIVES: Trait = Trait::new("arrives", Kind::Number { min: 1, max: 999 }).or(&[
+    "arrives turn",
+    "arrives on turn",
+    "arrives in turn",
+    "arrives at turn",
+    "arrives hour",
+    "arrives in hour",
+    "arrival",
+    "arrival turn",
+    "enters turn",
+]);
+pub(super) const NOTE: Trait = Trait::new("note", Kind::Text);
 
 #[derive(Clone, Copy)]
 pub(super) enum Meaning {
@@ -14,97 +30,58 @@ pub(super) enum Meaning {
     Word(Trait, &'static str),
 }
 
-struct Term {
-    spelling: &'static str,
-    folded: String,
-    meaning: Meaning,
-}
-
 pub(super) struct Vocabulary<'a> {
+    /// The system's own.
     pub traits: &'a [Trait],
-    terms: Vec<Term>,
+    /// By folded spelling.
+    terms: BTreeMap<String, (&'static str, Meaning)>,
 }
 
 impl<'a> Vocabulary<'a> {
     pub fn new(traits: &'a [Trait]) -> Self {
-        let mut terms = Vec::new();
-        let mut add = |spelling, meaning| {
-            terms.push(Term { spelling, folded: fold(spelling), meaning });
+        let mut terms = BTreeMap::new();
+        let mut add = |spelling: &'static str, meaning| {
+            terms.entry(fold(spelling)).or_insert((spelling, meaning));
         };
-        for &of in traits {
-            for name in [of.name].iter().chain(of.aliases) {
-                add(name, Meaning::Name(of));
-            }
+        for &of in traits.iter().chain(&[STRENGTH, RESERVE, ARRIVES, NOTE]) {
+            [of.name].iter().chain(of.aliases).for_each(|name| add(name, Meaning::Name(of)));
             match of.kind {
                 Kind::Flag { opposite: Some(word) } => add(word, Meaning::Opposite(of)),
-                Kind::Word(words) => {
-                    for spellings in words {
-                        for spelling in *spellings {
-                            add(spelling, Meaning::Word(of, spellings[0]));
-                        }
-                    }
-                }
+                Kind::Word(words) => words.iter().for_each(|spellings| {
+                    spellings.iter().for_each(|word| add(word, Meaning::Word(of, spellings[0])));
+                }),
                 _ => {}
             }
         }
         Self { traits, terms }
     }
 
-    /// More than one if two traits share the word.
-    pub fn meanings(&self, typed: &str) -> Vec<Meaning> {
-        let typed = fold(typed);
-        let terms = self.terms.iter().filter(|term| term.folded == typed);
-        terms.map(|term| term.meaning).collect()
+    pub fn meaning(&self, typed: &str) -> Option<Meaning> {
+        self.terms.get(&fold(typed)).map(|(_, meaning)| *meaning)
     }
 
-    /// Whether this is one of the words, or a slip of the finger away from one.
-    pub fn resembles(&self, typed: &str) -> bool {
+    /// The word that this is a slip of the finger away from. “Notre” is no slip for `note`.
+    pub fn near_miss(&self, typed: &str) -> Option<(&'static str, Meaning)> {
         let typed = fold(typed);
-        self.terms.iter().any(|term| {
-            let slips = term.folded.len() / 4;
-            typed.len().abs_diff(term.folded.len()) <= slips
-                && strsim::osa_distance(&typed, &term.folded) <= slips
-        })
-    }
-
-    pub fn spellings(&self) -> impl Iterator<Item = &'static str> + '_ {
-        self.terms.iter().map(|term| term.spelling)
+        let near = self.terms.iter().find(|(term, _)| *term != NOTE.name && is_slip(&typed, term));
+        near.map(|(_, term)| *term)
     }
 
     /// The trait that a bare `+3` states.
     pub fn signed(&self) -> Option<Trait> {
-        let signed = |of: &Trait| matches!(of.kind, Kind::Number { min: ..0, .. });
-        self.traits.iter().copied().find(signed)
+        self.traits.iter().copied().find(|of| matches!(of.kind, Kind::Number { min: ..0, .. }))
     }
 
     /// The trait that takes in every unknown word.
     pub fn list(&self) -> Option<Trait> {
-        let list = |of: &Trait| matches!(of.kind, Kind::List);
-        self.traits.iter().copied().find(list)
-    }
-
-    pub fn unknown(&self, typed: &str) -> Refusal {
-        let known = match self.traits {
-            [] => "These rules have none".to_owned(),
-            traits => format!("These rules know {}", all_of(traits.iter().map(usage))),
-        };
-        Refusal(format!(
-            "{} is not a trait.{} {known}. If it is part of the name, put the whole name in double quotes.",
-            cite(typed),
-            suggest(typed, self.spellings())
-        ))
+        self.traits.iter().copied().find(|of| matches!(of.kind, Kind::List))
     }
 }
 
-fn usage(of: &Trait) -> String {
-    match of.kind {
-        Kind::Flag { opposite: Some(opposite) } => format!("{}/{opposite}", of.name),
-        Kind::Flag { opposite: None } | Kind::List => of.name.to_owned(),
-        Kind::Number { min, max } => format!("{} ({min} to {max})", of.name),
-        Kind::Word(words) => {
-            let words: Vec<&str> = words.iter().map(|spellings| spellings[0]).collect();
-            format!("{} ({})", of.name, words.join("/"))
-        }
-        Kind::Text => format!("{} (a name)", of.name),
-    }
+/// One wrong letter in four, but not the first: “right” is no slip for “light”. Both are folded.
+pub(super) fn is_slip(typed: &str, word: &str) -> bool {
+    let slips = word.len() / 4;
+    typed.len().abs_diff(word.len()) <= slips
+        && (typed.bytes().next() == word.bytes().next() || word.get(1..) == Some(typed))
+        && strsim::osa_distance(typed, word) <= slips
 }

@@ -1,31 +1,55 @@
 //! The one way in which a roster is written out.
 
+use super::label::Label;
+use super::lexer::{CLOSING, OPENING};
 use super::margin::Margin;
-use super::phrase;
-use super::value::singular;
+use super::value::{Stated, singular};
 use super::vocabulary::Vocabulary;
-use super::{Kind, Roster, Stated, Trait, Value, label};
-use crate::engine::Side;
+use super::{Entry, Kind, Roster, Trait, Value, phrase};
+
+/// What a system assumed of the entry at this place, where the roster was silent: `division`.
+pub type Guess = (usize, String);
 
 impl Roster {
     /// The shortest plain outline that reads back as this roster, line numbers apart.
     pub fn outline(&self, traits: &[Trait]) -> String {
+        self.muster(traits, &[]).join("\n")
+    }
+
+    /// The lines of its outline, with each guess in a comment.
+    pub fn muster(&self, traits: &[Trait], guesses: &[Guess]) -> Vec<String> {
         let vocabulary = Vocabulary::new(traits);
         let mut lines = Vec::new();
         for (side, name) in self.sides.iter().enumerate() {
             lines.push(spell_name(name, &vocabulary));
-            for entry in self.entries.iter().filter(|entry| entry.side == Side(side)) {
+            for (index, entry) in self.entries.iter().enumerate().filter(|it| it.1.side.0 == side) {
                 let superiors = std::iter::successors(entry.parent, |&at| self.entries[at].parent);
                 let dashes = "-".repeat(superiors.count() + 1);
-                let mut parts = vec![format!("{dashes} {}", spell_name(&entry.name, &vocabulary))];
-                parts.extend(traits.iter().filter_map(|of| {
-                    Some(spell_trait(of, entry.traits.get(of.name)?, &vocabulary))
-                }));
-                lines.push(parts.join(", "));
+                let guessed =
+                    Vec::from_iter(guesses.iter().filter(|it| it.0 == index).map(|it| &*it.1));
+                let mark = if guessed.is_empty() { "" } else { " // guessed: " };
+                lines.push(format!(
+                    "{dashes} {}{mark}{}",
+                    spell(entry, &vocabulary),
+                    guessed.join(", ")
+                ));
             }
         }
-        lines.join("\n")
+        lines
     }
+}
+
+fn spell(entry: &Entry, vocabulary: &Vocabulary) -> String {
+    let mut parts = vec![spell_name(&entry.name, vocabulary)];
+    let traits = vocabulary.traits.iter();
+    parts.extend(
+        traits.filter_map(|of| Some(spell_trait(of, entry.traits.get(of.name)?, vocabulary))),
+    );
+    parts.extend(entry.strength.map(|strength| format!("strength {strength}")));
+    parts.extend(entry.reserve.then(|| "reserve".to_owned()));
+    parts.extend(entry.arrives.map(|turn| format!("arrives turn {turn}")));
+    parts.extend((!entry.note.is_empty()).then(|| format!("note {}", quote(&entry.note))));
+    parts.join(", ")
 }
 
 /// In quotes if it would otherwise read as something else.
@@ -36,21 +60,22 @@ fn spell_name(name: &str, vocabulary: &Vocabulary) -> String {
         && name.matches('"').count().is_multiple_of(2)
         && !name.contains("//")
         && brackets_close(name)
-        && label::read(name, vocabulary).is_ok_and(|read| read == (name.to_owned(), Stated::new()));
+        && Label::read(name, vocabulary) == Label::plain(name);
     if plain { name.to_owned() } else { quote(name) }
 }
 
 /// An open bracket would take in the traits that follow.
 fn brackets_close(name: &str) -> bool {
-    name.rfind(['(', '[', '{']) <= name.rfind([')', ']', '}'])
-        && name.matches('(').count() == name.matches(')').count()
+    name.rfind(OPENING) <= name.rfind(CLOSING)
+        && name.matches(OPENING).count() == name.matches(CLOSING).count()
 }
 
 fn spell_trait(of: &Trait, value: &Value, vocabulary: &Vocabulary) -> String {
     let name = of.name;
     let reads_back = |text: &str| {
-        let mut stated = Stated::new();
-        phrase::read(text, vocabulary, &mut stated).is_ok() && stated.get(name) == Some(value)
+        let mut stated = Stated::default();
+        phrase::read(text, vocabulary, &mut stated);
+        stated == Stated { values: [(name, value.clone())].into(), ..Stated::default() }
     };
     let (short, sure) = match (value, of.kind) {
         (Value::Flag(true), _) => return name.to_owned(),

@@ -47,7 +47,7 @@ fn a_bad_roster_is_refused_with_its_cause() {
         ("- Hill\n-- Hay\n- Cole\n-- Pack", "(Cole): Blue already has a commander-in-chief"),
         ("- Hill\n-- Rifles, detached, poor", "give it no quality"),
         ("- Hill\n-- Cole, divison\n--- Hay", "Did you mean “division”?"),
-        ("- Hill\n-- Foy", "Foy"),
+        ("- Hill\n-- Foy\n-- Foy", "“Foy” is already on line 3"),
     ];
     for (blue, cause) in cases {
         let roster = format!("Blue\n{blue}\nRed\n- Foy\n-- Jamin");

@@ -1,3 +1,6 @@
+mod files;
+mod habits;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -158,7 +161,7 @@ fn every_layout_of_a_table_reads_alike() {
         &BY_PARENT.replace(',', "\t").replace("parent", "Reports to"),
         &BY_PARENT.replace(',', " | ").replacen('\n', "\n---|---\n", 1),
         &format!("Waterloo,,\n,,\n{}\n,,,\nTotal,,,26", BY_PARENT.replace("parent", "Leader")),
-        "Unit,Commander,Army,Traits,Notes\n1ère Ligne,ney,,,\nNey,,French,\"init 14, chief\",brave\n\
+        "Unit,Commander,Army,Traits,Notes\n1ère Ligne,ney,,,\nNey,,French,\"init 14, chief\",\n\
          Picton,,British,init 12\nVoltigeurs,Ney,,light\nKing's Own,Picton",
         "id,name,parent,traits\n1,French\n2,Ney,1,init 14 chief\n3,1ère Ligne,2\n4,Voltigeurs,2,light\n\
          5,British\n6,Picton,5,init 12\n7,King's Own,6",
@@ -197,11 +200,10 @@ fn a_faulty_outline_is_refused_with_its_line_and_cause() {
     assert_refused("A\n- Ney (cheif)", &["Line 2", "mean “chief”"]);
     assert_refused("A\n- Ney, initiative 99", &["Line 2", "1 to 20", "“99”"]);
     assert_refused("A\n- Ney, initiative 1.5", &["whole number"]);
-    assert_refused("A\n- Ney (14/3)", &["not a trait"]);
     assert_refused("A\n- Ney, quality por", &["mean “poor”"]);
     assert_refused("A\n- Guard, light, formed", &["twice"]);
     assert_refused("A\n- Voltigeurs light", &["“Voltigeurs, light”"]);
-    assert_refused("A\n- D'Érlon\nB\n- derlon", &["Line 4", "line 2"]);
+    assert_refused("A\n- D'Érlon\n- derlon", &["Line 3", "line 2"]);
     assert_refused("Ney, chief\n- Guard", &["Line 1", "where a side belongs"]);
     assert_refused("A\n- Ney\nGuard", &["Line 3", "nobody is under it"]);
     assert_refused("A\nNey\nGuard", &["nothing stands under"]);
@@ -237,7 +239,7 @@ fn a_faulty_table_is_refused_with_its_line_and_cause() {
 
 #[test]
 fn the_examples_in_the_manual_all_read_alike() {
-    let manual = include_str!("../../../docs/rosters.md");
+    let manual = include_str!("../../../../docs/rosters.md");
     let examples = manual.split("```").skip(1).step_by(2);
     let read = |example: &str| Some(reading(example.split_once('\n')?.1, TRAITS));
     let readings: Vec<String> = examples.filter_map(read).collect();
@@ -273,8 +275,7 @@ fn a_file_that_is_not_text_is_named_for_what_it_is() {
 
 /// Words and marks that mean something to the reader, in any order.
 fn jumble() -> impl Strategy<Value = String> {
-    let pieces =
-        "Ney~é~o~x~ ~ ~light~chief~init~player ~side~name~1~+2~-~—~*~_~#~//~\"~,~;~:~(~)~|~.~🐎";
+    let pieces = "Ney~é~o~x~ ~ ~light~chief~init~player ~side~name~1~+2~-~—~*~_~#~//~\"~,~;~:~(~)~|~.~🐎~[~2 x ~500~ men~reserve~note ";
     let piece = prop::sample::select(pieces.split('~').collect::<Vec<_>>());
     prop::collection::vec(piece, 1..6).prop_map(|pieces| pieces.concat())
 }
@@ -298,9 +299,11 @@ proptest! {
             format!("{side}\n- {name}, {rest}"),
             format!("{}\n- {}, chief, player {}", quoted(&side), quoted(&name), quoted(&rest)),
             format!("side,name,traits\n{side},{name},{rest}"),
+            format!("side,name,notes\n{side},{name},{}", quoted(&rest)),
         ] {
             for traits in [TRAITS, ARMED] {
-                if let Ok(roster) = read(&text, traits) {
+                if let Ok(mut roster) = read(&text, traits) {
+                    roster.entries.iter_mut().zip(2..).for_each(|(entry, line)| entry.line = line);
                     let outline = roster.outline(traits);
                     prop_assert_eq!(read(&outline, traits), Ok(roster), "{}", outline);
                 }

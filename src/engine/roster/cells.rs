@@ -1,0 +1,88 @@
+//! What a table's cells say of an entry.
+
+use super::columns::Column;
+use super::label::Label;
+use super::lexer::{CLOSING, OPENING};
+use super::table::{Row, Table};
+use super::value::{Stated, items, number, value_of, yes_or_no};
+use super::vocabulary::{ARRIVES, Meaning, STRENGTH, Vocabulary};
+use super::{Kind, MAX_NAME, Value, cite, phrase};
+use crate::engine::Refusal;
+use crate::engine::words::{clip, fold};
+
+impl Table {
+    /// The entry named in `cell`, with what the columns that are its `own` say of it.
+    pub fn label(
+        &self,
+        row: &Row,
+        cell: &str,
+        own: impl Fn(usize) -> bool,
+        vocabulary: &Vocabulary,
+    ) -> Label {
+        let mut label = Label::read_name(cell, vocabulary);
+        for (at, cell) in row.filled().filter(|(at, _)| own(*at)) {
+            let heading = clip(self.header.cell(at).unwrap_or_default(), MAX_NAME);
+            read(cell, self.columns[at], &heading, vocabulary, &mut label.stated);
+        }
+        label
+    }
+}
+
+fn read(cell: &str, column: Column, heading: &str, vocabulary: &Vocabulary, stated: &mut Stated) {
+    let count = number(cell).or_else(|| number(cell.strip_suffix("men")?)).filter(|it| *it >= 0);
+    // What a row is follows from its place in the tree.
+    let says_what_it_is = matches!(&*fold(cell), "leader" | "commander" | "unit" | "man");
+    match (column, vocabulary.list()) {
+        (Column::Traits, _) if says_what_it_is => {}
+        (Column::Traits, _) => phrase::read(&cell.replace('\n', " "), vocabulary, stated),
+        (Column::Trait(Meaning::Name(of)), _) => match of.kind {
+            Kind::List => phrase::read(cell, vocabulary, stated),
+            _ if of.name == ARRIVES.name => {
+                stated.add(of.name, value_of(of, cell.rsplit(' ').next().unwrap_or(cell)));
+            }
+            _ => stated.add(of.name, value_of(of, cell)),
+        },
+        (Column::Trait(Meaning::Opposite(of)), _) => {
+            stated.add(
+                of.name,
+                yes_or_no(cell).map_or(value_of(of, cell), |yes| Ok(Value::Flag(!yes))),
+            );
+        }
+        (Column::Trait(Meaning::Word(of, word)), _) => match yes_or_no(cell) {
+            Some(true) => stated.add(of.name, Ok(Value::Word(word.to_owned()))),
+            Some(false) => {}
+            None => stated
+                .add(of.name, Err(Refusal(format!("{word} is yes or no, not {}.", cite(cell))))),
+        },
+        (Column::Count, Some(of)) if count != Some(0) => {
+            stated.add(of.name, items(of, heading, count.unwrap_or_default() as usize));
+        }
+        (Column::Strength, _) if count.is_some() => {
+            stated.add(STRENGTH.name, value_of(STRENGTH, cell.trim_end_matches("men")));
+        }
+        (Column::Strength | Column::Other, _) => stated.remark(&format!("{heading}: {cell}")),
+        (Column::Note, _) => stated.remark(cell),
+        _ => {}
+    }
+}
+
+/// The names in `Birch, Cedar (2 bns, 900), Damson, light`. A trait stays with its name.
+pub(super) fn names<'a>(cell: &'a str, vocabulary: &Vocabulary) -> Vec<&'a str> {
+    let (mut names, mut start, mut brackets) = (Vec::new(), 0, 0);
+    for (at, letter) in cell.char_indices().filter(|_| !cell.starts_with('"')) {
+        brackets += i32::from(OPENING.contains(&letter)) - i32::from(CLOSING.contains(&letter));
+        if brackets == 0 && matches!(letter, ',' | ';' | '\n') {
+            let next = cell[at + 1..].split([',', ';', '\n']).next().unwrap_or_default().trim();
+            let mut stated = Stated::default();
+            phrase::read(next, vocabulary, &mut stated);
+            let is_trait =
+                !stated.values.is_empty() && stated.note.is_empty() && vocabulary.list().is_none();
+            if !(next.is_empty() || next.starts_with(char::is_lowercase) || is_trait) {
+                names.push(cell[start..at].trim_matches([' ', ',', ';']));
+                start = at + 1;
+            }
+        }
+    }
+    names.push(cell[start..].trim());
+    names
+}
