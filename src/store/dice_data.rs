@@ -16,9 +16,17 @@ impl Db {
         let sql =
             "SELECT channel_id, roll, revealed FROM hidden_rolls WHERE user_id = $1 ORDER BY id";
         let hidden = hidden(self.all(sql, params![user]).await?, |show| show != Show::Blind)?;
-        let mut hands = Vec::new();
+        let (mut hands, mut lists) = (Vec::new(), Vec::new());
         for (channel, state) in self.decks_of(user).await? {
             let saved = read(&state)?;
+            lists.extend(saved.table.listed_by(user).into_iter().map(
+                |(deck, cards)| json!({ "channel": channel.0.to_string(), "deck": deck, "cards": cards }),
+            ));
+            lists.extend(
+                saved
+                    .unfinished(user)
+                    .map(|it| json!({ "channel": channel.0.to_string(), "unfinished": it.typed })),
+            );
             hands.extend(saved.table.held_by(user).into_iter().map(
                 |(deck, card)| json!({ "channel": channel.0.to_string(), "deck": deck, "card": card }),
             ));
@@ -28,6 +36,7 @@ impl Db {
             "long_rolls": long.collect::<Value>(),
             "hidden_rolls": hidden,
             "cards_held": hands,
+            "cards_listed": lists,
         }))
     }
 

@@ -98,7 +98,8 @@ async fn a_deck_and_its_hands_survive_a_kill() {
     let held = bold(&*bob.slash("/hand").await);
     assert_eq!((held.len(), &held), (6, &bold(&sent)), "the deck’s name and five cards");
     assert!(held[1..].iter().all(|card| !ann.everything_seen().contains(card)));
-    assert_eq!(bold(&*ann.slash("/deck draw").await), top);
+    ann.slash("/deck draw").await;
+    assert_eq!(bold(&*ann.reads("46 left").await), top);
     let asked = bob.in_dm().tap(&sent, "Play").await;
     bob.in_dm().choose(&asked, &[&held[1]]).await;
     ann.reads(&format!("Bob plays {}", held[1])).await;
@@ -109,18 +110,20 @@ async fn a_deck_and_its_hands_survive_a_kill() {
 async fn people_who_draw_at_once_get_different_cards_from_one_deck() {
     let Club { ann, bob, .. } = &club().await;
     let draws: Vec<_> = [ann, bob].repeat(10).iter().map(|it| it.slash("/deck draw")).collect();
-    let mut cards = BTreeSet::new();
     for draw in draws {
-        cards.extend(bold(&*draw.await).pop());
+        draw.await;
     }
-    assert_eq!(cards.len(), 20);
 
-    let last = ann.sees("the last draw", |it| it.says("32 left") && !it.is_private()).await;
+    let last = ann.reads("32 left").await;
     let taps = [ann.tap(&last, "Draw next"), bob.tap(&last, "Draw next")];
     taps[0].repeat();
     for tap in taps {
-        cards.extend(bold(&*tap.await));
+        tap.await;
     }
+    ann.reads("30 left").await;
+    let drawn = ann.screen().into_iter().filter(|it| it.says("draws"));
+    let cards: Vec<_> = drawn.filter_map(|it| bold(&it).pop()).collect();
+    assert_eq!(BTreeSet::from_iter(&cards).len(), 22);
     assert_eq!(cards.len(), 22);
     assert!(ann.slash("/deck status").await.says("30 of 52 left"));
 }
@@ -174,8 +177,9 @@ async fn no_label_or_name_can_ping_or_break_formatting() {
         }
         ann.slash(&format!("/odds dice:d6 ! {words} label:{words}")).await;
         ann.slash(&format!("/deck new cards:2x {words} name:{words} replace:True")).await;
-        let drawn = ann.slash(&format!("/deck draw deck:{words}")).await;
-        assert_eq!(bold(&drawn).concat().replace('\u{200b}', ""), words);
+        ann.slash(&format!("/deck draw deck:{words}")).await;
+        let is_whole = |it: &_| bold(it).concat().replace('\u{200b}', "") == words;
+        ann.sees("the card", |it| it.says("draws") && is_whole(it)).await;
         ann.slash(&format!("/deck draw private:True deck:{words}")).await;
     }
     ann.slash("/deck status").await;

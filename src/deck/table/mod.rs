@@ -1,5 +1,6 @@
 //! The decks and chit bags of one channel, and the hands drawn from them. They belong to no game.
 
+mod contents;
 mod list;
 mod mover;
 mod moves;
@@ -9,13 +10,13 @@ mod tests;
 mod verbs;
 mod view;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-pub use list::{Cards, STOCK};
+pub use list::{Cards, List, STOCK};
 pub use moves::{Action, Told};
-pub use saved::{FORMAT, Move, Saved};
+pub use saved::{FORMAT, Move, Saved, Unfinished};
 pub use verbs::VERBS;
 pub use view::View;
 
@@ -46,6 +47,15 @@ struct NamedDeck {
     reshuffling: BTreeSet<String>,
     /// In the order dealt. An emptied hand keeps its place, for the next deal.
     hands: Vec<Hand>,
+    /// Face up, and to stay so through the next shuffle.
+    #[serde(default)]
+    held_out: Vec<String>,
+    /// The names that the channel has been shown. The rest of the list may be a secret.
+    #[serde(default)]
+    shown: BTreeSet<String>,
+    /// The names that each person put in, but for playing cards, which need no offering.
+    #[serde(default)]
+    listed: BTreeMap<UserId, BTreeSet<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,7 +70,18 @@ impl Table {
         self.decks.iter().flat_map(|deck| &deck.hands).map(|hand| hand.holder.id).collect()
     }
 
-    /// Each of his cards, after its deck's name.
+    /// Everyone whose id is kept here.
+    pub fn people(&self) -> BTreeSet<UserId> {
+        let listers = self.decks.iter().flat_map(|deck| deck.listed.keys().copied());
+        listers.chain(self.holders()).collect()
+    }
+
+    /// The names of the cards that a person put into each deck.
+    pub fn listed_by(&self, user: UserId) -> Vec<(&str, &BTreeSet<String>)> {
+        self.decks.iter().filter_map(|deck| Some((&*deck.name, deck.listed.get(&user)?))).collect()
+    }
+
+    /// Each of a person's cards, after its deck's name.
     pub fn held_by(&self, user: UserId) -> Vec<(&str, &str)> {
         let held = self.decks.iter().flat_map(|deck| {
             deck.held_by(user).iter().map(|card| (deck.name.as_str(), card.as_str()))
@@ -68,13 +89,20 @@ impl Table {
         held.collect()
     }
 
-    /// Takes a person off the table. His cards are discarded face down, so that none is lost or shown.
+    /// Takes a person off the table. Their cards are discarded face down, so that none is lost or shown.
     pub fn forget(&mut self, user: UserId) {
         for deck in &mut self.decks {
+            deck.listed.remove(&user);
             for hand in deck.hands.extract_if(.., |hand| hand.holder.id == user) {
                 deck.face_down.extend(hand.cards);
             }
         }
+    }
+
+    /// Whether a deck's draw pile is empty, and a shuffle would fill it.
+    pub fn is_drawn_out(&self, number: u32) -> bool {
+        let mut decks = self.decks.iter().filter(|deck| deck.number == number);
+        decks.any(|deck| deck.cards.pile.is_empty() && deck.discarded() > 0)
     }
 
     /// Whether no card was made or lost.
@@ -86,7 +114,19 @@ impl Table {
 impl NamedDeck {
     fn every_card(&self) -> impl Iterator<Item = &String> {
         let held = self.hands.iter().flat_map(|hand| &hand.cards);
-        self.cards.cards().chain(&self.face_down).chain(held)
+        self.cards.cards().chain(&self.face_down).chain(&self.held_out).chain(held)
+    }
+
+    fn note_listed(&mut self, user: UserId, names: &[String]) {
+        for name in names.iter().filter(|name| Card::from_symbols(name).is_none()) {
+            self.listed.entry(user).or_default().insert(name.clone());
+        }
+    }
+
+    /// The names that a person has put in or been shown. It says nothing of where they are now.
+    fn known_to(&self, user: UserId) -> BTreeSet<String> {
+        let shown = self.shown.iter().chain(&self.cards.discards).chain(&self.held_out);
+        self.listed.get(&user).into_iter().flatten().chain(shown).cloned().collect()
     }
 
     fn held_by(&self, user: UserId) -> &[String] {

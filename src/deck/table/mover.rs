@@ -1,8 +1,8 @@
 //! Moving the cards of one deck, and what is said about it.
 
 use super::NamedDeck;
-use super::moves::{Destination, Gather, Told};
-use super::view::{named, picture};
+use super::moves::{Destination, Gather, Position, Told};
+use super::view::{counted, named, picture};
 use crate::engine::words::{all_of, count};
 use crate::engine::{Context, Refusal, Text, User, ensure, refuse, text};
 
@@ -12,14 +12,30 @@ impl NamedDeck {
     }
 
     fn reshuffle(&mut self, cx: &mut Context) {
+        self.shown.extend(self.cards.discards.iter().cloned());
         self.cards.pile.append(&mut self.face_down);
         self.cards.reshuffle(cx);
+        self.cards.discards.append(&mut self.held_out);
+    }
+
+    /// On top or at the bottom, the cards lie in the order given, the first uppermost.
+    pub(super) fn insert(&mut self, cards: Vec<String>, at: Position, cx: &mut Context) {
+        let pile = &mut self.cards.pile;
+        match at {
+            Position::Top => pile.extend(cards.into_iter().rev()),
+            Position::Bottom => drop(pile.splice(..0, cards.into_iter().rev())),
+            Position::ShuffledIn => {
+                pile.extend(cards);
+                cx.shuffle(pile);
+            }
+        }
     }
 
     /// Refuses unless `wanted` cards can be taken, where `left` can.
-    fn has(&self, wanted: usize, left: usize) -> Result<(), Refusal> {
+    pub(super) fn has(&self, wanted: usize, left: usize) -> Result<(), Refusal> {
         ensure!(wanted > 0, "Take at least one card.");
         let remedy = match self.discarded() {
+            0 if !self.held_out.is_empty() => " /deck put-back returns those held out.".to_owned(),
             0 if self.cards.pile.len() == self.size => String::new(),
             0 => " The rest are in hands: /deck shuffle can call them in.".to_owned(),
             discarded => format!(" A shuffle would put back {}.", count(discarded, "discard")),
@@ -34,8 +50,16 @@ impl NamedDeck {
         Ok(())
     }
 
-    fn left(&self) -> String {
+    pub(super) fn left(&self) -> String {
         format!(" · {} left", self.cards.pile.len())
+    }
+
+    /// After a reshuffle, only the cards that were held out of it lie face up.
+    fn left_after_reshuffle(&self) -> Text {
+        match &self.cards.discards[..] {
+            [] => self.left().into(),
+            held => text![self.left(), " · held out: ", counted(held)],
+        }
     }
 }
 
@@ -67,10 +91,15 @@ impl Mover<'_, '_> {
         self.does(text!["draws ", named(&drawn), " from ", &deck.name, left]);
         if reshuffles {
             deck.reshuffle(self.cx);
-            self.told.public.push(text!["That reshuffles ", &deck.name, deck.left()]);
+            self.told.public.push(text![
+                "That reshuffles ",
+                &deck.name,
+                deck.left_after_reshuffle()
+            ]);
         }
         self.told.picture = picture(&deck.name, &drawn);
         self.told.next = Some(deck.number);
+        self.told.drew = true;
         Ok(())
     }
 
@@ -115,7 +144,7 @@ impl Mover<'_, '_> {
                 named(&turned_up),
                 " came up, which reshuffles ",
                 &deck.name,
-                deck.left()
+                deck.left_after_reshuffle()
             ]);
         }
         Ok(())
@@ -126,6 +155,7 @@ impl Mover<'_, '_> {
         deck: &mut NamedDeck,
         cards: Vec<String>,
         to: &Destination,
+        at_random: bool,
     ) -> Result<(), Refusal> {
         for card in &cards {
             let hand = deck.hands.iter_mut().find(|hand| hand.holder.id == self.by.id);
@@ -136,16 +166,17 @@ impl Mover<'_, '_> {
             };
             hand.cards.remove(place);
         }
+        let how = if at_random { " at random" } else { "" };
         let (number, name) = (count(cards.len(), "card"), deck.name.clone());
         let what = match to {
             Destination::FaceUp => {
                 self.told.picture = picture(&self.by.name, &cards);
                 deck.cards.discards.extend(cards.iter().cloned());
-                text!["plays ", named(&cards)]
+                text!["plays ", named(&cards), how]
             }
             Destination::FaceDown => {
                 deck.face_down.extend(cards);
-                format!("discards {number} of {name} face down").into()
+                format!("discards {number} of {name} face down{how}").into()
             }
             Destination::Hand(other) => {
                 ensure!(
@@ -153,30 +184,42 @@ impl Mover<'_, '_> {
                     "Those cards are yours already. Pass them to somebody else."
                 );
                 deck.give(other, cards);
-                format!("passes {number} of {name} to {}", other.name).into()
+                format!("passes {number} of {name} to {}{how}", other.name).into()
             }
-            Destination::Top => {
-                deck.cards.pile.extend(cards);
-                format!("returns {number} to the top of {name}").into()
-            }
-            Destination::Bottom => {
-                deck.cards.pile.splice(..0, cards);
-                format!("returns {number} to the bottom of {name}").into()
-            }
-            Destination::ShuffledIn => {
-                deck.cards.pile.extend(cards);
-                self.cx.shuffle(&mut deck.cards.pile);
-                format!("shuffles {number} back into {name}").into()
+            Destination::Deck(at) => {
+                deck.insert(cards, *at, self.cx);
+                match at {
+                    Position::Top => format!("returns {number} to the top of {name}{how}"),
+                    Position::Bottom => format!("returns {number} to the bottom of {name}{how}"),
+                    Position::ShuffledIn => format!("shuffles {number} back into {name}{how}"),
+                }
+                .into()
             }
         };
         self.does(text![what, format!(" · {} in hand", deck.held_by(self.by.id).len())]);
         Ok(())
     }
 
+    /// Nobody sees the cards, so one that reshuffles does nothing.
+    pub(super) fn burn(&mut self, deck: &mut NamedDeck, wanted: usize) -> Result<(), Refusal> {
+        deck.has(wanted, deck.cards.pile.len())?;
+        for _ in 0..wanted {
+            deck.face_down.extend(deck.cards.draw(self.cx));
+        }
+        let cards = count(wanted, "card");
+        self.does(text![
+            format!("burns {cards} from the top of {}, unseen", deck.name),
+            deck.left()
+        ]);
+        self.told.next = Some(deck.number);
+        Ok(())
+    }
+
     pub(super) fn peek(&mut self, deck: &NamedDeck, wanted: usize) -> Result<(), Refusal> {
         deck.has(wanted, deck.cards.pile.len())?;
         let top = deck.cards.pile.iter().rev().take(wanted);
-        self.told.private.push(text!["From the top of ", &deck.name, ": ", named(top)]);
+        let seen = text!["From the top of ", &deck.name, ": ", named(top)];
+        self.told.private = Some(("Peek", vec![seen]));
         let cards = if wanted == 1 { "card".to_owned() } else { count(wanted, "card") };
         self.does(format!("peeks at the top {cards} of {}.", deck.name).into());
         Ok(())
@@ -195,7 +238,12 @@ impl Mover<'_, '_> {
             Gather::Nothing => self.cx.shuffle(&mut deck.cards.pile),
             Gather::Discards | Gather::Everything => deck.reshuffle(self.cx),
         }
-        self.does(text![what, &deck.name, deck.left()]);
+        let left = if gather == Gather::Nothing {
+            deck.left().into()
+        } else {
+            deck.left_after_reshuffle()
+        };
+        self.does(text![what, &deck.name, left]);
         self.told.next = Some(deck.number);
     }
 }

@@ -69,50 +69,6 @@ impl Channel {
     }
 }
 
-fn read(list: &str) -> Result<Cards, String> {
-    Cards::read(list, &|file| file.built_in.to_owned()).map_err(|refusal| refusal.0)
-}
-
-#[test]
-fn stock_decks_are_whole_packs() {
-    let pack: Vec<String> = Card::pack().map(|card| card.to_string()).collect();
-    assert_eq!(read("52").unwrap().names, pack[..52]);
-    assert_eq!(read("54").unwrap().names, pack);
-    assert_eq!(read("3x 54").unwrap().names.len(), 162);
-    assert_eq!(read("54R").unwrap().reshuffling, ["Joker".to_owned()].into());
-    assert_eq!(read("pack 52, Tea Break").unwrap().names.len(), 53);
-    assert_eq!(read("52, 53, 54").unwrap().names, ["52", "53", "54"]);
-}
-
-#[test]
-fn a_list_has_counts_and_marks() {
-    let cards = read(
-        "2x French; Prussian x2\n2 × Dutch,, 2 X Corps, 95th (Rifles), Tea  Break (Reshuffle)",
-    )
-    .unwrap();
-    assert_eq!(
-        cards.names.join("|"),
-        "French|French|Prussian|Prussian|Dutch|Dutch|2 X Corps|95th (Rifles)|Tea Break"
-    );
-    assert_eq!(cards.reshuffling, ["Tea Break".to_owned()].into());
-}
-
-#[test]
-fn a_bad_list_is_refused_with_the_cause() {
-    for (list, cause) in [
-        ("1001x French", "1,000"),
-        ("99999999999999999999999x French", "1,000"),
-        ("19x 54", "1,000"),
-        ("French", "at least two"),
-        ("0x French, Dutch", "makes no card"),
-        ("a, Tea (reshufle)", "Tea (reshuffle)?"),
-        (&"long ".repeat(20), "80 characters"),
-    ] {
-        assert!(read(list).unwrap_err().contains(cause), "{list}");
-    }
-    assert_eq!(read("1000x French").unwrap().names.len(), 1000);
-}
-
 #[test]
 fn a_bare_draw_makes_a_deck_and_later_draws_name_only_their_own_cards() {
     let mut channel = Channel::new(1);
@@ -153,7 +109,7 @@ fn cards_go_where_they_are_sent() {
     channel.run("Bob", "return cards:2h where:top").unwrap();
     channel.run("Bob", "return cards:3h where:bottom").unwrap();
     assert_eq!(
-        channel.run("Cy", "peek").unwrap().private[0].to_string(),
+        channel.run("Cy", "peek").unwrap().private.unwrap().1[0].to_string(),
         "From the top of Deck: 2♥"
     );
     assert_eq!(channel.table.decks[0].cards.pile[0], "3♥");
@@ -206,6 +162,95 @@ fn nobody_else_can_tell_which_cards_were_dealt_passed_or_put_back() {
 }
 
 #[test]
+fn returned_cards_lie_in_the_order_typed() {
+    for (place, top_down) in [("top", "b|Fire, then go|a|d"), ("bottom", "d|b|Fire, then go|a")] {
+        let mut channel = Channel::with("a, b, \"Fire, then go\", d", "a, b, Fire then go");
+        channel.run("Ann", "draw count:3 private:yes").unwrap();
+        channel.run("Ann", &format!("return cards:b, Fire, then go, a where:{place}")).unwrap();
+        let pile = channel.table.decks[0].cards.pile.iter().rev().cloned();
+        assert_eq!(pile.collect::<Vec<_>>().join("|"), top_down);
+    }
+}
+
+#[test]
+fn chance_picks_any_card_of_a_hand_and_tells_only_its_holder() {
+    let mut picked = BTreeSet::new();
+    for seed in 0..20 {
+        let mut channel = Channel::new(seed);
+        channel.run("Ann", "new cards:a, b, c").unwrap();
+        channel.run("Ann", "draw count:3 private:yes").unwrap();
+        let told = channel.run("Ann", "pass cards:random to:Bob").unwrap();
+        assert_eq!(
+            told.public[0].to_string(),
+            "Ann passes 1 card of Deck to Bob at random · 2 in hand"
+        );
+        let card = channel.hand("Bob").concat();
+        assert_eq!(told.private.unwrap().1[0].to_string(), format!("Chance picks {card}."));
+        assert!(channel.run("Ann", "discard random:3").unwrap_err().contains("only 2 cards"));
+        picked.insert(card);
+    }
+    assert_eq!(picked.len(), 3);
+}
+
+#[test]
+fn a_card_in_hand_comes_before_the_words_top_and_random() {
+    let mut channel =
+        Channel::with("Top Secret, Random Event, c, d, e", "Top Secret, Random Event, c");
+    channel.run("Ann", "draw count:3 private:yes").unwrap();
+    channel.run("Ann", "discard cards:top").unwrap();
+    channel.run("Ann", "discard cards:random").unwrap();
+    assert_eq!(channel.hand("Ann"), ["c"]);
+    assert!(channel.says("Ann", "discard cards:top 2").ends_with("unseen · 0 left"));
+}
+
+#[test]
+fn a_pack_gains_and_loses_playing_cards_however_they_are_typed() {
+    let mut channel = Channel::with("52", "");
+    assert!(channel.says("Bob", "add cards:qh").starts_with("Bob adds Q♥"));
+    assert!(channel.says("Bob", "take-out cards:queen of hearts x2, 2s").contains("2× Q♥, 2♠"));
+}
+
+#[test]
+fn taking_a_chit_out_leaves_the_next_draw_fair() {
+    let reds = (0..600).filter(|&seed| {
+        let mut channel = Channel::new(seed);
+        channel.run("Ann", "new cards:Red, 2x Blue").unwrap();
+        channel.run("Ann", "take-out cards:blue").unwrap();
+        channel.says("Ann", "draw").contains("Red")
+    });
+    // Taking the uppermost Blue would give about 400, and the lowest 200.
+    assert!((260..340).contains(&reds.count()));
+}
+
+#[test]
+fn a_secret_list_is_offered_only_as_far_as_it_has_been_shown() {
+    let mut channel = Channel::with("3x Quiet, Ambush", "Quiet");
+    channel.run("Cy", "add cards:Traitor private:yes").unwrap();
+    channel.run("Bob", "draw").unwrap();
+    channel.run("Bob", "shuffle").unwrap();
+    let known = |name| Vec::from_iter(channel.table.view(&user(name)).decks[0].known.clone());
+    assert_eq!(known("Bob"), ["Quiet"]);
+    assert_eq!(known("Ann"), ["Ambush", "Quiet"]);
+    assert_eq!(known("Cy"), ["Quiet", "Traitor"]);
+
+    let before = channel.table.clone();
+    let told = channel.run("Bob", "take-out cards:Ambush, Dragon").unwrap();
+    assert!(told.public[0].to_string().starts_with("Bob searches Deck for Ambush, Dragon"));
+    assert!(told.in_vain.is_some() && channel.table == before);
+}
+
+#[test]
+fn a_held_chit_misses_one_shuffle_even_one_that_a_card_causes() {
+    let mut channel = Channel::with("2x Red, Blue, Tea (reshuffle)", "Red, Red, Tea");
+    channel.run("Ann", "draw count:2").unwrap();
+    assert!(channel.run("Ann", "hold cards:3x Red").unwrap_err().contains("Too few"));
+    channel.run("Ann", "hold cards:2 red").unwrap();
+    channel.run("Ann", "put-back cards:Red").unwrap();
+    assert!(channel.says("Ann", "draw").ends_with("3 left · held out: Red"));
+    assert!(channel.says("Ann", "shuffle").ends_with("4 left"));
+}
+
+#[test]
 fn no_run_of_commands_makes_or_loses_a_card() {
     let cards_of = |deck: &NamedDeck| {
         let mut cards: Vec<String> = deck.every_card().cloned().collect();
@@ -237,6 +282,13 @@ fn no_run_of_commands_makes_or_loses_a_card() {
                     "shuffle deck:{deck} with:{}",
                     ["discards", "everything"][seed as usize % 2]
                 ),
+                &format!("burn count:{count} deck:{deck}"),
+                &format!("discard cards:{count} at random"),
+                &format!("hold cards:{card} deck:{deck}"),
+                &format!("put-back cards:{card} deck:{deck}"),
+                &format!("add cards:{card} deck:{deck}"),
+                &format!("take-out cards:{card} deck:{deck}"),
+                &format!("save name:mine deck:{deck}"),
                 "shuffle deck:left with:nothing",
                 "remove deck:right",
                 "forget",
@@ -244,7 +296,22 @@ fn no_run_of_commands_makes_or_loses_a_card() {
             if line == "forget" {
                 channel.table.forget(user(&by).id);
                 assert!(!channel.table.holders().contains(&user(&by).id));
-            } else if channel.run(&by, &line).is_ok() {
+            } else if let Ok(told) = channel.run(&by, &line) {
+                let changed = channel.table.decks.iter().find(|it| it.name == deck);
+                let cards: Option<&mut Vec<String>> =
+                    changed.and_then(|deck| as_made.get_mut(&deck.number));
+                let named = card.split(", ").map(str::to_owned);
+                match cards {
+                    Some(cards) if line.starts_with("add") => {
+                        cards.extend(named);
+                        cards.sort();
+                    }
+                    Some(cards) if line.starts_with("take-out") && told.in_vain.is_none() => {
+                        named
+                            .for_each(|name| _ = cards.remove(cards.binary_search(&name).unwrap()));
+                    }
+                    _ => {}
+                }
                 done.extend(line.split(' ').next().map(str::to_owned));
             }
             for deck in &channel.table.decks {

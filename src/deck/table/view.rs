@@ -1,11 +1,14 @@
 //! What one person may know of the decks.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::Table;
+use super::list::{List, tally};
 use crate::deck::Card;
 use crate::engine::picture::Hand;
-use crate::engine::words::count;
+use crate::engine::words::{clip, count, some_of};
 use crate::engine::{Panel, Picture, Text, User, strong, text};
 
 /// More cards than this are too small to read in a picture.
@@ -25,7 +28,10 @@ pub struct DeckView {
     pub left: usize,
     pub face_up: Vec<String>,
     pub face_down: usize,
-    /// Each holder, and how many he holds.
+    pub held_out: Vec<String>,
+    /// The names that this person has put in or been shown.
+    pub known: BTreeSet<String>,
+    /// Each holder, and how many they hold.
     pub hands: Vec<(User, usize)>,
     pub mine: Vec<String>,
 }
@@ -39,6 +45,8 @@ impl Table {
             left: deck.cards.pile.len(),
             face_up: deck.cards.discards.clone(),
             face_down: deck.face_down.len(),
+            held_out: deck.held_out.clone(),
+            known: deck.known_to(me.id),
             hands: deck.hands.iter().map(|hand| (hand.holder.clone(), hand.cards.len())).collect(),
             mine: deck.held_by(me.id).to_vec(),
         });
@@ -47,12 +55,12 @@ impl Table {
 }
 
 impl View {
-    /// Each card that he holds, with its deck.
+    /// Each card that this person holds, with its deck.
     pub fn held(&self) -> impl Iterator<Item = (&DeckView, &String)> {
         self.decks.iter().flat_map(|deck| deck.mine.iter().map(move |card| (deck, card)))
     }
 
-    /// His own cards, for him alone.
+    /// Their own cards, for them alone.
     pub fn hand(&self) -> Panel {
         let mut panel = Panel::new(match self.held().count() {
             0 => "You hold no cards.".to_owned(),
@@ -85,6 +93,9 @@ impl View {
                     Text::join(deck.face_up.iter().rev(), ", ")
                 ]);
             }
+            if !deck.held_out.is_empty() {
+                lines.push(text!["Held out of the next shuffle: ", counted(&deck.held_out)]);
+            }
             if deck.face_down > 0 {
                 lines.push(format!("Discarded face down: {}", deck.face_down).into());
             }
@@ -96,6 +107,28 @@ impl View {
 
 pub(super) fn named<'a>(cards: impl IntoIterator<Item = &'a String>) -> Text {
     Text::join(cards.into_iter().map(strong), ", ")
+}
+
+/// `2× Red, Blue`.
+pub(super) fn counted(cards: &[String]) -> Text {
+    Text::join(tally(cards).into_iter().map(|(name, copies)| copies_of(copies, name)), ", ")
+}
+
+fn copies_of(copies: usize, name: &str) -> Text {
+    text![if copies > 1 { format!("{copies}× ") } else { String::new() }, strong(name)]
+}
+
+/// How a list was read, for its writer alone: the channel need not know what a deck holds.
+pub(super) fn as_read(list: &List) -> Option<(&'static str, Vec<Text>)> {
+    let entries = list.entries.iter().map(|entry| {
+        let name = if entry.is_pack { format!("pack {}", entry.name) } else { entry.name.clone() };
+        let mark = if entry.reshuffles { " (reshuffle)" } else { "" };
+        text![format!("{}× ", entry.copies), strong(name), mark]
+    });
+    let left_out = list.left_out.iter().map(|words| format!("“{}”", clip(words, 40)));
+    let left_out = (!list.left_out.is_empty())
+        .then(|| format!("Not read as cards: {}.", some_of(left_out, 8)).into());
+    (*list != List::standard()).then(|| ("Your list, as read", entries.chain(left_out).collect()))
 }
 
 /// Only playing cards have faces to draw.

@@ -48,7 +48,7 @@ impl Service {
         Ok(call.show(self.find_decks(&mut db, call).await?.hand(call, Vec::new())))
     }
 
-    /// `/hand`: his game's panel with a word on his cards, or his cards if there is no game.
+    /// `/hand`: the game's panel with a word on the user's cards, or those cards if there is no game.
     pub(in crate::service) async fn any_hand(&self, call: &Call<'_>) -> Result<Reply> {
         let mut of_game = self.hand(call).await;
         if call.link.object != 0 || matches!(of_game, Err(Error::Store(_))) {
@@ -76,7 +76,7 @@ impl Service {
 }
 
 impl Decks {
-    /// `notes` stand above it: what he has just done, or why he could not.
+    /// `notes` stand above it: what was just done, or why it was not.
     pub(super) fn hand(&self, call: &Call, notes: Vec<Text>) -> Message {
         let page = if call.link.spec.name == HAND.name { call.link.page } else { 0 };
         self.panel(&call.request.user, notes, page, call.request.place.channel != self.channel)
@@ -109,7 +109,7 @@ pub(super) fn laid_out(panel: &Panel) -> Vec<Text> {
     [Text::from(&panel.status)].into_iter().chain(sections).collect()
 }
 
-/// Every channel in which he holds a card. Decks that cannot be read are left out.
+/// Every channel in which the user holds a card. Decks that cannot be read are left out.
 async fn held(db: &mut Db, call: &Call<'_>) -> Result<Vec<Decks>> {
     let all = db.decks_of(call.request.user.id).await?.into_iter();
     let all =
@@ -117,7 +117,7 @@ async fn held(db: &mut Db, call: &Call<'_>) -> Result<Vec<Decks>> {
     Ok(all.filter(|decks| decks.holds(&call.request.user)).collect())
 }
 
-/// For a command about his hand that is typed in a DM: the one channel where he holds cards.
+/// For a command about a hand that is typed in a DM: the one channel where its holder has cards.
 pub(super) async fn elsewhere(db: &mut Db, call: &Call<'_>) -> Result<Option<Decks>> {
     let verb = call.link.spec.name;
     if call.request.place.guild.is_some() || !(verb == HAND.name || FROM_HAND.contains(&verb)) {
@@ -147,7 +147,7 @@ fn choice(all: &[Decks], user: &User) -> Message {
     Message::card("Your cards", lines).with_buttons(buttons)
 }
 
-/// Adds his cards to a game's panel, as far as it has room.
+/// Adds the user's cards to a game's panel, as far as it has room.
 fn mention(panel: &mut Message, all: &[Decks], user: &User) {
     let held = all.iter().flat_map(|decks| decks.saved.table.held_by(user.id));
     let cards: Vec<&str> = held.map(|(_, card)| card).collect();

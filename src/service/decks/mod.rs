@@ -2,33 +2,33 @@
 //!
 //! A button's object is the channel. One that is about a certain deck holds that deck's number.
 
+mod asking;
 mod hands;
+mod lists;
 mod status;
+mod telling;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures::FutureExt;
 use sha2::{Digest, Sha256};
 
 use self::hands::HAND;
 use self::status::STATUS;
-use super::dialogue::{ButtonId, Call, Dialogue, Progress};
+use super::dialogue::{ButtonId, Call, Progress};
 use super::route::{Command, Route};
 use super::{Error, Reply, Result, Service, Suggestion};
-use crate::deck::table::{Action, Move, Saved, Table, Told, VERBS, View};
+use crate::deck::table::{Action, Move, Saved, Table, Told, VERBS};
 use crate::engine::ask::Answer;
 use crate::engine::random::Stream;
 use crate::engine::rules::Failure;
-use crate::engine::{Actor, Ask, Context, Refusal, Spec, Text, User, ensure, refuse};
-use crate::render::message::limit;
-use crate::render::pages::pages;
+use crate::engine::{Actor, Context, Spec, User, UserId, ensure};
 use crate::render::{Button, Message};
 use crate::service::Input;
-use crate::store::{ChannelId, Db, Destination, OutboxItem, Subject};
+use crate::store::{ChannelId, Db, OutboxItem, Subject};
 
-const STALE: &str = "The cards had moved on, so that did nothing.";
 /// The verbs that take cards from a hand.
 const FROM_HAND: [&str; 4] = ["play", "discard", "pass", "return"];
 
@@ -47,17 +47,24 @@ pub fn command() -> Command {
         Route::new(&HAND, |it, call| it.deck_hand(call).boxed()),
         Route::new(&STATUS, |it, call| it.deck_status(call).boxed()),
     ];
-    Command::group("deck", "Decks of cards and bags of chits, for any game", moves.chain(reads))
+    Command::group(
+        "deck",
+        "Decks of cards and bags of chits, for any game",
+        moves.chain(reads).chain(lists::routes()),
+    )
 }
 
 impl Service {
     async fn suggest_cards(&self, call: &Call<'_>) -> Result<Vec<Suggestion>> {
+        if call.focused == "saved" {
+            return self.suggest_lists(call).await;
+        }
         let decks = self.find_decks(&mut self.store.read().await?, call).await?;
         let view = decks.saved.table.view(&call.request.user);
         Ok(decks.talk(&call.link, &view, |talk| talk.suggest(call)))
     }
 
-    /// The button's decks or the channel's. In a DM that has none, his cards' if they are all from
+    /// The button's decks or the channel's. In a DM that has none, the user's cards' if they are all from
     /// one channel. A write locks them.
     async fn find_decks(&self, db: &mut Db, call: &Call<'_>) -> Result<Decks> {
         let place = &call.request.place;
@@ -97,14 +104,25 @@ impl Service {
         };
         ensure!(!decks.saved.repeats(made), "That has been done already.");
 
-        let action = match decks.ask(call)? {
-            Progress::Acts(action, _) => action,
-            Progress::Asks(message, _) => return Ok(call.show(message)),
-            Progress::Opens(form, _) => return Ok(Reply::Form(form)),
-            Progress::Stale => {
-                return Ok(call.show(decks.hand(call, vec![STALE.into()]).refusing()));
-            }
+        let (known, mut call) = (decks.saved.people(), lists::with_list(&mut db, call).await?);
+        let (progress, kept_text) = decks.ask(&mut call)?;
+        let call = &call;
+        let action = match progress {
+            Progress::Acts(action, _) => Ok(action),
+            Progress::Asks(message, _) => Err(call.show(message)),
+            Progress::Opens(form, _) => Err(Reply::Form(form)),
+            Progress::Stale => Err(call.show(decks.stale(call))),
             Progress::Refused(refusal) => return Err(refusal.into()),
+        };
+        let action = match action {
+            Ok(action) => action,
+            Err(reply) => {
+                if kept_text {
+                    decks.save(&mut db, &known).await?;
+                    db.commit().await?;
+                }
+                return Ok(reply);
+            }
         };
         let short = decks.saved.table.worth_shuffling(&action);
         let (table, told) = match (self.apply(&decks.saved.table, user, action), short) {
@@ -115,17 +133,17 @@ impl Service {
             (applied, _) => applied?,
         };
 
-        let (known, mine) = (decks.saved.table.holders(), decks.saved.table.held_by(user.id));
-        let shows_hand = table.held_by(user.id) != mine;
-        for &holder in table.holders().difference(&known) {
-            db.add_deck_user(decks.channel, holder).await?;
-        }
+        let shows_hand = table.held_by(user.id) != decks.saved.table.held_by(user.id);
         let hands_changed = decks.saved.enter(table, made);
-        db.save_decks(decks.channel, &serde_json::to_string(&decks.saved)?).await?;
-        let mut parcels = decks.announce(&told);
-        parcels.extend(hands_changed.then_some(OutboxItem::Refresh(Subject::Decks(decks.channel))));
-        self.commit(db, parcels).await?;
-        Ok(call.show(decks.answer(call, told, shows_hand)))
+        decks.saved.set_unfinished(user.id, None);
+        decks.save(&mut db, &known).await?;
+        let mut items = decks.announce(&told);
+        items.extend(hands_changed.then_some(OutboxItem::Refresh(Subject::Decks(decks.channel))));
+        self.commit(db, items).await?;
+        match &told.to_save {
+            Some(list) => self.save_list(call, list, told.private.clone()).await,
+            None => Ok(decks.answer(call, told, shows_hand)),
+        }
     }
 
     /// On a copy, so that a refusal changes nothing.
@@ -158,72 +176,12 @@ impl Decks {
         Some(Button::new(ButtonId { stamp: self.saved.moves.to_string(), ..link }.id(), label))
     }
 
-    fn talk<T>(
-        &self,
-        link: &ButtonId,
-        view: &View,
-        with: impl FnOnce(&Dialogue<Action>) -> T,
-    ) -> T {
-        let verb = VERBS.iter().find(|verb| verb.spec.name == link.spec.name);
-        let run = |ask: &mut Ask| match verb {
-            Some(verb) => (verb.ask)(view, ask),
-            None => refuse!("That is nothing to do with a deck."),
-        };
-        let of_hand = FROM_HAND.contains(&link.spec.name);
-        // A hand's list of cards shows that a button has been used. A list of decks does not.
-        let numbers: Vec<u32> = view.decks.iter().map(|deck| deck.number).collect();
-        let moment = (!of_hand).then(|| (numbers, self.saved.last_by(digest(view.me.id.0))));
-        let freshness =
-            &serde_json::to_vec(&(self.saved.secret, view.me.id, moment)).unwrap_or_default();
-        let home = of_hand.then(|| self.link(&HAND));
-        with(&Dialogue { link: self.link(link.spec), freshness, home, run: &run })
-    }
-
-    fn ask(&self, call: &Call) -> std::result::Result<Progress<Action>, Refusal> {
-        let mut view = self.saved.table.view(&call.request.user);
-        let mut call = call.clone();
-        if let Some(&Answer::Number(number)) = call.link.draft.answers.get("deck") {
-            view.decks.retain(|deck| i64::from(deck.number) == number);
-            ensure!(
-                !view.decks.is_empty(),
-                "That deck has been put away. /deck status lists those that are left."
-            );
-            call.link.draft.answers.remove("deck");
-            call.link.stamp.clear();
+    /// `known` are the people whom the stored state named already.
+    async fn save(&self, db: &mut Db, known: &BTreeSet<UserId>) -> Result<()> {
+        for &user in self.saved.people().difference(known) {
+            db.add_deck_user(self.channel, user).await?;
         }
-        Ok(self.talk(&call.link, &view, |talk| talk.advance(&call)))
-    }
-
-    fn draw_next(&self, told: &Told) -> Option<Button> {
-        self.button("draw", told.next?, "Draw next").map(Button::bright)
-    }
-
-    fn announce(&self, told: &Told) -> Vec<OutboxItem> {
-        let mut messages = Message::series(told.public.clone());
-        if let Some(last) = messages.pop() {
-            let dealt = told.next.is_none() && !self.saved.table.holders().is_empty();
-            let hand = dealt.then(|| Button::new(self.link(&HAND).id(), HAND.label));
-            let last = Message { picture: told.picture.clone(), ..last };
-            messages.push(last.with_buttons(self.draw_next(told).into_iter().chain(hand)));
-        }
-        let to = Destination::Channel(self.channel);
-        messages.into_iter().map(|message| OutboxItem::send(to, message)).collect()
-    }
-
-    /// What the mover is told in private.
-    fn answer(&self, call: &Call, told: Told, shows_hand: bool) -> Message {
-        let next = self.draw_next(&told);
-        if !told.private.is_empty() {
-            // Turning a page would be another look, and an unannounced one.
-            return Message::card("Peek", Vec::new()).holding(told.private, Vec::new());
-        }
-        let mut pages = pages(told.public, limit::CONTENT / 2).into_iter();
-        let mut lines: Vec<Text> = pages.next().unwrap_or_default();
-        lines.extend(pages.next().map(|_| "… The rest is in the channel.".into()));
-        if shows_hand {
-            return self.hand(call, lines);
-        }
-        Message { lines, ..Message::default() }.with_buttons(next)
+        Ok(db.save_decks(self.channel, &serde_json::to_string(&self.saved)?).await?)
     }
 }
 

@@ -1,3 +1,5 @@
+use crate::render::Row;
+use crate::service::Given;
 use crate::store::{ChannelId, GuildId};
 use crate::terminal::testing::Club;
 
@@ -33,7 +35,7 @@ async fn decks_of_the_first_format_open_and_play_on() {
 
 #[tokio::test]
 async fn decks_of_a_later_format_are_left_alone() {
-    let mut club = with_save(r#"{"format": 2, "tables": []}"#).await;
+    let mut club = with_save(r#"{"format": 3, "tables": []}"#).await;
     club.play("ann> /deck draw\n= refused newer Galloper\nann> /deck new\n= refused newer").await;
 }
 
@@ -73,13 +75,13 @@ async fn erasing_a_user_loses_no_card_and_erasing_a_server_leaves_nothing() {
     let (mut club, guild) = busy_club().await;
     let ann = club.person("ann").id;
     let mut db = club.service.store.write().await.unwrap();
-    let parcels = db.erase_dice_of_user(ann).await.unwrap();
+    let items = db.erase_dice_of_user(ann).await.unwrap();
     let left = db.export_dice_of_user(ann).await.unwrap();
     assert!(left.as_object().unwrap().values().all(|it| *it == serde_json::json!([])), "{left}");
     let stored = db.dump().await.unwrap();
     let decks: Vec<&str> = stored.lines().filter(|row| row.starts_with("decks ")).collect();
     assert!(!decks.is_empty() && decks.iter().all(|row| !row.contains("Ann")));
-    club.service.commit(db, parcels).await.unwrap();
+    club.service.commit(db, items).await.unwrap();
     club.service.forget_rolls_of(ann);
     let script = "bob> /deck status
         = bob sees 50 of 52 left ... Bob 1 ... face down: 1
@@ -89,8 +91,42 @@ async fn erasing_a_user_loses_no_card_and_erasing_a_server_leaves_nothing() {
     club.play(script).await;
 
     let mut db = club.service.store.write().await.unwrap();
-    let parcels = db.erase_dice_of_server(guild).await.unwrap();
-    club.service.commit(db, parcels).await.unwrap();
+    let items = db.erase_dice_of_server(guild).await.unwrap();
+    club.service.commit(db, items).await.unwrap();
     club.play("bob> /deck status\n= refused no deck\nbob> /roll weather\n= refused cannot read")
         .await;
+}
+
+#[tokio::test]
+async fn a_draw_appears_once_to_the_drawer() {
+    let mut club = Club::open().await;
+    club.play("ann> /deck new cards:9x Lancers").await;
+    let ann = club.person("ann");
+    for (line, messages) in [("/deck draw", 2), ("[Draw next]", 1)] {
+        let seen = club.say(line).await;
+        assert_eq!((seen.by(&ann).matches("Lancers").count(), seen.sights.len()), (1, messages));
+    }
+}
+
+#[tokio::test]
+async fn a_question_about_one_list_cannot_answer_for_the_next() {
+    let mut club = Club::open().await;
+    club.play("ann> /deck new cards:4 Feint, 2 Lull").await;
+    let Some(Row::Buttons(first)) = club.rows().pop() else { panic!("nothing was asked") };
+    club.play("ann> /deck new cards:1 Corps, 95 Rifles").await;
+    let (seen, _) = club.tap("ann", first[0].id.clone(), Given::Nothing).await;
+    assert!(seen.refusal().is_some_and(|refusal| refusal.contains("moved on")));
+}
+
+#[tokio::test]
+async fn what_a_user_listed_or_left_unfinished_is_exported_and_deleted() {
+    let mut club = Club::open().await;
+    club.play("ann> /deck new cards:Ambush, Lull\nbob> /deck new cards:4 Feint, 2 Rout").await;
+    for (name, own, other) in [("ann", "Ambush", "Feint"), ("bob", "Feint", "Ambush")] {
+        let export = club.say(&format!("{name}> /me data:export")).await.file(".json").text.clone();
+        assert!(export.contains(own) && !export.contains(other), "{export}");
+        club.play("/me data:delete\n[Delete my data]").await;
+        let stored = club.service.store.read().await.unwrap().dump().await.unwrap();
+        assert!(!stored.contains(&club.person(name).id.0.to_string()), "{stored}");
+    }
 }

@@ -1,8 +1,14 @@
 //! The `/deck` commands that change something, and what each asks.
 
+mod hand;
+mod lists;
+mod named;
+
+use self::hand::{discard, give_back, pass, play};
+use self::lists::{add, new, save};
+use self::named::{hold_out, put_back, take_out};
 use super::MOST_CARDS;
-use super::list::STOCK;
-use super::moves::{Action, Destination, Gather, LONGEST_NAME};
+use super::moves::{Action, Gather, LONGEST_NAME, Position};
 use super::view::{DeckView, View};
 use crate::engine::ask::Answer;
 use crate::engine::words::count;
@@ -11,6 +17,18 @@ use crate::engine::{Arg, ArgKind, Ask, Choice, DialogueStop, Refusal, Spec, User
 const DECK: Arg = Arg::choice("deck", "Which deck, if the channel has several");
 const COUNT: Arg = Arg::number("count", "How many cards (one if not given)");
 const CARDS: Arg = Arg::choice("cards", "Which of your cards, parted by commas");
+const RANDOM: Arg = Arg::number("random", "This many of your cards, picked at random");
+const WHERE: Arg = Arg::choice("where", "Shuffled in (if not given), top or bottom");
+const FACE_UP: Arg = Arg::choice("cards", "Which face-up cards: Red, or 2x Red, Blue");
+
+/// In bytes.
+const LONGEST_FILE: usize = 64 << 10;
+const FILE: Arg = Arg::new("file", "The list as a text or CSV file", ArgKind::File(LONGEST_FILE));
+const PASTE: Arg = Arg::switch("paste", "Open a box for a list of several lines");
+const NUMBERS: Arg = Arg::choice("numbers", "What the 4 of “Feint (4)” is (asked if unclear)");
+const COMMAS: Arg = Arg::choice("commas", "What a comma in a line does (asked if unclear)");
+const HEADINGS: Arg =
+    Arg::choice("headings", "What a line like “Tactic cards” is (asked if unclear)");
 
 const fn also_to(name: &'static str) -> Arg {
     Arg::new(name, "Somebody else to deal to", ArgKind::User)
@@ -26,6 +44,12 @@ pub const VERBS: &[Verb<View, Action>] = &[
             ),
             Arg::text("name", "What to call it", LONGEST_NAME),
             Arg::switch("replace", "Put away the deck that has this name now"),
+            Arg::choice("saved", "A list that was saved with /deck save"),
+            FILE,
+            PASTE,
+            NUMBERS,
+            COMMAS,
+            HEADINGS,
         ])
         .asks(new),
     Spec::new("draw", "Draw", "Draw face up, or into your hand")
@@ -47,19 +71,45 @@ pub const VERBS: &[Verb<View, Action>] = &[
             DECK,
         ])
         .asks(deal),
-    Spec::new("play", "Play", "Play cards from your hand, face up").args(&[CARDS, DECK]).asks(play),
+    Spec::new("play", "Play", "Play cards from your hand, face up")
+        .args(&[CARDS, DECK, RANDOM])
+        .asks(play),
     Spec::new("discard", "Discard", "Discard from your hand, face down")
-        .args(&[CARDS, DECK])
+        .args(&[CARDS, DECK, RANDOM])
         .asks(discard),
     Spec::new("pass", "Pass", "Give cards from your hand to somebody, face down")
-        .args(&[CARDS, Arg::new("to", "Who gets them", ArgKind::User), DECK])
+        .args(&[CARDS, Arg::new("to", "Who gets them", ArgKind::User), DECK, RANDOM])
         .asks(pass),
     Spec::new("peek", "Peek", "Look at the top of a deck; the channel is told that you did")
         .args(&[COUNT, DECK])
         .asks(peek),
     Spec::new("return", "Return", "Put cards from your hand back into their deck")
-        .args(&[CARDS, Arg::choice("where", "Shuffled in (if not given), top or bottom"), DECK])
+        .args(&[CARDS, WHERE, DECK, RANDOM])
         .asks(give_back),
+    Spec::new("burn", "Burn", "Discard from the top of a deck, unseen")
+        .args(&[COUNT, DECK])
+        .asks(burn),
+    Spec::new("add", "Add", "Add cards or chits to a deck in play")
+        .args(&[
+            Arg::text("cards", "A list: Reserve, or 2x Red, Blue", 4000),
+            WHERE,
+            Arg::switch("private", "Tell the channel how many, but not which"),
+            DECK,
+            FILE,
+            NUMBERS,
+            COMMAS,
+            HEADINGS,
+        ])
+        .asks(add),
+    Spec::new("take-out", "Take out", "Take cards or chits out of a deck for good")
+        .args(&[Arg::choice("cards", "Which cards: Red, or 2x Red, Blue"), DECK])
+        .asks(take_out),
+    Spec::new("put-back", "Put back", "Put face-up cards or chits back into their deck")
+        .args(&[FACE_UP, WHERE, DECK])
+        .asks(put_back),
+    Spec::new("hold", "Hold out", "Keep face-up cards or chits out of the next shuffle")
+        .args(&[FACE_UP, DECK])
+        .asks(hold_out),
     Spec::new("shuffle", "Shuffle", "Shuffle the discards back in")
         .args(&[
             Arg::choice(
@@ -72,6 +122,26 @@ pub const VERBS: &[Verb<View, Action>] = &[
     Spec::new("remove", "Put away", "Put a deck away for good, with its hands")
         .args(&[DECK])
         .asks(remove),
+    Spec::new("save", "Save", "Save a list, or a deck’s, to use in any channel")
+        .args(&[
+            Arg::text("name", "What to call it", LONGEST_NAME).required(),
+            Arg::text("cards", "The list (this channel’s deck as it is now, if not given)", 4000),
+            Arg::new(
+                "for",
+                "Whose it is (yours, if not given)",
+                ArgKind::Fixed(&[
+                    ("me", "me, wherever I play"),
+                    ("server", "everyone on this server"),
+                ]),
+            ),
+            DECK,
+            FILE,
+            PASTE,
+            NUMBERS,
+            COMMAS,
+            HEADINGS,
+        ])
+        .asks(save),
 ];
 
 fn which<'v>(view: &'v View, ask: &mut Ask) -> Result<&'v DeckView, DialogueStop> {
@@ -91,14 +161,6 @@ fn how_many(ask: &mut Ask) -> Result<usize, Refusal> {
     let number = ask.draft.number("count").unwrap_or(1);
     ensure!((1..=most).contains(&number), "Take from 1 to 1,000 cards, the limit for a deck.");
     Ok(number as usize)
-}
-
-fn new(_: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
-    Ok(Action::New {
-        name: ask.draft.text("name").unwrap_or_default().to_owned(),
-        cards: ask.draft.text("cards").unwrap_or(STOCK[0].name).to_owned(),
-        replace: ask.switch("replace", "Replace", false),
-    })
 }
 
 fn draw(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
@@ -121,7 +183,7 @@ fn deal(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
             to.push(user.clone());
         }
     }
-    // No button can carry the people whom he named.
+    // No button can carry the people who were named.
     ensure!(
         to.is_empty() || view.decks.len() <= 1 || ask.has("deck"),
         "This channel has several decks. Say which with the deck option."
@@ -136,44 +198,17 @@ fn deal(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     Ok(Action::Deal { deck: deck.map(|deck| deck.number), count, to })
 }
 
-fn from_hand(view: &View, ask: &mut Ask, prompt: &str) -> Result<Vec<(u32, String)>, DialogueStop> {
-    let only = if ask.has("deck") { Some(which(view, ask)?.number) } else { None };
-    let held = view.held().filter(|(deck, _)| only.is_none_or(|only| only == deck.number));
-    let choices: Vec<_> = held
-        .map(|(deck, card)| {
-            let note = if view.decks.len() > 1 { deck.name.as_str() } else { "" };
-            Choice::new((deck.number, card.clone()), card).note(note)
-        })
-        .collect();
-    ensure!(!choices.is_empty(), "You hold no such cards. /deck draw with private set takes some.");
-    ask.many("cards", prompt, choices, 1..=usize::MAX, Vec::new())
+fn burn(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
+    Ok(Action::Burn { count: how_many(ask)?, deck: which(view, ask)?.number })
 }
 
-fn play(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
-    Ok(Action::Part { cards: from_hand(view, ask, "Which do you play?")?, to: Destination::FaceUp })
-}
-
-fn discard(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
-    Ok(Action::Part {
-        cards: from_hand(view, ask, "Which do you discard?")?,
-        to: Destination::FaceDown,
-    })
-}
-
-fn pass(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
-    let cards = from_hand(view, ask, "Which do you pass?")?;
-    Ok(Action::Part { cards, to: Destination::Hand(ask.user("to", "Who gets them?")?) })
-}
-
-fn give_back(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
+fn position(ask: &mut Ask) -> Result<Position, Refusal> {
     let places = [
-        (Destination::ShuffledIn, "shuffled in"),
-        (Destination::Top, "top"),
-        (Destination::Bottom, "bottom"),
+        (Position::ShuffledIn, "shuffled in"),
+        (Position::Top, "top"),
+        (Position::Bottom, "bottom"),
     ];
-    let to =
-        ask.preset("where", "Where", places.map(|(place, label)| Choice::new(place, label)))?;
-    Ok(Action::Part { cards: from_hand(view, ask, "Which do you return?")?, to })
+    ask.preset("where", "Where", places.map(|(place, label)| Choice::new(place, label)))
 }
 
 fn peek(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {

@@ -1,0 +1,151 @@
+//! A list that comes from a spreadsheet, with a column of names and one of counts.
+
+use super::count::{self, Number};
+use super::item::{Item, is_total};
+use super::layout::Row;
+use crate::engine::Refusal;
+use crate::engine::sheet::{clean, separator};
+use crate::engine::words::{clip, fold};
+
+const NAME: [&str; 8] =
+    ["cardname", "name", "title", "cardtitle", "card", "chit", "token", "cards"];
+const COUNT: [&str; 12] = [
+    "count",
+    "qty",
+    "quantity",
+    "copies",
+    "amount",
+    "howmany",
+    "numberofcards",
+    "noofcards",
+    "numberofcopies",
+    "indeck",
+    "frequency",
+    "cardcount",
+];
+/// These head a column of serial numbers just as often.
+const COUNT_OR_SERIAL: [&str; 7] = ["number", "no", "nr", "num", "n", "#", "cards"];
+/// Titles may stand on this many lines above the heading.
+const MOST_TITLES: usize = 5;
+
+struct Columns {
+    separator: char,
+    name: usize,
+    count: Option<usize>,
+    reshuffle: Option<usize>,
+    /// The counts run 1, 2, 3, and nothing says that they are counts.
+    may_be_serial: bool,
+}
+
+/// The items and what was left out, if the rows are a grid.
+pub fn items(rows: &[Row]) -> Result<Option<(Vec<Item>, Vec<String>)>, Refusal> {
+    let headed = (0..rows.len().saturating_sub(1).min(MOST_TITLES))
+        .find_map(|at| Some((headed(&rows[at], &rows[at + 1..])?, at, at + 1)));
+    let Some((columns, titles, first)) = headed.or_else(|| Some((bare(rows)?, 0, 0))) else {
+        return Ok(None);
+    };
+    let words = |row: &Row| {
+        let cells = row.line.cells(&[columns.separator]);
+        cells.into_iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" ")
+    };
+    let (mut items, mut left_out) = (Vec::new(), Vec::from_iter(rows[..titles].iter().map(words)));
+    for row in &rows[first..] {
+        let is_heading_again = first > 0 && row.line.text == rows[titles].line.text;
+        match columns.item(row) {
+            _ if is_heading_again => {}
+            Ok(Some(item)) => items.push(item),
+            Ok(None) => left_out.push(words(row)),
+            Err(refusal) => return Err(row.line.fault(refusal)),
+        }
+    }
+    Ok(Some((items, left_out)))
+}
+
+fn headed(heading: &Row, rows: &[Row]) -> Option<Columns> {
+    let separator = separator(heading.line)?;
+    let headings: Vec<String> =
+        heading.line.cells(&[separator]).iter().map(|it| fold(it)).collect();
+    let find = |known: &[&str], but: Option<usize>| {
+        let places = || (0..headings.len()).filter(|&at| Some(at) != but);
+        known.iter().find_map(|word| places().find(|&at| headings[at] == *word))
+    };
+    let name = find(&NAME, None);
+    let certain = find(&COUNT, None);
+    let count = certain.or(find(&COUNT_OR_SERIAL, name)).filter(|&at| {
+        let numbers = column(rows, separator, at);
+        numbers.iter().any(Option::is_some) && (certain.is_some() || !is_serial(&numbers))
+    });
+    // `Name, Rank` above more cards is no heading, unless it has a count or a description.
+    let describes = find(&["text", "description", "effect", "rule", "rules", "type"], None);
+    let numbers = find(&COUNT_OR_SERIAL, name).filter(|_| name.is_some());
+    count.or(name.and(describes)).or(numbers)?;
+    let name =
+        name.or((0..headings.len()).find(|&at| Some(at) != count && !headings[at].is_empty()))?;
+    let reshuffle = find(&["reshuffle", "reshuffles"], None);
+    Some(Columns { separator, name, count, reshuffle, may_be_serial: false })
+}
+
+/// With no heading, exactly one column must hold a number in every row.
+fn bare(rows: &[Row]) -> Option<Columns> {
+    let first = rows.first().filter(|_| rows.len() > 1)?;
+    let separator = separator(first.line)?;
+    let cells = first.line.cells(&[separator]);
+    let is_numeric = |at: &usize| column(rows, separator, *at).iter().all(Option::is_some);
+    let (numeric, others): (Vec<_>, Vec<_>) = (0..cells.len()).partition(is_numeric);
+    let name = others.into_iter().find(|&at| !cells[at].is_empty())?;
+    let [count] = numeric[..] else { return None };
+    let may_be_serial = is_serial(&column(rows, separator, count));
+    Some(Columns { separator, name, count: Some(count), reshuffle: None, may_be_serial })
+}
+
+fn column(rows: &[Row], separator: char, at: usize) -> Vec<Option<usize>> {
+    rows.iter().map(|row| copies(row.line.cells(&[separator]).get(at)?)).collect()
+}
+
+fn is_serial(numbers: &[Option<usize>]) -> bool {
+    numbers.iter().flatten().copied().eq(1..=numbers.iter().flatten().count())
+}
+
+/// A spreadsheet may write 4 as `4.0` or `'4`.
+fn copies(cell: &str) -> Option<usize> {
+    let whole = cell.split_once(['.', ',']).filter(|(_, zeros)| ["0", "00"].contains(zeros));
+    let cell = whole.map_or(cell, |(whole, _)| whole).trim_start_matches('\'');
+    count::digits(cell).or(count::certain(cell))
+}
+
+impl Columns {
+    /// `None` for a note that is set off from the grid.
+    fn item(&self, row: &Row) -> Result<Option<Item>, Refusal> {
+        let cells = row.line.cells(&[self.separator]);
+        let cell = |at: usize| cells.get(at).map_or("", String::as_str);
+        let name = cell(self.name);
+        let Some(count) = self.count.map(cell) else {
+            return (!name.is_empty()).then(|| Item::read(name)).transpose();
+        };
+        let is_alone = cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
+        let Some(value) = copies(count) else {
+            if is_alone && (row.follows_gap || cells.len() == 1 || row.line.text.starts_with('#')) {
+                return Ok(None);
+            }
+            return Err(Refusal(match count {
+                "" => format!(
+                    "“{}” has no count. Give it one, or leave the line out.",
+                    clip(name, 40)
+                ),
+                _ => format!("“{}” is no count. Give a whole number.", clip(count, 40)),
+            }));
+        };
+        let is_sum = name.is_empty() && (is_alone || cells.iter().any(|cell| is_total(cell)));
+        let mut item =
+            Item::read(&format!("1x {}", if is_sum { "Total" } else { name })).map_err(|it| {
+                if name.is_empty() { Refusal::new("a count has no name beside it.") } else { it }
+            })?;
+        item.typed = clean(&row.line.cells(&[self.separator]).join(" "));
+        let marked = self.reshuffle.map(|at| fold(cell(at))).unwrap_or_default();
+        item.reshuffles |= ["yes", "y", "true", "x", "1"].contains(&marked.as_str());
+        item.copies = (!self.may_be_serial).then_some(value);
+        item.number =
+            self.may_be_serial.then(|| Number { value, stem: item.name.clone(), is_likely: true });
+        Ok(Some(item))
+    }
+}
