@@ -4,17 +4,12 @@
 // The library exports only `main`, so its pure modules are compiled in here, and most go unused.
 #![allow(dead_code, unused_imports, unused_macros)]
 
-#[path = "../src/deck"]
-mod deck {
-    mod card;
-    pub use card::*;
-}
-
 #[path = "../src/dice/mod.rs"]
 mod dice;
 
 #[path = "../src/engine"]
 mod engine {
+    mod card;
     pub mod picture;
     mod refusal;
     mod seat;

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 
+use crate::battle::Rules;
 use crate::deck::table::{Cards, STOCK};
-use crate::engine::rules::Rules;
 use crate::engine::words::any_of;
 use crate::engine::{About, ConfigFile, Refusal, Setup, Values, ensure, roster};
 use crate::render::message::limit;

@@ -1,5 +1,6 @@
 //! Galloper, a Discord bot that umpires wargames.
 
+mod battle;
 mod campaign;
 mod cli;
 mod config;
@@ -8,6 +9,7 @@ mod deck;
 mod dice;
 mod discord;
 mod engine;
+mod forces;
 mod game;
 mod monitor;
 mod record;

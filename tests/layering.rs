@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 /// Each pure module, with the others that it may use.
-const PURE: [(&str, &[&str]); 6] = [
-    ("engine", &["deck"]),
+const PURE: [(&str, &[&str]); 8] = [
+    ("engine", &[]),
+    ("forces", &["engine"]),
+    ("battle", &["engine", "forces"]),
     ("dice", &["engine"]),
     ("deck", &["engine"]),
-    ("systems", &["engine", "dice", "deck"]),
-    ("game", &["engine", "dice", "deck", "systems"]),
-    ("campaign", &["engine", "systems", "game"]),
+    ("systems", &["engine", "forces", "battle", "dice", "deck"]),
+    ("game", &["engine", "forces", "battle", "dice", "deck", "systems"]),
+    ("campaign", &["engine", "forces", "battle", "systems", "game"]),
 ];
 
 /// Crates and types that reach the outside world.

@@ -1,7 +1,7 @@
 //! The `/campaign` commands, and who may use them.
 
 use super::{Campaign, MOST_CAMPAIGNS, Verdict, name_of};
-use crate::engine::rules::Rules;
+use crate::battle::Rules;
 use crate::engine::words::{count, fold, single_spaced};
 use crate::engine::{
     Arg, Ask, Choice, DialogueStop, Field, Refusal, Roster, Spec, UserId, Verb, ensure, refuse,

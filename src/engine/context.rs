@@ -33,6 +33,12 @@ pub struct Effects {
     pub filed: Vec<Value>,
     /// Somebody learnt something, so the action cannot be undone.
     pub barrier: bool,
+    /// The result depends on a secret, so twin games may rightly part here.
+    #[cfg(test)]
+    pub consulted: bool,
+    /// So that a twin can be given the same cards.
+    #[cfg(test)]
+    pub drawn: Vec<String>,
 }
 
 impl Effects {
@@ -85,14 +91,13 @@ impl<'a> Context<'a> {
     pub fn draw<T: Display>(&mut self, pile: &mut Vec<T>) -> Option<T> {
         self.effects.barrier = true;
         let wanted = self.fixed_rolls.cards.front().map(|name| fold(name));
-        match wanted.and_then(|name| pile.iter().rposition(|card| fold(&card.to_string()) == name))
-        {
-            Some(place) => {
-                self.fixed_rolls.cards.pop_front();
-                Some(pile.remove(place))
-            }
-            None => pile.pop(),
-        }
+        let place =
+            wanted.and_then(|name| pile.iter().rposition(|it| fold(&it.to_string()) == name));
+        place.and_then(|_| self.fixed_rolls.cards.pop_front());
+        let card = pile.remove(place.or(pile.len().checked_sub(1))?);
+        #[cfg(test)]
+        self.effects.drawn.push(card.to_string());
+        Some(card)
     }
 
     /// A line of the action's public result.
@@ -130,6 +135,8 @@ impl<'a> Context<'a> {
     /// Call it on public facts alone, or a refused undo would give the secret away.
     pub fn consult_secret(&mut self) {
         self.effects.barrier = true;
+        #[cfg(test)]
+        (self.effects.consulted = true);
     }
 
     /// Moves into the log what the rules need no more until the end, so that the state does not

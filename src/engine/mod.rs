@@ -2,6 +2,7 @@
 
 mod about;
 pub mod ask;
+pub mod card;
 mod context;
 pub mod encoding;
 pub mod format;
@@ -12,10 +13,8 @@ pub mod picture;
 pub mod random;
 mod refusal;
 pub mod roster;
-pub mod rules;
 mod seat;
 pub mod sheet;
-mod system;
 pub mod text;
 mod verb;
 pub mod words;
@@ -29,11 +28,14 @@ pub(crate) use index::indexed;
 pub use notice::{Audience, Notice};
 pub use panel::{Panel, Shortcut};
 pub use picture::Picture;
-pub use refusal::Refusal;
+pub use refusal::{Failure, Refusal};
 pub(crate) use refusal::{ensure, refuse};
 pub use roster::Roster;
-pub use seat::{Actor, Player, Seat, Side};
-pub use system::{Correctable, Scale, System, Wait};
+pub use seat::{Actor, EntryId, Player, Seat, Side};
 pub(crate) use text::text;
 pub use text::{Text, strong};
 pub use verb::{Arg, ArgKind, Spec, Verb, Weight};
+
+pub mod rules {
+    pub use super::Failure;
+}

@@ -28,3 +28,24 @@ macro_rules! ensure {
 }
 
 pub(crate) use {ensure, refuse};
+
+/// Why a change was not made.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// Our fault, not the user's.
+    #[error("{0}")]
+    Broken(String),
+}
+
+impl From<serde_json::Error> for Failure {
+    /// serde's own message may quote a secret.
+    fn from(error: serde_json::Error) -> Self {
+        Failure::Broken(format!(
+            "unreadable JSON ({:?}, column {})",
+            error.classify(),
+            error.column()
+        ))
+    }
+}

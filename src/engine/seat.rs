@@ -5,12 +5,19 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 /// A side, by its place in the roster.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Side(pub usize);
 
-/// A roster entry that a person can run, by its place in [`Roster::entries`](super::Roster).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Seat(pub usize);
+/// An entry of the order of battle: its place in the starting roster, or past it if it came later.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct EntryId(pub usize);
+
+/// An entry that a person can run.
+pub use EntryId as Seat;
 
 /// A person, by the order in which this game met him.
 ///

@@ -1,7 +1,6 @@
 //! Which seats go with a commander, and who gets those that nobody takes.
 
 use std::collections::BTreeMap;
-use std::iter::successors;
 
 use super::{Game, Stage};
 use crate::engine::roster::PLAYER;
@@ -13,22 +12,16 @@ impl Game {
         self.state.seats.iter().copied().filter(|&seat| self.side_of(seat) == side).collect()
     }
 
-    /// The nearest first. Not all need be seats.
-    fn superiors(&self, seat: Seat) -> impl Iterator<Item = Seat> {
-        let above = |seat: &Seat| self.state.setup.roster.entry(*seat).parent.map(Seat);
-        successors(above(&seat), above)
-    }
-
     /// The player of the nearest commander above this one who has been taken.
     pub(super) fn superiors_player(&self, seat: Seat) -> Option<Player> {
-        self.superiors(seat).find_map(|above| self.people().seated.get(&above).copied())
+        self.forces().superiors(seat).find_map(|above| self.people().seated.get(&above).copied())
     }
 
     /// This seat, and those below it that have the same holder and nobody else's in between.
     pub(super) fn command_of(&self, seat: Seat) -> Vec<Seat> {
         let (people, holder) = (self.people(), self.people().holder(seat));
         let follows = |other: &Seat| {
-            let mut chain = [*other].into_iter().chain(self.superiors(*other));
+            let mut chain = self.forces().chain(*other);
             let parted = |it: &Seat| people.seated.contains_key(it) && people.holder(*it) != holder;
             people.holder(*other) == holder
                 && chain.find(|it| *it == seat || parted(it)) == Some(seat)
@@ -40,8 +33,9 @@ impl Game {
     pub(super) fn with_untaken_below(&self, seat: Seat) -> Vec<Seat> {
         let seated = &self.people().seated;
         let follows = |other: &Seat| {
-            let nearest =
-                || self.superiors(*other).find(|it| *it == seat || seated.contains_key(it));
+            let nearest = || {
+                self.forces().superiors(*other).find(|it| *it == seat || seated.contains_key(it))
+            };
             self.stage() != Stage::Lobby && !seated.contains_key(other) && nearest() == Some(seat)
         };
         [seat].into_iter().chain(self.state.seats.iter().copied().filter(follows)).collect()
@@ -58,7 +52,7 @@ impl Game {
                 let wanted = self.state.setup.roster.entry(seat).word(PLAYER).map(fold);
                 let named = wanted
                     .and_then(|name| everyone.iter().find(|&&it| fold(people.name(it)) == name));
-                let mut above = self.superiors(seat).filter(|_| follows_superior);
+                let mut above = self.forces().superiors(seat).filter(|_| follows_superior);
                 let superior = above.find_map(|it| people.seated.get(&it).or(heirs.get(&it)));
                 let heir = named.or(superior).copied().or(first);
                 heirs.extend(heir.map(|player| (seat, player)));

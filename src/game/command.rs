@@ -6,10 +6,11 @@ use serde_json::value::RawValue;
 use super::history::{Entry, LogExcerpt, Play, Save, Undo};
 use super::people::SeatHolder;
 use super::{Game, OVER, Paused, Stage, Winner};
-use crate::engine::rules::{Change, Failure};
+use crate::battle::snapshot::FORMAT;
+use crate::battle::{Change, Correctable};
 use crate::engine::{
-    Actor, Audience, Context, Correctable, Effects, FixedRolls, Notice, Player, Refusal, Roster,
-    Seat, Side, Text, User, ensure, refuse,
+    Actor, Audience, Context, Effects, Failure, FixedRolls, Notice, Player, Refusal, Roster, Seat,
+    Side, Text, User, ensure, refuse,
 };
 
 /// This many results push the board out of sight on a phone.
@@ -221,7 +222,7 @@ impl Game {
             pending.undo = Undo::Allowed;
         }
         pending.add(effects);
-        pending.play = Some(Play { actor, action });
+        pending.play = Some(Play { actor, action, format: Some(FORMAT) });
         Ok(())
     }
 

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::command::PendingChange;
 use super::people::SeatHolder;
 use super::{AppliedChange, CommandEnv, Game, Stage};
-use crate::engine::rules::{Change, Failure};
+use crate::battle::{Change, Wait};
 use crate::engine::words::count;
-use crate::engine::{Actor, Arg, ArgKind, Player, Seat, Wait, text};
+use crate::engine::{Actor, Arg, ArgKind, Failure, Player, Seat, text};
 
 pub const PACE: Arg = Arg::new(
     "pace",

@@ -9,12 +9,12 @@ use serde_json::value::RawValue;
 
 use super::command::PendingChange;
 use super::{AppliedChange, Game, GameCommand};
+use crate::battle::Change;
 use crate::engine::random::Draw;
-use crate::engine::rules::{Change, Failure};
 use crate::engine::text::{Span, struck};
 use crate::engine::words::clip;
 use crate::engine::{
-    Actor, Audience, Notice, Player, Refusal, Text, UserId, ensure, refuse, strong, text,
+    Actor, Audience, Failure, Notice, Player, Refusal, Text, UserId, ensure, refuse, strong, text,
 };
 
 /// How many of the latest actions can be taken back.
@@ -50,6 +50,9 @@ pub struct Entry {
 pub struct Play {
     pub actor: Actor,
     pub action: Value,
+    /// That of the action, if it is later than format 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub format: Option<u32>,
 }
 
 /// A saved battle, by the number of the entry that holds it.
@@ -233,7 +236,12 @@ impl Game {
         // Quiet actions since then must outlive the undo, and must not have prevented it.
         for play in entries.iter().filter(|entry| !entry.is_public()).flat_map(|entry| &entry.play)
         {
-            match self.change(&play.actor, Change::Apply(&play.actor, &play.action), pending) {
+            let mut action = play.action.clone();
+            if play.format.is_none() {
+                let seats: Vec<usize> = self.state.seats.iter().map(|seat| seat.0).collect();
+                self.rules.upgrade_action(&mut action, &seats);
+            }
+            match self.change(&play.actor, Change::Apply(&play.actor, &action), pending) {
                 Ok(mut effects) => {
                     if effects.is_public() {
                         pending.undo = Undo::Barred;
@@ -283,7 +291,7 @@ impl Game {
         let Some((save, battle)) = save.zip(pending.env.past.save.take()) else {
             refuse!("The game as it stood then is no longer kept.")
         };
-        self.battle = Some(self.rules.load(&battle)?);
+        self.battle = Some(self.rules.load(&battle, &self.state.setup)?);
         self.state.history.restorations += 1;
         (pending.fought, pending.follows) = (true, Some(save.follows()));
         Ok(())

@@ -14,6 +14,8 @@ mod setup;
 mod umpire;
 pub mod verbs;
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -23,13 +25,13 @@ pub use self::history::{Entry, LogExcerpt, LogQuery, RewindPoint, Save};
 pub use self::people::{People, SeatHolder};
 pub use self::setup::Winner;
 pub use self::verbs::GameAccess;
+use crate::battle::snapshot::{FORMAT, TOO_NEW};
+use crate::battle::{Battle, Rules};
 use crate::engine::random::{Seed, Stream};
-use crate::engine::rules::{Battle, Failure, Rules};
-use crate::engine::{Actor, Refusal, Seat, Setup, Text, User, UserId, format, refuse};
+use crate::engine::{Actor, Failure, Refusal, Seat, Setup, Text, User, UserId, format, refuse};
+use crate::forces::{Changes, Forces};
 use crate::systems;
 
-/// The version of [`State`] and of every system's state inside it.
-pub const FORMAT: u32 = 1;
 const OVER: &str = "That game is over. /game new opens another.";
 pub const LONGEST_NAME: usize = 60;
 
@@ -38,6 +40,8 @@ pub struct Game {
     pub rules: &'static dyn Rules,
     /// None until the start.
     battle: Option<Box<dyn Battle>>,
+    /// The lobby's forces, once something has asked for them.
+    mustered: OnceLock<Forces>,
 }
 
 /// It is stored as JSON, so its fields are a promise.
@@ -103,16 +107,16 @@ impl Game {
             board_buried: 0,
             battle: None,
         };
-        Ok(Self { state, rules, battle: None })
+        Ok(Self { state, rules, battle: None, mustered: OnceLock::new() })
     }
 
     pub fn load(saved: &str) -> Result<Self, Failure> {
-        const TOO_NEW: &str = "This game was saved by a newer Galloper, and is safe. \
-            It can go on as soon as the bot's host upgrades.";
-        let Some(state) = format::read::<State>(saved, FORMAT)? else { refuse!("{TOO_NEW}") };
+        let Some(mut state) = format::read::<State>(saved, FORMAT)? else { refuse!("{TOO_NEW}") };
         let Some(rules) = systems::find(&state.system) else { refuse!("{TOO_NEW}") };
-        let battle = state.battle.as_deref().map(|battle| rules.load(battle)).transpose()?;
-        Ok(Self { state, rules, battle })
+        let battle =
+            state.battle.as_deref().map(|battle| rules.load(battle, &state.setup)).transpose()?;
+        state.format = FORMAT;
+        Ok(Self { state, rules, battle, mustered: OnceLock::new() })
     }
 
     pub fn save(&self) -> Result<String, Failure> {
@@ -134,6 +138,15 @@ impl Game {
     /// Also after the end, if the game ever started.
     pub fn battle(&self) -> Option<&dyn Battle> {
         self.battle.as_deref()
+    }
+
+    pub fn forces(&self) -> &Forces {
+        match &self.battle {
+            Some(battle) => battle.forces(),
+            None => {
+                self.mustered.get_or_init(|| Forces::new(&self.state.setup.roster, Changes::new()))
+            }
+        }
     }
 
     /// The battle, if it is being fought.
@@ -166,7 +179,7 @@ impl Game {
     }
 
     pub fn seat_name(&self, seat: Seat) -> &str {
-        &self.state.setup.roster.entry(seat).name
+        self.forces().name(seat)
     }
 
     /// Changes whenever this user's buttons go stale, and with nothing that he may not know.

@@ -3,13 +3,11 @@
 use super::command::PendingChange;
 use super::people::SeatHolder;
 use super::{AppliedChange, CommandEnv, Game, GameAccess, GameCommand, OVER, People, Stage, State};
-use crate::engine::UserId;
 use crate::engine::roster::PLAYER;
-use crate::engine::rules::Failure;
 use crate::engine::words::{fold, some_of};
 use crate::engine::{
-    Ask, Choice, DialogueStop, Player, Refusal, Seat, Side, Text, User, ensure, refuse, strong,
-    text,
+    Ask, Choice, DialogueStop, Failure, Player, Refusal, Seat, Side, Text, User, UserId, ensure,
+    strong, text,
 };
 
 pub(super) fn ask_join(
@@ -51,8 +49,10 @@ pub(super) fn ask_join(
     };
 
     let reserved = |side: Side| {
-        let his =
-            |seat: &Seat| roster.entry(*seat).word(PLAYER).map(fold) == Some(fold(&user.name));
+        let his = |seat: &Seat| {
+            roster.entries.get(seat.0).and_then(|it| it.word(PLAYER)).map(fold)
+                == Some(fold(&user.name))
+        };
         let vacancies = game.vacancies(side).into_iter();
         vacancies.filter(|seat| game.stage() == Stage::Lobby && his(seat)).collect::<Vec<_>>()
     };
@@ -142,7 +142,7 @@ impl Game {
     }
 
     pub fn side_of(&self, seat: Seat) -> Side {
-        self.state.setup.roster.entry(seat).side
+        self.forces()[seat].side
     }
 
     /// In the lobby, in the order in which they joined.

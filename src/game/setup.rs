@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::command::PendingChange;
 use super::{Game, GameAccess, GameCommand, Stage};
+use crate::battle::Change;
 use crate::engine::random::Stream;
 use crate::engine::roster::{self, Entry};
-use crate::engine::rules::{Change, Failure};
 use crate::engine::text::code;
 use crate::engine::words::{all_of, any_of, clip, count, fold};
 use crate::engine::{
-    Actor, Ask, Choice, Context, DialogueStop, Field, GameOption, Player, Refusal, Roster, Seat,
-    Setup, Side, Text, Values, ensure, refuse, strong, text,
+    Actor, Ask, Choice, Context, DialogueStop, Failure, Field, GameOption, Player, Refusal, Roster,
+    Seat, Setup, Side, Text, Values, ensure, refuse, strong, text,
 };
 
 /// The most that a form's box holds.
@@ -267,6 +267,7 @@ impl Game {
         people.seated =
             people.seated.iter().filter_map(|(&s, &p)| Some((seat_now(s)?, p))).collect();
         (self.state.setup, self.state.seats) = (setup, seats);
+        self.mustered.take();
         Ok(())
     }
 

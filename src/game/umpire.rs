@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::command::PendingChange;
 use super::people::{Knowledge, SeatHolder};
 use super::{Game, GameAccess, GameCommand, Pace, RewindPoint, Save, Stage};
-use crate::engine::rules::{Change, Failure};
+use crate::battle::{Change, Correctable, Scale};
 use crate::engine::words::{clip, fold};
 use crate::engine::{
-    Actor, Ask, Audience, Choice, Correctable, DialogueStop, Notice, Player, Refusal, Scale, Text,
-    User, ensure, refuse, strong, text,
+    Actor, Ask, Audience, Choice, DialogueStop, Failure, Notice, Player, Refusal, Text, User,
+    ensure, refuse, strong, text,
 };
 
 const HOUR: i64 = 60 * 60;

@@ -1,7 +1,7 @@
 //! Why a request failed, and what its sender is told.
 
+use crate::engine::Failure;
 use crate::engine::Refusal;
-use crate::engine::rules::Failure;
 use crate::store::{self, Cause};
 
 pub type Result<T> = std::result::Result<T, Error>;

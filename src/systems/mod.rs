@@ -10,7 +10,7 @@ mod skirmish;
 #[cfg(test)]
 pub mod suites;
 
-use crate::engine::rules::{Rules, RulesOf};
+use crate::battle::{Rules, RulesOf};
 
 pub const ALL: &[&dyn Rules] = &[
     RulesOf::<cards::Cards>::RULES,

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use futures::FutureExt;
 
 use super::{GameLocation, HAND, load};
-use crate::engine::rules::Failure;
+use crate::engine::Failure;
 use crate::engine::text::Span;
 use crate::engine::{FixedRolls, Player, strong, text};
 use crate::game::{CommandEnv, Game, Outage};

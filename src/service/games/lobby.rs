@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::{GameLocation, board, find_latest, load};
-use crate::engine::rules::Rules;
+use crate::battle::Rules;
 use crate::engine::words::{all_of, any_of, clip, single_spaced};
 use crate::engine::{Arg, ArgKind, FixedRolls, Setup, Side, Spec, ensure, refuse};
 use crate::game::{CommandEnv, Game, GameAccess, GameCommand, LONGEST_NAME, PACE, Pace, Stage};

@@ -1,8 +1,8 @@
 //! The dialogues of a game's verbs, for one user.
 
 use super::GameLocation;
+use crate::battle::View;
 use crate::engine::ask::Draft;
-use crate::engine::rules::View;
 use crate::engine::{About, Ask, DialogueStop, Spec, ensure, refuse};
 use crate::game::verbs::SharedVerb;
 use crate::game::{GameAccess, GameCommand};

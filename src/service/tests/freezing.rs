@@ -211,7 +211,7 @@ async fn freeze_this_release() {
     let undelivered = vec!["deals 1 card".into(), "gives whoever is awaited 3 days".into()];
     let now_ms = club.service.world.now_ms();
     let release = Release { migration, now_ms, cast, games, controls, buttons, undelivered };
-    let folder = format!("tests/frozen/format-{}", crate::game::FORMAT);
+    let folder = format!("tests/frozen/format-{}", crate::battle::snapshot::FORMAT);
     std::fs::create_dir(&folder).unwrap();
     std::fs::write(format!("{folder}/database.sql"), database).unwrap();
     let release = serde_json::to_string_pretty(&release).unwrap() + "\n";

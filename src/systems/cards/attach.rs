@@ -15,7 +15,7 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     view.seated()?;
     field.with_units()?;
-    let joins = field.unit_ids().map(|unit| (field[unit].leader, Some(unit)));
+    let joins = field.unit_ids().map(|unit| (field[unit].leader(), Some(unit)));
 
     let mut moves: Vec<_> = joins.chain(field.leader_ids().map(|id| (id, None))).collect();
     moves.sort_by_key(|&(leader, _)| (view.remoteness(leader), leader));

@@ -151,7 +151,7 @@ impl Field {
 
     /// Rule 22. Before his check nobody knows whether he will have a card.
     pub fn non_com_in_charge(&self, unit: UnitId) -> Option<LeaderId> {
-        self[unit].non_com.filter(|&id| self[id].held > 0 || self[id].phase.stage == Stage::ToCheck)
+        self.non_com(unit).filter(|&id| self[id].held > 0 || self[id].phase.stage == Stage::ToCheck)
     }
 
     fn may_take(&self, id: UnitId, command: Command) -> Result<(), Refusal> {

@@ -132,7 +132,7 @@ impl fmt::Display for Cost {
 impl Field {
     pub fn with_units(&self) -> Result<(), Refusal> {
         ensure!(
-            self.tracks_units(),
+            self.tracks_units,
             "This game has leaders only. State what a command costs with /cards spend."
         );
         Ok(())

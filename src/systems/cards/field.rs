@@ -6,30 +6,31 @@ use serde::{Deserialize, Serialize};
 
 use super::cost::Kind;
 use super::payment::Spare;
-use crate::engine::{Actor, Refusal, Seat, Side, ensure, indexed, refuse};
+use crate::engine::{Actor, EntryId, Refusal, Side, ensure, indexed, refuse};
+use crate::forces::{Member, Members};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct LeaderId(pub usize);
+pub struct LeaderId(pub EntryId);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct UnitId(pub usize);
+pub struct UnitId(pub EntryId);
 
 /// Holds no secret, so a dialogue and the action that it builds can ask it the same questions.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Field {
     pub turn: u32,
     pub active: Side,
-    pub sides: Vec<String>,
-    pub leaders: Vec<Leader>,
-    /// None in a game of leaders only.
-    pub units: Vec<Unit>,
+    /// False in a game of leaders only, which has no units.
+    pub tracks_units: bool,
+    pub leaders: Members<LeaderState>,
+    pub units: Members<UnitState>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Leader {
-    pub name: String,
-    pub seat: Seat,
-    pub side: Side,
+pub type Leader = Member<LeaderState>;
+pub type Unit = Member<UnitState>;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct LeaderState {
     pub role: Role,
     pub initiative: u32,
     pub rating: u32,
@@ -45,17 +46,19 @@ pub struct Leader {
     pub phase: LeaderPhase,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     Chief,
+    #[default]
     Leader,
     NonCom,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Condition {
+    #[default]
     Fit,
     Wounded,
     /// Killed or captured. His staff carries on.
@@ -83,11 +86,8 @@ pub enum Stage {
     Finished,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Unit {
-    pub name: String,
-    pub leader: LeaderId,
-    pub non_com: Option<LeaderId>,
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct UnitState {
     pub light: bool,
     pub state: State,
     /// More than one move from its leader, as last declared.
@@ -97,9 +97,10 @@ pub struct Unit {
     pub phase: UnitPhase,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
+    #[default]
     InOrder,
     Disordered,
     Broken,
@@ -121,17 +122,19 @@ impl Leader {
     }
 }
 
-impl Field {
-    pub fn tracks_units(&self) -> bool {
-        !self.units.is_empty()
+impl Unit {
+    pub fn leader(&self) -> LeaderId {
+        LeaderId(self.seat)
     }
+}
 
+impl Field {
     pub fn leader_ids(&self) -> impl Iterator<Item = LeaderId> + use<> {
-        (0..self.leaders.len()).map(LeaderId)
+        self.leaders.ids().map(LeaderId)
     }
 
     pub fn unit_ids(&self) -> impl Iterator<Item = UnitId> + use<> {
-        (0..self.units.len()).map(UnitId)
+        self.units.ids().map(UnitId)
     }
 
     pub fn leaders_of(&self, side: Side) -> impl Iterator<Item = LeaderId> {
@@ -144,13 +147,19 @@ impl Field {
 
     /// Those that are still on the table.
     pub fn units_of(&self, leader: LeaderId) -> impl Iterator<Item = UnitId> {
-        self.unit_ids()
-            .filter(move |&id| self[id].leader == leader && self[id].state != State::Destroyed)
+        let below = self.units.subordinates(leader.0);
+        below
+            .filter(|&id| self.units.find(id).is_some_and(|it| it.state != State::Destroyed))
+            .map(UnitId)
+    }
+
+    pub fn non_com(&self, unit: UnitId) -> Option<LeaderId> {
+        self.units.under(unit.0).next().map(LeaderId)
     }
 
     /// A unit's leader, after its non-com if it has one.
     pub fn commanders(&self, unit: UnitId) -> impl Iterator<Item = LeaderId> + use<> {
-        self[unit].non_com.into_iter().chain([self[unit].leader])
+        self.non_com(unit).into_iter().chain([self[unit].leader()])
     }
 
     pub fn status(&self) -> String {
@@ -159,20 +168,11 @@ impl Field {
 
     /// `French command phase`.
     pub fn phase_name(&self) -> String {
-        format!("{} command phase", self.sides[self.active.0])
-    }
-
-    /// An id from an action is looked up here before it is used as an index.
-    pub fn leader(&self, id: LeaderId) -> Result<&Leader, Refusal> {
-        self.leaders.get(id.0).ok_or_else(|| Refusal::new("This game has no such leader."))
-    }
-
-    pub fn unit(&self, id: UnitId) -> Result<&Unit, Refusal> {
-        self.units.get(id.0).ok_or_else(|| Refusal::new("This game has no such unit."))
+        format!("{} command phase", self.units.sides[self.active.0])
     }
 
     pub fn run_by(&self, by: &Actor, id: LeaderId) -> Result<&Leader, Refusal> {
-        let leader = self.leader(id)?;
+        let leader = self.leaders.get(id.0)?;
         ensure!(
             by.runs(leader.seat),
             "{} is not your leader. Choose one of your own.",
@@ -188,7 +188,7 @@ impl Field {
             leader.side == self.active,
             "It is the {}. Wait for the {} phase; until then you can record what happens.",
             self.phase_name(),
-            self.sides[leader.side.0]
+            self.units.sides[leader.side.0]
         );
         ensure!(
             leader.phase.stage != Stage::Finished,
@@ -211,9 +211,9 @@ impl Field {
 
     /// Rule 15.
     pub fn own_unit(&self, leader: LeaderId, id: UnitId) -> Result<&Unit, Refusal> {
-        let unit = self.unit(id)?;
+        let unit = self.units.get(id.0)?;
         if self.commanders(id).all(|commander| commander != leader) {
-            let (leader, own) = (&self[leader].name, &self[unit.leader].name);
+            let (leader, own) = (&self[leader].name, &self[unit.leader()].name);
             refuse!("{} is under {own}. {leader} commands only his own units.", unit.name);
         }
         ensure!(unit.state != State::Destroyed, "{} is destroyed. Choose another.", unit.name);
@@ -223,11 +223,11 @@ impl Field {
     /// Keeps attachments true to what has befallen leaders and units (rules 5 and 21).
     pub fn settle_attachments(&mut self) {
         for id in self.unit_ids() {
-            if let Some(non_com) = self[id].non_com {
+            if let Some(non_com) = self.non_com(id) {
                 self[non_com].attached = Some(id);
             }
         }
-        for leader in &mut self.leaders {
+        for leader in self.leaders.iter_mut() {
             let stands = |unit: &UnitId| self.units[unit.0].state != State::Destroyed;
             leader.attached =
                 leader.attached.filter(stands).filter(|_| leader.condition != Condition::Lost);
@@ -235,5 +235,5 @@ impl Field {
     }
 }
 
-indexed!(Field, leaders: LeaderId => Leader);
-indexed!(Field, units: UnitId => Unit);
+indexed!(Field, LeaderId => Leader, |field, id| field.leaders[id.0]);
+indexed!(Field, UnitId => Unit, |field, id| field.units[id.0]);

@@ -90,12 +90,12 @@ impl Field {
     }
 
     fn next_phase(&mut self) {
-        self.active = Side((self.active.0 + 1) % self.sides.len());
+        self.active = Side((self.active.0 + 1) % self.units.sides.len());
         self.turn += u32::from(self.active == Side(0));
         self.leaders.iter_mut().for_each(|leader| leader.phase = Default::default());
-        for unit in &mut self.units {
+        for unit in self.units.iter_mut() {
             // A failed rally may be recorded late, so a rally is remembered through the enemy's phase.
-            let rallied = unit.phase.rallied && self.leaders[unit.leader.0].side != self.active;
+            let rallied = unit.phase.rallied && unit.side != self.active;
             unit.phase = UnitPhase { rallied, ..UnitPhase::default() };
         }
     }
@@ -165,7 +165,7 @@ impl Cards {
     fn move_on(&mut self, cx: &mut Context) -> Result<(), Refusal> {
         let mut idle_phases = 0;
         while self.field.active_leaders().all(|id| self.field[id].phase.stage == Stage::Finished) {
-            if idle_phases == self.field.sides.len() {
+            if idle_phases == self.field.units.sides.len() {
                 self.wake_everyone(cx);
             }
             idle_phases += 1;

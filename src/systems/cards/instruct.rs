@@ -133,7 +133,7 @@ impl Cards {
 
     /// If every leader rested, the game would run on by itself for ever.
     pub(super) fn wake_everyone(&mut self, cx: &mut Context) {
-        for secrets in &mut self.secrets {
+        for (_, secrets) in self.secrets.iter_mut() {
             secrets.instructions.opening = Opening::Wait;
         }
         cx.tell(

@@ -21,16 +21,21 @@ mod tests;
 mod umpire;
 mod view;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use self::field::{Field, LeaderId, Stage, UnitId};
 use self::initiative::Die;
 use self::instruct::Instructions;
 use self::view::View;
+use crate::battle::snapshot::{ids_in, rekey, renumber};
+use crate::battle::{Corrections, System, Wait};
 use crate::deck::{Card, Deck};
-use crate::engine::{
-    About, Actor, Context, Correctable, Panel, Refusal, Roster, Seat, Setup, System, Verb, Wait,
-};
+use crate::engine::roster::Entry;
+use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb};
+use crate::forces::{ById, Forces};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Cards {
@@ -39,7 +44,7 @@ pub struct Cards {
     /// One for all, or one for each side.
     decks: Vec<Deck<Card>>,
     /// For each leader.
-    secrets: Vec<Secrets>,
+    secrets: ById<Secrets>,
 }
 
 /// What only a leader's own player knows.
@@ -82,21 +87,44 @@ impl System for Cards {
         instruct::VERB,
     ];
 
-    fn seats(setup: &Setup) -> Result<Vec<Seat>, Refusal> {
-        Ok(muster::field(setup)?.leaders.iter().map(|leader| leader.seat).collect())
+    fn new(setup: &Setup) -> Result<Self, Refusal> {
+        Ok(Self {
+            field: Field {
+                turn: 1,
+                tracks_units: setup.option("units") != "off",
+                ..Field::default()
+            },
+            die: if setup.option("die") == "card" { Die::Card } else { Die::D20 },
+            decks: Vec::new(),
+            secrets: ById::default(),
+        })
     }
 
-    fn start(setup: &Setup, cx: &mut Context) -> Result<Self, Refusal> {
-        let field = muster::field(setup)?;
-        let decks = if setup.option("decks") == "per-side" { field.sides.len() } else { 1 };
-        let cards = Self {
-            die: if setup.option("die") == "card" { Die::Card } else { Die::D20 },
-            decks: (0..decks).map(|_| Deck::shuffled(Card::pack(), cx)).collect(),
-            secrets: vec![Secrets::default(); field.leaders.len()],
-            field,
-        };
-        cards.announce_phase(cx);
-        Ok(cards)
+    fn forces(&self) -> &Arc<Forces> {
+        &self.field.units.forces
+    }
+
+    fn join(&mut self, forces: &Arc<Forces>) {
+        self.field.leaders.join(forces);
+        self.field.units.join(forces);
+    }
+
+    fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
+        muster::enlist(&mut self.field, entries)?;
+        self.secrets.fill(self.field.leaders.listed(), Secrets::default());
+        Ok(())
+    }
+
+    fn is_seat(&self, id: EntryId, _: &Entry) -> bool {
+        self.field.leaders.find(id).is_some()
+    }
+
+    fn start(&mut self, setup: &Setup, cx: &mut Context) -> Result<(), Refusal> {
+        let decks = if setup.option("decks") == "per-side" { setup.roster.sides.len() } else { 1 };
+        self.decks = (0..decks).map(|_| Deck::shuffled(Card::pack(), cx)).collect();
+        self.field.settle_attachments();
+        self.announce_phase(cx);
+        Ok(())
     }
 
     fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
@@ -145,17 +173,13 @@ impl System for Cards {
         self.field.active.0.to_string()
     }
 
-    fn correctables(&self) -> Vec<Correctable> {
-        self.list_figures()
+    fn corrections(&self, list: &mut Corrections<Self>) {
+        self.list_corrections(list);
     }
 
-    fn correct(
-        &mut self,
-        correctable: &Correctable,
-        value: i32,
-        cx: &mut Context,
-    ) -> Result<(), Refusal> {
-        self.set_figure(correctable, value, cx)
+    fn resume(&mut self, _: &Self, _: &mut Context) -> Result<(), Refusal> {
+        self.field.settle_attachments();
+        Ok(())
     }
 
     fn reshuffle_unseen(&mut self, cx: &mut Context) {
@@ -173,6 +197,21 @@ impl System for Cards {
     fn check(&self) -> Result<(), String> {
         self.count_cards()?;
         if self.awaited().is_empty() { Err("nobody is awaited".into()) } else { Ok(()) }
+    }
+
+    /// Format 1 numbered leaders and units each by their own list.
+    fn upgrade(state: &mut Value, Setup { roster, .. }: &Setup) {
+        let ids = |list| ids_in(&state["field"][list], roster, |it| it["name"].as_str());
+        let (leaders, units) = (ids("leaders"), ids("units"));
+        renumber(state, &["attached", "chain", "units"], &units);
+        rekey(&mut state["secrets"], &leaders);
+        rekey(&mut state["field"]["leaders"], &leaders);
+        rekey(&mut state["field"]["units"], &units);
+        state["field"]["tracks_units"] = (!units.is_empty()).into();
+    }
+
+    fn upgrade_action(action: &mut Value, seats: &[usize]) {
+        renumber(action, &["leaders"], seats);
     }
 
     #[cfg(test)]

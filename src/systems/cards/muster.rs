@@ -1,8 +1,9 @@
 //! From a roster to leaders and units, and back again after the battle (rule 23).
 
-use super::field::{Condition, Field, Leader, LeaderId, Role, State, Unit, UnitId};
+use super::field::{Field, LeaderId, LeaderState, Role, UnitState};
 use crate::engine::roster::{Entry, Kind, Trait, Value};
-use crate::engine::{Refusal, Roster, Seat, Setup, Side, ensure};
+use crate::engine::{EntryId, Refusal, Roster, Side, ensure};
+use crate::forces::Forces;
 
 /// A leader's figure: its name in a roster, its default and its bounds.
 #[derive(Clone, Copy)]
@@ -40,64 +41,52 @@ impl Rated {
     }
 }
 
-pub fn field(setup: &Setup) -> Result<Field, Refusal> {
-    let roster = &setup.roster;
+pub fn enlist(field: &mut Field, entries: &[EntryId]) -> Result<(), Refusal> {
+    let (forces, tracked) = (field.units.forces.clone(), field.tracks_units);
     ensure!(
-        (2..=MOST_SIDES).contains(&roster.sides.len()),
+        (2..=MOST_SIDES).contains(&forces.sides.len()),
         "Command cards needs from 2 to {MOST_SIDES} sides, and this roster has {}. Write each \
          side on a line of its own, with its leaders under it.",
-        roster.sides.len()
+        forces.sides.len()
     );
-    let tracked = setup.option("units") != "off";
     // Someone who types a roster for leaders only lists no units, and should not have to say so.
-    let lists_units =
-        tracked || roster.entries.iter().any(|entry| entry.traits.contains_key(LIGHT));
-    let sides = roster.sides.clone();
-    let mut field = Field { turn: 1, active: Side(0), sides, leaders: vec![], units: vec![] };
-    let (mut leaders, mut units) = (vec![], vec![]);
-    for (index, entry) in roster.entries.iter().enumerate() {
-        let leads = !lists_units || is_leader(roster, index);
-        check_traits(entry, leads)?;
-        let enlisted = leads && (tracked || !lists_units || !entry.flag(NON_COM));
-        let leader = enlisted.then_some(LeaderId(field.leaders.len()));
-        let unit = (tracked && !leads).then_some(UnitId(field.units.len()));
-        if enlisted {
-            field.leaders.push(new_leader(Seat(index), entry));
+    let lists_units = tracked || forces.all().any(|id| forces[id].traits.contains_key(LIGHT));
+    for &id in entries {
+        let entry = &forces[id];
+        if field.leaders.find(id).is_none() && field.units.find(id).is_none() {
+            let leads = !lists_units || is_leader(&forces, id);
+            check_traits(entry, leads)?;
+            if leads && (tracked || !lists_units || !entry.flag(NON_COM)) {
+                field.leaders.enlist(id, new_leader(entry));
+            } else if tracked {
+                field
+                    .units
+                    .enlist(id, UnitState { light: entry.flag(LIGHT), ..Default::default() });
+            }
         }
-        if let (Some(id), true) = (leader, tracked && entry.flag(NON_COM)) {
-            post_non_com(&mut field, id, entry.parent.and_then(|above| units[above]), entry)?;
+        if tracked {
+            check_place(field, id).map_err(|cause| entry.fault(cause))?;
         }
-        if unit.is_some() {
-            let own = entry.parent.and_then(|above| leaders[above]);
-            let own = own.filter(|&own: &LeaderId| field[own].role != Role::NonCom);
-            let own = own.ok_or_else(|| entry.fault("a unit stands directly under its leader."))?;
-            field.units.push(new_unit(own, entry));
-        }
-        leaders.push(leader);
-        units.push(unit);
     }
     ensure!(
-        !tracked || field.tracks_units(),
+        !tracked || field.units.listed().next().is_some(),
         "This roster has leaders but no units. List each leader’s units under him, or choose \
          “Leaders only” (the option units: off)."
     );
-    (0..roster.sides.len()).try_for_each(|side| appoint_chief(&mut field, roster, Side(side)))?;
-    field.settle_attachments();
-    Ok(field)
+    (0..forces.sides.len()).try_for_each(|side| appoint_chief(field, &forces, Side(side)))
 }
 
 fn has_leader_traits(entry: &Entry) -> bool {
-    [INITIATIVE, RATING].iter().any(|correctable| entry.number(correctable.name).is_some())
+    [INITIATIVE, RATING].iter().any(|rated| entry.number(rated.name).is_some())
         || SKILL.of(entry) > 0
         || entry.flag(CHIEF)
         || entry.flag(NON_COM)
 }
 
-fn is_leader(roster: &Roster, index: usize) -> bool {
-    let entry = &roster.entries[index];
-    entry.parent.is_none()
-        || has_leader_traits(entry)
-        || roster.below(index).any(|below| !roster.entries[below].flag(NON_COM))
+fn is_leader(forces: &Forces, id: EntryId) -> bool {
+    forces[id].parent.is_none()
+        || has_leader_traits(&forces[id])
+        || forces.subordinates(id).any(|below| !forces[below].flag(NON_COM))
 }
 
 fn check_traits(entry: &Entry, leads: bool) -> Result<(), Refusal> {
@@ -114,61 +103,51 @@ fn check_traits(entry: &Entry, leads: bool) -> Result<(), Refusal> {
     Err(entry.fault(cause))
 }
 
-fn new_leader(seat: Seat, entry: &Entry) -> Leader {
-    Leader {
-        name: entry.name.clone(),
-        seat,
-        side: entry.side,
+fn new_leader(entry: &Entry) -> LeaderState {
+    LeaderState {
         role: if entry.flag(NON_COM) { Role::NonCom } else { Role::Leader },
         initiative: INITIATIVE.of(entry),
         rating: RATING.of(entry),
         skill: SKILL.of(entry),
-        condition: Condition::Fit,
-        uncontrolled: 0,
-        attached: None,
-        chain: Vec::new(),
-        held: 0,
-        phase: Default::default(),
+        ..LeaderState::default()
     }
 }
 
-fn new_unit(leader: LeaderId, entry: &Entry) -> Unit {
-    Unit {
-        name: entry.name.clone(),
-        leader,
-        non_com: None,
-        light: entry.flag(LIGHT),
-        state: State::InOrder,
-        far: false,
-        near: false,
-        phase: Default::default(),
-    }
-}
-
-fn post_non_com(
-    field: &mut Field,
-    id: LeaderId,
-    unit: Option<UnitId>,
-    entry: &Entry,
-) -> Result<(), Refusal> {
-    let unit = unit.ok_or_else(|| entry.fault("a non-com stands directly under his unit."))?;
-    match field[unit].non_com.replace(id) {
-        None => Ok(()),
-        Some(first) => Err(entry.fault(format!(
+fn check_place(Field { leaders, units, .. }: &Field, id: EntryId) -> Result<(), String> {
+    let role = |id| leaders.find(id).map(|leader| leader.role);
+    let above = units.superior(id);
+    let unit_above = above.filter(|&above| units.find(above).is_some());
+    let other = unit_above.and_then(|unit| Some((unit, units.under(unit).find(|&it| it < id)?)));
+    Err(match (role(id), other) {
+        (None, _) if above.and_then(role).is_none_or(|role| role == Role::NonCom) => {
+            "a unit stands directly under its leader.".into()
+        }
+        (Some(Role::NonCom), _) if unit_above.is_none() => {
+            "a non-com stands directly under his unit.".into()
+        }
+        (Some(Role::NonCom), Some((unit, first))) => format!(
             "a unit has one non-com, and {} already has {}.",
-            field[unit].name, field[first].name
-        ))),
-    }
+            units.name(unit),
+            units.name(first)
+        ),
+        (Some(Role::Leader | Role::Chief), _) if unit_above.is_some() => {
+            "only a non-com stands under a unit.".into()
+        }
+        _ => return Ok(()),
+    })
 }
 
 /// With none marked, a leader who stands above all the rest of his side is its chief.
-fn appoint_chief(field: &mut Field, roster: &Roster, side: Side) -> Result<(), Refusal> {
-    let leaders: Vec<(LeaderId, &Entry)> =
-        field.leaders_of(side).map(|id| (id, roster.entry(field[id].seat))).collect();
-    let marked: Vec<_> = leaders.iter().filter(|(_, entry)| entry.flag(CHIEF)).collect();
+fn appoint_chief(field: &mut Field, forces: &Forces, side: Side) -> Result<(), Refusal> {
+    let his =
+        forces.all().filter(|&id| forces[id].side == side && field.leaders.find(id).is_some());
+    let leaders: Vec<(LeaderId, &Entry)> = his.map(|id| (LeaderId(id), &forces[id])).collect();
+    let is_chief =
+        |(id, entry): &&(LeaderId, &Entry)| entry.flag(CHIEF) || field[*id].role == Role::Chief;
+    let marked: Vec<_> = leaders.iter().filter(is_chief).collect();
     let chief = match (&marked[..], &leaders[..]) {
         (_, []) => {
-            let side = &roster.sides[side.0];
+            let side = &forces.sides[side.0];
             return Err(Refusal(format!("{side} has no leader. List one directly under it.")));
         }
         ([(_, first), (_, second), ..], _) => {
@@ -176,7 +155,7 @@ fn appoint_chief(field: &mut Field, roster: &Roster, side: Side) -> Result<(), R
         }
         ([(chief, _)], _) => *chief,
         ([], [(top, entry), _, ..])
-            if roster.roots(side).count() == 1
+            if forces.roots(side).count() == 1
                 && !entry.traits.contains_key(CHIEF)
                 && !entry.flag(NON_COM) =>
         {
@@ -190,16 +169,14 @@ fn appoint_chief(field: &mut Field, roster: &Roster, side: Side) -> Result<(), R
 
 /// Writes in the figures that have changed. Wounds and losses stay on the field.
 pub fn promote(field: &Field, roster: &mut Roster) {
-    for leader in &field.leaders {
-        let Some(entry) = roster.entries.iter_mut().find(|entry| entry.name == leader.name) else {
+    for leader in field.leaders.iter() {
+        let Some(entry) = roster.entries.get_mut(leader.seat.0) else {
             continue;
         };
         let now = [(INITIATIVE, leader.initiative), (RATING, leader.rating), (SKILL, leader.skill)];
-        for (correctable, value) in now {
-            if correctable.of(entry) != value {
-                entry
-                    .traits
-                    .insert(correctable.name.to_owned(), Value::Number(value.cast_signed()));
+        for (rated, value) in now {
+            if rated.of(entry) != value {
+                entry.traits.insert(rated.name.to_owned(), Value::Number(value.cast_signed()));
             }
         }
     }

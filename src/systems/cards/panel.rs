@@ -20,7 +20,7 @@ pub fn of(view: &View) -> Panel {
 
 fn board(view: &View, panel: &mut Panel) {
     let field = &view.field;
-    for (side, name) in field.sides.iter().enumerate() {
+    for (side, name) in field.units.sides.iter().enumerate() {
         let lines = field.leaders_of(Side(side)).flat_map(|id| {
             let leader = &field[id];
             let held = format!("{}/{}", leader.held, count(leader.hand_limit(), "card"));
@@ -28,17 +28,18 @@ fn board(view: &View, panel: &mut Panel) {
         });
         panel.section(name, lines);
     }
-    let piles = view.piles.iter().zip(&field.sides).map(|(&left, side)| match view.piles.len() {
-        1 => format!("{} to draw", count(left, "card")),
-        _ => format!("{side}: {} to draw", count(left, "card")),
-    });
+    let piles =
+        view.piles.iter().zip(&field.units.sides).map(|(&left, side)| match view.piles.len() {
+            1 => format!("{} to draw", count(left, "card")),
+            _ => format!("{side}: {} to draw", count(left, "card")),
+        });
     panel.section("Deck", piles);
 }
 
 fn own(view: &View, panel: &mut Panel) {
     let field = &view.field;
     panel.prompt = prompt(view).map(Text::from);
-    for (side, name) in field.sides.iter().enumerate() {
+    for (side, name) in field.units.sides.iter().enumerate() {
         let leaders = view.seen().filter(|&id| field[id].side == Side(side));
         let lines = leaders.flat_map(|id| {
             let hand = match view.hand(id) {

@@ -57,7 +57,7 @@ impl Field {
     }
 
     fn may_receive(&self, id: LeaderId) -> Result<(), Refusal> {
-        let leader = self.leader(id)?;
+        let leader = self.leaders.get(id.0)?;
         let name = &leader.name;
         ensure!(
             leader.side == self.active && leader.role != Role::Chief,
@@ -66,7 +66,7 @@ impl Field {
         ensure!(!leader.phase.was_passed_a_card, "{name} has had his one card this turn.");
         let is_his = |unit| self.commanders(unit).any(|commander| commander == id);
         let mut left = self.unit_ids().filter(|&unit| self[unit].state != State::Destroyed);
-        ensure!(!self.tracks_units() || left.any(is_his), "{name} has no unit to command.");
+        ensure!(!self.tracks_units || left.any(is_his), "{name} has no unit to command.");
         // Otherwise spending first would get him round his hand limit.
         ensure!(
             !leader.phase.commanded,
@@ -103,6 +103,7 @@ impl Cards {
     /// Call it after any check: it acts on the side's last.
     pub(super) fn pass_as_instructed(&mut self, cx: &mut Context) -> Result<(), Refusal> {
         let Ok(chief) = self.field.passing_chief() else { return Ok(()) };
+        cx.consult_secret();
         for to in self.field.leader_ids() {
             let card = match self.secrets[chief.0].instructions.passing {
                 Passing::None => None,

@@ -134,8 +134,8 @@ impl Field {
 
     fn may_record(&self, by: &Actor, who: Subject) -> Result<(), Refusal> {
         match who {
-            Subject::Leader(id) => self.leader(id).map(drop)?,
-            Subject::Unit(id) => self.unit(id).map(drop)?,
+            Subject::Leader(id) => self.leaders.get(id.0).map(drop)?,
+            Subject::Unit(id) => self.units.get(id.0).map(drop)?,
         }
         ensure!(
             by.umpire || self.answerable(who).into_iter().any(|id| by.runs(self[id].seat)),

@@ -61,7 +61,7 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
 
 impl Field {
     fn without_units(&self) -> Result<(), Refusal> {
-        ensure!(!self.tracks_units(), "This game tracks units. Name one with /cards command.");
+        ensure!(!self.tracks_units, "This game tracks units. Name one with /cards command.");
         Ok(())
     }
 }

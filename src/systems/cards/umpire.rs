@@ -2,19 +2,12 @@
 
 use super::Cards;
 use super::cost::Kind;
-use super::field::{Condition, LeaderId, Role, State, UnitId};
+use super::field::{Condition, Leader, LeaderId, Role, State};
 use super::muster::{INITIATIVE, RATING, Rated, SKILL};
 use super::record::MOST_UNCONTROLLED;
+use crate::battle::{Corrections, Scale};
 use crate::deck::{Card, spell};
-use crate::engine::{Context, Correctable, Refusal, Scale, ensure, refuse};
-
-const CONDITION: &str = "condition";
-const UNCONTROLLED: &str = "uncontrolled actions";
-const HELD: &str = "cards held";
-const SPARE: &str = "points left over";
-const DISCOUNTED: &str = "discount used";
-const MOVED: &str = "has attached or detached";
-const STATE: &str = "state";
+use crate::engine::{Context, Refusal, ensure};
 
 const CONDITIONS: [Condition; 3] = [Condition::Fit, Condition::Wounded, Condition::Lost];
 const CONDITION_WORDS: &[&str] = &["fit", "wounded", "lost"];
@@ -33,116 +26,67 @@ impl State {
     }
 }
 
-fn has_had(kind: Kind) -> String {
-    format!("has {}", kind.done())
-}
-
 impl Cards {
-    pub(super) fn list_figures(&self) -> Vec<Correctable> {
-        let leaders = self.field.leader_ids().flat_map(|id| self.leader_figures(id));
-        leaders.chain(self.field.unit_ids().flat_map(|id| self.unit_figures(id))).collect()
+    pub(super) fn list_corrections(&self, list: &mut Corrections<Self>) {
+        self.field.leader_ids().for_each(|id| self.of_leader(id, list));
+        for id in self.field.unit_ids() {
+            let unit = &self.field[id];
+            list.of(&unit.name, None);
+            list.choice("state", unit.state, (&STATES, STATE_WORDS), move |game, to| {
+                game.field[id].state = to
+            });
+            for kind in Kind::ALL {
+                let had = unit.phase.commands.contains(&kind);
+                list.flag(&format!("has {}", kind.done()), had, move |game, has| {
+                    let commands = &mut game.field[id].phase.commands;
+                    commands.retain(|&other| other != kind);
+                    commands.extend(has.then_some(kind));
+                });
+            }
+        }
     }
 
-    fn leader_figures(&self, id: LeaderId) -> Vec<Correctable> {
-        let leader = &self.field[id];
-        let correctable = |name, value: u32, scale| {
-            Correctable::new(&leader.name, id.0, name, value.cast_signed(), scale)
+    fn of_leader(&self, id: LeaderId, list: &mut Corrections<Self>) {
+        let him = &self.field[id];
+        list.of(&him.name, None);
+        let mut rated = |rated: Rated, value, of: fn(&mut Leader) -> &mut u32| {
+            let range = rated.min.unsigned_abs()..=rated.max.unsigned_abs();
+            list.number(rated.name, value, range, move |game, to| *of(&mut game.field[id]) = to);
         };
-        let rated = |Rated { name, min, max, .. }, value| {
-            correctable(name, value, Scale::Number { min, max })
-        };
-        let up_to = |max| Scale::Number { min: 0, max };
-        let mut correctables = vec![rated(INITIATIVE, leader.initiative)];
-        correctables.extend((leader.role != Role::NonCom).then(|| rated(RATING, leader.rating)));
-        correctables.extend([
-            rated(SKILL, leader.skill),
-            correctable(CONDITION, leader.condition as u32, Scale::Words(CONDITION_WORDS)),
-            correctable(UNCONTROLLED, leader.uncontrolled, up_to(MOST_UNCONTROLLED.cast_signed())),
-            correctable(HELD, leader.held, up_to(RATING.max + 1)),
-        ]);
-        if leader.phase.commanded {
-            correctables.push(correctable(SPARE, leader.phase.spare.points, up_to(30)));
+        rated(INITIATIVE, him.initiative, |him| &mut him.initiative);
+        if him.role != Role::NonCom {
+            rated(RATING, him.rating, |him| &mut him.rating);
         }
-        if self.field.tracks_units() {
-            correctables.push(correctable(
-                DISCOUNTED,
-                leader.phase.discounted.into(),
-                Scale::YES_NO,
-            ));
-            correctables.push(correctable(MOVED, leader.phase.moved.into(), Scale::YES_NO));
-        }
-        correctables
-    }
-
-    fn unit_figures(&self, id: UnitId) -> Vec<Correctable> {
-        let unit = &self.field[id];
-        let state =
-            Correctable::new(&unit.name, id.0, STATE, unit.state as i32, Scale::Words(STATE_WORDS));
-        let commands = Kind::ALL.map(|kind| {
-            let had = unit.phase.commands.contains(&kind);
-            Correctable::new(&unit.name, id.0, has_had(kind), had.into(), Scale::YES_NO)
+        rated(SKILL, him.skill, |him| &mut him.skill);
+        list.choice("condition", him.condition, (&CONDITIONS, CONDITION_WORDS), move |game, to| {
+            game.field[id].condition = to
         });
-        [state].into_iter().chain(commands).collect()
-    }
-
-    pub(super) fn set_figure(
-        &mut self,
-        correctable: &Correctable,
-        value: i32,
-        cx: &mut Context,
-    ) -> Result<(), Refusal> {
-        let value = value.unsigned_abs();
-        let kind = Kind::ALL.into_iter().find(|&kind| has_had(kind) == correctable.name);
-        if kind.is_some() || correctable.name == STATE {
-            self.set_for_unit(UnitId(correctable.index), kind, value)?;
-        } else {
-            self.set_for_leader(LeaderId(correctable.index), &correctable.name, value, cx)?;
+        list.number(
+            "uncontrolled actions",
+            him.uncontrolled,
+            0..=MOST_UNCONTROLLED,
+            move |game, to| game.field[id].uncontrolled = to,
+        );
+        let sizes = Scale::Number { min: 0, max: RATING.max + 1 };
+        list.rule("cards held", him.held.cast_signed(), sizes, move |game, to, cx| {
+            game.resize_hand(id, to.unsigned_abs(), cx)
+        });
+        if him.phase.commanded {
+            list.number("points left over", him.phase.spare.points, 0..=30, move |game, to| {
+                game.field[id].phase.spare.points = to
+            });
         }
-        self.field.settle_attachments();
-        Ok(())
-    }
-
-    fn set_for_unit(&mut self, id: UnitId, kind: Option<Kind>, value: u32) -> Result<(), Refusal> {
-        self.field.unit(id)?;
-        let unit = &mut self.field[id];
-        match kind {
-            Some(kind) if value == 0 => drop(unit.phase.commands.remove(&kind)),
-            Some(kind) => drop(unit.phase.commands.insert(kind)),
-            None => unit.state = STATES.get(value as usize).copied().unwrap_or(unit.state),
-        }
-        Ok(())
-    }
-
-    fn set_for_leader(
-        &mut self,
-        id: LeaderId,
-        name: &str,
-        value: u32,
-        cx: &mut Context,
-    ) -> Result<(), Refusal> {
-        self.field.leader(id)?;
-        let leader = &mut self.field[id];
-        match name {
-            _ if name == INITIATIVE.name => leader.initiative = value,
-            _ if name == RATING.name => leader.rating = value,
-            _ if name == SKILL.name => leader.skill = value,
-            CONDITION => {
-                leader.condition =
-                    CONDITIONS.get(value as usize).copied().unwrap_or(leader.condition);
-            }
-            UNCONTROLLED => leader.uncontrolled = value,
-            SPARE => leader.phase.spare.points = value,
-            MOVED => leader.phase.moved = value != 0,
-            DISCOUNTED => {
-                leader.phase.discounted = value != 0;
-                if let Some(unit) = leader.attached {
-                    self.field[unit].phase.discounted = value != 0;
+        if self.field.tracks_units {
+            list.flag("discount used", him.phase.discounted, move |game, used| {
+                game.field[id].phase.discounted = used;
+                if let Some(unit) = game.field[id].attached {
+                    game.field[unit].phase.discounted = used;
                 }
-            }
-            HELD => self.resize_hand(id, value, cx)?,
-            _ => refuse!("{} has nothing called “{name}”.", leader.name),
+            });
+            list.flag("has attached or detached", him.phase.moved, move |game, to| {
+                game.field[id].phase.moved = to
+            });
         }
-        Ok(())
     }
 
     /// Draws up to the size, or discards his lowest down to it. The umpire sees neither.

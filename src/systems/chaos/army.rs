@@ -1,12 +1,16 @@
 //! Commanders and units, and reading them from a roster.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use super::field::Field;
 use super::suits::Doing;
 use crate::deck::{Card, Suit};
 use crate::engine::roster::{Entry, Kind, Trait};
-use crate::engine::words::{count, fold};
-use crate::engine::{Refusal, Roster, Seat, Side, ensure};
+use crate::engine::words::fold;
+use crate::engine::{EntryId, Refusal};
+use crate::forces::{Forces, Member};
 
 pub const MOST_ABILITY: i32 = 9;
 
@@ -20,10 +24,11 @@ pub const TRAITS: &[Trait] = &[
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct CommanderId(pub usize);
+pub struct CommanderId(pub EntryId);
 
+/// The formation that a commander leads himself has his id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct UnitId(pub usize);
+pub struct UnitId(pub EntryId);
 
 /// Whoever an order can be given to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,15 +38,11 @@ pub enum Receiver {
     Unit(UnitId),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Commander {
-    pub name: String,
-    pub seat: Seat,
-    pub side: Side,
-    /// An army commander has none.
-    pub superior: Option<CommanderId>,
-    /// His own formation first, then as in the roster.
-    pub below: Vec<Receiver>,
+pub type Commander = Member<CommanderState>;
+pub type Unit = Member<UnitState>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CommanderState {
     pub ability: i32,
     pub royal: bool,
     pub allied: bool,
@@ -72,10 +73,8 @@ pub struct ThisTurn {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Unit {
-    pub name: String,
-    pub commander: CommanderId,
-    /// He leads it in person.
+pub struct UnitState {
+    /// Its commander leads it in person.
     pub own: bool,
     pub mounted: bool,
     pub doing: Doing,
@@ -93,59 +92,49 @@ impl Commander {
 }
 
 impl Unit {
-    fn new(name: String, commander: CommanderId, own: bool, entry: &Entry) -> Self {
-        let mounted = entry.flag("mounted");
-        Self { name, commander, own, mounted, doing: Doing::Halted, objective: None }
+    pub fn commander(&self) -> CommanderId {
+        CommanderId(self.seat)
     }
 }
 
-/// Both lists are in the roster's order, so a superior comes before all who are under him.
-pub fn muster(roster: &Roster) -> Result<(Vec<Commander>, Vec<Unit>), Refusal> {
-    ensure!(
-        roster.sides.len() == 2,
-        "Kings of Chaos takes two sides, and this roster has {}. Put an allied army under the \
-         army commander whom it follows, and mark its leader “allied”.",
-        count(roster.sides.len(), "side")
-    );
-    let (mut commanders, mut units) = (Vec::<Commander>::new(), Vec::new());
-    for (index, entry) in roster.entries.iter().enumerate() {
-        let superior = commanders.iter().rposition(|above| Some(above.seat.0) == entry.parent);
-        let superior = superior.map(CommanderId);
-        let receiver = match superior {
-            Some(commander) if roster.is_leaf(index) && !has_rank(entry) => {
-                units.push(Unit::new(entry.name.clone(), commander, false, entry));
-                Receiver::Unit(UnitId(units.len() - 1))
-            }
-            _ => {
-                check_level(roster, index)?;
-                check_troops(roster, index)?;
-                let id = CommanderId(commanders.len());
-                let mut below = Vec::new();
+impl Field {
+    pub fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
+        let forces = self.units.forces.clone();
+        for &id in entries {
+            let entry = &forces[id];
+            let unit = |own| {
+                let mounted = entry.flag("mounted");
+                UnitState { own, mounted, doing: Doing::Halted, objective: None }
+            };
+            if forces.superior(id).is_some_and(|above| self.commanders.find(above).is_none()) {
+                return Err(entry.fault("only a commander has anyone under him."));
+            } else if self.commanders.find(id).is_some() {
+                check_level(&forces, id)?;
+            } else if self.units.find(id).is_some() {
+            } else if entry.parent.is_some() && !forces.has_subordinates(id) && !has_rank(entry) {
+                self.units.enlist(id, unit(false));
+            } else {
+                check_level(&forces, id)?;
+                check_troops(&forces, id)?;
                 if entry.flag("own formation") {
-                    below.push(Receiver::Unit(UnitId(units.len())));
-                    units.push(Unit::new(own_formation(entry), id, true, entry));
+                    self.units.enlist(id, unit(true));
                 }
-                commanders.push(Commander {
-                    name: entry.name.clone(),
-                    seat: Seat(index),
-                    side: entry.side,
-                    superior,
-                    below,
-                    ability: entry.number("ability").unwrap_or(0),
-                    royal: entry.flag("royal"),
-                    allied: entry.flag("allied"),
-                    fallen: false,
-                    pending: None,
-                    this_turn: ThisTurn::default(),
-                });
-                Receiver::Commander(id)
+                let ability = entry.number("ability").unwrap_or(0);
+                let (royal, allied) = (entry.flag("royal"), entry.flag("allied"));
+                self.commanders
+                    .enlist(id, CommanderState { ability, royal, allied, ..Default::default() });
             }
-        };
-        if let Some(superior) = superior {
-            commanders[superior.0].below.push(receiver);
+        }
+        Ok(())
+    }
+
+    pub fn join(&mut self, forces: &Arc<Forces>) {
+        self.commanders.join(forces);
+        self.units.join(forces);
+        for unit in self.units.iter_mut().filter(|unit| unit.own) {
+            unit.name = own_formation(&unit.name);
         }
     }
-    Ok((commanders, units))
 }
 
 fn has_rank(entry: &Entry) -> bool {
@@ -153,16 +142,16 @@ fn has_rank(entry: &Entry) -> bool {
     entry.number("ability").is_some() || flags.iter().any(|flag| entry.flag(flag))
 }
 
-fn own_formation(commander: &Entry) -> String {
-    format!("{}'s formation", commander.name)
+fn own_formation(commander: &str) -> String {
+    format!("{commander}'s formation")
 }
 
-fn check_level(roster: &Roster, index: usize) -> Result<(), Refusal> {
-    let entry = &roster.entries[index];
-    let first = roster.roots(entry.side).next().unwrap_or(index);
-    let (side, chief) = (&roster.sides[entry.side.0], &roster.entries[first].name);
+fn check_level(forces: &Forces, id: EntryId) -> Result<(), Refusal> {
+    let entry = &forces[id];
+    let first = forces.roots(entry.side).next().unwrap_or(id);
+    let (side, chief) = (&forces.sides[entry.side.0], &forces[first].name);
     let cause = match entry.parent {
-        None if first != index => format!(
+        None if first != id => format!(
             "only the army commander stands directly under {side}, and that is {chief}. Move \
              this one level down, under him."
         ),
@@ -178,11 +167,15 @@ fn check_level(roster: &Roster, index: usize) -> Result<(), Refusal> {
     Err(entry.fault(cause))
 }
 
-fn check_troops(roster: &Roster, index: usize) -> Result<(), Refusal> {
-    let entry = &roster.entries[index];
+fn check_troops(forces: &Forces, id: EntryId) -> Result<(), Refusal> {
+    let entry = &forces[id];
     if entry.flag("own formation") {
-        let name = fold(&own_formation(entry));
-        return match roster.entries.iter().find(|other| fold(&other.name) == name) {
+        let name = fold(&own_formation(&entry.name));
+        return match forces
+            .all()
+            .map(|other| &forces[other])
+            .find(|other| fold(&other.name) == name)
+        {
             Some(other) => Err(other.fault(format!(
                 "that is already the name of the formation that {} leads himself. Rename it.",
                 entry.name
@@ -190,7 +183,7 @@ fn check_troops(roster: &Roster, index: usize) -> Result<(), Refusal> {
             None => Ok(()),
         };
     }
-    if roster.is_leaf(index) {
+    if !forces.has_subordinates(id) {
         return Err(entry
             .fault("this commander has no troops. Put a unit under him, or add “own formation”."));
     }

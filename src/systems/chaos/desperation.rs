@@ -36,10 +36,8 @@ impl Field {
 
     /// Every unit in his command. No card is needed to pass the order down, so it reaches any.
     fn units_under(&self, id: CommanderId) -> impl Iterator<Item = UnitId> {
-        (0..self.units.len()).map(UnitId).filter(move |&unit| {
-            self.survives(Receiver::Unit(unit))
-                && self.chain(self[unit].commander).any(|above| above == id)
-        })
+        let his = self.units.ids().filter(move |&unit| self.units.includes(id.0, unit));
+        his.map(UnitId).filter(|&unit| self.survives(Receiver::Unit(unit)))
     }
 
     /// The mildest comes first.
@@ -75,7 +73,7 @@ pub fn desperation(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         field[commander].name
     ));
     let units = field.units_under(commander);
-    let units = units.map(|unit| (field[unit].commander, Choice::new(unit, &field[unit].name)));
+    let units = units.map(|unit| (field[unit].commander(), Choice::new(unit, &field[unit].name)));
     let unit = view.choose_troops(ask, ["under", "to"], "Which unit gets it?", units.collect())?;
     Ok(Action::Desperation { commander, unit })
 }
@@ -158,7 +156,7 @@ impl Chaos {
         cx.tell(text![strong(format!("{name} will {words}{aim}")), "."]);
         // It is the newer order for everyone that it passes through, and may be the one he owed.
         let mut settled: Vec<_> =
-            field.chain(field[unit].commander).take_while(|&id| id != by).collect();
+            field.chain(field[unit].commander()).take_while(|&id| id != by).collect();
         let obeys = field[by].pending.as_ref().is_some_and(|pending| match card.suit() {
             Some(suit) => suit == pending.suit,
             None => field[unit].deeds(pending.suit).contains(&deed),

@@ -1,22 +1,21 @@
 //! All that everyone knows. Rules and dialogues ask it the same questions, so they agree.
 
-use std::iter::successors;
-
 use serde::{Deserialize, Serialize};
 
-use super::army::{Commander, CommanderId, Receiver, Unit, UnitId, muster};
+use super::army::{Commander, CommanderId, CommanderState, Receiver, Unit, UnitId, UnitState};
 use super::desperation::Desperation;
 use super::suits::Doing;
 use super::trumps::Order;
 use crate::deck::{Card, Rank, Suit};
-use crate::engine::{Actor, Refusal, Setup, Side, ensure, indexed, refuse};
+use crate::engine::words::count;
+use crate::engine::{Actor, Refusal, Setup, Side, ensure, indexed};
+use crate::forces::Members;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Field {
     pub options: Options,
-    pub sides: Vec<String>,
-    pub commanders: Vec<Commander>,
-    pub units: Vec<Unit>,
+    pub commanders: Members<CommanderState>,
+    pub units: Members<UnitState>,
     pub turn: u32,
     /// Whose command phase it is.
     pub side: Side,
@@ -45,7 +44,12 @@ pub enum Interruption {
 
 impl Field {
     pub fn new(setup: &Setup) -> Result<Self, Refusal> {
-        let (commanders, units) = muster(&setup.roster)?;
+        ensure!(
+            setup.roster.sides.len() == 2,
+            "Kings of Chaos takes two sides, and this roster has {}. Put an allied army under the \
+             army commander whom it follows, and mark its leader “allied”.",
+            count(setup.roster.sides.len(), "side")
+        );
         Ok(Self {
             options: Options {
                 ace_high: setup.option("ace") == "high",
@@ -53,9 +57,8 @@ impl Field {
                 reply_obeys: setup.option("reply") == "obeys",
                 enemy_joker: setup.option("enemy-joker") == "on",
             },
-            sides: setup.roster.sides.clone(),
-            commanders,
-            units,
+            commanders: Members::default(),
+            units: Members::default(),
             turn: 1,
             side: Side(0),
             interruption: None,
@@ -64,13 +67,14 @@ impl Field {
         })
     }
 
+    /// A superior comes before all who are under him.
     pub fn ids(&self) -> impl Iterator<Item = CommanderId> + use<> {
-        (0..self.commanders.len()).map(CommanderId)
+        self.commanders.ids().map(CommanderId)
     }
 
     /// Refuses unless the actor decides for this commander.
     pub fn vouch(&self, by: &Actor, id: CommanderId) -> Result<(), Refusal> {
-        let Some(commander) = self.commanders.get(id.0) else { refuse!("He is not in this game.") };
+        let commander = self.commanders.get(id.0)?;
         ensure!(by.runs(commander.seat), "You do not play {}.", commander.name);
         Ok(())
     }
@@ -78,8 +82,8 @@ impl Field {
     /// Whose orders it takes.
     pub fn above(&self, receiver: Receiver) -> Result<CommanderId, Refusal> {
         let above = match receiver {
-            Receiver::Commander(id) => self.commanders.get(id.0).and_then(|him| him.superior),
-            Receiver::Unit(id) => self.units.get(id.0).map(|unit| unit.commander),
+            Receiver::Commander(id) => self.commanders.get(id.0)?.superior.map(CommanderId),
+            Receiver::Unit(id) => Some(self.units.get(id.0)?.commander()),
         };
         above.ok_or_else(|| Refusal::new("Nobody in this game can give that order."))
     }
@@ -93,7 +97,7 @@ impl Field {
 
     /// Himself, then each superior up to the army commander.
     pub fn chain(&self, id: CommanderId) -> impl Iterator<Item = CommanderId> {
-        successors(Some(id), |&id| self[id].superior)
+        self.commanders.chain(id.0).map(CommanderId)
     }
 
     pub fn army_commander(&self, id: CommanderId) -> CommanderId {
@@ -109,11 +113,23 @@ impl Field {
     }
 
     pub fn has_troops(&self, id: CommanderId) -> bool {
-        self[id].below.iter().any(|&below| self.survives(below))
+        let stands = |id| self.units.find(id).is_some_and(|unit| unit.doing != Doing::Destroyed);
+        stands(id.0) || self.units.under(id.0).any(stands)
+    }
+
+    /// His own formation first, then as in the roster.
+    pub fn below(&self, id: CommanderId) -> impl Iterator<Item = Receiver> {
+        let own = self.units.find(id.0).map(|_| Receiver::Unit(UnitId(id.0)));
+        own.into_iter().chain(self.units.subordinates(id.0).map(
+            |it| match self.commanders.find(it) {
+                Some(_) => Receiver::Commander(CommanderId(it)),
+                None => Receiver::Unit(UnitId(it)),
+            },
+        ))
     }
 
     pub fn receivers(&self, id: CommanderId) -> impl Iterator<Item = Receiver> {
-        self[id].below.iter().copied().filter(|&below| self.survives(below))
+        self.below(id).filter(|&below| self.survives(below))
     }
 
     /// The commanders who have yet to finish in this phase, from the top down.
@@ -164,9 +180,9 @@ impl Field {
     }
 
     pub fn status(&self) -> String {
-        format!("Turn {} · {} command phase", self.turn, self.sides[self.side.0])
+        format!("Turn {} · {} command phase", self.turn, self.units.sides[self.side.0])
     }
 }
 
-indexed!(Field, commanders: CommanderId => Commander);
-indexed!(Field, units: UnitId => Unit);
+indexed!(Field, CommanderId => Commander, |field, id| field.commanders[id.0]);
+indexed!(Field, UnitId => Unit, |field, id| field.units[id.0]);

@@ -131,7 +131,7 @@ impl Chaos {
             Interruption::Desperation(desperation) => desperation.card,
         });
         let face_up = self.field.commanders.iter().filter_map(|him| him.pending.as_ref()?.card);
-        let held = self.hands.iter().flat_map(|hand| &hand.cards);
+        let held = self.hands.values().flat_map(|hand| &hand.cards);
         let mut cards: Vec<Card> =
             self.deck.cards().chain(held).copied().chain(on_table).chain(face_up).collect();
         cards.sort_unstable();
@@ -143,6 +143,6 @@ impl Chaos {
                 .iter()
                 .all(|trap| hand.traps_with(trap.card).count() <= hand.copies(trap.card))
         };
-        self.hands.iter().all(backed).then_some(()).ok_or("a trap has no card".into())
+        self.hands.values().all(backed).then_some(()).ok_or("a trap has no card".into())
     }
 }

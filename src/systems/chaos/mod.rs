@@ -22,22 +22,27 @@ mod trumps;
 mod umpire;
 mod view;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use self::army::{CommanderId, UnitId};
 use self::field::Field;
 use self::hands::Hand;
 use self::view::View;
+use crate::battle::snapshot::{ids_in, rekey, renumber};
+use crate::battle::{Corrections, System, Wait};
 use crate::deck::{Card, Deck, spell};
-use crate::engine::{
-    About, Actor, Context, Correctable, Panel, Refusal, Seat, Setup, System, Verb, Wait, strong,
-};
+use crate::engine::roster::Entry;
+use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb, strong};
+use crate::forces::{ById, Forces};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Chaos {
     field: Field,
     /// By commander.
-    hands: Vec<Hand>,
+    hands: ById<Hand>,
     deck: Deck<Card>,
     packs: usize,
 }
@@ -84,21 +89,34 @@ impl System for Chaos {
     const ABOUT: About = about::ABOUT;
     const VERBS: &'static [Verb<View, Action>] = about::VERBS;
 
-    fn seats(setup: &Setup) -> Result<Vec<Seat>, Refusal> {
-        let (commanders, _) = army::muster(&setup.roster)?;
-        Ok(commanders.iter().map(|commander| commander.seat).collect())
+    fn new(setup: &Setup) -> Result<Self, Refusal> {
+        let deck = Deck { pile: Vec::new(), discards: Vec::new() };
+        Ok(Self { field: Field::new(setup)?, hands: ById::default(), deck, packs: 0 })
     }
 
-    fn start(setup: &Setup, cx: &mut Context) -> Result<Self, Refusal> {
-        let field = Field::new(setup)?;
-        let hands = vec![Hand::EMPTY; field.commanders.len()];
-        let deck = Deck { pile: Vec::new(), discards: Vec::new() };
-        let mut game = Self { field, hands, deck, packs: 0 };
-        game.refill(cx);
+    fn forces(&self) -> &Arc<Forces> {
+        &self.field.units.forces
+    }
+
+    fn join(&mut self, forces: &Arc<Forces>) {
+        self.field.join(forces);
+    }
+
+    fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
+        self.field.muster(entries)?;
+        self.hands.fill(self.field.commanders.listed(), Hand::EMPTY);
+        Ok(())
+    }
+
+    fn is_seat(&self, id: EntryId, _: &Entry) -> bool {
+        self.field.commanders.find(id).is_some()
+    }
+
+    fn start(&mut self, _: &Setup, cx: &mut Context) -> Result<(), Refusal> {
+        self.refill(cx);
         cx.tell("The hands are dealt.");
-        cx.tell(strong(game.field.status()));
-        game.play_on(cx)?;
-        Ok(game)
+        cx.tell(strong(self.field.status()));
+        self.play_on(cx)
     }
 
     fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
@@ -146,22 +164,18 @@ impl System for Chaos {
 
     fn moment(&self) -> String {
         let field = &self.field;
-        let awaited = field.awaited().map_or(0, |id| id.0);
+        // His place among the commanders, which buttons of format 1 were stamped with.
+        let awaited =
+            field.awaited().map_or(0, |id| field.ids().take_while(|&it| it != id).count());
         let state = if field.interruption.is_some() { "asked" } else { "move" };
         format!("{state} {awaited} after {}", field.interruptions)
     }
 
-    fn correctables(&self) -> Vec<Correctable> {
-        self.field.correctables()
+    fn corrections(&self, list: &mut Corrections<Self>) {
+        umpire::corrections(self, list);
     }
 
-    fn correct(
-        &mut self,
-        correctable: &Correctable,
-        value: i32,
-        cx: &mut Context,
-    ) -> Result<(), Refusal> {
-        self.set_figure(correctable, value, cx)?;
+    fn resume(&mut self, _: &Self, cx: &mut Context) -> Result<(), Refusal> {
         self.play_on(cx)
     }
 
@@ -170,7 +184,8 @@ impl System for Chaos {
     }
 
     fn finish(&mut self, cx: &mut Context) {
-        for (commander, hand) in self.field.commanders.iter().zip(&self.hands) {
+        for commander in self.field.commanders.iter() {
+            let hand = &self.hands[commander.seat];
             let traps = hand.traps.iter();
             let traps: String = traps
                 .map(|trap| format!(" His {} was set on {}.", trap.card, self.field[trap.on].name))
@@ -183,6 +198,24 @@ impl System for Chaos {
 
     fn check(&self) -> Result<(), String> {
         self.check_cards()
+    }
+
+    /// Format 1 numbered commanders and units each by their own list.
+    fn upgrade(state: &mut Value, Setup { roster, .. }: &Setup) {
+        let commanders = ids_in(&state["field"]["commanders"], roster, |it| it["name"].as_str());
+        let units = ids_in(&state["field"]["units"], roster, |it| match it["own"] == true {
+            true => it["name"].as_str()?.strip_suffix("'s formation"),
+            false => it["name"].as_str(),
+        });
+        Self::upgrade_action(state, &commanders);
+        renumber(state, &["unit"], &units);
+        rekey(&mut state["hands"], &commanders);
+        rekey(&mut state["field"]["commanders"], &commanders);
+        rekey(&mut state["field"]["units"], &units);
+    }
+
+    fn upgrade_action(action: &mut Value, seats: &[usize]) {
+        renumber(action, &["by", "on", "only", "commander", "commanders"], seats);
     }
 
     #[cfg(test)]

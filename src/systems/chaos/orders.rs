@@ -83,7 +83,9 @@ impl Field {
 
     pub fn called_by(&self, speaker: CommanderId, receiver: Receiver) -> &str {
         match receiver {
-            Receiver::Unit(id) if self[id].own && self[id].commander == speaker => "his formation",
+            Receiver::Unit(id) if self[id].own && self[id].commander() == speaker => {
+                "his formation"
+            }
             _ => self.name(receiver),
         }
     }

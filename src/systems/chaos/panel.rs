@@ -51,10 +51,11 @@ fn on_the_table(view: &View) -> Vec<Text> {
 
 fn board(view: &View, panel: &mut Panel) {
     let field = &view.field;
-    let crowded = field.commanders.len() + field.units.len() > MOST_PICTURED;
+    let crowded = field.ids().count() + field.units.ids().count() > MOST_PICTURED;
     let mut sides = Vec::new();
     for chief in field.ids().filter(|&id| field[id].leads_the_army()) {
-        let (name, army) = (&field.sides[field[chief].side.0], node(view, field.awaited(), chief));
+        let (name, army) =
+            (&field.units.sides[field[chief].side.0], node(view, field.awaited(), chief));
         let mut lines = Vec::new();
         outline(&army, 0, &mut lines);
         panel.section(name, lines);
@@ -76,7 +77,7 @@ fn commanders_only(mut commander: Node) -> Node {
 
 fn node(view: &View, awaited: Option<CommanderId>, id: CommanderId) -> Node {
     let (field, commander) = (&view.field, &view.field[id]);
-    let below = commander.below.iter().map(|&below| match below {
+    let below = field.below(id).map(|below| match below {
         Receiver::Commander(below) => node(view, awaited, below),
         Receiver::Unit(unit) => Node {
             name: if field[unit].own { OWN_FORMATION.into() } else { field[unit].name.clone() },
@@ -91,7 +92,7 @@ fn node(view: &View, awaited: Option<CommanderId>, id: CommanderId) -> Node {
         [(commander.royal, "royal"), (commander.allied, "allied"), (commander.fallen, "deputy")];
     let marks = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark.to_owned());
     let rank = ability.into_iter().chain(marks).collect::<Vec<_>>().join(" ");
-    let facts = [rank, count(view.held[id.0], "card")].into_iter().filter(|fact| !fact.is_empty());
+    let facts = [rank, count(view.held[&id], "card")].into_iter().filter(|fact| !fact.is_empty());
     let note = match fallen {
         true => "no troops left".to_owned(),
         false => facts.chain(standing_of(view, id)).collect::<Vec<_>>().join(" · "),
@@ -193,7 +194,7 @@ fn move_prompt(view: &View) -> Option<String> {
     };
     let bound = names(&|id| field.bound_to(id, view).is_some());
     let stuck = names(&|id| field.may_exchange(id, view).is_ok());
-    let spent = |id: CommanderId| field[id].this_turn.exchanged || view.held[id.0] == 0;
+    let spent = |id: CommanderId| field[id].this_turn.exchanged || view.held[&id] == 0;
     if bound.is_empty() && moving.iter().copied().all(spent) {
         return Some("You have no cards that you can lay. Finish when you are ready.".into());
     }

@@ -47,12 +47,10 @@ impl Event {
 impl Field {
     /// The umpire may, and whoever plays this commander or one above him.
     fn may_report(&self, by: &Actor, id: CommanderId) -> Result<(), Refusal> {
-        ensure!(id.0 < self.commanders.len(), "He is not in this game.");
-        let his = by.umpire || self.chain(id).any(|above| by.runs(self[above].seat));
+        let name = &self.commanders.get(id.0)?.name;
         ensure!(
-            his,
-            "Only its own commanders and the umpire report on {}’s command.",
-            self[id].name
+            self.commanders.answers_to(by, id.0),
+            "Only its own commanders and the umpire report on {name}’s command."
         );
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::army::{CommanderId, Receiver};
+use super::army::CommanderId;
 use super::field::Field;
 use super::hands::Hand;
 use super::replies::Question;
@@ -122,7 +122,7 @@ impl Field {
 
     /// Those who can trump him: the army commander, his subordinates and the enemy's allies.
     fn may_trump(&self, other: CommanderId, id: CommanderId) -> bool {
-        self[id].below.contains(&Receiver::Commander(other))
+        self[other].superior == Some(id.0)
             || (other != id && other == self.army_commander(id))
             || (self[other].allied && self[other].side != self[id].side)
     }
@@ -201,7 +201,7 @@ impl Chaos {
         if let Instruction::Cancel(Some(Against::Only(id)))
         | Instruction::Overrule(Some(Against::Only(id))) = instruction
         {
-            ensure!(id.0 < field.commanders.len(), "He is not in this game.");
+            field.commanders.get(id.0)?;
         }
         for &id in commanders {
             field.vouch(by, id)?;

@@ -85,7 +85,7 @@ impl Field {
 
     /// Whether it is the formation that an army commander leads himself.
     pub fn is_household(&self, unit: UnitId) -> bool {
-        self[unit].own && self[self[unit].commander].leads_the_army()
+        self[unit].own && self[self[unit].commander()].leads_the_army()
     }
 
     pub fn troops_trump(&self, unit: UnitId, laid: Card, turned: Card) -> bool {

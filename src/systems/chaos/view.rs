@@ -17,7 +17,7 @@ const ONE_MENU: usize = 25;
 pub struct View {
     pub field: Field,
     /// How many cards each commander holds.
-    pub held: Vec<usize>,
+    pub held: BTreeMap<CommanderId, usize>,
     /// The hands that he may see.
     pub hands: BTreeMap<CommanderId, Hand>,
     pub viewer: Actor,
@@ -45,7 +45,7 @@ impl View {
         let seen = game.field.ids().filter(|&id| viewer.sees(game.field[id].seat));
         Self {
             field: game.field.clone(),
-            held: game.hands.iter().map(|hand| hand.cards.len()).collect(),
+            held: game.field.ids().map(|id| (id, game.hand(id).cards.len())).collect(),
             hands: seen.map(|id| (id, game.hand(id).clone())).collect(),
             viewer: viewer.clone(),
         }

@@ -1,63 +1,58 @@
 //! Activation from a bag of chits. Only tests build it: it shows how little a system needs.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::deck::Deck;
+use crate::battle::{System, Wait};
 use crate::engine::{
-    About, Actor, Arg, Ask, Choice, ConfigFile, Context, DialogueStop, Panel, Refusal, Roster,
-    Seat, Setup, Side, Spec, System, Verb, Wait, Weight, ensure, strong, text,
+    About, Actor, Arg, Ask, Choice, ConfigFile, Context, DialogueStop, EntryId, Panel, Refusal,
+    Seat, Setup, Spec, Verb, Weight, ensure, strong, text,
 };
+use crate::forces::Forces;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Chits {
-    roster: Roster,
-    /// A chit for each unit, bearing its commander's place in the roster.
-    bag: Deck<usize>,
+    #[serde(skip)]
+    forces: Arc<Forces>,
     turn: u32,
+    /// The units that have yet to act this turn. Each has a chit in its commander's colour.
+    bag: Vec<EntryId>,
     /// Whose chit came out last.
-    active: Seat,
-    /// Units that have yet to act this turn.
-    fresh: Vec<usize>,
+    active: Option<Seat>,
 }
 
 #[derive(Serialize)]
 pub struct View {
-    turn: u32,
-    left: usize,
+    status: String,
     /// The units that this viewer can activate now.
-    mine: Vec<(usize, String)>,
+    mine: Vec<(EntryId, String)>,
 }
 
 impl Chits {
-    fn units(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.roster.entries.len()).filter(|&unit| self.roster.entries[unit].parent.is_some())
-    }
-
-    fn ready(&self) -> impl Iterator<Item = usize> + '_ {
-        let his = |unit: &usize| self.roster.entries[*unit].parent == Some(self.active.0);
-        self.fresh.iter().copied().filter(his)
+    fn ready(&self) -> impl Iterator<Item = EntryId> {
+        self.bag.iter().copied().filter(|&unit| Some(self.forces.seat_of(unit)) == self.active)
     }
 
     fn draw(&mut self, cx: &mut Context) {
-        if self.bag.pile.is_empty() {
+        if self.bag.is_empty() {
             self.turn += 1;
-            self.fresh = self.units().collect();
-            let chits = self.units().filter_map(|unit| self.roster.entries[unit].parent);
-            self.bag = Deck::shuffled(chits, cx);
+            self.bag = self.forces.all().filter(|id| !self.forces.seats.contains(id)).collect();
         }
-        self.active = self.bag.draw(cx).map_or(self.active, Seat);
-        cx.tell(text!["The next chit is ", strong(&self.roster.entry(self.active).name), "’s."]);
+        let drawn = self.bag.get(cx.roll(self.bag.len().max(1) as u32) as usize - 1);
+        self.active = drawn.map(|&unit| self.forces.seat_of(unit));
+        cx.tell(text!["The next chit is ", strong(self.forces.names(self.active)), "’s."]);
     }
 }
 
-fn activate(view: &View, ask: &mut Ask) -> Result<usize, DialogueStop> {
+fn activate(view: &View, ask: &mut Ask) -> Result<EntryId, DialogueStop> {
     ensure!(!view.mine.is_empty(), "It is not your chit. Wait for one of yours to be drawn.");
     let units = view.mine.iter().map(|(unit, name)| Choice::new(*unit, name));
     ask.choose("unit", "Which unit acts?", units)
 }
 
 impl System for Chits {
-    type Action = usize;
+    type Action = EntryId;
     type View = View;
 
     const ABOUT: About = About {
@@ -74,47 +69,53 @@ impl System for Chits {
         },
     };
 
-    const VERBS: &'static [Verb<View, usize>] = &[Spec::new("activate", "Activate", "Act a unit")
-        .args(&[Arg::choice("unit", "The unit that acts")])
-        .weight(Weight::Inline)
-        .asks(activate)];
+    const VERBS: &'static [Verb<View, EntryId>] =
+        &[Spec::new("activate", "Activate", "Act a unit")
+            .args(&[Arg::choice("unit", "The unit that acts")])
+            .weight(Weight::Inline)
+            .asks(activate)];
 
-    fn seats(Setup { roster, .. }: &Setup) -> Result<Vec<Seat>, Refusal> {
-        let commanders = || (0..roster.sides.len()).flat_map(|side| roster.roots(Side(side)));
-        let units: usize = commanders().map(|commander| roster.below(commander).count()).sum();
-        let flat = units > 0 && units + commanders().count() == roster.entries.len();
-        ensure!(flat, "List commanders under each side, and units under each commander.");
-        Ok(commanders().map(Seat).collect())
+    fn new(_: &Setup) -> Result<Self, Refusal> {
+        Ok(Self::default())
     }
 
-    fn start(setup: &Setup, cx: &mut Context) -> Result<Self, Refusal> {
-        let (roster, bag) = (setup.roster.clone(), Deck { pile: vec![], discards: vec![] });
-        let mut chits = Self { roster, bag, turn: 0, active: Seat(0), fresh: vec![] };
-        chits.draw(cx);
-        Ok(chits)
+    fn forces(&self) -> &Arc<Forces> {
+        &self.forces
     }
 
-    fn apply(&mut self, by: &Actor, unit: usize, cx: &mut Context) -> Result<(), Refusal> {
-        ensure!(by.runs(self.active), "It is not your chit.");
+    fn join(&mut self, forces: &Arc<Forces>) {
+        self.forces = Arc::clone(forces);
+    }
+
+    fn resume(&mut self, _: &Self, cx: &mut Context) -> Result<(), Refusal> {
+        self.bag.retain(|&unit| self.forces.has(unit));
+        if self.ready().next().is_none() {
+            self.draw(cx);
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, by: &Actor, unit: EntryId, cx: &mut Context) -> Result<(), Refusal> {
+        ensure!(self.forces.is_run_by(by, unit), "That unit is not yours.");
         ensure!(self.ready().any(|ready| ready == unit), "That unit cannot act now.");
-        self.fresh.retain(|&fresh| fresh != unit);
-        cx.tell(text![strong(&self.roster.entries[unit].name), " acts."]);
+        self.bag.retain(|&chit| chit != unit);
+        cx.tell(text![strong(self.forces.name(unit)), " acts."]);
         self.draw(cx);
         Ok(())
     }
 
     fn view(&self, viewer: &Actor) -> View {
-        let mine = self.ready().filter(|_| viewer.runs(self.active));
-        let mine = mine.map(|unit| (unit, self.roster.entries[unit].name.clone())).collect();
-        View { turn: self.turn, left: self.bag.pile.len(), mine }
+        let mine = self.ready().filter(|&unit| self.forces.is_run_by(viewer, unit));
+        let mine = mine.map(|unit| (unit, self.forces.name(unit).to_owned())).collect();
+        View { status: format!("Turn {} · {} to act", self.turn, self.bag.len()), mine }
     }
 
     fn panel(view: &View) -> Panel {
-        Panel::new(format!("Turn {} · {} left in the bag", view.turn, view.left))
+        Panel::new(&view.status)
     }
 
     fn awaited(&self) -> Vec<Wait> {
-        vec![Wait::new(self.active, "to activate a unit")]
+        Vec::from_iter(self.active.map(|seat| Wait::new(seat, "to activate a unit")))
     }
 
     fn time_out(&mut self, seat: Seat, cx: &mut Context) -> Result<(), Refusal> {
@@ -127,17 +128,6 @@ impl System for Chits {
     }
 
     fn moment(&self) -> String {
-        self.bag.pile.len().to_string()
+        self.bag.len().to_string()
     }
-
-    fn reshuffle_unseen(&mut self, cx: &mut Context) {
-        cx.shuffle(&mut self.bag.pile);
-    }
-
-    fn check(&self) -> Result<(), String> {
-        (self.fresh.len() == self.bag.pile.len() + 1).then_some(()).ok_or("a chit is lost".into())
-    }
-
-    /// No seat has a secret.
-    fn disguise(&mut self, _: &Actor, _: &mut dyn FnMut(usize) -> usize) {}
 }

@@ -31,7 +31,7 @@ impl View {
             "{name} tried a rally, and so writes nothing this turn."
         );
         if self.phase == Phase::Planning {
-            let mut open = self.army.command(sender);
+            let mut open = self.army.under(sender);
             ensure!(
                 open.any(|unit| self.may_address(sender, unit, None).is_ok()),
                 "{name} has written to all of his units. Change or withdraw an order."
@@ -69,7 +69,7 @@ impl View {
 
     /// Opening orders are given face to face, to as many as he likes.
     pub fn check_spread(&self, sender: Unit, to: &[Unit]) -> Result<(), Refusal> {
-        let direct = to.iter().all(|&unit| self.army[unit].parent == Some(sender));
+        let direct = to.iter().all(|&unit| self.army[unit].superior == Some(sender));
         ensure!(
             direct || to.len() == 1 || self.phase == Phase::Planning,
             "An order goes to any of {}’s direct subordinates, or to just one unit further down.",
@@ -86,7 +86,7 @@ pub fn ask_sender(view: &View, ask: &mut Ask, writers: &[Unit]) -> Result<Unit, 
         ask.draft.answers.extend(place.map(|place| ("from", Answer::Picked(vec![place]))));
     }
     let commanded = |&unit: &Unit| view.army.superiors(unit).any(|above| writers.contains(&above));
-    let targets = view.army.units().filter(commanded);
+    let targets = view.army.ids().filter(commanded);
     ask.foresee("to", targets.map(|unit| Choice::new(unit, view.name(unit))));
     let choice = |&own| Choice::new(own, view.name(own)).unless(view.may_write(own));
     ask.one("from", "Write as which commander?", writers.iter().map(choice))
@@ -110,7 +110,7 @@ pub fn ask_targets(
     amended: Option<Docket>,
 ) -> Result<Vec<Unit>, DialogueStop> {
     let army = &view.army;
-    let choices = army.units().map(|unit| {
+    let choices = army.ids().map(|unit| {
         let choice = Choice::new(unit, view.name(unit));
         let choice = choice.unless(view.may_address(sender, unit, amended));
         match view.phase {

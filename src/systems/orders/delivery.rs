@@ -57,7 +57,7 @@ impl Orders {
     pub(super) fn close_turn(&mut self, cx: &mut Context) {
         self.orders.retain(|order| !order.body.is_blank());
         let first = self.orders.partition_point(|order| order.turn < self.turn);
-        for sender in self.army.units() {
+        for sender in self.army.ids() {
             self.pass_code_word(sender, cx);
             for place in first..self.orders.len() {
                 if self.orders[place].sender == sender {
@@ -86,10 +86,10 @@ impl Orders {
         let own = own.map(|place| self.orders.remove(place).letter());
         if let Some(own) = own.filter(|own| own.body != body) {
             news.push_str(" That took the place of your own order, which is kept on your panel:");
-            cx.ring(sender.seat(), wording::sheet(news.into(), own.body.lines(&self.army)));
+            cx.ring(sender, wording::sheet(news.into(), own.body.lines(&self.army)));
             self.state_mut(sender).kept = Some(own);
         } else {
-            cx.whisper([sender.seat()], news);
+            cx.whisper([sender], news);
         }
         self.orders.push(Order { sender, turn, body, copies });
     }
@@ -139,7 +139,7 @@ impl Orders {
         let (seat, label) = (self.army.seat_of(docket.to), received.label(&self.army));
         let news = wording::arrival(&self.army, &self.code_words, received);
         let map = body.map.clone().map(Picture::Stored);
-        if self.turn == 0 && cx.player_of(seat) == cx.player_of(docket.sender.seat()) {
+        if self.turn == 0 && cx.player_of(seat) == cx.player_of(docket.sender) {
             // He has only just written it himself.
             cx.whisper([seat], news);
             return;

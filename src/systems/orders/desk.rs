@@ -34,7 +34,7 @@ pub fn panel(view: &View) -> Panel {
 fn board(view: &View, panel: &mut Panel) {
     let army = &view.army;
     for (side, name) in army.sides.iter().enumerate() {
-        let leaders = army.units().filter(|&unit| army[unit].side == Side(side));
+        let leaders = army.ids().filter(|&unit| army[unit].side == Side(side));
         let lines = leaders.filter_map(|unit| {
             let below = army.names(army.subordinates(unit));
             (!below.is_empty()).then(|| text![strong(view.name(unit)), " · ", below])
@@ -53,8 +53,8 @@ fn chain_of_command(view: &View) -> Picture {
     let army = &view.army;
     let side = |(side, name): (usize, &String)| {
         let chiefs = army
-            .units()
-            .filter(|&unit| army[unit].side == Side(side) && army[unit].parent.is_none());
+            .ids()
+            .filter(|&unit| army[unit].side == Side(side) && army[unit].superior.is_none());
         let below = chiefs.map(|chief| node(view, chief)).collect();
         Node { name: name.clone(), below, ..Node::default() }
     };
@@ -186,7 +186,7 @@ fn passes(view: &View) -> impl Iterator<Item = String> + '_ {
 
 fn unordered(view: &View) -> Option<String> {
     let army = &view.army;
-    let units = army.units().filter(|&unit| {
+    let units = army.ids().filter(|&unit| {
         army[unit].starts_with.is_none()
             && view.mine.iter().any(|&own| army.commands(own, unit))
             && view.drafts().all(|draft| !draft.to.contains(&unit))
@@ -207,7 +207,7 @@ fn addressees(view: &View) -> impl Iterator<Item = Text> + '_ {
         }
         let direct =
             by_delay.into_iter().map(|(delay, units)| format!("{} ({delay})", army.names(units)));
-        let further = army.command(own).any(|unit| army[unit].parent != Some(own));
+        let further = army.under(own).any(|unit| army[unit].superior != Some(own));
         let further = further.then(|| "or one unit further down".to_owned());
         text![strong(view.name(own)), ": ", direct.chain(further).collect::<Vec<_>>().join("; ")]
     })

@@ -34,7 +34,7 @@ impl Initiative {
 impl Army {
     /// A unit's initiative on paper, with all that the roster puts under it.
     pub fn rating(&self, unit: Unit) -> Initiative {
-        let smallest = self.command(unit).filter(|&below| !self.has_subordinates(below));
+        let smallest = self.under(unit).filter(|&below| !self.has_subordinates(below));
         let stated_above = || self.superiors(unit).find_map(|above| self[above].initiative);
         self[unit]
             .initiative
@@ -57,7 +57,7 @@ impl Orders {
     /// This unit and all that move as its parts.
     pub(super) fn with_parts(&self, whole: Unit) -> Vec<Unit> {
         let belongs = |unit| unit == whole || self.carriers(unit).any(|carrier| carrier == whole);
-        self.army.units().filter(|&unit| belongs(unit) && !self.state(unit).is_gone()).collect()
+        self.army.ids().filter(|&unit| belongs(unit) && !self.state(unit).is_gone()).collect()
     }
 
     pub(super) fn initiative(&self, unit: Unit) -> Initiative {
@@ -79,7 +79,7 @@ impl Orders {
             }
         }
         if body.rejoin && self.may_regroup(unit, docket) {
-            self.state_mut(unit).rejoining = self.state(unit).with != self.army[unit].parent;
+            self.state_mut(unit).rejoining = self.state(unit).with != self.army[unit].superior;
             self.rejoin_if_in_position(unit, cx);
         }
         if let Some(attach) = body.attach
@@ -101,7 +101,7 @@ impl Orders {
     /// The part keeps the orders that it moved under, as far as its player has seen them.
     pub(super) fn detach(&mut self, part: Unit, at_word_of: Unit, cx: &mut Context) {
         let Some(carrier) = self.state(part).with else { return };
-        let known = |other: &Unit| self.army[*other].keeper == self.army[part].keeper;
+        let known = |other: &Unit| self.army[*other].seat == self.army[part].seat;
         // Another player's unit goes even if it is destroyed, or the silence would say so.
         if self.state(part).is_gone() && known(&carrier) {
             return;
@@ -118,7 +118,7 @@ impl Orders {
 
     pub(super) fn rejoin_if_in_position(&mut self, unit: Unit, cx: &mut Context) {
         let state = self.state(unit);
-        if let Some(parent) = self.army[unit].parent
+        if let Some(parent) = self.army[unit].superior
             && state.rejoining
             && state.in_position
         {

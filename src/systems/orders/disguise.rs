@@ -12,7 +12,7 @@ pub fn disguise(game: &mut Orders, hider: &Actor, pick: &mut dyn FnMut(usize) ->
     let (army, turn) = (game.army.clone(), game.turn);
     let his = |unit: Unit| hider.runs(army.seat_of(unit));
 
-    for unit in army.units().filter(|&unit| his(unit)) {
+    for unit in army.ids().filter(|&unit| his(unit)) {
         let state = game.state_mut(unit);
         state.motion = Motion::ALL[pick(3)];
         state.morale = Morale::ALL[pick(4)];
@@ -48,7 +48,7 @@ pub fn disguise(game: &mut Orders, hider: &Actor, pick: &mut dyn FnMut(usize) ->
     }
     game.rallies.retain(|rally| !his(rally.by()));
     for sender in army.commanders().filter(|&unit| his(unit)) {
-        let Some(to) = army.command(sender).nth(pick(4)) else { continue };
+        let Some(to) = army.under(sender).nth(pick(4)) else { continue };
         if game.phase == Phase::Movement {
             game.rallies.push(Rally { unit: to, leader: Some(sender), firm: Some(pick(2) == 0) });
         } else {
@@ -59,7 +59,7 @@ pub fn disguise(game: &mut Orders, hider: &Actor, pick: &mut dyn FnMut(usize) ->
     }
 
     for listed in &mut game.code_words {
-        if army.units().all(|unit| army[unit].side != listed.side || his(unit)) {
+        if army.ids().all(|unit| army[unit].side != listed.side || his(unit)) {
             listed.word = format!("{} {}", listed.word, pick(100));
         }
         for (&unit, card) in &mut listed.cards {

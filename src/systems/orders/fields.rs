@@ -140,14 +140,13 @@ pub fn add(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
             body.details.extend((!words.is_empty()).then_some((detail, words)));
         }
         Part::Station => {
-            let friends = army.units().filter(|&unit| army[unit].side == army[sender].side);
+            let friends = army.ids().filter(|&unit| army[unit].side == army[sender].side);
             let others = friends.filter(|unit| !to.contains(unit)).map(named);
             let choices = others.chain(nobody(body.movement.station.is_some()));
             body.movement.station = ask.choose("unit", "Keep station on whom?", choices)?;
         }
         Part::Detach => {
-            let parts =
-                army.units().filter(|&part| to.iter().any(|&unit| army.includes(unit, part)));
+            let parts = army.ids().filter(|&part| to.iter().any(|&unit| army.includes(unit, part)));
             let parts = parts.filter(|part| !(body.rejoin && to.contains(part)));
             let choices = parts
                 .map(|part| Choice::new(part, view.name(part)).marked(body.detach.contains(&part)));
@@ -159,7 +158,7 @@ pub fn add(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
             let irregular = ask.switch("irregular", "Makes it irregular", true);
             ask.note("An irregular detachment’s initiative is one level lower.");
             let hosts =
-                army.units().map(|host| named(host).unless(view.may_attach(sender, to, host)));
+                army.ids().map(|host| named(host).unless(view.may_attach(sender, to, host)));
             let host =
                 ask.choose("unit", "Attach to whom?", hosts.chain(nobody(body.attach.is_some())))?;
             body.attach = host.map(|host| Attach { host, irregular });
@@ -183,9 +182,9 @@ fn parts(view: &View, letter: &Letter) -> Vec<Choice<Part>> {
         })
     };
     let unless = |holds: bool, reason| holds.then_some(()).ok_or_else(|| Refusal::new(reason));
-    let mut units = letter.to.iter().flat_map(|&unit| once(unit).chain(army.command(unit)));
+    let mut units = letter.to.iter().flat_map(|&unit| once(unit).chain(army.under(unit)));
     let has_vehicles = units.any(|unit| army[unit].mobility == Mobility::Vehicle);
-    let mut hosts = army.command(letter.sender);
+    let mut hosts = army.under(letter.sender);
     let host = hosts.find(|&host| view.may_attach(letter.sender, &letter.to, host).is_ok());
     vec![
         detail(Detail::RallyPoint),

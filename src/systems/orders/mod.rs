@@ -47,9 +47,10 @@ use self::turn::Phase;
 use self::unit::State;
 use self::verbs::Action;
 use self::view::View;
-use crate::engine::{
-    About, Actor, Context, Correctable, Panel, Refusal, Seat, Setup, System, Verb, Wait,
-};
+use crate::battle::{Corrections, System, Wait};
+use crate::engine::roster::Entry;
+use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb};
+use crate::forces::{ById, Forces};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Orders {
@@ -60,7 +61,7 @@ pub struct Orders {
     phase: Phase,
     /// The commanders who have yet to finish this phase.
     awaited: BTreeSet<Unit>,
-    states: Vec<State>,
+    states: ById<State>,
     /// In order of writing, but for those filed. This turn's are still in their senders' hands.
     orders: Vec<Order>,
     code_words: Vec<CodeWord>,
@@ -72,11 +73,11 @@ pub struct Orders {
 
 impl Orders {
     fn state(&self, unit: Unit) -> &State {
-        &self.states[unit.0]
+        &self.states[unit]
     }
 
     fn state_mut(&mut self, unit: Unit) -> &mut State {
-        &mut self.states[unit.0]
+        &mut self.states[unit]
     }
 }
 
@@ -86,27 +87,46 @@ impl System for Orders {
 
     const ABOUT: About = about::ABOUT;
     const VERBS: &'static [Verb<View, Action>] = verbs::VERBS;
+    const KEEPS_STATES_SECRET: bool = true;
 
-    fn seats(setup: &Setup) -> Result<Vec<Seat>, Refusal> {
-        Ok(Army::muster(&setup.roster)?.commanders().map(Unit::seat).collect())
-    }
-
-    fn start(setup: &Setup, cx: &mut Context) -> Result<Self, Refusal> {
-        let army = Army::muster(&setup.roster)?;
-        let mut game = Self {
+    fn new(setup: &Setup) -> Result<Self, Refusal> {
+        Ok(Self {
+            army: Arc::default(),
             tables: Tables::read(setup)?,
             turn: 0,
             phase: Phase::Planning,
             awaited: BTreeSet::new(),
-            states: army.units().map(|unit| State::at_start(&army[unit])).collect(),
+            states: ById::default(),
             orders: Vec::new(),
-            code_words: planning::issue(&army, setup.option(about::CODE_WORDS))?,
+            code_words: Vec::new(),
             rallies: Vec::new(),
             regrouped: BTreeMap::new(),
-            army: Arc::new(army),
-        };
-        game.open(Phase::Planning, cx);
-        Ok(game)
+        })
+    }
+
+    fn forces(&self) -> &Arc<Forces> {
+        &self.army.forces
+    }
+
+    fn join(&mut self, forces: &Arc<Forces>) {
+        Arc::make_mut(&mut self.army).join(forces);
+    }
+
+    fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
+        for unit in Arc::make_mut(&mut self.army).muster(entries)? {
+            self.states.insert(unit, State::at_start(&self.army[unit]));
+        }
+        Ok(())
+    }
+
+    fn is_seat(&self, id: EntryId, _: &Entry) -> bool {
+        self.army.find(id).is_some_and(|unit| unit.has_seat)
+    }
+
+    fn start(&mut self, setup: &Setup, cx: &mut Context) -> Result<(), Refusal> {
+        self.code_words = planning::issue(&self.army, setup.option(about::CODE_WORDS))?;
+        self.open(Phase::Planning, cx);
+        Ok(())
     }
 
     fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
@@ -138,14 +158,11 @@ impl System for Orders {
     }
 
     fn awaited(&self) -> Vec<Wait> {
-        self.awaited
-            .iter()
-            .map(|commander| Wait::new(commander.seat(), self.phase.duty()))
-            .collect()
+        self.awaited.iter().map(|commander| Wait::new(*commander, self.phase.duty())).collect()
     }
 
     fn time_out(&mut self, seat: Seat, cx: &mut Context) -> Result<(), Refusal> {
-        self.awaited.remove(&Unit(seat.0));
+        self.awaited.remove(&seat);
         self.move_on(cx)
     }
 
@@ -161,17 +178,8 @@ impl System for Orders {
         true
     }
 
-    fn correctables(&self) -> Vec<Correctable> {
-        correctables::list(self)
-    }
-
-    fn correct(
-        &mut self,
-        correctable: &Correctable,
-        value: i32,
-        _: &mut Context,
-    ) -> Result<(), Refusal> {
-        correctables::correct(self, correctable, value)
+    fn corrections(&self, list: &mut Corrections<Self>) {
+        correctables::list(self, list);
     }
 
     fn retrieve(&mut self, paper: &Value) -> serde_json::Result<()> {
@@ -185,10 +193,10 @@ impl System for Orders {
 
     fn check(&self) -> Result<(), String> {
         let holds = |fact: bool, fault: &str| fact.then_some(()).ok_or(fault.to_owned());
-        holds(self.states.len() == self.army.units().count(), "a unit has no state")?;
         holds(!self.awaited.is_empty(), "nobody is awaited")?;
-        let has_a_head = |unit| self.carriers(unit).nth(self.states.len()).is_none();
-        holds(self.army.units().all(has_a_head), "a detachment is part of itself")?;
+        let units = self.army.listed().count();
+        let has_a_head = |unit| self.carriers(unit).nth(units).is_none();
+        holds(self.army.ids().all(has_a_head), "a detachment is part of itself")?;
         let mut sent = BTreeSet::new();
         for order in &self.orders {
             let Order { sender, turn, copies, .. } = order;
@@ -197,6 +205,13 @@ impl System for Orders {
             holds(sent.insert((sender, turn)) || *turn == 0, "a commander wrote twice in a turn")?;
         }
         Ok(())
+    }
+
+    fn upgrade(state: &mut Value, _: &Setup) {
+        state["army"] = state["army"]["units"].take();
+        for (id, unit) in state["army"].as_array_mut().into_iter().flatten().enumerate() {
+            unit["has_seat"] = (unit["keeper"] == id).into();
+        }
     }
 
     #[cfg(test)]

@@ -121,7 +121,7 @@ impl View {
                 "Only an officer above {name} can lead it in person."
             ),
             Fact::InPosition => {
-                ensure!(state.with != listing.parent, "{name} has nobody to rejoin.")
+                ensure!(state.with != listing.superior, "{name} has nobody to rejoin.")
             }
             _ => {}
         }
@@ -238,7 +238,7 @@ impl Orders {
 
     /// Another player's unit outlives the one that it moved with.
     fn free_survivors(&mut self, gone: Unit, cx: &mut Context) {
-        for part in self.army.units() {
+        for part in self.army.ids() {
             if self.state(part).with == Some(gone) {
                 self.detach(part, gone, cx);
             }

@@ -71,7 +71,7 @@ impl CodeWord {
     /// With the same card, unless it is blank, for every company or larger.
     fn new(army: &Army, side: Side, word: &str, card: &str) -> Self {
         let holds = |&unit: &Unit| army[unit].side == side && army[unit].size >= Size::COMPANY;
-        let holders = army.units().filter(holds).filter(|_| !card.is_empty());
+        let holders = army.listed().filter(holds).filter(|_| !card.is_empty());
         let cards = holders.map(|unit| (unit, card.to_owned())).collect();
         Self { side, word: word.to_owned(), cards }
     }
@@ -114,7 +114,7 @@ impl View {
     fn may_list(&self, chief: Unit) -> Result<(), Refusal> {
         self.may_plan()?;
         self.own(chief)?;
-        let is_chief = self.army[chief].parent.is_none();
+        let is_chief = self.army[chief].superior.is_none();
         ensure!(is_chief, "A side’s code words are listed by its most senior commander.");
         Ok(())
     }
@@ -129,7 +129,7 @@ impl View {
     /// The word with its cards, which are said once if every unit has the same.
     pub fn entry(&self, listed: &CodeWord) -> Text {
         let (army, name) = (&self.army, strong(self.word_label(listed)));
-        let holders = army.units().filter(|&unit| {
+        let holders = army.ids().filter(|&unit| {
             let has_cards = army[unit].side == listed.side && army[unit].size >= Size::COMPANY;
             has_cards && (self.referee || self.may_card(unit).is_ok())
         });
@@ -174,7 +174,7 @@ pub fn strike(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
             .mine
             .iter()
             .filter(|&&own| view.army[own].side == listed.side)
-            .min_by_key(|&&own| view.army[own].parent)?;
+            .min_by_key(|&&own| view.army[own].superior)?;
         let choice = Choice::new((chief, listed.word.clone()), view.word_label(listed));
         Some(choice.unless(view.may_list(chief)))
     });
@@ -185,7 +185,7 @@ pub fn strike(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
 pub fn write_card(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_plan()?;
     let army = &view.army;
-    let holders = |side| army.units().filter(move |&unit| army[unit].side == side);
+    let holders = |side| army.ids().filter(move |&unit| army[unit].side == side);
     let has_holder = |side| holders(side).any(|unit| view.may_card(unit).is_ok());
     let words: Vec<_> = (view.code_words.iter().filter(|listed| has_holder(listed.side)))
         .map(|listed| Choice::new(listed, view.word_label(listed)))
@@ -221,7 +221,7 @@ impl Orders {
         check_word(&word, view.listed(chief)).and(check_card(card))?;
         self.code_words.push(CodeWord::new(&self.army, self.army[chief].side, &word, card));
         self.code_words.sort_by_key(|listed| listed.side);
-        cx.whisper([chief.seat()], format!("{word} is now one of your side’s code words."));
+        cx.whisper([chief], format!("{word} is now one of your side’s code words."));
         Ok(())
     }
 
@@ -235,7 +235,7 @@ impl Orders {
         view.may_list(chief)?;
         ensure!(view.listed(chief).any(|listed| listed == word), "{word} is not on your list.");
         self.code_words.retain(|listed| !listed.is(view.army[chief].side, word));
-        cx.whisper([chief.seat()], format!("{word} is struck out."));
+        cx.whisper([chief], format!("{word} is struck out."));
         Ok(())
     }
 

@@ -91,7 +91,7 @@ impl View {
 
 pub fn rally(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_rally_now()?;
-    let units: Vec<_> = (view.army.units())
+    let units: Vec<_> = (view.army.ids())
         .map(|unit| {
             let led = view.leaders().any(|leader| view.may_lead(leader, unit).is_ok());
             let led =
@@ -201,12 +201,12 @@ impl Orders {
 
     fn rally(&mut self, unit: Unit, cx: &mut Context) {
         let small = self.army[unit].size < Size::COMPANY;
-        let parent = self.army[unit].parent.filter(|_| small);
+        let parent = self.army[unit].superior.filter(|_| small);
         if parent.is_some() {
             self.detach(unit, unit, cx);
         }
-        let (mut parts, keeper) = (self.with_parts(unit), self.army[unit].keeper);
-        parts.retain(|&part| self.army[part].keeper == keeper);
+        let (mut parts, keeper) = (self.with_parts(unit), self.army[unit].seat);
+        parts.retain(|&part| self.army[part].seat == keeper);
         for part in parts {
             let state = self.state_mut(part);
             (state.morale, state.motion) = (Morale::Steady, Motion::Still);

@@ -13,7 +13,7 @@ const JUST_ARRIVED: &str = "Its order has just arrived, and is above.";
 pub fn of_units(view: &View) -> Vec<Text> {
     let (mut lines, mut idle, mut gone) = (Vec::new(), Vec::new(), Vec::new());
     for (&unit, state) in &view.states {
-        let (name, parent) = (view.name(unit), view.army[unit].parent);
+        let (name, parent) = (view.name(unit), view.army[unit].superior);
         let carrier = state.with.and_then(|carrier| view.states.get(&carrier));
         if state.is_gone() {
             if carrier.is_none_or(|carrier| !carrier.is_gone()) {

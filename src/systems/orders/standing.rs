@@ -140,7 +140,7 @@ impl View {
                 .to_owned(),
             );
         }
-        if let Some(parent) = army[unit].parent.filter(|_| state.rejoining) {
+        if let Some(parent) = army[unit].superior.filter(|_| state.rejoining) {
             let verb =
                 if state.heading_back { "Rallied: it heads back to" } else { "It is to rejoin" };
             lines.push(format!("{verb} {}. Record when it is in position.", army.name(parent)));

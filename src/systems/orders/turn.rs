@@ -151,7 +151,7 @@ impl Orders {
                 self.awaited.remove(&commander);
             }
         }
-        let seats = change.commanders.iter().map(|commander| commander.seat());
+        let seats = change.commanders.iter().copied();
         cx.whisper(seats, "Your standing instructions are sealed.");
         self.move_on(cx)
     }

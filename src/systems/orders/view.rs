@@ -51,7 +51,7 @@ impl View {
     pub fn new(game: &Orders, viewer: &Actor) -> Self {
         let army = &game.army;
         let sees = |unit: Unit| viewer.sees(army.seat_of(unit));
-        let mine: Vec<Unit> = army.commanders().filter(|unit| viewer.runs(unit.seat())).collect();
+        let mine: Vec<Unit> = army.commanders().filter(|unit| viewer.runs(*unit)).collect();
 
         let mut received = Vec::new();
         for order in &game.orders {
@@ -75,7 +75,7 @@ impl View {
             word.cards.retain(|&unit, _| sees(unit) || army.superiors(unit).any(sees));
         }
 
-        let states = army.units().filter(|&unit| sees(unit));
+        let states = army.ids().filter(|&unit| sees(unit));
         let written = game.orders.iter().filter(|it| sees(it.sender) && game.is_recent(it.turn));
         Self {
             army: Arc::clone(army),
@@ -104,11 +104,11 @@ impl View {
     }
 
     pub fn seats(&self) -> impl Iterator<Item = Seat> + '_ {
-        self.mine.iter().map(|commander| commander.seat())
+        self.mine.iter().copied()
     }
 
     pub fn runs(&self, unit: Unit) -> bool {
-        self.army.has(unit) && self.mine.contains(&self.army[unit].keeper)
+        self.army.has(unit) && self.mine.contains(&self.army[unit].seat)
     }
 
     /// The state of a unit that he runs.

@@ -199,7 +199,7 @@ impl Orders {
         view.check_letter(&letter, amended)?;
         let old = amended.map(|docket| self.take_back(docket)).transpose()?;
         let to = self.army.names(letter.to.iter().copied());
-        let (seat, name) = (letter.sender.seat(), view.name(letter.sender));
+        let (seat, name) = (letter.sender, view.name(letter.sender));
         cx.whisper([seat], format!("{name}’s order to {to} is sealed."));
         cx.whisper([seat], view.sealed(&letter));
 
@@ -229,7 +229,7 @@ impl Orders {
         view.draft(docket)?;
         let letter = self.take_back(docket)?.letter();
         let news = text!["Withdrawn. ", wording::letter(&self.army, &letter)];
-        cx.whisper([docket.sender.seat()], news);
+        cx.whisper([docket.sender], news);
         if letter.body.word.is_none() && !letter.body.is_blank() {
             self.state_mut(docket.sender).kept = Some(letter);
         }

@@ -1,13 +1,12 @@
-//! The chain of command, and how a roster becomes one.
-
-use std::ops::{Index, IndexMut};
+//! Generals and formations, and where each may stand.
 
 use serde::{Deserialize, Serialize};
 
 use super::brigades::{Declaration, Roll};
 use super::instructions::Instructions;
 use crate::engine::roster::{Kind, Trait};
-use crate::engine::{Actor, Refusal, Roster, Seat, Side, ensure};
+use crate::engine::{Actor, EntryId, Refusal, Side, ensure};
+use crate::forces::{self, Members};
 
 pub const TRAITS: &[Trait] = &[
     Trait::new(
@@ -25,10 +24,11 @@ pub const TRAITS: &[Trait] = &[
 ];
 
 /// Lowest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Level {
     Detached,
+    #[default]
     Brigade,
     Division,
     Corps,
@@ -57,10 +57,11 @@ impl Level {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Quality {
     Poor,
+    #[default]
     Average,
     Exceptional,
 }
@@ -75,11 +76,11 @@ impl Quality {
 }
 
 /// A general, who holds pips and is a seat; or a formation, which rolls: a brigade or a detached unit.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Member {
-    pub name: String,
-    pub side: Side,
-    pub superior: Option<usize>,
+pub type Member = forces::Member<State>;
+pub type Armies = Members<State>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct State {
     pub level: Level,
     pub quality: Quality,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -125,132 +126,75 @@ impl Member {
     }
 }
 
-/// Every side, in the roster's order: depth first.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Armies(pub Vec<Member>);
-
-impl Index<usize> for Armies {
-    type Output = Member;
-
-    fn index(&self, index: usize) -> &Member {
-        &self.0[index]
-    }
-}
-
-impl IndexMut<usize> for Armies {
-    fn index_mut(&mut self, index: usize) -> &mut Member {
-        &mut self.0[index]
-    }
-}
-
 impl Armies {
-    /// For an index that came from outside.
-    pub fn get(&self, index: usize) -> Result<&Member, Refusal> {
-        self.0.get(index).ok_or_else(|| Refusal::new("This battle has no such commander."))
+    pub fn generals(&self) -> impl Iterator<Item = EntryId> {
+        self.ids().filter(|&it| self[it].is_general())
     }
 
-    pub fn all(&self) -> std::ops::Range<usize> {
-        0..self.0.len()
-    }
-
-    pub fn generals(&self) -> impl Iterator<Item = usize> + '_ {
-        self.all().filter(|&it| self[it].is_general())
-    }
-
-    pub fn chiefs(&self) -> impl Iterator<Item = usize> + '_ {
-        self.all().filter(|&it| self[it].superior.is_none())
-    }
-
-    /// Everyone below him, at any depth.
-    pub fn under(&self, general: usize) -> impl Iterator<Item = usize> + '_ {
-        (general + 1..self.0.len()).take_while(move |&it| self[it].superior >= Some(general))
-    }
-
-    pub fn subordinates(&self, general: usize) -> impl Iterator<Item = usize> + '_ {
-        self.under(general).filter(move |&it| self[it].superior == Some(general))
+    pub fn chiefs(&self) -> impl Iterator<Item = EntryId> {
+        self.ids().filter(|&it| self[it].superior.is_none())
     }
 
     /// Those on the table that he commands directly.
-    pub fn formations(&self, general: usize) -> impl Iterator<Item = usize> + '_ {
+    pub fn formations(&self, general: EntryId) -> impl Iterator<Item = EntryId> {
         self.subordinates(general).filter(|&it| !self[it].is_general() && !self[it].off_table)
     }
 
-    /// Himself, and then his superiors.
-    pub fn chain(&self, member: usize) -> impl Iterator<Item = usize> + '_ {
-        std::iter::successors(Some(member), |&it| self[it].superior)
-    }
-
-    /// Whose player decides for this member.
-    pub fn general_of(&self, member: usize) -> usize {
-        self.chain(member).find(|&it| self[it].is_general()).unwrap_or(member)
-    }
-
-    /// Refuses anyone but the member's own player.
-    pub fn check_runs(&self, by: &Actor, member: usize) -> Result<(), Refusal> {
+    pub fn check_runs(&self, by: &Actor, member: EntryId) -> Result<(), Refusal> {
         let name = &self.get(member)?.name;
         ensure!(
-            by.runs(Seat(self.general_of(member))),
+            self.is_run_by(by, member),
             "You do not command {name}. Only his player can do that."
         );
         Ok(())
     }
 
-    pub fn muster(roster: &Roster) -> Result<Self, Refusal> {
-        ensure!(roster.sides.len() >= 2, "The roster has one side. A battle needs at least two.");
-        for (side, name) in roster.sides.iter().enumerate() {
-            if let Some(second) = roster.roots(Side(side)).nth(1) {
-                return Err(roster.entries[second].fault(format!(
+    pub fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
+        let forces = self.forces.clone();
+        ensure!(forces.sides.len() >= 2, "The roster has one side. A battle needs at least two.");
+        for (side, name) in forces.sides.iter().enumerate() {
+            if let Some(second) = forces.roots(Side(side)).nth(1) {
+                return Err(forces[second].fault(format!(
                     "{name} already has a commander-in-chief. Put everyone else under him."
                 )));
             }
         }
-        let levels = levels(roster)?;
-        let members = roster.entries.iter().zip(levels).map(|(entry, level)| {
+        for &id in entries.iter().rev() {
+            let (entry, level) = (&forces[id], self.level(id)?);
             let stated =
                 Quality::ALL.into_iter().find(|it| entry.word("quality") == Some(it.name()));
-            let quality = stated.unwrap_or(Quality::Average);
+            let quality = stated.unwrap_or_default();
             if level == Level::Detached && quality != Quality::Average {
                 return Err(entry.fault("a detached unit has no commander, so give it no quality."));
             }
-            Ok(Member {
-                name: entry.name.clone(),
-                side: entry.side,
-                superior: entry.parent,
+            if self.find(id).is_none() {
                 // With the higher levels missing, whoever heads a side is its chief.
-                level: if entry.parent.is_none() { Level::Chief } else { level },
-                quality,
-                fallen: false,
-                off_table: false,
-                hour: Purse::default(),
-                toll: None,
-                finished: false,
-                instructions: Instructions::default(),
-                declared: Declaration::default(),
-                roll: None,
-            })
-        });
-        members.collect::<Result<_, _>>().map(Self)
+                let level = if entry.parent.is_none() { Level::Chief } else { level };
+                self.enlist(id, State { level, quality, ..State::default() });
+            }
+        }
+        Ok(())
     }
-}
 
-/// A level that is not stated is the one above his highest subordinate's.
-fn levels(roster: &Roster) -> Result<Vec<Level>, Refusal> {
-    let mut levels = vec![Level::Brigade; roster.entries.len()];
-    for (index, entry) in roster.entries.iter().enumerate().rev() {
-        let senior = roster.below(index).min_by_key(|&it| std::cmp::Reverse(levels[it]));
-        let level = match (entry.word("level"), senior.map(|it| levels[it])) {
-            (Some(stated), _) => Level::named(stated),
+    /// A level that is not stated is the one above his highest subordinate's.
+    fn level(&self, id: EntryId) -> Result<Level, Refusal> {
+        let (entry, known) = (&self.forces[id], self.find(id).map(|it| it.level));
+        let below = self.subordinates(id).map(|it| &self[it]);
+        let senior = below.min_by_key(|it| std::cmp::Reverse(it.level));
+        let stated = known.or(entry.word("level").map(Level::named));
+        let level = match (stated, senior.map(|it| it.level)) {
+            (Some(stated), _) => stated,
             _ if entry.parent.is_none() => Level::Chief,
             (None, None) => Level::Brigade,
             (None, Some(Level::Detached | Level::Brigade)) => Level::Division,
             (None, Some(_)) => Level::Corps,
         };
         let title = level.title();
-        let fault = match senior {
+        Err(entry.fault(match senior {
             _ if level == Level::Chief && entry.parent.is_some() => {
                 "a commander-in-chief has no superior. Put him directly under his side.".to_owned()
             }
-            None if level > Level::Brigade => {
+            None if level > Level::Brigade && known.is_none() => {
                 format!("{title} needs troops. List at least one brigade under him.")
             }
             _ if level <= Level::Brigade && entry.parent.is_none() => {
@@ -258,19 +202,14 @@ fn levels(roster: &Roster) -> Result<Vec<Level>, Refusal> {
             }
             Some(senior) if level <= Level::Brigade => format!(
                 "{title} rolls as one, so nothing can stand under it. Move or leave out {}.",
-                roster.entries[senior].name
+                senior.name
             ),
-            Some(senior) if levels[senior] >= level => format!(
+            Some(senior) if senior.level >= level => format!(
                 "{title} cannot command {}, {}. The levels are chief, corps, division and brigade.",
-                roster.entries[senior].name,
-                levels[senior].title()
+                senior.name,
+                senior.level.title()
             ),
-            _ => {
-                levels[index] = level;
-                continue;
-            }
-        };
-        return Err(entry.fault(fault));
+            _ => return Ok(level),
+        }))
     }
-    Ok(levels)
 }

@@ -10,7 +10,9 @@ use super::tables::Outcome;
 use super::{Action, Pips, View};
 use crate::engine::ask::Answer;
 use crate::engine::words::{any_of, capital, count};
-use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, ensure, refuse, strong, text};
+use crate::engine::{
+    Ask, Choice, Context, DialogueStop, EntryId, Refusal, ensure, refuse, strong, text,
+};
 
 /// Its player can change it until the roll, which publishes it. All but the pips carry over.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,12 +47,12 @@ impl Roll {
 
 impl Pips {
     /// The formations directly under him that have yet to roll.
-    pub(super) fn unrolled(&self, general: usize) -> impl Iterator<Item = usize> + '_ {
+    pub(super) fn unrolled(&self, general: EntryId) -> impl Iterator<Item = EntryId> + '_ {
         self.armies.formations(general).filter(|&it| self.armies[it].roll.is_none())
     }
 
     /// Those whose outcome he has yet to choose.
-    pub(super) fn undecided(&self, general: usize) -> impl Iterator<Item = (usize, &Roll)> {
+    pub(super) fn undecided(&self, general: EntryId) -> impl Iterator<Item = (EntryId, &Roll)> {
         let rolls = self
             .armies
             .formations(general)
@@ -58,7 +60,7 @@ impl Pips {
         rolls.filter(|(_, roll)| roll.outcome.is_none())
     }
 
-    pub(super) fn situation(&self, formation: usize, declared: Declaration) -> Situation<'_> {
+    pub(super) fn situation(&self, formation: EntryId, declared: Declaration) -> Situation<'_> {
         let it = &self.armies[formation];
         let modifiers = match (it.level, it.quality) {
             (Level::Detached, _) if declared.out_of_range => vec![-self.tables.penalty],
@@ -75,17 +77,17 @@ impl Pips {
     }
 
     /// What his declarations will cost him when he rolls.
-    pub(super) fn promised(&self, general: usize) -> u32 {
+    pub(super) fn promised(&self, general: EntryId) -> u32 {
         self.unrolled(general).map(|it| self.cost(self.armies[it].declared)).sum()
     }
 
     pub(super) fn check_declaration(
         &self,
-        formation: usize,
+        formation: EntryId,
         declared: Declaration,
     ) -> Result<(), Refusal> {
         let (it, distances) = (&self.armies[formation], &self.tables.distances);
-        let general = self.armies.general_of(formation);
+        let general = self.armies.seat_of(formation);
         let him = &self.armies[general];
         ensure!(declared.band <= distances.bands.len(), "This game has no such distance.");
         if declared.pips == 0 {
@@ -120,17 +122,17 @@ impl Pips {
         Ok(())
     }
 
-    fn check_unrolled(&self, formation: usize) -> Result<(), Refusal> {
+    fn check_unrolled(&self, formation: EntryId) -> Result<(), Refusal> {
         let it = self.armies.get(formation)?;
         ensure!(!it.is_general(), "{} is no brigade. Name one of his.", it.name);
         ensure!(!it.off_table, "{} is off the table.", it.name);
         ensure!(it.roll.is_none(), "{} has already rolled this phase.", it.name);
-        self.check_duty(self.armies.general_of(formation), Duty::Roll)
+        self.check_duty(self.armies.seat_of(formation), Duty::Roll)
     }
 
     pub(super) fn declare(
         &mut self,
-        formation: usize,
+        formation: EntryId,
         declared: Declaration,
     ) -> Result<(), Refusal> {
         self.check_unrolled(formation)?;
@@ -141,7 +143,7 @@ impl Pips {
 
     /// A reroll, a casualty or a correction can leave a general short of what he declared.
     pub(super) fn withdraw_unpayable_pips(&mut self) {
-        for formation in self.armies.all().rev() {
+        for formation in self.armies.ids().rev() {
             while let it = &self.armies[formation]
                 && it.declared.pips > 0
                 && (self.check_unrolled(formation).is_err()
@@ -153,7 +155,7 @@ impl Pips {
     }
 
     /// `1 pip, up to 12 cm, in reach`. The distance matters only to pips, so `brief` gives it only with them.
-    pub(super) fn describe(&self, formation: usize, brief: bool) -> String {
+    pub(super) fn describe(&self, formation: EntryId, brief: bool) -> String {
         let it = &self.armies[formation];
         let Declaration { pips, band, in_reach, out_of_range } = it.declared;
         let mut facts = Vec::new();
@@ -168,7 +170,7 @@ impl Pips {
         facts.join(", ")
     }
 
-    pub(super) fn roll(&mut self, general: usize, cx: &mut Context) -> Result<(), Refusal> {
+    pub(super) fn roll(&mut self, general: EntryId, cx: &mut Context) -> Result<(), Refusal> {
         self.check_duty(general, Duty::Roll)?;
         let cost = self.promised(general);
         let him = &mut self.armies[general];
@@ -202,19 +204,19 @@ impl Pips {
 
     pub(super) fn choose(
         &mut self,
-        formation: usize,
+        formation: EntryId,
         outcome: Outcome,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
-        let it = &mut self.armies[formation];
-        let Some(roll) = it.roll.as_mut().filter(|roll| roll.outcome.is_none()) else {
+        let it = &self.armies[formation];
+        let Some(roll) = it.roll.as_ref().filter(|roll| roll.outcome.is_none()) else {
             refuse!("{} has no dice to choose from.", it.name)
         };
         let Some(reading) = roll.readings.iter().find(|reading| reading.outcome == outcome) else {
             refuse!("{} rolled {}, which gives {}.", it.name, roll.faces(), roll.offer())
         };
         cx.tell(text![format!("{} uses {}: ", it.name, reading.sum()), strong(outcome)]);
-        roll.outcome = Some(outcome);
+        self.armies[formation].roll.iter_mut().for_each(|roll| roll.outcome = Some(outcome));
         Ok(())
     }
 }
@@ -253,7 +255,7 @@ pub fn declare(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     Ok(Action::Declare { formation, declared })
 }
 
-fn ask_band(game: &Pips, brigade: usize, ask: &mut Ask) -> Result<usize, Refusal> {
+fn ask_band(game: &Pips, brigade: EntryId, ask: &mut Ask) -> Result<usize, Refusal> {
     let distances = &game.tables.distances;
     if let Some(length) = distances.measure(ask.draft.text("distance").unwrap_or_default())? {
         ask.draft.answers.insert("distance", Answer::Picked(vec![distances.band(length)]));
@@ -266,11 +268,11 @@ fn ask_band(game: &Pips, brigade: usize, ask: &mut Ask) -> Result<usize, Refusal
 
 fn ask_pips(
     game: &Pips,
-    brigade: usize,
+    brigade: EntryId,
     declared: Declaration,
     ask: &mut Ask,
 ) -> Result<u32, DialogueStop> {
-    let (it, general) = (&game.armies[brigade], game.armies.general_of(brigade));
+    let (it, general) = (&game.armies[brigade], game.armies.seat_of(brigade));
     let most = game.tables.distances.bands.iter().map(|band| band.most).max().unwrap_or(0);
     let situation = game.situation(brigade, declared);
     ask.note(text![strong(&it.name), ": how often the dice will let you choose each outcome"]);

@@ -6,7 +6,7 @@ use super::army::{Level, Quality};
 use super::{Action, Pips, View};
 use crate::engine::words::{capital, count};
 use crate::engine::{
-    Actor, Ask, Choice, Context, DialogueStop, Refusal, Seat, ensure, refuse, strong, text,
+    Actor, Ask, Choice, Context, DialogueStop, EntryId, Refusal, ensure, refuse, strong, text,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,17 +21,16 @@ pub enum Event {
 
 impl Pips {
     /// His own player, any superior's, or the umpire.
-    pub(super) fn check_records(&self, by: &Actor, member: usize) -> Result<(), Refusal> {
+    pub(super) fn check_records(&self, by: &Actor, member: EntryId) -> Result<(), Refusal> {
         let name = &self.armies.get(member)?.name;
-        let owns = self.armies.chain(member).any(|it| by.runs(Seat(it)));
         ensure!(
-            owns || by.umpire,
+            self.armies.answers_to(by, member),
             "Only his own commanders or the umpire can record what befalls {name}."
         );
         Ok(())
     }
 
-    fn check_event(&self, member: usize, event: Event) -> Result<(), Refusal> {
+    fn check_event(&self, member: EntryId, event: Event) -> Result<(), Refusal> {
         let it = &self.armies[member];
         let name = &it.name;
         match event {
@@ -53,7 +52,7 @@ impl Pips {
 
     pub(super) fn record(
         &mut self,
-        member: usize,
+        member: EntryId,
         event: Event,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
@@ -91,7 +90,7 @@ impl Pips {
 
 pub fn record(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let game = &view.game;
-    let members = game.armies.all().map(|it| {
+    let members = game.armies.ids().map(|it| {
         Choice::new(it, &game.armies[it].name).unless(game.check_records(&view.viewer, it))
     });
     let member = ask.choose("who", "Which commander or unit?", members)?;

@@ -2,7 +2,7 @@
 
 use super::{Pips, View};
 use crate::engine::words::some_of;
-use crate::engine::{Ask, Choice, DialogueStop, Refusal, ensure, refuse};
+use crate::engine::{Ask, Choice, DialogueStop, EntryId, Refusal, ensure, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Duty {
@@ -25,15 +25,15 @@ impl Duty {
 
 impl Pips {
     /// The highest in his chain of command who is still giving, himself included.
-    fn giver_over(&self, general: usize) -> Option<usize> {
+    fn giver_over(&self, general: EntryId) -> Option<EntryId> {
         self.armies.chain(general).filter(|&it| self.armies[it].hour.giving).last()
     }
 
-    pub(super) fn is_giving(&self, general: usize) -> bool {
+    pub(super) fn is_giving(&self, general: EntryId) -> bool {
         self.giver_over(general) == Some(general)
     }
 
-    fn command_duty(&self, general: usize) -> Option<Duty> {
+    fn command_duty(&self, general: EntryId) -> Option<Duty> {
         match self.giver_over(general) {
             Some(giver) => (giver == general).then_some(Duty::Give),
             None if self.undecided(general).next().is_some() => Some(Duty::Choose),
@@ -42,7 +42,7 @@ impl Pips {
     }
 
     /// At most one for each general.
-    pub(super) fn duties(&self) -> Vec<(usize, Duty)> {
+    pub(super) fn duties(&self) -> Vec<(EntryId, Duty)> {
         let generals = self.armies.generals();
         let duties: Vec<_> = generals.filter_map(|it| Some((it, self.command_duty(it)?))).collect();
         if !duties.is_empty() {
@@ -57,7 +57,7 @@ impl Pips {
         self.armies.generals().all(|it| self.command_duty(it).is_none())
     }
 
-    pub(super) fn check_duty(&self, general: usize, duty: Duty) -> Result<(), Refusal> {
+    pub(super) fn check_duty(&self, general: EntryId, duty: Duty) -> Result<(), Refusal> {
         let him = self.armies.get(general)?;
         let (name, now) = (&him.name, self.command_duty(general));
         match (duty, now, self.giver_over(general)) {
@@ -93,18 +93,18 @@ impl Pips {
 
 impl View {
     /// The viewer's own, of whom there is at least one.
-    pub(super) fn generals(&self) -> Result<Vec<usize>, Refusal> {
-        let generals: Vec<usize> =
+    pub(super) fn generals(&self) -> Result<Vec<EntryId>, Refusal> {
+        let generals: Vec<EntryId> =
             self.game.armies.generals().filter(|&it| self.runs(it)).collect();
         ensure!(!generals.is_empty(), "You have no command in this battle.");
         Ok(generals)
     }
 
     /// His generals who have this duty. If none has, the most telling reason.
-    pub(super) fn awaited_for(&self, duty: Duty) -> Result<Vec<usize>, Refusal> {
+    pub(super) fn awaited_for(&self, duty: Duty) -> Result<Vec<EntryId>, Refusal> {
         let (game, generals) = (&self.game, self.generals()?);
         let awaited = generals.iter().copied().filter(|&it| game.check_duty(it, duty).is_ok());
-        let awaited: Vec<usize> = awaited.collect();
+        let awaited: Vec<EntryId> = awaited.collect();
         if awaited.is_empty() {
             let busiest = generals.iter().min_by_key(|&&it| game.command_duty(it).is_none());
             busiest.map_or(Ok(()), |&general| game.check_duty(general, duty))?;
@@ -117,8 +117,8 @@ impl View {
         &self,
         ask: &mut Ask,
         prompt: &str,
-        generals: Vec<usize>,
-    ) -> Result<Vec<usize>, DialogueStop> {
+        generals: Vec<EntryId>,
+    ) -> Result<Vec<EntryId>, DialogueStop> {
         let wants_all =
             ask.draft.text("commander").is_some_and(|typed| typed.eq_ignore_ascii_case("all"));
         if wants_all && generals.len() == 1 {

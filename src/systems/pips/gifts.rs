@@ -6,14 +6,14 @@ use super::duties::Duty;
 use super::{Action, Pips, View};
 use crate::engine::ask::Answer;
 use crate::engine::words::count;
-use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, ensure, strong, text};
+use crate::engine::{Ask, Choice, Context, DialogueStop, EntryId, Refusal, ensure, strong, text};
 
 /// With “Farther”, as many as are shown as buttons.
 const TOLLS_LISTED: u32 = 9;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Gift {
-    pub to: usize,
+    pub to: EntryId,
     pub pips: u32,
     /// At the declared distance.
     pub toll: u32,
@@ -21,11 +21,11 @@ pub struct Gift {
 
 impl Pips {
     /// The generals directly under him who can take more.
-    pub(super) fn receivers(&self, giver: usize) -> impl Iterator<Item = usize> + '_ {
+    pub(super) fn receivers(&self, giver: EntryId) -> impl Iterator<Item = EntryId> + '_ {
         self.armies.subordinates(giver).filter(|&it| self.room(it) > 0)
     }
 
-    fn room(&self, general: usize) -> u32 {
+    fn room(&self, general: EntryId) -> u32 {
         let him = &self.armies[general];
         if him.fallen { 0 } else { him.hour.limit.saturating_sub(him.hour.pips) }
     }
@@ -35,7 +35,7 @@ impl Pips {
         if self.armies[gift.to].hour.received { 0 } else { gift.toll }
     }
 
-    pub(super) fn giver_to(&self, receiver: usize) -> Result<usize, Refusal> {
+    pub(super) fn giver_to(&self, receiver: EntryId) -> Result<EntryId, Refusal> {
         let him = self.armies.get(receiver)?;
         ensure!(
             him.is_general(),
@@ -99,9 +99,9 @@ impl Pips {
     }
 
     /// His pot dealt round a pip at a time, at last time's distances.
-    fn shares(&self, giver: usize) -> Vec<Gift> {
+    fn shares(&self, giver: EntryId) -> Vec<Gift> {
         let mut left = self.armies[giver].hour.pips;
-        let nothing = |to: usize| Gift { to, pips: 0, toll: self.armies[to].toll.unwrap_or(0) };
+        let nothing = |to: EntryId| Gift { to, pips: 0, toll: self.armies[to].toll.unwrap_or(0) };
         let mut gifts: Vec<Gift> = self.receivers(giver).map(nothing).collect();
         loop {
             let before = left;
@@ -119,14 +119,14 @@ impl Pips {
         }
     }
 
-    pub(super) fn share_out(&mut self, giver: usize, cx: &mut Context) -> Result<(), Refusal> {
+    pub(super) fn share_out(&mut self, giver: EntryId, cx: &mut Context) -> Result<(), Refusal> {
         self.check_duty(giver, Duty::Give)?;
         self.shares(giver).into_iter().try_for_each(|gift| self.give(gift, cx))?;
         self.finish_giving(giver, cx);
         Ok(())
     }
 
-    pub(super) fn finish_giving(&mut self, giver: usize, cx: &mut Context) {
+    pub(super) fn finish_giving(&mut self, giver: EntryId, cx: &mut Context) {
         let has_brigades = self.armies.formations(giver).next().is_some();
         let him = &mut self.armies[giver];
         him.hour.giving = false;
@@ -139,7 +139,7 @@ impl Pips {
 
     /// Nobody is asked who has nothing to give, or nobody to give it to.
     pub(super) fn skip_idle_givers(&mut self, cx: &mut Context) {
-        for giver in self.armies.all() {
+        for giver in self.armies.ids() {
             if self.is_giving(giver)
                 && (self.armies[giver].hour.pips == 0 || self.receivers(giver).next().is_none())
             {
@@ -155,7 +155,7 @@ pub fn give(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     if !ask.has("to") {
         view.awaited_for(Duty::Give)?;
     }
-    let everyone = game.armies.all().map(|to| {
+    let everyone = game.armies.ids().map(|to| {
         let offer = Choice::new(to, &game.armies[to].name);
         offer.unless(game.giver_to(to).and_then(|giver| {
             let (giver_name, name) = (&game.armies[giver].name, &game.armies[to].name);
@@ -192,7 +192,7 @@ pub fn typed_pips(ask: &Ask) -> Option<u32> {
     ask.draft.number("pips").map(|pips| pips.clamp(0, u32::MAX.into()) as u32)
 }
 
-fn ask_toll(game: &Pips, to: usize, ask: &mut Ask) -> Result<u32, DialogueStop> {
+fn ask_toll(game: &Pips, to: EntryId, ask: &mut Ask) -> Result<u32, DialogueStop> {
     let (distances, receiver) = (&game.tables.distances, &game.armies[to]);
     let giver = &game.armies[game.giver_to(to)?];
     let affordable = |toll| game.check_gift(Gift { to, pips: 1, toll });
@@ -235,7 +235,7 @@ pub fn share(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let game = &view.game;
     let generals =
         view.one_or_all(ask, "Who shares out his pips?", view.awaited_for(Duty::Give)?)?;
-    let gifts: Vec<(usize, Gift)> = generals
+    let gifts: Vec<(EntryId, Gift)> = generals
         .iter()
         .flat_map(|&giver| game.shares(giver).into_iter().map(move |gift| (giver, gift)))
         .collect();

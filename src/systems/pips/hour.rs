@@ -4,7 +4,9 @@ use super::army::{Level, Purse, Quality};
 use super::duties::Duty;
 use super::{Action, Pips, View};
 use crate::engine::words::{count, some_of};
-use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, Text, ensure, strong, text};
+use crate::engine::{
+    Ask, Choice, Context, DialogueStop, EntryId, Refusal, Text, ensure, strong, text,
+};
 
 pub const PHASES: u32 = 4;
 
@@ -32,7 +34,7 @@ impl Pips {
         }
         self.turn += 1;
         self.phase += 1;
-        for member in &mut self.armies.0 {
+        for member in self.armies.iter_mut() {
             (member.finished, member.roll, member.declared.pips) = (false, None, 0);
         }
         let warning = if self.phase == PHASES { ". All pips are lost when it ends." } else { "" };
@@ -45,7 +47,7 @@ impl Pips {
         }
     }
 
-    fn roll_for_the_hour(&mut self, general: usize, cx: &mut Context) {
+    fn roll_for_the_hour(&mut self, general: EntryId, cx: &mut Context) {
         let living = self.armies.under(general).map(|it| &self.armies[it]);
         let commanders: u32 = living
             .filter(|it| !it.fallen && !it.off_table)
@@ -83,13 +85,13 @@ impl Pips {
     }
 
     /// `Ney (3) and Foy (1)`, if any of these generals has some.
-    fn pips_held(&self, generals: impl Iterator<Item = usize>) -> Option<String> {
+    fn pips_held(&self, generals: impl Iterator<Item = EntryId>) -> Option<String> {
         let holders = generals.map(|it| &self.armies[it]).filter(|it| it.hour.pips > 0);
         let held = some_of(holders.map(|it| format!("{} ({})", it.name, it.hour.pips)), 12);
         (!held.is_empty()).then_some(held)
     }
 
-    pub(super) fn finish_phase(&mut self, chief: usize, cx: &mut Context) {
+    pub(super) fn finish_phase(&mut self, chief: EntryId, cx: &mut Context) {
         self.armies[chief].finished = true;
         if self.armies.chiefs().all(|it| self.armies[it].finished) {
             self.begin_phase(cx);
@@ -98,7 +100,7 @@ impl Pips {
         }
     }
 
-    fn check_reroll(&self, general: usize) -> Result<(), Refusal> {
+    fn check_reroll(&self, general: EntryId) -> Result<(), Refusal> {
         let him = self.armies.get(general)?;
         ensure!(
             him.level >= Level::Corps,
@@ -109,15 +111,15 @@ impl Pips {
         Ok(())
     }
 
-    fn troops(&self, general: usize) -> impl Iterator<Item = usize> + '_ {
-        let on_table = |it: &usize| !self.armies[*it].is_general() && !self.armies[*it].off_table;
+    fn troops(&self, general: EntryId) -> impl Iterator<Item = EntryId> + '_ {
+        let on_table = |it: &EntryId| !self.armies[*it].is_general() && !self.armies[*it].off_table;
         self.armies.under(general).filter(on_table)
     }
 
     pub(super) fn reroll(
         &mut self,
-        general: usize,
-        troops: usize,
+        general: EntryId,
+        troops: EntryId,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
         self.check_reroll(general)?;
@@ -155,7 +157,7 @@ pub fn finish(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     if let Ok(givers) = view.awaited_for(Duty::Give) {
         let generals = view.one_or_all(ask, "Who has finished giving?", givers)?;
         let gave =
-            |&it: &usize| game.armies.subordinates(it).any(|it| game.armies[it].hour.received);
+            |&it: &EntryId| game.armies.subordinates(it).any(|it| game.armies[it].hour.received);
         if let Some(&miser) = generals.iter().find(|it| !gave(it)) {
             let name = &game.armies[miser].name;
             ask.warn(

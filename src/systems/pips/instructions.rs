@@ -10,7 +10,7 @@ use super::duties::Duty;
 use super::hour::PHASES;
 use super::tables::Outcome::{self, Active, Attack, Hold, Retire};
 use super::{Action, Pips, View};
-use crate::engine::{Actor, Ask, Choice, Context, DialogueStop, Refusal, Seat, ensure};
+use crate::engine::{Actor, Ask, Choice, Context, DialogueStop, EntryId, Refusal, ensure};
 
 /// Declares an instruction's answers, each with its label. `Ask` is the lack of one.
 macro_rules! answers {
@@ -81,23 +81,23 @@ impl Instructions {
 }
 
 /// Questions whose instructions have been looked at, each with its turn.
-pub type Asked = BTreeSet<(u32, usize, Duty)>;
+pub type Asked = BTreeSet<(u32, EntryId, Duty)>;
 
 impl Pips {
     pub(super) fn asked(&self) -> Asked {
         self.duties().into_iter().map(|(general, duty)| (self.turn, general, duty)).collect()
     }
 
-    pub(super) fn instruct(&mut self, generals: &[usize], change: Amendment, cx: &mut Context) {
+    pub(super) fn instruct(&mut self, generals: &[EntryId], change: Amendment, cx: &mut Context) {
         for &general in generals {
-            let him = &mut self.armies[general];
+            let him = &mut *self.armies[general];
             let Instructions { gifts, pips, outcome, finish } = &mut him.instructions;
             *pips = change.pips.unwrap_or(*pips);
             *outcome = change.outcome.unwrap_or(*outcome);
             *gifts = change.gifts.filter(|_| him.level >= Level::Corps).unwrap_or(*gifts);
             *finish = change.finish.filter(|_| him.level == Level::Chief).unwrap_or(*finish);
         }
-        cx.whisper(generals.iter().copied().map(Seat), "Your standing instructions are saved.");
+        cx.whisper(generals.iter().copied(), "Your standing instructions are saved.");
     }
 
     /// Puts each question that was not already `asked` to its general's instructions.
@@ -115,7 +115,7 @@ impl Pips {
             let fresh =
                 duties.iter().find(|&&(general, duty)| asked.insert((self.turn, general, duty)));
             let Some(&(general, duty)) = fresh else { return Ok(()) };
-            if !by.runs(Seat(general)) {
+            if !by.runs(general) {
                 cx.consult_secret();
             }
             // Instructions alone would play for ever, so one action ends at most one phase.
@@ -126,7 +126,11 @@ impl Pips {
     }
 
     /// Everything that he is awaited for, up to the play on the table or the next phase.
-    pub(super) fn play_default(&mut self, general: usize, cx: &mut Context) -> Result<(), Refusal> {
+    pub(super) fn play_default(
+        &mut self,
+        general: EntryId,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
         const DEFAULT: Instructions = Instructions {
             gifts: Giving::Keep,
             pips: Spending::Nothing,
@@ -140,14 +144,14 @@ impl Pips {
         {
             let asked = self.asked();
             self.follow(general, duty, DEFAULT, cx)?;
-            self.settle(asked, began.0, &Actor::seated([Seat(general)]), cx)?;
+            self.settle(asked, began.0, &Actor::seated([general]), cx)?;
         }
         Ok(())
     }
 
     fn follow(
         &mut self,
-        general: usize,
+        general: EntryId,
         duty: Duty,
         orders: Instructions,
         cx: &mut Context,
@@ -175,14 +179,14 @@ impl Pips {
     }
 
     /// Deals pips round his brigades, nearest first, at the distances last declared.
-    fn spread_pips(&mut self, general: usize, spending: Spending) {
+    fn spread_pips(&mut self, general: EntryId, spending: Spending) {
         let pot = self.armies[general].hour.pips;
         let budget = match spending {
             Spending::Freely => pot,
             Spending::Evenly => pot.div_ceil(PHASES + 1 - self.phase),
             Spending::Ask | Spending::Nothing => 0,
         };
-        let mut brigades: Vec<usize> = self.unrolled(general).collect();
+        let mut brigades: Vec<EntryId> = self.unrolled(general).collect();
         brigades.sort_by_key(|&it| self.armies[it].declared.band);
         brigades.iter().for_each(|&it| self.armies[it].declared.pips = 0);
         let mut spent = 0;
@@ -203,7 +207,7 @@ impl Pips {
 
     fn choose_in_order(
         &mut self,
-        general: usize,
+        general: EntryId,
         order: [Outcome; 4],
         cx: &mut Context,
     ) -> Result<(), Refusal> {
@@ -212,7 +216,7 @@ impl Pips {
                 |outcome: &Outcome| roll.readings.iter().any(|it| it.outcome == *outcome);
             Some((formation, order.into_iter().find(on_offer)?))
         });
-        let choices: Vec<(usize, Outcome)> = choices.collect();
+        let choices: Vec<(EntryId, Outcome)> = choices.collect();
         choices.into_iter().try_for_each(|(formation, outcome)| self.choose(formation, outcome, cx))
     }
 }

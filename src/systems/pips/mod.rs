@@ -17,6 +17,8 @@ mod tests;
 mod umpire;
 mod verbs;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use self::army::Armies;
@@ -27,14 +29,15 @@ use self::gifts::Gift;
 use self::hour::PHASES;
 use self::instructions::{Amendment, Asked};
 use self::tables::{Outcome, Tables};
+use crate::battle::{Corrections, System, Wait};
+use crate::engine::roster::Entry;
 use crate::engine::{
-    About, Actor, Context, Correctable, Panel, Refusal, Seat, Setup, System, Verb, Wait,
-    config_file, ensure,
+    About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb, config_file, ensure,
 };
+use crate::forces::Forces;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Pips {
-    sides: Vec<String>,
     armies: Armies,
     tables: Tables,
     /// Phases begun. The umpire can set the clock, but not this.
@@ -51,24 +54,23 @@ pub struct View {
 }
 
 impl View {
-    fn runs(&self, general: usize) -> bool {
-        self.viewer.runs(Seat(general))
+    fn runs(&self, general: EntryId) -> bool {
+        self.viewer.runs(general)
     }
 }
 
-/// Commanders and formations are places in the roster.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     Give(Gift),
-    Share { generals: Vec<usize> },
-    Declare { formation: usize, declared: Declaration },
-    Roll { generals: Vec<usize> },
-    Choose { formation: usize, outcome: Outcome },
-    Finish { generals: Vec<usize> },
-    Reroll { general: usize, troops: usize },
-    Record { member: usize, event: Event },
-    Instruct { generals: Vec<usize>, change: Amendment },
+    Share { generals: Vec<EntryId> },
+    Declare { formation: EntryId, declared: Declaration },
+    Roll { generals: Vec<EntryId> },
+    Choose { formation: EntryId, outcome: Outcome },
+    Finish { generals: Vec<EntryId> },
+    Reroll { general: EntryId, troops: EntryId },
+    Record { member: EntryId, event: Event },
+    Instruct { generals: Vec<EntryId>, change: Amendment },
     ShowTables,
 }
 
@@ -121,20 +123,34 @@ impl System for Pips {
 
     const VERBS: &'static [Verb<View, Action>] = verbs::VERBS;
 
-    fn seats(setup: &Setup) -> Result<Vec<Seat>, Refusal> {
-        Ok(Armies::muster(&setup.roster)?.generals().map(Seat).collect())
+    fn new(setup: &Setup) -> Result<Self, Refusal> {
+        let (armies, tables) = (Armies::default(), Tables::read(setup)?);
+        Ok(Self { armies, tables, turn: 0, hour: 1, phase: 0 })
     }
 
-    fn start(setup: &Setup, cx: &mut Context) -> Result<Self, Refusal> {
-        let (armies, tables) = (Armies::muster(&setup.roster)?, Tables::read(setup)?);
-        if tables.chart_is_ours() {
+    fn forces(&self) -> &Arc<Forces> {
+        &self.armies.forces
+    }
+
+    fn join(&mut self, forces: &Arc<Forces>) {
+        self.armies.join(forces);
+    }
+
+    fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
+        self.armies.muster(entries)
+    }
+
+    fn is_seat(&self, id: EntryId, _: &Entry) -> bool {
+        self.armies.find(id).is_some_and(|it| it.is_general())
+    }
+
+    fn start(&mut self, _: &Setup, cx: &mut Context) -> Result<(), Refusal> {
+        if self.tables.chart_is_ours() {
             cx.tell("This game uses Galloper’s own control chart, not the rulebook’s.");
         }
-        let mut game =
-            Self { sides: setup.roster.sides.clone(), armies, tables, turn: 0, hour: 1, phase: 0 };
-        game.begin_phase(cx);
-        game.skip_idle_givers(cx);
-        Ok(game)
+        self.begin_phase(cx);
+        self.skip_idle_givers(cx);
+        Ok(())
     }
 
     fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
@@ -177,8 +193,7 @@ impl System for Pips {
 
     fn view(&self, viewer: &Actor) -> View {
         let mut game = self.clone();
-        for member in self.armies.all().filter(|&it| !viewer.sees(Seat(self.armies.general_of(it))))
-        {
+        for member in self.armies.ids().filter(|&it| !viewer.sees(self.armies[it].seat)) {
             let it = &mut game.armies[member];
             (it.instructions, it.declared) = Default::default();
         }
@@ -190,11 +205,11 @@ impl System for Pips {
     }
 
     fn awaited(&self) -> Vec<Wait> {
-        self.duties().into_iter().map(|(it, duty)| Wait::new(Seat(it), duty.reason())).collect()
+        self.duties().into_iter().map(|(it, duty)| Wait::new(it, duty.reason())).collect()
     }
 
     fn time_out(&mut self, seat: Seat, cx: &mut Context) -> Result<(), Refusal> {
-        self.play_default(seat.0, cx)
+        self.play_default(seat, cx)
     }
 
     fn turn(&self) -> u32 {
@@ -205,19 +220,12 @@ impl System for Pips {
         if self.is_on_the_table() { "table" } else { "command" }.to_owned()
     }
 
-    fn correctables(&self) -> Vec<Correctable> {
-        self.list_figures()
+    fn corrections(&self, list: &mut Corrections<Self>) {
+        umpire::corrections(self, list);
     }
 
-    fn correct(
-        &mut self,
-        correctable: &Correctable,
-        value: i32,
-        cx: &mut Context,
-    ) -> Result<(), Refusal> {
-        let asked = self.asked();
-        self.set_figure(correctable, value)?;
-        self.settle(asked, self.turn, &Actor::default(), cx)
+    fn resume(&mut self, before: &Self, cx: &mut Context) -> Result<(), Refusal> {
+        self.settle(before.asked(), self.turn, &Actor::default(), cx)
     }
 
     fn finish(&mut self, cx: &mut Context) {
@@ -232,7 +240,7 @@ impl System for Pips {
         let solvent = |it| self.promised(it) <= self.armies[it].hour.pips;
         let invariants = [
             ((1..=PHASES).contains(&self.phase), "the phase is outside the hour"),
-            (self.armies.0.iter().all(holds), "somebody holds pips who cannot"),
+            (self.armies.iter().all(holds), "somebody holds pips who cannot"),
             (self.armies.generals().all(solvent), "more pips are declared than are held"),
             (!self.duties().is_empty(), "nobody is awaited"),
         ];
@@ -244,7 +252,7 @@ impl System for Pips {
 
     #[cfg(test)]
     fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
-        for &Seat(general) in &seats.seats {
+        for &general in &seats.seats {
             self.armies[general].instructions = instructions::Instructions::random(pick);
             for formation in self.unrolled(general).collect::<Vec<_>>() {
                 let band = pick(self.tables.distances.bands.len() + 1);

@@ -8,7 +8,7 @@ use super::hour::PHASES;
 use super::{Pips, View};
 use crate::engine::picture::Node;
 use crate::engine::words::{all_of, count};
-use crate::engine::{Panel, Picture, Text, strong, text};
+use crate::engine::{EntryId, Panel, Picture, Text, strong, text};
 
 pub fn panel(view: &View) -> Panel {
     let game = &view.game;
@@ -31,10 +31,10 @@ pub fn panel(view: &View) -> Panel {
     panel
 }
 
-fn board(game: &Pips, duties: &[(usize, Duty)], panel: &mut Panel) {
+fn board(game: &Pips, duties: &[(EntryId, Duty)], panel: &mut Panel) {
     let mut sides = Vec::new();
     for chief in game.armies.chiefs() {
-        let name = game.sides.get(game.armies[chief].side.0).cloned().unwrap_or_default();
+        let name = game.armies.sides[game.armies[chief].side.0].clone();
         let army = std::iter::once(chief).chain(game.armies.under(chief));
         let lines = army.filter(|&it| game.armies[it].is_general()).flat_map(|general| {
             let depth = game.armies.chain(general).count() - 1;
@@ -46,7 +46,7 @@ fn board(game: &Pips, duties: &[(usize, Duty)], panel: &mut Panel) {
     panel.picture = Some(Picture::Tree(sides));
 }
 
-fn node(game: &Pips, member: usize, duties: &[(usize, Duty)]) -> Node {
+fn node(game: &Pips, member: EntryId, duties: &[(EntryId, Duty)]) -> Node {
     let it = &game.armies[member];
     Node {
         name: it.name.clone(),
@@ -57,14 +57,14 @@ fn node(game: &Pips, member: usize, duties: &[(usize, Duty)]) -> Node {
     }
 }
 
-fn line(game: &Pips, member: usize, depth: usize) -> Text {
+fn line(game: &Pips, member: EntryId, depth: usize) -> Text {
     let it = &game.armies[member];
     let name = if it.is_general() { strong(&it.name) } else { Text::from(&it.name) };
     facts(game, member).fold(text!["› ".repeat(depth), name], |line, it| line.and(" · ").and(it))
 }
 
 /// `↳ Husson (hold), Campi (active, poor)`.
-fn formations_line(game: &Pips, general: usize, depth: usize) -> Option<Text> {
+fn formations_line(game: &Pips, general: EntryId, depth: usize) -> Option<Text> {
     let named = |member| match &Vec::from_iter(facts(game, member))[..] {
         [] => game.armies[member].name.clone(),
         facts => format!("{} ({})", game.armies[member].name, facts.join(", ")),
@@ -74,12 +74,12 @@ fn formations_line(game: &Pips, general: usize, depth: usize) -> Option<Text> {
     (!named.is_empty()).then(|| format!("{}↳ {}", "› ".repeat(depth), named.join(", ")).into())
 }
 
-fn facts(game: &Pips, member: usize) -> impl Iterator<Item = String> {
+fn facts(game: &Pips, member: EntryId) -> impl Iterator<Item = String> {
     game.armies[member].fallen.then(|| "fallen".to_owned()).into_iter().chain(state(game, member))
 }
 
 /// What everyone knows of a member, but for his having fallen.
-fn state(game: &Pips, member: usize) -> Vec<String> {
+fn state(game: &Pips, member: EntryId) -> Vec<String> {
     let it = &game.armies[member];
     let may_receive = it
         .superior
@@ -101,9 +101,9 @@ fn character(it: &Member) -> Option<&'static str> {
     }
 }
 
-fn own(game: &Pips, generals: &[usize], duties: &[(usize, Duty)], panel: &mut Panel) {
+fn own(game: &Pips, generals: &[EntryId], duties: &[(EntryId, Duty)], panel: &mut Panel) {
     let duty_of =
-        |general: usize| duties.iter().find(|(it, _)| *it == general).map(|(_, duty)| *duty);
+        |general: EntryId| duties.iter().find(|(it, _)| *it == general).map(|(_, duty)| *duty);
     // What he must act on comes first, since a large army runs to many pages.
     let urgency =
         [Some(Duty::Choose), Some(Duty::Give), Some(Duty::Roll), Some(Duty::Finish), None];
@@ -122,7 +122,7 @@ fn own(game: &Pips, generals: &[usize], duties: &[(usize, Duty)], panel: &mut Pa
     let mut shown = BTreeSet::new();
     for &general in &generals {
         let (him, duty) = (&game.armies[general], duty_of(general));
-        let listed: Vec<usize> = match duty {
+        let listed: Vec<EntryId> = match duty {
             Some(Duty::Give) => game
                 .armies
                 .subordinates(general)
@@ -153,7 +153,7 @@ fn own(game: &Pips, generals: &[usize], duties: &[(usize, Duty)], panel: &mut Pa
 }
 
 /// Generals who have the same ones share a line.
-fn instructions(game: &Pips, generals: &[usize]) -> Vec<Text> {
+fn instructions(game: &Pips, generals: &[EntryId]) -> Vec<Text> {
     let mut alike: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for him in generals.iter().map(|&it| &game.armies[it]) {
         if let Some(instructions) = him.instructions.describe() {
@@ -163,7 +163,7 @@ fn instructions(game: &Pips, generals: &[usize]) -> Vec<Text> {
     alike.into_iter().map(|(told, names)| text![strong(all_of(names)), " · ", told]).collect()
 }
 
-fn declaration(game: &Pips, formation: usize) -> Text {
+fn declaration(game: &Pips, formation: EntryId) -> Text {
     let it = &game.armies[formation];
     let character = if it.fallen { Some("fallen") } else { character(it) };
     let character = character.map(|word| format!(" ({word})")).unwrap_or_default();

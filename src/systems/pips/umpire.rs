@@ -4,68 +4,47 @@ use super::Pips;
 use super::army::{Level, Quality};
 use super::hour::PHASES;
 use super::tables::Outcome;
-use crate::engine::{Correctable, Refusal, Scale, refuse};
+use crate::battle::Corrections;
 
 /// Above the pot of the largest army that a roster can hold.
-const MOST_PIPS: i32 = 4000;
+const MOST_PIPS: u32 = 4000;
 
-impl Pips {
-    pub(super) fn list_figures(&self) -> Vec<Correctable> {
-        let clock = |name, value: u32, max: u32| {
-            Correctable::new(
-                "Clock",
-                0,
-                name,
-                value as i32,
-                Scale::Number { min: 1, max: max as i32 },
-            )
-        };
-        let mut correctables =
-            vec![clock("hour", self.hour, self.hour.max(99)), clock("phase", self.phase, PHASES)];
-        let pips = Scale::Number { min: 0, max: MOST_PIPS };
-        for (index, it) in self.armies.0.iter().enumerate() {
-            let mut add = |name, value, scale| {
-                correctables.push(Correctable::new(&it.name, index, name, value, scale))
-            };
-            if it.is_general() && !it.fallen {
-                add("pips", it.hour.pips as i32, pips);
-            }
-            if it.is_general() && it.level != Level::Chief {
-                add("limit", it.hour.limit as i32, pips);
-            }
-            if it.level != Level::Detached {
-                add("quality", it.quality as i32, Scale::Words(&Quality::NAMES));
-                add("fallen", it.fallen.into(), Scale::YES_NO);
-            }
-            if !it.is_general() {
-                add("off the table", it.off_table.into(), Scale::YES_NO);
-            }
-            if let Some(outcome) = it.roll.as_ref().and_then(|roll| roll.outcome) {
-                add("outcome", outcome as i32, Scale::Words(&Outcome::NAMES));
-            }
+pub fn corrections(game: &Pips, list: &mut Corrections<Pips>) {
+    list.of("Clock", None);
+    list.number("hour", game.hour, 1..=game.hour.max(99), |game, to| game.hour = to);
+    list.number("phase", game.phase, 1..=PHASES, |game, to| game.phase = to);
+    for id in game.armies.ids() {
+        let it = &game.armies[id];
+        list.of(&it.name, None);
+        if it.is_general() && !it.fallen {
+            list.number("pips", it.hour.pips, 0..=MOST_PIPS, move |game, to| {
+                game.armies[id].hour.pips = to
+            });
         }
-        correctables
-    }
-
-    pub(super) fn set_figure(
-        &mut self,
-        correctable: &Correctable,
-        value: i32,
-    ) -> Result<(), Refusal> {
-        self.armies.get(correctable.index)?;
-        let (it, value) = (&mut self.armies[correctable.index], value.unsigned_abs());
-        match (correctable.name.as_str(), &mut it.roll) {
-            ("hour", _) => self.hour = value,
-            ("phase", _) => self.phase = value,
-            ("pips", _) => it.hour.pips = value,
-            ("limit", _) => it.hour.limit = value,
-            ("quality", _) => it.quality = *Quality::ALL.get(value as usize).unwrap_or(&it.quality),
-            ("fallen", _) if value == 0 => it.fallen = false,
-            ("fallen", _) => (it.fallen, it.hour.pips) = (true, 0),
-            ("off the table", _) => it.off_table = value != 0,
-            ("outcome", Some(roll)) => roll.outcome = Outcome::ALL.get(value as usize).copied(),
-            (name, _) => refuse!("{} has no {name} to correct.", correctable.who),
+        if it.is_general() && it.level != Level::Chief {
+            list.number("limit", it.hour.limit, 0..=MOST_PIPS, move |game, to| {
+                game.armies[id].hour.limit = to
+            });
         }
-        Ok(())
+        if it.level != Level::Detached {
+            let qualities = (&Quality::ALL[..], &Quality::NAMES[..]);
+            list.choice("quality", it.quality, qualities, move |game, to| {
+                game.armies[id].quality = to
+            });
+            list.flag("fallen", it.fallen, move |game, fallen| {
+                game.armies[id].fallen = fallen;
+                game.armies[id].hour.pips *= u32::from(!fallen);
+            });
+        }
+        if !it.is_general() {
+            list.flag("off the table", it.off_table, move |game, to| {
+                game.armies[id].off_table = to
+            });
+        }
+        if let Some(outcome) = it.roll.as_ref().and_then(|roll| roll.outcome) {
+            list.choice("outcome", outcome, (&Outcome::ALL, &Outcome::NAMES), move |game, to| {
+                game.armies[id].roll.iter_mut().for_each(|roll| roll.outcome = Some(to));
+            });
+        }
     }
 }

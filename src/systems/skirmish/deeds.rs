@@ -57,7 +57,7 @@ impl Fight {
 
     /// Refuses unless he can act on the open card. Only his own player may hear why not.
     pub fn can_act(&self, seat: Seat, secrets: &Secrets) -> Result<(), Refusal> {
-        let man = self.man(seat)?;
+        let man = self.men.get(seat)?;
         let Some(phase) = &self.phase else { refuse!("No card has been drawn yet.") };
         man.can_take(phase.word)?;
         ensure!(secrets.word == Some(phase.word), "{}’s word is not {}.", man.name, phase.word);
@@ -102,7 +102,7 @@ impl Skirmish {
     ) -> Result<(), Refusal> {
         let word = self.fight.card_for(by, deed.word())?;
         self.fight.own(by, seat)?;
-        self.fight.can_act(seat, &self.secrets[seat.0])?;
+        self.fight.can_act(seat, &self.secrets[seat])?;
         // Each deed makes its checks before it changes or says anything.
         match deed {
             Deed::Attack { target } => self.attack(seat, target, cx)?,
@@ -115,7 +115,7 @@ impl Skirmish {
     }
 
     fn attack(&mut self, seat: Seat, target: Seat, cx: &mut Context) -> Result<(), Refusal> {
-        let man = self.fight.man(seat)?;
+        let man = self.fight.men.get(seat)?;
         let enemy = self.fight.enemy(man.side, target)?;
         let declared = format!(", within {CONTACT_INCHES} inches.");
         let story = text![strong(&man.name), " attacks ", strong(&enemy.name), declared];
@@ -131,9 +131,9 @@ impl Skirmish {
         cover: bool,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
-        let man = self.fight.man(seat)?;
+        let man = self.fight.men.get(seat)?;
         let enemy = self.fight.enemy(man.side, target)?;
-        let Some(gun) = self.secrets[seat.0].guns(man).nth(weapon) else {
+        let Some(gun) = self.secrets[seat].guns(man).nth(weapon) else {
             refuse!("{} has no such weapon.", man.name);
         };
         gun.loaded(man)?;
@@ -145,8 +145,8 @@ impl Skirmish {
         ];
         let left =
             format!("{}’s {} has {} left.", man.name, gun.name, count(gun.rounds - 1, "round"));
-        self.secrets[seat.0].rounds[weapon] -= 1;
-        self.fight.men[target.0].in_cover = cover;
+        self.secrets[seat].rounds[weapon] -= 1;
+        self.fight.men[target].in_cover = cover;
         self.roll_to_hit(story, target, self.fight.hits.shot(cover), cx);
         cx.whisper([seat], left);
         Ok(())
@@ -169,7 +169,7 @@ impl Skirmish {
         cover: bool,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
-        let man = &mut self.fight.men[seat.0];
+        let man = &mut self.fight.men[seat];
         man.can_end(word, posture)?;
         let mut story = strong(&man.name);
         if man.is_on_his_back() {
@@ -198,14 +198,14 @@ impl Skirmish {
     }
 
     fn load(&mut self, seat: Seat, weapon: usize, cx: &mut Context) -> Result<(), Refusal> {
-        let man = self.fight.man(seat)?;
-        let Some(gun) = self.secrets[seat.0].guns(man).nth(weapon) else {
+        let man = self.fight.men.get(seat)?;
+        let Some(gun) = self.secrets[seat].guns(man).nth(weapon) else {
             refuse!("{} has no such weapon.", man.name);
         };
         let full = gun.kind.holds;
         cx.tell(text![strong(&man.name), " reloads."]);
         cx.whisper([seat], format!("{}’s {} has {}.", man.name, gun.name, count(full, "round")));
-        self.secrets[seat.0].rounds[weapon] = full;
+        self.secrets[seat].rounds[weapon] = full;
         Ok(())
     }
 }

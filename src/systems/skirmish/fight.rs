@@ -2,16 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::man::{Man, Word};
-use super::tables::{self, Card, Decks, Hits};
-use crate::engine::words::count;
+use super::man::{Condition, Man, Word};
+use super::tables::{self, Card, Decks, Hits, Weapon};
 use crate::engine::{Actor, Refusal, Seat, Setup, Side, ensure, refuse};
+use crate::forces::Members;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Fight {
-    pub sides: [String; 2],
-    /// In the roster's order, so a man's seat is his place here.
-    pub men: Vec<Man>,
+    pub men: Members<Condition>,
+    /// The weapons that a man can be given.
+    pub armoury: Vec<Weapon>,
     pub delay_last: bool,
     pub reveal_on_acting: bool,
     pub decks: Decks,
@@ -36,19 +36,10 @@ pub struct Phase {
 }
 
 impl Fight {
-    pub fn muster(setup: &Setup) -> Result<Self, Refusal> {
-        let Ok(sides) = <[String; 2]>::try_from(setup.roster.sides.clone()) else {
-            refuse!(
-                "A gunfight has two sides, and this roster has {}. Write each side on a line of \
-                 its own, with its men under it.",
-                count(setup.roster.sides.len(), "side")
-            );
-        };
-        let armoury = tables::weapons(setup.option("weapons"))?;
-        let men = setup.roster.entries.iter().map(|entry| Man::muster(entry, &armoury));
+    pub fn new(setup: &Setup) -> Result<Self, Refusal> {
         Ok(Self {
-            sides,
-            men: men.collect::<Result<_, _>>()?,
+            men: Members::default(),
+            armoury: tables::weapons(setup.option("weapons"))?,
             delay_last: setup.option("delay") != "shuffled",
             reveal_on_acting: setup.option("reveal") == "on-acting",
             decks: tables::decks(setup.option("decks"))?,
@@ -60,38 +51,30 @@ impl Fight {
     }
 
     pub fn men(&self) -> impl Iterator<Item = (Seat, &Man)> {
-        self.men.iter().enumerate().map(|(index, man)| (Seat(index), man))
+        self.men.iter().map(|man| (man.seat, man))
     }
 
     pub fn living(&self) -> impl Iterator<Item = (Seat, &Man)> {
         self.men().filter(|(_, man)| man.is_alive())
     }
 
-    pub fn man(&self, seat: Seat) -> Result<&Man, Refusal> {
-        self.men.get(seat.0).ok_or_else(|| Refusal::new("There is no such man in this fight."))
-    }
-
     /// The man, if this player runs him.
     pub fn own(&self, by: &Actor, seat: Seat) -> Result<&Man, Refusal> {
-        let man = self.man(seat)?;
+        let man = self.men.get(seat)?;
         ensure!(by.runs(seat), "{} is not one of your men.", man.name);
         Ok(man)
     }
 
     /// The man, if this side can shoot at him.
     pub fn enemy(&self, of: Side, seat: Seat) -> Result<&Man, Refusal> {
-        let man = self.man(seat)?;
+        let man = self.men.get(seat)?;
         ensure!(man.side != of, "{} is on the same side. Choose one of the enemy.", man.name);
         man.alive()?;
         Ok(man)
     }
 
-    pub fn names<'a>(&'a self, seats: &'a [Seat]) -> impl Iterator<Item = &'a str> {
-        seats.iter().filter_map(|seat| self.men.get(seat.0)).map(|man| man.name.as_str())
-    }
-
     pub fn side(&self, side: Side) -> &str {
-        self.sides.get(side.0).map_or("", String::as_str)
+        &self.men.sides[side.0]
     }
 
     pub fn is_decided(&self) -> bool {

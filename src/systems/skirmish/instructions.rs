@@ -22,7 +22,7 @@ impl Instruction {
     /// Follows the man's name.
     pub fn describe(self, fight: &Fight) -> String {
         let Instruction::Act { target } = self else { return "passes on every card".to_owned() };
-        match target.and_then(|target| fight.men.get(target.0)) {
+        match target.and_then(|target| fight.men.find(target)) {
             None => "acts on his word, but attacks nobody".to_owned(),
             Some(man) if man.is_alive() => format!("acts on his word, aiming at {}", man.name),
             Some(man) => format!("acts on his word, but his target {} is dead", man.name),
@@ -46,7 +46,7 @@ impl Skirmish {
             if let Some(Instruction::Act { target: Some(target) }) = instruction {
                 self.fight.enemy(man.side, target)?;
             }
-            self.secrets[seat.0].instruction = instruction;
+            self.secrets[seat].instruction = instruction;
             let line = match instruction {
                 Some(given) => {
                     format!("From the next card, {} {}.", man.name, given.describe(&self.fight))
@@ -60,8 +60,9 @@ impl Skirmish {
 
     /// Answers the card just drawn for every man who has an instruction, in the roster's order.
     pub(super) fn follow_instructions(&mut self, cx: &mut Context) {
+        cx.consult_secret();
         for seat in self.fight.awaited() {
-            let Some(instruction) = self.secrets[seat.0].instruction else { continue };
+            let Some(instruction) = self.secrets[seat].instruction else { continue };
             if !self.fight.awaited().contains(&seat) {
                 return;
             }
@@ -76,7 +77,7 @@ impl Skirmish {
 
     fn intended(&self, seat: Seat, instruction: Instruction) -> Option<Deed> {
         let Instruction::Act { target } = instruction else { return None };
-        let (man, secrets) = (&self.fight.men[seat.0], &self.secrets[seat.0]);
+        let (man, secrets) = (&self.fight.men[seat], &self.secrets[seat]);
         let shot = target.and_then(|target| {
             let cover = self.fight.enemy(man.side, target).ok()?.in_cover;
             Some(Deed::Fire { target, weapon: secrets.readiest(man)?, cover })

@@ -8,7 +8,8 @@ use super::instructions::Instruction;
 use super::tables::Weapon;
 use crate::engine::roster::{Entry, list_item};
 use crate::engine::words::{any_of, nearest};
-use crate::engine::{Refusal, Side, ensure};
+use crate::engine::{Refusal, ensure};
+use crate::forces::Member;
 
 pub const FULL_CE: u32 = 100;
 
@@ -77,11 +78,11 @@ impl fmt::Display for Posture {
     }
 }
 
+pub type Man = Member<Condition>;
+
 /// All of this is public.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Man {
-    pub name: String,
-    pub side: Side,
+pub struct Condition {
     pub weapons: Vec<Weapon>,
     /// Combat Efficiency. At 0 he is dead.
     pub ce: u32,
@@ -93,7 +94,7 @@ pub struct Man {
     pub shown: Option<Word>,
 }
 
-impl Man {
+impl Condition {
     pub fn muster(entry: &Entry, armoury: &[Weapon]) -> Result<Self, Refusal> {
         let names = || armoury.iter().map(|weapon| weapon.name.as_str());
         let weapon = |item: &String| {
@@ -112,8 +113,6 @@ impl Man {
             return Err(entry.fault(format!("he has no weapon. Add a comma and {choices}.")));
         }
         Ok(Self {
-            name: entry.name.clone(),
-            side: entry.side,
             weapons,
             ce: FULL_CE,
             posture: if entry.flag("mounted") { Posture::Mounted } else { Posture::Standing },
@@ -122,7 +121,9 @@ impl Man {
             shown: None,
         })
     }
+}
 
+impl Man {
     pub fn is_alive(&self) -> bool {
         self.ce > 0
     }

@@ -17,23 +17,27 @@ mod wounds;
 
 use std::collections::BTreeMap;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use self::deeds::Deed;
 use self::fight::Fight;
 use self::instructions::Instruction;
-use self::man::{Secrets, Word};
+use self::man::{Condition, Secrets, Word};
 use self::record::Fact;
 use self::tables::Card;
-use crate::engine::{
-    About, Actor, Context, Correctable, Panel, Refusal, Seat, Setup, System, Verb, Wait,
-};
+use crate::battle::{Corrections, System, Wait};
+use crate::engine::roster::Entry;
+use crate::engine::words::count;
+use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb, ensure};
+use crate::forces::{ById, Forces};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Skirmish {
     fight: Fight,
-    /// One for each of the fight's men.
-    secrets: Vec<Secrets>,
+    secrets: ById<Secrets>,
     /// The Phase Deck, face down.
     phase_pile: Vec<Word>,
     /// The open phase's own deck, face down.
@@ -81,16 +85,43 @@ impl System for Skirmish {
     const ABOUT: About = about::ABOUT;
     const VERBS: &'static [Verb<View, Action>] = about::VERBS;
 
-    fn seats(setup: &Setup) -> Result<Vec<Seat>, Refusal> {
-        Ok(Fight::muster(setup)?.men().map(|(seat, _)| seat).collect())
+    fn new(setup: &Setup) -> Result<Self, Refusal> {
+        ensure!(
+            setup.roster.sides.len() == 2,
+            "A gunfight has two sides, and this roster has {}. Write each side on a line of its \
+             own, with its men under it.",
+            count(setup.roster.sides.len(), "side")
+        );
+        let (fight, secrets) = (Fight::new(setup)?, ById::default());
+        Ok(Self { fight, secrets, phase_pile: Vec::new(), card_pile: Vec::new() })
     }
 
-    fn start(setup: &Setup, cx: &mut Context) -> Result<Self, Refusal> {
-        let fight = Fight::muster(setup)?;
-        let secrets = fight.men().map(|(_, man)| Secrets::of(man)).collect();
-        let mut game = Self { fight, secrets, phase_pile: Vec::new(), card_pile: Vec::new() };
-        game.begin_turn(cx);
-        Ok(game)
+    fn forces(&self) -> &Arc<Forces> {
+        &self.fight.men.forces
+    }
+
+    fn join(&mut self, forces: &Arc<Forces>) {
+        self.fight.men.join(forces);
+    }
+
+    fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
+        let Fight { men, armoury, .. } = &mut self.fight;
+        for &seat in entries {
+            if men.find(seat).is_none() {
+                men.enlist(seat, Condition::muster(&men.forces[seat], armoury)?);
+                self.secrets.insert(seat, Secrets::of(&men[seat]));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_seat(&self, id: EntryId, _: &Entry) -> bool {
+        self.fight.men.find(id).is_some()
+    }
+
+    fn start(&mut self, _: &Setup, cx: &mut Context) -> Result<(), Refusal> {
+        self.begin_turn(cx);
+        Ok(())
     }
 
     fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
@@ -107,11 +138,10 @@ impl System for Skirmish {
     }
 
     fn view(&self, viewer: &Actor) -> View {
-        let all = self.secrets.iter().enumerate().map(|(index, secrets)| (Seat(index), secrets));
-        let known = all.filter(|(seat, _)| viewer.sees(*seat));
+        let known = self.fight.men.ids().filter(|&seat| viewer.sees(seat));
         View {
             fight: self.fight.clone(),
-            secrets: known.map(|(seat, secrets)| (seat, secrets.clone())).collect(),
+            secrets: known.map(|seat| (seat, self.secrets[seat].clone())).collect(),
             viewer: viewer.clone(),
         }
     }
@@ -152,17 +182,11 @@ impl System for Skirmish {
         self.fight.phase.is_none() && !self.fight.is_decided()
     }
 
-    fn correctables(&self) -> Vec<Correctable> {
-        self.all_figures()
+    fn corrections(&self, list: &mut Corrections<Self>) {
+        self.list_corrections(list);
     }
 
-    fn correct(
-        &mut self,
-        correctable: &Correctable,
-        value: i32,
-        cx: &mut Context,
-    ) -> Result<(), Refusal> {
-        self.set_figure(correctable, value, cx)?;
+    fn resume(&mut self, _: &Self, cx: &mut Context) -> Result<(), Refusal> {
         self.run_on(cx);
         Ok(())
     }
@@ -175,19 +199,19 @@ impl System for Skirmish {
     }
 
     fn finish(&mut self, cx: &mut Context) {
-        for ((_, man), secrets) in self.fight.men().zip(&self.secrets) {
-            cx.reveal(panel::last_line(man, secrets));
+        for (seat, man) in self.fight.men() {
+            cx.reveal(panel::last_line(man, &self.secrets[seat]));
         }
     }
 
     fn check(&self) -> Result<(), String> {
-        let counted = |((_, man), secrets): ((Seat, &man::Man), &Secrets)| {
+        let counted = |man: &man::Man| {
+            let secrets = &self.secrets[man.seat];
             secrets.rounds.len() == man.weapons.len()
                 && secrets.rounds.iter().zip(&man.weapons).all(|(left, gun)| *left <= gun.holds)
         };
         let faults = [
-            (self.secrets.len() != self.fight.men.len(), "a man has no secrets"),
-            (!self.fight.men().zip(&self.secrets).all(counted), "rounds are miscounted"),
+            (!self.fight.men.iter().all(counted), "rounds are miscounted"),
             (self.fight.men().any(|(_, man)| man.ce > man::FULL_CE), "a CE is out of range"),
             (!self.decks_are_whole(), "a card was made or lost"),
             (!self.fight.is_decided() && self.fight.awaited().is_empty(), "nobody is awaited"),
@@ -195,10 +219,15 @@ impl System for Skirmish {
         faults.iter().find(|(found, _)| *found).map_or(Ok(()), |(_, fault)| Err((*fault).into()))
     }
 
+    fn upgrade(state: &mut Value, setup: &Setup) {
+        let armoury = tables::weapons(setup.option("weapons")).unwrap_or_default();
+        state["fight"]["armoury"] = serde_json::json!(armoury);
+    }
+
     #[cfg(test)]
     fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
         for &seat in &seats.seats {
-            tests::disguise(&self.fight, seat, &mut self.secrets[seat.0], pick);
+            tests::disguise(&self.fight, seat, &mut self.secrets[seat], pick);
         }
     }
 }

@@ -27,7 +27,7 @@ pub fn of(view: &View) -> Panel {
         panel.section("Your men", lines(&|seat, _| view.viewer.runs(seat)));
     }
     if !seated || view.viewer.sees_all || panel.decided {
-        for (side, name) in fight.sides.iter().enumerate() {
+        for (side, name) in fight.men.sides.iter().enumerate() {
             let others = |seat, man: &Man| man.side == Side(side) && !view.viewer.runs(seat);
             panel.section(name, lines(&others));
         }
@@ -45,8 +45,9 @@ fn prompt(view: &View) -> Option<String> {
     let View { fight, viewer, secrets } = view;
     fight.has_men(viewer).ok()?;
     let his = fight.awaited().into_iter().filter(|seat| viewer.runs(*seat));
-    let his: Vec<_> =
-        his.filter_map(|seat| Some((seat, fight.man(seat).ok()?, secrets.get(&seat)?))).collect();
+    let his: Vec<_> = his
+        .filter_map(|seat| Some((seat, fight.men.get(seat).ok()?, secrets.get(&seat)?)))
+        .collect();
     let Some(phase) = &fight.phase else {
         let wordless = his.iter().any(|(_, man, secrets)| secrets.chosen(man).is_none());
         let prompt = match (his.is_empty(), wordless) {

@@ -44,7 +44,7 @@ impl Skirmish {
     /// He has acted on the card.
     pub(super) fn take_place(&mut self, man: Seat) {
         if let Some(phase) = &mut self.fight.phase {
-            self.fight.men[man.0].shown = Some(phase.word);
+            self.fight.men[man].shown = Some(phase.word);
             phase.places = phase.places.saturating_sub(1);
             phase.asked.retain(|seat| *seat != man && phase.places > 0);
         }
@@ -53,7 +53,7 @@ impl Skirmish {
     /// A fact from the table can fell a man while his card is open.
     fn dismiss_the_unable(&mut self) {
         if let Some(Phase { word, asked, .. }) = &mut self.fight.phase {
-            asked.retain(|seat| self.fight.men[seat.0].can_take(*word).is_ok());
+            asked.retain(|seat| self.fight.men[*seat].can_take(*word).is_ok());
         }
     }
 
@@ -82,7 +82,9 @@ impl Skirmish {
         let word = cx.draw(&mut self.phase_pile).or(set_aside)?;
         self.fight.opened.push(word);
         if !self.fight.reveal_on_acting {
-            for (man, secrets) in self.fight.men.iter_mut().zip(&self.secrets) {
+            cx.consult_secret();
+            for seat in self.fight.men.ids() {
+                let (man, secrets) = (&mut self.fight.men[seat], &self.secrets[seat]);
                 if secrets.word == Some(word) && man.can_take(word).is_ok() {
                     man.shown = Some(word);
                 }
@@ -111,7 +113,10 @@ impl Skirmish {
         if phase.places > 0 && !passed.is_empty() {
             passed.sort();
             let does = if passed.len() == 1 { "does" } else { "do" };
-            cx.tell(format!("{} {does} not act.", all_of(self.fight.names(&passed))));
+            cx.tell(format!(
+                "{} {does} not act.",
+                all_of(passed.iter().map(|&man| self.fight.men.name(man)))
+            ));
         }
     }
 

@@ -6,13 +6,8 @@ use super::Skirmish;
 use super::deeds::cover_name;
 use super::fight::Fight;
 use super::man::{FULL_CE, Gun, Man, Posture};
-use crate::engine::{
-    Actor, Context, Correctable, Refusal, Scale, Seat, ensure, refuse, strong, text,
-};
-
-const CE: &str = "CE";
-const POSTURE: &str = "posture";
-const COVER: &str = "cover";
+use crate::battle::{Corrections, Scale};
+use crate::engine::{Actor, Context, Refusal, Seat, ensure, strong, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,7 +20,7 @@ pub enum Fact {
 impl Fight {
     /// The man, if he is this player's own or the player is the umpire.
     pub fn recordable(&self, by: &Actor, seat: Seat) -> Result<&Man, Refusal> {
-        if by.umpire { self.man(seat) } else { self.own(by, seat) }
+        if by.umpire { self.men.get(seat) } else { self.own(by, seat) }
     }
 }
 
@@ -52,7 +47,7 @@ impl Skirmish {
 
     fn establish(&mut self, seat: Seat, fact: Fact, cx: &mut Context) -> Result<(), Refusal> {
         let was_decided = self.fight.is_decided();
-        let man = &mut self.fight.men[seat.0];
+        let man = &mut self.fight.men[seat];
         match fact {
             Fact::Ce(ce) => man.ce = ce,
             Fact::Posture(posture) => man.posture = posture,
@@ -65,51 +60,29 @@ impl Skirmish {
         Ok(())
     }
 
-    pub(super) fn all_figures(&self) -> Vec<Correctable> {
-        let up_to = |max: u32| Scale::Number { min: 0, max: max as i32 };
-        let mut correctables = Vec::new();
-        for ((seat, man), secrets) in self.fight.men().zip(&self.secrets) {
-            let correctable = |name: &str, value: u32, scale| {
-                Correctable::new(&man.name, seat.0, name, value as i32, scale)
-            };
-            correctables.push(correctable(CE, man.ce, up_to(FULL_CE)));
-            correctables.push(correctable(
-                POSTURE,
-                man.posture as u32,
-                Scale::Words(&Posture::NAMES),
-            ));
-            correctables.push(correctable(COVER, man.in_cover.into(), Scale::YES_NO));
-            correctables.extend(secrets.guns(man).map(|gun| Correctable {
-                secret: Some(seat),
-                ..correctable(&rounds_in(&gun), gun.rounds, up_to(gun.kind.holds))
-            }));
-        }
-        correctables
-    }
-
-    pub(super) fn set_figure(
-        &mut self,
-        correctable: &Correctable,
-        value: i32,
-        cx: &mut Context,
-    ) -> Result<(), Refusal> {
-        let (seat, value) = (Seat(correctable.index), value.unsigned_abs());
-        let man = self.fight.man(seat)?;
-        let gun =
-            self.secrets[seat.0].guns(man).position(|gun| rounds_in(&gun) == correctable.name);
-        match (correctable.name.as_str(), Posture::ALL.get(value as usize), gun) {
-            (CE, ..) => self.establish(seat, Fact::Ce(value), cx),
-            (POSTURE, Some(&posture), _) => self.establish(seat, Fact::Posture(posture), cx),
-            (COVER, ..) => self.establish(seat, Fact::Cover(value > 0), cx),
-            (_, _, Some(gun)) => {
-                self.secrets[seat.0].rounds[gun] = value;
-                Ok(())
+    pub(super) fn list_corrections(&self, list: &mut Corrections<Self>) {
+        for (seat, man) in self.fight.men() {
+            list.of(&man.name, None);
+            let scale = Scale::Number { min: 0, max: FULL_CE as i32 };
+            list.rule("CE", man.ce as i32, scale, move |game, to, cx| {
+                game.establish(seat, Fact::Ce(to.unsigned_abs()), cx)
+            });
+            let postures = (&Posture::ALL[..], &Posture::NAMES[..]);
+            list.choice("posture", man.posture, postures, move |game, to| {
+                game.fight.men[seat].posture = to
+            });
+            list.flag("cover", man.in_cover, move |game, to| game.fight.men[seat].in_cover = to);
+            list.of(&man.name, Some(seat));
+            for Gun { place, kind, name, rounds } in self.secrets[seat].guns(man) {
+                list.number(
+                    &format!("rounds in {name}"),
+                    rounds,
+                    0..=kind.holds,
+                    move |game, to| {
+                        game.secrets[seat].rounds[place] = to;
+                    },
+                );
             }
-            (name, ..) => refuse!("{} has nothing called “{name}”.", man.name),
         }
     }
-}
-
-fn rounds_in(gun: &Gun) -> String {
-    format!("rounds in {}", gun.name)
 }

@@ -13,7 +13,8 @@ impl Skirmish {
         self.card_pile.clear();
         // A man on his back has no choice to wait for. But if all are, the turn must stop somewhere.
         let somebody_chooses = self.fight.living().any(|(_, man)| !man.is_on_his_back());
-        for (man, secrets) in self.fight.men.iter_mut().zip(&mut self.secrets) {
+        for seat in self.fight.men.ids() {
+            let (man, secrets) = (&mut self.fight.men[seat], &mut self.secrets[seat]);
             man.sealed = somebody_chooses && man.is_alive() && man.is_on_his_back();
             man.shown = None;
             secrets.last_word = secrets.word.or(secrets.last_word);
@@ -32,7 +33,7 @@ impl Skirmish {
         self.fight.giving_words(by)?;
         let man = self.fight.own(by, seat)?;
         man.can_take(word)?;
-        self.secrets[seat.0].word = Some(word);
+        self.secrets[seat].word = Some(word);
         cx.whisper([seat], text![&man.name, " has ", strong(word), "."]);
         Ok(())
     }
@@ -45,7 +46,7 @@ impl Skirmish {
     ) -> Result<(), Refusal> {
         let unsealed = self.fight.unsealed(by)?;
         for &seat in &unsealed {
-            let (man, secrets) = (&mut self.fight.men[seat.0], &mut self.secrets[seat.0]);
+            let (man, secrets) = (&mut self.fight.men[seat], &mut self.secrets[seat]);
             let word = secrets.chosen(man).or(others).or(secrets.last_word).unwrap_or(Word::Delay);
             (man.sealed, secrets.word) = (true, Some(word));
             // A line for each man, as any of them may pass to another player.
@@ -56,7 +57,8 @@ impl Skirmish {
 
     /// Once everyone has sealed.
     pub(super) fn close_words(&mut self, cx: &mut Context) {
-        for (man, secrets) in self.fight.men.iter_mut().zip(&mut self.secrets) {
+        for seat in self.fight.men.ids() {
+            let (man, secrets) = (&mut self.fight.men[seat], &mut self.secrets[seat]);
             if man.is_alive() && man.is_on_his_back() {
                 (man.shown, secrets.word) = (Some(Word::Move), Some(Word::Move));
             }

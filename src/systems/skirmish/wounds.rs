@@ -6,7 +6,7 @@ use crate::engine::{Context, Seat, strong, text};
 
 impl Fight {
     pub fn wound(&mut self, seat: Seat, cx: &mut Context) {
-        let man = &mut self.men[seat.0];
+        let man = &mut self.men[seat];
         let (before, roll) = (man.ce, cx.roll(100));
         let killed = strong(format!("{} is killed.", man.name));
         if is_double(roll) {

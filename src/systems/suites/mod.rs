@@ -11,8 +11,8 @@ use std::ops::Range;
 
 pub use trial::Trial;
 
-use crate::engine::rules::{Rules, RulesOf};
-use crate::engine::{Refusal, Setup, System, Values, roster};
+use crate::battle::{Rules, RulesOf, System};
+use crate::engine::{Refusal, Setup, Values, roster};
 
 /// Playouts and secrecy twins with other armies, for the rules that a sample does not reach.
 pub fn play_at_random<S: System>(armies: &str, options: &[(&str, &str)], seeds: Range<u64>) {

@@ -1,6 +1,7 @@
 //! A seeded game of any system, with people around it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -8,9 +9,9 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
 
 use super::{setup, tapper};
+use crate::battle::{Battle, Change, Rules};
 use crate::engine::random::{Seed, Stream};
-use crate::engine::rules::{Battle, Change, Failure, Rules};
-use crate::engine::{Actor, Context, Effects, FixedRolls, Player, Seat};
+use crate::engine::{Actor, Context, Effects, Failure, FixedRolls, Player, Seat, Setup};
 
 pub struct Table {
     pub rules: &'static dyn Rules,
@@ -20,6 +21,9 @@ pub struct Table {
     /// Names the game in a failure.
     pub name: String,
     pub filed: Vec<Value>,
+    /// What the next change draws, as far as the piles hold it.
+    pub fixed_rolls: FixedRolls,
+    setup: Arc<Setup>,
     players: BTreeMap<Seat, Player>,
     stream: Stream,
 }
@@ -70,7 +74,17 @@ impl Table {
             .start(&setup, &mut Context::new(&mut stream, &mut fixed_rolls, &players, &nobody))
             .unwrap();
         let name = format!("{} {options:?} seed {seed}", rules.about().id);
-        let table = Self { rules, battle, people, name, filed: Vec::new(), players, stream };
+        let table = Self {
+            rules,
+            battle,
+            people,
+            name,
+            filed: Vec::new(),
+            fixed_rolls,
+            setup: Arc::new(setup),
+            players,
+            stream,
+        };
         (table, ChaCha8Rng::seed_from_u64(seed))
     }
 
@@ -78,10 +92,12 @@ impl Table {
     pub fn reloaded(&self) -> Self {
         Self {
             rules: self.rules,
-            battle: self.rules.load(&self.battle.save().unwrap()).unwrap(),
+            battle: self.rules.load(&self.battle.save().unwrap(), &self.setup).unwrap(),
             people: self.people.clone(),
             name: self.name.clone(),
             filed: self.filed.clone(),
+            fixed_rolls: FixedRolls::default(),
+            setup: Arc::clone(&self.setup),
             players: self.players.clone(),
             stream: self.stream.clone(),
         }
@@ -111,7 +127,8 @@ impl Table {
     }
 
     pub fn change(&mut self, by: &Actor, change: Change) -> Result<Effects, Failure> {
-        let (mut stream, mut fixed_rolls) = (self.stream.clone(), FixedRolls::default());
+        let (mut stream, mut fixed_rolls) =
+            (self.stream.clone(), std::mem::take(&mut self.fixed_rolls));
         let mut cx = Context::new(&mut stream, &mut fixed_rolls, &self.players, by);
         self.battle.change(change, &mut cx)?;
         let effects = cx.finish();

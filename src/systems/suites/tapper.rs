@@ -5,8 +5,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
 
+use crate::battle::{Rules, View};
 use crate::engine::ask::{Answer, Control, Draft, Question, Setting, Upload, open};
-use crate::engine::rules::{Rules, View};
 use crate::engine::{Ask, DialogueStop, Spec, Weight};
 
 /// The head of a one-pixel GIF.

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::setup;
+use crate::battle::{RulesOf, System, muster};
 use crate::engine::ask::{Draft, Question};
 use crate::engine::random::{Seed, Stream};
-use crate::engine::rules::RulesOf;
 use crate::engine::{
-    Actor, Ask, Context, DialogueStop, Effects, FixedRolls, Player, Refusal, Roster, Seat, System,
+    Actor, Ask, Context, DialogueStop, Effects, FixedRolls, Player, Refusal, Seat,
 };
 
 /// Wherever a method takes `who`, it is seats or sides by name, parted by commas, or `umpire`,
@@ -16,7 +16,6 @@ pub struct Trial<S> {
     pub state: S,
     /// Of the last change.
     pub effects: Effects,
-    roster: Roster,
     players: BTreeMap<Seat, Player>,
     stream: Stream,
     fixed_rolls: FixedRolls,
@@ -34,16 +33,18 @@ impl<S: System> Trial<S> {
     /// Starts with these cards on top of the deck, or gives the roster's fault.
     pub fn dealt(armies: &str, options: &[(&str, &str)], cards: &str) -> Result<Self, Refusal> {
         let setup = setup(RulesOf::<S>::RULES, armies, options)?;
-        let seats = S::seats(&setup)?.into_iter();
-        let players = seats.map(|seat| (seat, Player(setup.roster.entry(seat).side.0))).collect();
+        let mut state = muster::<S>(&setup)?;
+        let forces = state.forces();
+        let players =
+            forces.seats.iter().map(|&seat| (seat, Player(forces[seat].side.0))).collect();
         let mut stream = Stream::new(&Seed::from_number(1), &[]);
         let mut fixed_rolls = FixedRolls::default();
         fixed_rolls.fix_cards(cards);
         let nobody = Actor::default();
         let mut cx = Context::new(&mut stream, &mut fixed_rolls, &players, &nobody);
-        let state = S::start(&setup, &mut cx)?;
+        state.start(&setup, &mut cx)?;
         let effects = cx.finish();
-        Ok(Self { state, effects, roster: setup.roster, players, stream, fixed_rolls })
+        Ok(Self { state, effects, players, stream, fixed_rolls })
     }
 
     pub fn dice(&mut self, faces: &[u32]) -> &mut Self {
@@ -65,9 +66,9 @@ impl<S: System> Trial<S> {
                 actor.umpire = true;
                 continue;
             }
-            let named = |seat: &&Seat| {
-                let entry = self.roster.entry(**seat);
-                entry.name == name || self.roster.sides[entry.side.0] == name
+            let forces = self.state.forces();
+            let named = |&&seat: &&Seat| {
+                forces.name(seat) == name || forces.sides[forces[seat].side.0] == name
             };
             assert!(self.players.keys().any(|seat| named(&seat)), "{name} is no seat or side");
             actor.seats.extend(self.players.keys().filter(named));
@@ -149,7 +150,7 @@ impl<S: System> Trial<S> {
 
     /// By name.
     pub fn awaited(&self) -> Vec<&str> {
-        self.state.awaited().iter().map(|wait| self.roster.entry(wait.seat).name.as_str()).collect()
+        self.state.awaited().iter().map(|wait| self.state.forces().name(wait.seat)).collect()
     }
 
     fn attempt(&mut self, who: &str, command: &str, confirmed: u8) -> Result<(), DialogueStop> {

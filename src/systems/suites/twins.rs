@@ -71,16 +71,34 @@ pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
         return;
     }
 
-    let twin_outcome = twin
+    twin.fixed_rolls.cards.extend(effects.drawn.iter().cloned());
+    let twin_effects = twin
         .play(&next)
         .unwrap_or_else(|failure| panic!("{name}: a secret refuses {next:?}: {failure}"));
-    assert_eq!(effects.barrier, twin_outcome.barrier, "{name}: undo betrays a secret at {next:?}");
-    // Past the barrier the rules have opened something, and the twins may rightly part.
-    if !effects.barrier {
-        assert_eq!(heard(&effects, viewer), heard(&twin_outcome, viewer), "{name}: {next:?}");
-        assert_eq!(sight(table, viewer), sight(&twin, viewer), "{name}: after {next:?}");
-        let offers =
-            |table: &Table| tapper::on_offer(table.rules, &*table.battle.view(viewer)).len();
-        assert_eq!(offers(table), offers(&twin), "{name}: after {next:?}");
+    assert_eq!(effects.barrier, twin_effects.barrier, "{name}: undo betrays a secret at {next:?}");
+    assert_eq!(
+        effects.consulted, twin_effects.consulted,
+        "{name}: {next:?} opens one twin's secret"
+    );
+    // One twin may have drawn a card that the other's hider holds.
+    if effects.drawn != twin_effects.drawn {
+        return;
     }
+    if effects.consulted {
+        let forces = table.battle.forces();
+        let sides = |who: &Actor| Vec::from_iter(who.seats.iter().map(|&seat| forces[seat].side));
+        let is_friend = sides(viewer).iter().any(|side| sides(&hider).contains(side));
+        let pace = |table: &Table| (table.battle.awaited(), table.battle.moment());
+        let public = |effects| heard(effects, &Actor::default());
+        // The rules may open a secret to a friend, or let an instruction answer, or open it to all.
+        let opened =
+            !table.battle.keeps_states_secret() && public(&effects) != public(&twin_effects);
+        if is_friend || opened || pace(table) != pace(&twin) {
+            return;
+        }
+    }
+    assert_eq!(heard(&effects, viewer), heard(&twin_effects, viewer), "{name}: {next:?}");
+    assert_eq!(sight(table, viewer), sight(&twin, viewer), "{name}: after {next:?}");
+    let offers = |table: &Table| tapper::on_offer(table.rules, &*table.battle.view(viewer)).len();
+    assert_eq!(offers(table), offers(&twin), "{name}: after {next:?}");
 }

@@ -226,7 +226,7 @@ fn rule_15_a_leader_commands_only_his_own_units() {
     says(game.refusal("Ney", "command Line to:move"), "Foy is not your leader.");
     says(game.refusal("French", "command Line to:move leader:Ney"), "The choices are");
     let order = serde_json::json!({"command": {
-        "leader": 0, "unit": 1, "command": "move", "shoots": false, "far": false, "near": false,
+        "leader": 0, "unit": 3, "command": "move", "shoots": false, "far": false, "near": false,
         "adjustment": {"discount": false, "extra": 0}, "cards": ["A♠"],
     }});
     let order = serde_json::from_value(order).unwrap();

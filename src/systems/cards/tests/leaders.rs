@@ -81,12 +81,12 @@ fn every_figure_reads_back_as_the_umpire_set_it() {
     game.play("Foy", "command Line to:move cards:AS");
     for correctable in game.state.correctables() {
         let (min, max) = match correctable.scale {
-            crate::engine::Scale::Number { min, max } => (min, max),
-            crate::engine::Scale::Words(words) => (0, words.len() as i32 - 1),
+            crate::battle::Scale::Number { min, max } => (min, max),
+            crate::battle::Scale::Words(words) => (0, words.len() as i32 - 1),
         };
         for value in [max, max - 1, min] {
             game.set(&correctable.who, &correctable.name, value).unwrap();
-            let wanted = crate::engine::Correctable { value, ..correctable.clone() };
+            let wanted = crate::battle::Correctable { value, ..correctable.clone() };
             assert!(game.state.correctables().contains(&wanted), "{wanted:?}");
         }
     }

@@ -10,9 +10,10 @@ mod rosters;
 
 use super::Cards;
 use super::field::LeaderId;
+use crate::battle::System;
 use crate::deck::spell;
+use crate::engine::Refusal;
 use crate::engine::ask::{Control, Question, open};
-use crate::engine::{Refusal, System};
 use crate::systems::suites::Trial;
 
 type Game = Trial<Cards>;

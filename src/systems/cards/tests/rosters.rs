@@ -27,7 +27,7 @@ fn a_side_need_not_have_a_chief() {
 
 #[test]
 fn leaders_only_drops_units_but_reads_a_bare_list_as_leaders() {
-    assert_eq!(Game::sample(&[("units", "off")]).state.field.leaders.len(), 6);
+    assert_eq!(Game::sample(&[("units", "off")]).state.field.leader_ids().count(), 6);
     let game = Game::new("Red\n- Top\n-- Left\n-- Right\nBlue\n- Foe", &[("units", "off")]);
     assert_eq!(game.awaited(), ["Top", "Left", "Right"]);
 }

@@ -1,7 +1,7 @@
 //! Rules 1 to 4.
 
 use super::*;
-use crate::engine::Picture;
+use crate::engine::{EntryId, Picture};
 use crate::systems::chaos::suits::is_king;
 
 #[test]
@@ -93,7 +93,7 @@ fn rule_4_kings_are_replaced_unseen_under_either_refill() {
 fn rule_4_the_first_deal_gives_a_subordinate_no_king() {
     let armies = "A\n- Chief\n-- Sub, own formation\nB\n- Foe, own formation";
     let game = Game::dealt(armies, &[], "K♠ K♥ K♦ 2♣").unwrap();
-    assert!(is_king(game.state.hands[0].cards[0]));
+    assert!(is_king(game.state.hands[EntryId(0)].cards[0]));
     assert_eq!(hand(&game, "Sub"), "2♣");
 }
 

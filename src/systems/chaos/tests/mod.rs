@@ -14,9 +14,10 @@ use super::Chaos;
 use super::army::CommanderId;
 use super::standing::{Against, Standing, Temper};
 use super::traps::Trap;
+use crate::battle::System;
 use crate::deck::{Card, spell};
 use crate::engine::ask::Control;
-use crate::engine::{Actor, Ask, DialogueStop, System, ask::Draft};
+use crate::engine::{Actor, Ask, DialogueStop, ask::Draft};
 use crate::systems::suites::{Trial, play_at_random};
 
 type Game = Trial<Chaos>;
@@ -51,7 +52,7 @@ fn game_with(options: &[(&str, &str)], hands: &str) -> Game {
 fn deal(game: &mut Game, hands: &str) {
     let state = &mut game.state;
     state.deck.pile.append(&mut state.deck.discards);
-    state.hands.iter_mut().for_each(|hand| state.deck.pile.append(&mut hand.cards));
+    state.hands.iter_mut().for_each(|(_, hand)| state.deck.pile.append(&mut hand.cards));
     for (name, cards) in hands.split(';').filter_map(|hand| hand.split_once(':')) {
         let id = id(game, name.trim());
         for card in cards.split_whitespace().map(|card| card.parse::<Card>().unwrap()) {
@@ -108,7 +109,7 @@ fn verbs(game: &Game, who: &str) -> Vec<&'static str> {
 fn end_turn(game: &mut Game) {
     let turn = game.state.turn();
     while game.state.turn() == turn {
-        let side = game.state.field.sides[game.state.field.side.0].clone();
+        let side = game.state.field.units.sides[game.state.field.side.0].clone();
         game.play(&side, "finish");
     }
 }

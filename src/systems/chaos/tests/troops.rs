@@ -6,7 +6,7 @@ use crate::systems::chaos::army::UnitId;
 /// The cards of a pack that stop this one when it is laid on this unit.
 fn stoppers(game: &Game, unit: &str, laid: &str) -> Vec<Card> {
     let field = &game.state.field;
-    let unit = UnitId(field.units.iter().position(|other| other.name == unit).unwrap());
+    let unit = UnitId(field.units.ids().find(|&other| field.units[other].name == unit).unwrap());
     Card::pack().filter(|&turned| field.troops_trump(unit, laid.parse().unwrap(), turned)).collect()
 }
 

@@ -198,8 +198,13 @@ fn rule_15_an_allys_king_is_set_likewise_and_a_joker_cancels_it() {
 #[test]
 fn rule_15_a_trap_is_moved_taken_back_or_lost_with_its_card() {
     let mut game = game("Bruce: 7♠ Joker; Douglas: 9♠");
-    let traps =
-        |game: &Game| game.state.hands[0].traps.iter().map(|trap| trap.on).collect::<Vec<_>>();
+    let traps = |game: &Game| {
+        game.state.hands[crate::engine::EntryId(0)]
+            .traps
+            .iter()
+            .map(|trap| trap.on)
+            .collect::<Vec<_>>()
+    };
     game.play("Bruce", "trap enemy:Pembroke");
     game.play("Bruce", "trap enemy:Ulster");
     assert_eq!(traps(&game), [id(&game, "Ulster")]);

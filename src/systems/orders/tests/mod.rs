@@ -13,8 +13,9 @@ mod writing;
 use super::army::Unit;
 use super::order::Fate;
 use super::{Orders, Phase};
+use crate::battle::System;
 use crate::engine::ask::{Answer, Draft, Upload};
-use crate::engine::{Ask, DialogueStop, System};
+use crate::engine::{Ask, DialogueStop};
 use crate::systems::suites::Trial;
 
 type Game = Trial<Orders>;
@@ -77,7 +78,7 @@ impl Game {
     }
 
     fn unit(&self, name: &str) -> Unit {
-        self.state.army.units().find(|&unit| self.state.army.name(unit) == name).unwrap()
+        self.state.army.ids().find(|&unit| self.state.army.name(unit) == name).unwrap()
     }
 
     /// The turn in which each order to this unit arrived, in order of writing.
@@ -92,7 +93,7 @@ impl Game {
     /// Its standing orders, as its own player sees them.
     fn card(&self, name: &str) -> String {
         let (unit, army) = (self.unit(name), &self.state.army);
-        let view = self.state.view(&self.actor(army.name(army[unit].keeper)));
+        let view = self.state.view(&self.actor(army.name(army[unit].seat)));
         view.card_of(unit, &view.states[&unit]).join("\n")
     }
 

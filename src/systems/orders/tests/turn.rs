@@ -118,7 +118,7 @@ fn rule_22_a_unit_that_leaves_the_board_never_returns_unless_the_umpire_corrects
     let mut correctables = game.state.correctables().into_iter();
     let correctable =
         correctables.find(|it| it.who == "Baker One" && it.name == "presence").unwrap();
-    assert_eq!((correctable.value, correctable.secret), (2, Some(game.unit("Baker").seat())));
+    assert_eq!((correctable.value, correctable.secret), (2, Some(game.unit("Baker"))));
     game.change("umpire", |state, _, cx| state.correct(&correctable, 0, cx)).unwrap();
     game.play("Baker", "record Moving units:Baker One");
 }

@@ -1,5 +1,6 @@
 use super::{ARMIES, Game, says};
-use crate::engine::System;
+use crate::battle::System;
+use crate::engine::EntryId;
 use crate::engine::ask::{Control, Question};
 use crate::systems::pips::Action;
 use crate::systems::pips::dice::Situation;
@@ -150,7 +151,7 @@ fn only_a_brigades_own_player_answers_for_it() {
     let mut game = Game::ready_to_roll();
     says(game.refusal("Leith", "declare Anson pips:1"), "You do not command Anson");
     game.dice(&[1, 1, 1, 3]).play("Cole", "roll");
-    let choice = || Action::Choose { formation: 3, outcome: Outcome::Hold };
+    let choice = || Action::Choose { formation: EntryId(3), outcome: Outcome::Hold };
     for who in ["Red", "Hill", "umpire"] {
         let refusal = game.change(who, |game, by, cx| game.apply(by, choice(), cx)).unwrap_err();
         says(refusal.0, "You do not command Ellis");

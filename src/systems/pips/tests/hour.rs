@@ -1,5 +1,5 @@
 use super::{ARMIES, Game, says};
-use crate::engine::System;
+use crate::battle::System;
 use crate::engine::ask::Control;
 use crate::systems::pips::army::Quality;
 use crate::systems::pips::hour::adjusted;

@@ -1,7 +1,8 @@
 use super::{Game, says};
+use crate::battle::System;
 use crate::engine::ask::{Control, open};
 use crate::engine::picture::Node;
-use crate::engine::{Actor, Picture, System};
+use crate::engine::{Actor, Picture};
 use crate::systems::pips::Pips;
 
 /// Each side has 10 corps of 5 divisions of 4 brigades.

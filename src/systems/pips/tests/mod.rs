@@ -68,7 +68,7 @@ impl Game {
     }
 
     fn member(&self, name: &str) -> &Member {
-        self.state.armies.0.iter().find(|it| it.name == name).unwrap()
+        self.state.armies.iter().find(|it| it.name == name).unwrap()
     }
 
     fn pips(&self, name: &str) -> u32 {

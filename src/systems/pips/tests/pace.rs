@@ -1,5 +1,5 @@
 use super::{Game, says};
-use crate::engine::System;
+use crate::battle::System;
 
 const EVERYTHING: &str = "instruct gifts:share pips:evenly outcome:steady finish:at once";
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::engine::System;
+use crate::battle::System;
 
 /// What everyone is told in each of many turns in which all pass.
 fn turns(options: &[(&str, &str)], words: &str, count: usize) -> Vec<String> {

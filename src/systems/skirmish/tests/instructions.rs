@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::System;
+use crate::battle::System;
 
 #[test]
 fn an_instructed_man_acts_on_his_word_without_being_asked() {

@@ -32,7 +32,7 @@ fn seal(game: &mut Game, words: &str, cards: &str) -> String {
     for (man, word) in words.split(", ").filter_map(|pair| pair.split_once(' ')) {
         game.play(man, &format!("word man:{man} word:{word}"));
     }
-    let [first, second] = game.state.fight.sides.clone();
+    let [first, second] = [0, 1].map(|side| game.state.fight.men.sides[side].clone());
     game.play(&first, "seal others:Delay");
     game.cards(cards).play(&second, "seal others:Delay")
 }
@@ -54,7 +54,7 @@ fn man<'a>(game: &'a Game, name: &str) -> &'a Man {
 }
 
 fn secrets<'a>(game: &'a mut Game, name: &str) -> &'a mut Secrets {
-    let place = game.state.fight.men.iter().position(|man| man.name == name).unwrap();
+    let place = man(game, name).seat;
     &mut game.state.secrets[place]
 }
 
@@ -85,7 +85,7 @@ pub fn disguise(
     secrets: &mut Secrets,
     pick: &mut dyn FnMut(usize) -> usize,
 ) {
-    let man = &fight.men[seat.0];
+    let man = &fight.men[seat];
     let unnamed = |word: &Word| fight.reveal_on_acting || !fight.opened.contains(word);
     let mut words: Vec<_> = Word::ALL.into_iter().filter(unnamed).map(Some).collect();
     words.extend((!man.sealed).then_some(None));

@@ -1,6 +1,6 @@
 use super::super::man::Posture;
 use super::*;
-use crate::engine::System;
+use crate::battle::System;
 
 fn set(game: &mut Game, who: &str, name: &str, value: i32) {
     let correctables = game.state.correctables();
@@ -94,6 +94,6 @@ fn a_lost_card_or_a_spare_round_fails_the_check() {
     let mut broken = [game.state.clone(), game.state.clone(), game.state];
     broken[0].card_pile.pop();
     broken[1].phase_pile.pop();
-    broken[2].secrets[0].rounds[0] = 7;
+    broken[2].secrets[crate::engine::Seat(0)].rounds[0] = 7;
     assert!(broken.iter().all(|state| state.check().is_err()));
 }

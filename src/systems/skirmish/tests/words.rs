@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::System;
+use crate::battle::System;
 
 #[test]
 fn rule_1_each_man_gets_one_of_five_words_in_secret() {

@@ -1,11 +1,11 @@
 use super::super::man::Posture;
 use super::*;
-use crate::engine::System;
+use crate::battle::System;
 
 /// Ed hits Jim, who was in this state.
 fn hit(ce: u32, posture: Posture, wound: u32, reaction: u32) -> Game {
     let mut game = opened("Ed Fire", "Fire A1 A3");
-    let jim = &mut game.state.fight.men[3];
+    let jim = &mut game.state.fight.men[crate::engine::Seat(3)];
     (jim.ce, jim.posture) = (ce, posture);
     game.dice(&[7, wound, reaction]).play("Ed", "fire target:Jim cover:no");
     game

@@ -1,42 +1,26 @@
 //! A [`System`] with its types hidden, so that shared code never asks which one is running.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{
-    About, Actor, Ask, Context, Correctable, DialogueStop, Panel, Refusal, Roster, Seat, Setup,
-    Spec, System, Wait,
+use super::snapshot::{FORMAT, Snapshot, upgrade};
+use super::{Correctable, System, Wait};
+use crate::engine::{
+    About, Actor, Ask, Context, DialogueStop, EntryId, Failure, Panel, Refusal, Roster, Seat,
+    Setup, Spec,
 };
-
-/// Why a change was not made.
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub enum Failure {
-    #[error(transparent)]
-    Refused(#[from] Refusal),
-    /// Our fault, not the user's.
-    #[error("{0}")]
-    Broken(String),
-}
-
-impl From<serde_json::Error> for Failure {
-    /// serde's own message may quote a secret.
-    fn from(error: serde_json::Error) -> Self {
-        Failure::Broken(format!(
-            "unreadable JSON ({:?}, column {})",
-            error.classify(),
-            error.column()
-        ))
-    }
-}
+use crate::forces::{Changes, Forces};
 
 pub trait Rules: Send + Sync {
     fn about(&self) -> &'static About;
     fn verbs(&self) -> Vec<&'static Spec>;
     fn seats(&self, setup: &Setup) -> Result<Vec<Seat>, Refusal>;
     fn start(&self, setup: &Setup, cx: &mut Context) -> Result<Box<dyn Battle>, Failure>;
-    fn load(&self, saved: &RawValue) -> Result<Box<dyn Battle>, Failure>;
+    fn load(&self, saved: &RawValue, setup: &Setup) -> Result<Box<dyn Battle>, Failure>;
+    fn upgrade_action(&self, action: &mut Value, seats: &[usize]);
 }
 
 /// The ways in which a battle changes.
@@ -52,6 +36,7 @@ pub enum Change<'a> {
 /// A game in progress. See [`System`] for each method.
 pub trait Battle: Send + Sync {
     fn save(&self) -> Result<Box<RawValue>, Failure>;
+    fn forces(&self) -> &Arc<Forces>;
     /// Changes nothing unless it succeeds.
     fn change(&mut self, change: Change, cx: &mut Context) -> Result<(), Failure>;
     fn view(&self, viewer: &Actor) -> Box<dyn View>;
@@ -59,6 +44,8 @@ pub trait Battle: Send + Sync {
     fn turn(&self) -> u32;
     fn moment(&self) -> String;
     fn simultaneous(&self) -> bool;
+    #[cfg(test)]
+    fn keeps_states_secret(&self) -> bool;
     fn correctables(&self) -> Vec<Correctable>;
     fn carry_on(&self, roster: &mut Roster);
     #[cfg(test)]
@@ -90,25 +77,52 @@ impl<S: System> Rules for RulesOf<S> {
     }
 
     fn seats(&self, setup: &Setup) -> Result<Vec<Seat>, Refusal> {
-        S::seats(setup)
+        Ok(muster::<S>(setup)?.forces().seats.iter().copied().collect())
     }
 
     fn start(&self, setup: &Setup, cx: &mut Context) -> Result<Box<dyn Battle>, Failure> {
-        let state = S::start(setup, cx)?;
+        let mut state = muster::<S>(setup)?;
+        state.start(setup, cx)?;
         state.check().map_err(Failure::Broken)?;
         Ok(Box::new(BattleOf(state)))
     }
 
-    fn load(&self, saved: &RawValue) -> Result<Box<dyn Battle>, Failure> {
-        Ok(Box::new(BattleOf::<S>(serde_json::from_str(saved.get())?)))
+    fn load(&self, saved: &RawValue, setup: &Setup) -> Result<Box<dyn Battle>, Failure> {
+        let Snapshot { forces, mut system, .. } = upgrade::<S>(saved, setup)?;
+        join(&mut system, Forces::new(&setup.roster, forces));
+        Ok(Box::new(BattleOf(system)))
     }
+
+    fn upgrade_action(&self, action: &mut Value, seats: &[usize]) {
+        S::upgrade_action(action, seats);
+    }
+}
+
+/// A system with its starting roster enlisted.
+pub fn muster<S: System>(setup: &Setup) -> Result<S, Refusal> {
+    let (mut system, forces) = (S::new(setup)?, Forces::new(&setup.roster, Changes::new()));
+    system.join(&Arc::new(forces.clone()));
+    system.muster(&forces.all().collect::<Vec<EntryId>>())?;
+    join(&mut system, forces);
+    Ok(system)
+}
+
+/// Gives a system the forces, with the seats that it finds in them.
+fn join<S: System>(system: &mut S, mut forces: Forces) {
+    forces.seats = forces.all().filter(|&id| system.is_seat(id, &forces[id])).collect();
+    system.join(&Arc::new(forces));
 }
 
 struct BattleOf<S>(S);
 
 impl<S: System> Battle for BattleOf<S> {
     fn save(&self) -> Result<Box<RawValue>, Failure> {
-        Ok(serde_json::value::to_raw_value(&self.0)?)
+        let (forces, system) = (self.0.forces().changes(), &self.0);
+        Ok(serde_json::value::to_raw_value(&Snapshot { format: FORMAT, forces, system })?)
+    }
+
+    fn forces(&self) -> &Arc<Forces> {
+        self.0.forces()
     }
 
     fn change(&mut self, change: Change, cx: &mut Context) -> Result<(), Failure> {
@@ -148,6 +162,11 @@ impl<S: System> Battle for BattleOf<S> {
 
     fn simultaneous(&self) -> bool {
         self.0.simultaneous()
+    }
+
+    #[cfg(test)]
+    fn keeps_states_secret(&self) -> bool {
+        S::KEEPS_STATES_SECRET
     }
 
     fn correctables(&self) -> Vec<Correctable> {

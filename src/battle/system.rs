@@ -1,10 +1,15 @@
 //! What a rule system is.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{About, Actor, Context, Panel, Refusal, Roster, Seat, Setup, Verb};
+use super::{Correctable, Corrections};
+use crate::engine::roster::Entry;
+use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb};
+use crate::forces::Forces;
 
 /// The state of a game under one set of rules. It is stored as JSON, so its fields are a promise.
 ///
@@ -20,10 +25,30 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Each is a subcommand, a button and a terminal command. At most 25.
     const VERBS: &'static [Verb<Self::View, Self::Action>];
 
-    /// Checks the roster, and names the entries that people can run. Every side needs one.
-    fn seats(setup: &Setup) -> Result<Vec<Seat>, Refusal>;
+    /// Whether nobody but its own player and the umpire may know how a unit stands.
+    const KEEPS_STATES_SECRET: bool = false;
 
-    fn start(setup: &Setup, cx: &mut Context) -> Result<Self, Refusal>;
+    /// With its options read, and nobody mustered.
+    fn new(setup: &Setup) -> Result<Self, Refusal>;
+
+    fn forces(&self) -> &Arc<Forces>;
+
+    /// Takes the forces, which it does not store: after loading, and whenever they change.
+    fn join(&mut self, forces: &Arc<Forces>);
+
+    /// Refuses these entries unless each stands where the rules allow, and enlists the new ones.
+    fn muster(&mut self, _entries: &[EntryId]) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Whether a person can run it. Every side needs such an entry.
+    fn is_seat(&self, _id: EntryId, entry: &Entry) -> bool {
+        entry.parent.is_none()
+    }
+
+    fn start(&mut self, _setup: &Setup, cx: &mut Context) -> Result<(), Refusal> {
+        self.resume(&self.clone(), cx)
+    }
 
     /// Checks everything itself: first the right to act, then only what the actor may know.
     ///
@@ -54,18 +79,11 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
         false
     }
 
-    /// What `/umpire set` can correct.
-    fn correctables(&self) -> Vec<Correctable> {
-        Vec::new()
-    }
+    /// Declares what `/umpire set` can correct. The correction is announced for you.
+    fn corrections(&self, _list: &mut Corrections<Self>) {}
 
-    /// Sets one of [`correctables`](System::figures) to a value in its range. It is announced for you.
-    fn correct(
-        &mut self,
-        _figure: &Correctable,
-        _value: i32,
-        _cx: &mut Context,
-    ) -> Result<(), Refusal> {
+    /// Plays on after a change from outside the rules, until somebody is awaited.
+    fn resume(&mut self, _before: &Self, _cx: &mut Context) -> Result<(), Refusal> {
         Ok(())
     }
 
@@ -84,12 +102,33 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     fn carry_on(&self, _roster: &mut Roster) {}
 
     /// The invariants, such as that no card was made or lost. The message must hold no secret.
-    fn check(&self) -> Result<(), String>;
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Turns its state of format 1 into today's.
+    fn upgrade(_state: &mut Value, _setup: &Setup) {}
+
+    /// The same for a quiet action, which an undo may play again. `seats` has their ids, in order.
+    fn upgrade_action(_action: &mut Value, _seats: &[usize]) {}
+
+    fn correctables(&self) -> Vec<Correctable> {
+        let mut list = Corrections::new();
+        self.corrections(&mut list);
+        list.listed
+    }
+
+    fn correct(&mut self, what: &Correctable, value: i32, cx: &mut Context) -> Result<(), Refusal> {
+        let (mut list, before) = (Corrections::new(), self.clone());
+        self.corrections(&mut list);
+        list.setter(what.key)?(self, value, cx)?;
+        self.resume(&before, cx)
+    }
 
     /// Changes every secret of these seats to another that nobody else could tell from it.
     /// `pick(n)` gives a number below `n`.
     #[cfg(test)]
-    fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize);
+    fn disguise(&mut self, _seats: &Actor, _pick: &mut dyn FnMut(usize) -> usize) {}
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -102,46 +141,5 @@ pub struct Wait {
 impl Wait {
     pub fn new(seat: Seat, why: impl Into<String>) -> Self {
         Self { seat, why: why.into() }
-    }
-}
-
-/// A number or a state that the umpire can correct.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Correctable {
-    /// Whose it is: a commander, a unit, the clock.
-    pub who: String,
-    /// The system's own index for `who`.
-    pub index: usize,
-    pub name: String,
-    pub value: i32,
-    pub scale: Scale,
-    /// The seat whose secret it is. Others are told only that it was corrected.
-    pub secret: Option<Seat>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scale {
-    Number {
-        min: i32,
-        max: i32,
-    },
-    /// The value is a place in this list.
-    Words(&'static [&'static str]),
-}
-
-impl Scale {
-    pub const YES_NO: Scale = Scale::Words(&["no", "yes"]);
-
-    pub fn spell(self, value: i32) -> String {
-        match self {
-            Scale::Number { .. } => value.to_string(),
-            Scale::Words(words) => words.get(value as usize).map_or("?", |word| word).to_owned(),
-        }
-    }
-}
-
-impl Correctable {
-    pub fn new(who: &str, index: usize, name: impl Into<String>, value: i32, scale: Scale) -> Self {
-        Self { who: who.to_owned(), index, name: name.into(), value, scale, secret: None }
     }
 }

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Refusal;
-use crate::engine::words::fold;
+use super::Refusal;
+use super::words::fold;
 
 /// Sorts as a hand is held: by suit, then ace to king, jokers last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
@@ -129,7 +129,7 @@ impl Serialize for Card {
 
 impl Card {
     /// Reads what `Display` writes. Every load of a game reads a whole pack, so this is kept quick.
-    pub(super) fn from_symbols(written: &str) -> Option<Card> {
+    pub fn from_symbols(written: &str) -> Option<Card> {
         Card::pack().find(|card| match card {
             Card::Suited(suit, rank) => written.strip_suffix(suit.symbol()) == Some(rank.symbol()),
             Card::Joker => written == "Joker",

@@ -1,0 +1,12 @@
+//! A battle under any rules: the trait that a system implements, and its saved form. Pure.
+
+mod corrections;
+mod rules;
+pub mod snapshot;
+mod system;
+
+pub use corrections::{Correctable, Corrections, Scale};
+#[cfg(test)]
+pub use rules::muster;
+pub use rules::{Battle, Change, Rules, RulesOf, View};
+pub use system::{System, Wait};
