@@ -1,5 +1,6 @@
 //! A server's linked battles: the armies that go from one to the next, and who won. Pure.
 
+mod editing;
 pub mod verbs;
 
 use std::collections::BTreeMap;
@@ -8,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::words::fold;
 use crate::engine::{Refusal, Roster, Setup, ensure};
-use crate::game::{Game, Stage};
+use crate::game::{Game, Stage, Winner};
 
 /// The version of [`Campaign`].
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 pub const MOST_CAMPAIGNS: usize = 10;
 const MOST_ARMIES: usize = 24;
 
@@ -29,6 +30,22 @@ pub struct Campaign {
     pub battles: Vec<Engagement>,
     /// Counts changes, so that a button acts once.
     pub revision: u32,
+    #[serde(default)]
+    pub settings: Settings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    /// Otherwise each army takes the field whole again.
+    pub carries_losses: bool,
+    /// A new battle's lobby has the players and the umpire of the last.
+    pub keeps_players: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { carries_losses: false, keeps_players: true }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,12 +54,20 @@ pub struct Engagement {
     pub name: String,
     pub armies: Vec<String>,
     pub verdict: Verdict,
+    /// It was opened or linked without the organiser, who has not accepted it since.
+    #[serde(default)]
+    pub unapproved: bool,
+    /// An army of it has changed or taken the field elsewhere since it began.
+    #[serde(default)]
+    pub outdated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Fighting,
+    /// It is over, but changes nothing until its result is recorded.
+    Held,
     /// It is over, and nobody has said who won.
     Unrecorded,
     Drawn,
@@ -62,6 +87,25 @@ impl Tally {
     }
 }
 
+impl Engagement {
+    pub fn has(&self, army: &str) -> bool {
+        self.armies.iter().any(|name| fold(name) == fold(army))
+    }
+}
+
+impl Verdict {
+    /// As whoever ended the game gave it.
+    fn of(game: &Game) -> Self {
+        match game.state().winner {
+            Some(Winner::Side(side)) => {
+                Self::WonBy(game.state().setup.roster.sides[side.0].clone())
+            }
+            Some(Winner::Draw) => Self::Drawn,
+            None => Self::Unrecorded,
+        }
+    }
+}
+
 pub fn name_of(army: &Roster) -> &str {
     army.sides.first().map_or("", String::as_str)
 }
@@ -77,7 +121,14 @@ impl Campaign {
             options,
             battles,
             revision: 0,
+            settings: Settings::default(),
         }
+    }
+
+    /// Counts a change, and gives the JSON to store.
+    pub fn save(&mut self) -> serde_json::Result<String> {
+        (self.format, self.revision) = (FORMAT, self.revision + 1);
+        serde_json::to_string(self)
     }
 
     pub fn engagement(&self, game: i64) -> Option<&Engagement> {
@@ -88,8 +139,11 @@ impl Campaign {
     pub fn is_free(&self, army: &str) -> Result<(), Refusal> {
         let fighting = self.battles.iter().filter(|battle| battle.verdict == Verdict::Fighting);
         for battle in fighting {
-            let there = battle.armies.iter().any(|name| fold(name) == fold(army));
-            ensure!(!there, "{army} is still fighting {}. End that game first.", battle.name);
+            ensure!(
+                !battle.has(army),
+                "{army} is still fighting {}. End that game first.",
+                battle.name
+            );
         }
         Ok(())
     }
@@ -111,33 +165,71 @@ impl Campaign {
         Ok(())
     }
 
-    /// Enters a game as it stands now. Its armies are saved when it ends.
-    pub fn follow(&mut self, id: i64, game: &Game) {
-        let state = game.state();
-        let battle = Engagement {
-            game: id,
-            name: state.name.clone(),
-            armies: state.setup.roster.sides.clone(),
-            verdict: if state.stage == Stage::Ended {
-                Verdict::Unrecorded
-            } else {
-                Verdict::Fighting
-            },
-        };
-        match self.battles.iter_mut().find(|known| known.game == id) {
-            Some(known) => *known = battle,
-            None => self.battles.push(battle),
+    /// Makes a game one of its battles. `approved` says that the organiser does so.
+    pub fn enter(&mut self, id: i64, game: &Game, approved: bool) {
+        let armies = game.state().setup.roster.sides.clone();
+        if approved {
+            self.outdate(&armies);
         }
+        self.battles.push(Engagement {
+            game: id,
+            name: game.state().name.clone(),
+            armies,
+            verdict: Verdict::Fighting,
+            unapproved: !approved,
+            outdated: false,
+        });
+        self.follow(id, game, true);
+    }
+
+    /// Keeps up with a battle that has started or ended. Its armies are saved at once only if it
+    /// is approved, and was ended by somebody with the umpire's rights.
+    pub fn follow(&mut self, id: i64, game: &Game, by_umpire: bool) {
+        let Some(at) = self.battles.iter().position(|battle| battle.game == id) else { return };
+        let (state, battle) = (game.state(), &mut self.battles[at]);
+        battle.armies.clone_from(&state.setup.roster.sides);
         match (state.stage, game.battle()) {
-            (Stage::Ended, None) => self.battles.retain(|battle| battle.game != id),
-            (Stage::Ended, Some(battle)) => {
-                let mut roster = state.setup.roster.clone();
-                battle.carry_on(&mut roster);
-                self.options.clone_from(&state.setup.options);
-                self.muster(roster.armies(), game);
+            (Stage::Ended, None) => drop(self.battles.remove(at)),
+            (Stage::Ended, Some(_)) => {
+                battle.verdict = Verdict::Held;
+                if by_umpire && !battle.unapproved {
+                    self.record(id, game, Verdict::of(game));
+                }
             }
             _ => {}
         }
+    }
+
+    /// Sets a battle's result. If it was held, its armies are saved now.
+    pub fn record(&mut self, id: i64, game: &Game, verdict: Verdict) {
+        let Some(battle) = self.battles.iter_mut().find(|battle| battle.game == id) else { return };
+        let was_held = std::mem::replace(&mut battle.verdict, verdict) == Verdict::Held;
+        battle.unapproved = false;
+        if let Some(fought) = game.battle().filter(|_| was_held && !battle.outdated) {
+            let setup = &game.state().setup;
+            let mut roster = setup.roster.clone();
+            fought.carry_on(&mut roster);
+            self.options.clone_from(&setup.options);
+            self.outdate(&roster.sides);
+            self.muster(roster.armies(), game);
+        }
+    }
+
+    /// Stops the battles that still wait for the organiser from overwriting these armies.
+    pub fn outdate(&mut self, armies: &[String]) {
+        let waiting =
+            self.battles.iter_mut().filter(|it| it.unapproved || it.verdict == Verdict::Held);
+        for battle in waiting {
+            battle.outdated |= armies.iter().any(|army| battle.has(army));
+        }
+    }
+
+    /// The battles that have entered it, the latest first.
+    pub fn fought(&self) -> impl Iterator<Item = &Engagement> {
+        self.battles
+            .iter()
+            .rev()
+            .filter(|it| !matches!(it.verdict, Verdict::Fighting | Verdict::Held))
     }
 
     /// The best first. `who` names those who are credited with an army's result in a battle.
@@ -149,7 +241,7 @@ impl Campaign {
         for battle in &self.battles {
             for army in &battle.armies {
                 let count: fn(&mut Tally) = match &battle.verdict {
-                    Verdict::Fighting | Verdict::Unrecorded => continue,
+                    Verdict::Fighting | Verdict::Held | Verdict::Unrecorded => continue,
                     Verdict::Drawn => |tally| tally.drawn += 1,
                     Verdict::WonBy(winner) if winner == army => |tally| tally.won += 1,
                     Verdict::WonBy(_) => |tally| tally.lost += 1,

@@ -1,26 +1,27 @@
 //! The `/campaign` commands, and who may use them.
 
-use super::{Campaign, MOST_CAMPAIGNS, Verdict, name_of};
+use super::{Campaign, MOST_CAMPAIGNS, Settings, Verdict, editing, name_of};
 use crate::battle::Rules;
 use crate::engine::words::{count, fold, single_spaced};
 use crate::engine::{
-    Arg, Ask, Choice, DialogueStop, Field, Refusal, Roster, Spec, UserId, Verb, ensure, refuse,
+    Arg, ArgKind, Ask, Choice, DialogueStop, Field, Refusal, Roster, Spec, Text, UserId, Verb,
+    ensure, refuse,
 };
-use crate::game::{Game, LONGEST_NAME, PACE, Stage};
+use crate::game::{Game, LONGEST_NAME, LONGEST_TEXT, PACE, Stage};
 use crate::systems;
 
 /// Somebody, and what a server has.
 pub struct CampaignAccess {
     pub user: UserId,
-    /// He manages the server.
+    /// They manage the server.
     pub manager: bool,
-    /// Each with whether he organises it.
+    /// Each with whether they organise it.
     pub campaigns: Vec<(Campaign, bool)>,
     /// The channel's open or last game, with its id.
     pub here: Option<(i64, Game)>,
 }
 
-/// A campaign is named by its place in the office.
+/// A campaign is named by its place in [`CampaignAccess::campaigns`].
 pub enum CampaignCommand {
     /// With `adopts`, the channel's game is its first battle.
     New {
@@ -35,7 +36,19 @@ pub enum CampaignCommand {
     },
     Result {
         campaign: usize,
-        verdict: Verdict,
+        /// `None` leaves the battle out of the campaign.
+        verdict: Option<Verdict>,
+    },
+    Edit {
+        campaign: usize,
+        /// All of them, as they are to be.
+        armies: Vec<Roster>,
+        /// It follows the sender's name.
+        news: Text,
+    },
+    Settings {
+        campaign: usize,
+        settings: Settings,
     },
     Standings(usize),
     Armies(usize),
@@ -47,6 +60,8 @@ pub enum CampaignCommand {
 }
 
 const CAMPAIGN: Arg = Arg::choice("campaign", "Which campaign, if the server has several");
+
+const LOSSES: Arg = Arg::switch("losses", "Carry losses and strengths into the next battle");
 
 pub const RESULT: Verb<CampaignAccess, CampaignCommand> =
     Spec::new("result", "Record the result", "Say who won this channel’s last battle")
@@ -62,6 +77,7 @@ pub const VERBS: &[Verb<CampaignAccess, CampaignCommand>] = &[
     .args(&[
         Arg::text("name", "What to call it", LONGEST_NAME - 15),
         Arg::choice("system", "Its rules; those of this channel’s game, if not given"),
+        LOSSES,
     ])
     .asks(new),
     Spec::new(
@@ -86,6 +102,37 @@ pub const VERBS: &[Verb<CampaignAccess, CampaignCommand>] = &[
     Spec::new("armies", "Armies", "Read the saved armies, as they will next take the field")
         .args(&[CAMPAIGN])
         .asks(|access, ask| Ok(CampaignCommand::Armies(which(access, ask)?))),
+    Spec::new("edit", "Edit an army", "Change a saved army between battles, or add one")
+        .args(&[
+            CAMPAIGN,
+            Arg::choice("army", "The army to change"),
+            Arg::text("text", "Leave this out to get a form with the army in it", LONGEST_TEXT),
+            Arg::new(
+                "file",
+                "The army, as a roster file",
+                ArgKind::File(crate::engine::roster::MAX_BYTES),
+            ),
+        ])
+        .asks(editing::edit),
+    Spec::new("promote", "Promote a leader", "Raise a leader’s rating between battles")
+        .args(&[
+            Arg::choice("leader", "Who is promoted"),
+            Arg::choice("what", "The rating that changes"),
+            Arg::choice("value", "What it becomes"),
+            CAMPAIGN,
+        ])
+        .asks(editing::promote),
+    Spec::new(
+        "settings",
+        "Campaign settings",
+        "Choose whether losses and players go on to the next battle",
+    )
+    .args(&[
+        CAMPAIGN,
+        LOSSES,
+        Arg::switch("players", "Seat the last battle’s players and umpire in the next"),
+    ])
+    .asks(editing::settings),
     Spec::new("retire", "Retire an army", "Drop a saved army; its results stay")
         .args(&[CAMPAIGN, Arg::choice("army", "The army to drop")])
         .asks(retire),
@@ -113,12 +160,15 @@ fn new(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, Dialog
             ask.choose("system", "Which rules?", systems::ALL.iter().map(each))?
         }
     };
+    let losses = ask.draft.number("losses").is_some_and(|on| on != 0);
     let [name] = ask.form("New campaign", [Field::new("name", "Its name", "The Hundred Days")])?;
     let name = single_spaced(&name);
     let taken = access.campaigns.iter().any(|(other, _)| fold(&other.name) == fold(&name));
     ensure!(!taken, "This server has a campaign called {name} already.");
     let adopts = adoptable.is_some_and(|here| here.about().id == rules.about().id);
-    Ok(CampaignCommand::New { campaign: Campaign::new(name, rules.about().id), adopts })
+    let mut campaign = Campaign::new(name, rules.about().id);
+    campaign.settings.carries_losses = losses;
+    Ok(CampaignCommand::New { campaign, adopts })
 }
 
 fn battle(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {
@@ -153,30 +203,44 @@ fn link(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, Dialo
 fn result(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {
     let found = access.here.as_ref().and_then(|(id, game)| {
         let mut campaigns = access.campaigns.iter().enumerate();
-        campaigns.find_map(|(place, (it, his))| Some((place, it.engagement(*id)?, game, *his)))
+        campaigns.find_map(|(place, (it, _))| Some((place, it.engagement(*id)?, game)))
     });
-    let Some((campaign, battle, game, organises)) = found else {
+    let Some((campaign, battle, game)) = found else {
         refuse!("This channel’s last game is no campaign’s battle. /campaign link makes it one.")
     };
     ensure!(battle.verdict != Verdict::Fighting, "{} is not over. /game end ends it.", battle.name);
+    let organises = access.organises(campaign);
     ensure!(
-        organises || access.manager || game.people().is_umpire(access.user),
+        organises || !battle.unapproved,
+        "{} was opened without the campaign’s organiser, so only they or a manager of the server \
+         can record its result.",
+        battle.name
+    );
+    ensure!(
+        organises || game.people().is_umpire(access.user),
         "Only the battle’s umpire, the campaign’s organiser or a manager of the server records a result."
     );
-    let winners = battle.armies.iter().map(|army| Choice::new(Verdict::WonBy(army.clone()), army));
-    let verdicts = winners.chain([Choice::new(Verdict::Drawn, "A draw")]);
+    let winners = battle.armies.iter().map(|army| (Verdict::WonBy(army.clone()), army.as_str()));
+    let verdicts = winners.chain([(Verdict::Drawn, "A draw")]).map(|(verdict, label)| {
+        Choice::new(Some(verdict.clone()), label).marked(verdict == Verdict::of(game))
+    });
+    let is_held = battle.verdict == Verdict::Held;
+    let verdicts = verdicts.chain(is_held.then(|| Choice::new(None, "Leave it out")));
     let verdict = ask.choose("winner", format!("Who won {}?", battle.name), verdicts)?;
-    ensure!(verdict != battle.verdict, "That result is recorded already.");
+    ensure!(verdict.as_ref() != Some(&battle.verdict), "That result is recorded already.");
+    if is_held && battle.outdated && verdict.is_some() {
+        let words = "An army of that battle has changed or taken the field since, so the result \
+            will count but the saved armies will stay as they are.";
+        ask.warn(words, "Record the result alone")?;
+    }
     Ok(CampaignCommand::Result { campaign, verdict })
 }
 
 fn retire(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {
     let (place, campaign) = own(access, ask)?;
     ensure!(!campaign.armies.is_empty(), "{} has no saved army.", campaign.name);
-    let armies = campaign.armies.iter().map(name_of).enumerate();
-    let armies =
-        armies.map(|(at, name)| Choice::new((at, name), name).unless(campaign.is_free(name)));
-    let (army, name) = ask.choose("army", "Retire which army?", armies)?;
+    let army = ask.choose("army", "Retire which army?", campaign.free_armies())?;
+    let name = name_of(&campaign.armies[army]);
     ask.warn(format!("Drop {name}, with its leaders’ progress?"), "Retire")?;
     Ok(CampaignCommand::Retire { campaign: place, army })
 }
@@ -194,20 +258,21 @@ fn which(access: &CampaignAccess, ask: &mut Ask) -> Result<usize, DialogueStop> 
     ask.one("campaign", "Which campaign?", names)
 }
 
-fn own<'a>(
+pub(super) fn own<'a>(
     access: &'a CampaignAccess,
     ask: &mut Ask,
 ) -> Result<(usize, &'a Campaign), DialogueStop> {
     let place = which(access, ask)?;
-    let (campaign, organises) = &access.campaigns[place];
-    ensure!(
-        *organises || access.manager,
-        "Only its organiser or a manager of the server can do that."
-    );
-    Ok((place, campaign))
+    ensure!(access.organises(place), "Only its organiser or a manager of the server can do that.");
+    Ok((place, &access.campaigns[place].0))
 }
 
 impl CampaignAccess {
+    /// A manager of the server has every organiser's rights.
+    pub fn organises(&self, campaign: usize) -> bool {
+        self.manager || self.campaigns[campaign].1
+    }
+
     fn linkable(&self) -> Result<&Game, Refusal> {
         let was_played = |game: &Game| game.stage() != Stage::Ended || game.battle().is_some();
         let Some((id, game)) = self.here.as_ref().filter(|(_, game)| was_played(game)) else {

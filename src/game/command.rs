@@ -38,6 +38,8 @@ pub enum GameCommand {
         name: &'static str,
         value: String,
     },
+    /// The armies and the options at once.
+    Setup(crate::engine::Setup),
     Start,
     /// An action of the rule system.
     Play(Value),
@@ -157,6 +159,7 @@ impl Game {
                 }
                 GameCommand::Roster(roster) => game.set_roster(by, roster, pending)?,
                 GameCommand::Option { name, value } => game.set_option(by, name, value, pending)?,
+                GameCommand::Setup(setup) => game.set_setup(by, setup, pending)?,
                 GameCommand::Start => game.start(pending)?,
                 GameCommand::Play(action) => game.play(actor, action, pending)?,
                 GameCommand::Undo => game.undo(by, pending)?,

@@ -15,7 +15,7 @@ use crate::engine::{
 };
 
 /// The most that a form's box holds.
-pub(super) const LONGEST_TEXT: usize = 4000;
+pub const LONGEST_TEXT: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -59,7 +59,10 @@ fn editable(access: &GameAccess) -> Roster {
 }
 
 /// The side that a roster of one army replaces: its namesake, or else the sender's own.
-fn side_meant(GameAccess { game, user, .. }: &GameAccess, army: &Roster) -> Result<Side, Refusal> {
+pub(super) fn side_meant(
+    GameAccess { game, user, .. }: &GameAccess,
+    army: &Roster,
+) -> Result<Side, Refusal> {
     let sides = &game.state.setup.roster.sides;
     let namesake =
         game.sides().find(|side| army.sides.iter().any(|s| fold(s) == fold(&sides[side.0])));
@@ -222,6 +225,24 @@ impl Game {
             format!("{} ({})", roster.sides[side.0], count(names, "name"))
         });
         pending.tell(text![by, format!(" musters the armies: {}.", all_of(armies))]);
+        Ok(())
+    }
+
+    pub(super) fn set_setup(
+        &mut self,
+        by: Player,
+        setup: Setup,
+        pending: &mut PendingChange,
+    ) -> Result<(), Refusal> {
+        let before = self.state.setup.clone();
+        // The armies are checked against the tables that come with them.
+        self.state.setup.options = setup.options;
+        self.set_roster(by, setup.roster, pending)?;
+        for option in self.rules.about().options {
+            if before.option(option.name) != self.state.setup.option(option.name) {
+                pending.tell(text![by, " sets ", self.option_line(option)]);
+            }
+        }
         Ok(())
     }
 

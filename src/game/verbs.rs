@@ -1,7 +1,9 @@
 //! The `/game` and `/umpire` commands that change a game, and who may use them.
 
 use super::setup::{self, LONGEST_TEXT};
-use super::{Game, GameCommand, OVER, RewindPoint, Stage, requests, seating, umpire};
+use super::{
+    Game, GameCommand, OVER, RewindPoint, SavedArmy, Stage, requests, saved, seating, umpire,
+};
 use crate::engine::roster::MAX_BYTES;
 use crate::engine::{Arg, ArgKind, Ask, DialogueStop, Refusal, Spec, Text, User, ensure, refuse};
 
@@ -15,6 +17,8 @@ pub struct GameAccess {
     pub organiser: bool,
     /// Oldest first. Empty unless the verb needs them.
     pub rewind_points: Vec<RewindPoint>,
+    /// Their own and the server's, each with its label. Empty unless the verb needs them.
+    pub saved_armies: Vec<(String, SavedArmy)>,
 }
 
 type Dialogue = fn(&GameAccess, &mut Ask) -> Result<GameCommand, DialogueStop>;
@@ -23,20 +27,28 @@ type Dialogue = fn(&GameAccess, &mut Ask) -> Result<GameCommand, DialogueStop>;
 pub struct SharedVerb {
     pub spec: Spec,
     pub ask: Dialogue,
-    pub needs_rewind_points: bool,
+    pub needs: Needs,
     /// What the bare command shows instead, to somebody who cannot use it.
     pub shows: fn(&GameAccess) -> Option<Vec<Text>>,
 }
 
+/// What is loaded into a [`GameAccess`] beside the game.
+#[derive(Clone, Copy)]
+pub enum Needs {
+    Nothing,
+    RewindPoints,
+    SavedArmies,
+}
+
 impl Spec {
     pub const fn shared(self, ask: Dialogue) -> SharedVerb {
-        SharedVerb { spec: self, ask, needs_rewind_points: false, shows: |_| None }
+        SharedVerb { spec: self, ask, needs: Needs::Nothing, shows: |_| None }
     }
 }
 
 impl SharedVerb {
-    const fn needs_rewind_points(self) -> Self {
-        Self { needs_rewind_points: true, ..self }
+    const fn needs(self, needs: Needs) -> Self {
+        Self { needs, ..self }
     }
 
     const fn or_shows(self, shows: fn(&GameAccess) -> Option<Vec<Text>>) -> Self {
@@ -84,6 +96,18 @@ pub const ROSTER: SharedVerb =
         .shared(setup::ask_roster)
         .or_shows(setup::show_roster);
 
+pub const LOAD_ARMY: SharedVerb = Spec::new(
+    "load",
+    "Load a saved army",
+    "Bring a saved army, or a whole set-up, into this lobby",
+)
+.args(&[
+    Arg::choice("name", "The army or the set-up"),
+    Arg::choice("side", "The side that an army replaces; its namesake or your own, if not given"),
+])
+.shared(saved::ask_load)
+.needs(Needs::SavedArmies);
+
 pub const OPTION: SharedVerb =
     Spec::new("option", "Options", "Change an option or a table; after the start, read them")
         .args(&[
@@ -126,7 +150,7 @@ pub const UMPIRE: &[SharedVerb] = &[
     Spec::new("rewind", "Rewind", "Go back to an earlier action, or to the start of a turn")
         .args(&[Arg::choice("to", "How far back")])
         .shared(umpire::ask_rewind)
-        .needs_rewind_points(),
+        .needs(Needs::RewindPoints),
     Spec::new(
         "seat",
         "Hand a seat over",
@@ -168,13 +192,8 @@ fn undo(access: &GameAccess, _: &mut Ask) -> Result<GameCommand, DialogueStop> {
 
 impl GameAccess {
     pub fn new(game: Game, user: &User) -> Self {
-        Self {
-            game,
-            user: user.clone(),
-            manager: false,
-            organiser: false,
-            rewind_points: Vec::new(),
-        }
+        let (manager, organiser, rewind_points, saved_armies) = Default::default();
+        Self { game, user: user.clone(), manager, organiser, rewind_points, saved_armies }
     }
 
     pub fn umpires(&self) -> Result<(), Refusal> {

@@ -103,7 +103,8 @@ const TOPICS: &[Topic] = &[
         name: "campaign",
         title: "Campaigns",
         paragraphs: &["A campaign links a server’s battles. When one ends its armies are saved, \
-             with what their leaders have earned, and the next battle opens with them."],
+             with what their leaders have earned, and the next battle opens with them and their players. \
+             Nothing enters it without its organiser."],
         command: Some("campaign"),
     },
     Topic {

@@ -28,11 +28,10 @@ impl Db {
 
     /// The id is that of the interaction that began it.
     pub async fn save_campaign(&mut self, guild: GuildId, row: &mut CampaignRow) -> Result<()> {
-        row.campaign.revision += 1;
         let sql =
             "INSERT INTO campaigns (id, guild_id, organiser_id, state) VALUES ($1, $2, $3, $4)
             ON CONFLICT (id) DO UPDATE SET state = $4";
-        let state = serde_json::to_string(&row.campaign)?;
+        let state = row.campaign.save()?;
         self.run(sql, params![row.id, guild, row.organiser, &state]).await.map(drop)
     }
 

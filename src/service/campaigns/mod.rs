@@ -1,5 +1,6 @@
 //! `/campaign`.
 
+mod battle;
 mod standings;
 
 use futures::FutureExt;
@@ -9,10 +10,11 @@ use super::route::{Command, Route};
 use super::{Reply, Result, Service, Suggestion, games};
 use crate::campaign::name_of;
 use crate::campaign::verbs::{CampaignAccess, CampaignCommand, VERBS};
-use crate::engine::{Ask, Refusal, Roster, Text, refuse, strong, text};
+use crate::engine::{Ask, Refusal, Text, refuse, strong, text};
 use crate::render::Message;
 use crate::store::{CampaignRow, Db, Destination, GameId, GuildId, OutboxItem};
-use crate::systems;
+
+const UNAPPROVED: &str = "It will count only when the campaign’s organiser records its result.";
 
 pub fn command() -> Command {
     let routes = VERBS.iter().map(|verb| {
@@ -27,19 +29,19 @@ impl Service {
     async fn campaign(&self, call: &Call<'_>, locks: bool) -> Result<Reply> {
         let mut db = if locks { self.store.write().await? } else { self.store.read().await? };
         let (guild, mut rows, access) = access(&mut db, call).await?;
-        let (order, ask) = match converse(call, &access, |dialogue| dialogue.advance(call)) {
-            Progress::Acts(order, ask) => (order, ask),
+        let (command, ask) = match converse(call, &access, |dialogue| dialogue.advance(call)) {
+            Progress::Acts(command, ask) => (command, ask),
             Progress::Asks(message, _) => return Ok(call.show(message)),
             Progress::Opens(form, _) => return Ok(Reply::Form(form)),
             Progress::Stale => refuse!("The campaign has changed, so that did nothing."),
             Progress::Refused(refusal) => return Err(refusal.into()),
         };
         let user = &call.request.user;
-        let adopt = |row: &mut CampaignRow| {
-            access.here.iter().for_each(|(id, game)| row.campaign.follow(*id, game));
+        let adopt = |row: &mut CampaignRow, approved| {
+            access.here.iter().for_each(|(id, game)| row.campaign.enter(*id, game, approved));
         };
 
-        let (mut row, news) = match order {
+        let (mut row, news) = match command {
             CampaignCommand::Standings(at) => {
                 let lines = standings::of(&mut db, &rows[at].campaign).await?;
                 return Ok(call.show(standings::paged(call, &ask, &rows[at].campaign, lines)));
@@ -65,51 +67,73 @@ impl Service {
                     false => ". /campaign battle opens its first battle.",
                 };
                 if adopts {
-                    adopt(&mut row);
+                    adopt(&mut row, true);
                 }
                 let news = text![&user.name, " begins ", strong(&row.campaign.name), next];
                 (row, vec![news])
             }
             CampaignCommand::Link(at) => {
-                adopt(&mut rows[at]);
-                let name = strong(&rows[at].campaign.name);
-                (rows.swap_remove(at), vec![text!["This game is now a battle of ", name, "."]])
+                adopt(&mut rows[at], access.organises(at));
+                let news =
+                    text!["This game is now a battle of ", strong(&rows[at].campaign.name), "."];
+                let held = (!access.organises(at)).then(|| UNAPPROVED.into());
+                (rows.swap_remove(at), [news].into_iter().chain(held).collect())
+            }
+            CampaignCommand::Edit { campaign, armies, news } => {
+                let mut row = rows.swap_remove(campaign);
+                let before = std::mem::replace(&mut row.campaign.armies, armies);
+                let after = row.campaign.armies.clone();
+                let changed = before
+                    .iter()
+                    .chain(&after)
+                    .filter(|it| !(before.contains(it) && after.contains(it)));
+                row.campaign.outdate(&Vec::from_iter(changed.map(|it| name_of(it).to_owned())));
+                (row, vec![text![&user.name, news]])
+            }
+            CampaignCommand::Settings { campaign, settings } => {
+                let mut row = rows.swap_remove(campaign);
+                row.campaign.settings = settings;
+                let news = text![
+                    &user.name,
+                    " sets up ",
+                    strong(&row.campaign.name),
+                    ". ",
+                    standings::settings(settings)
+                ];
+                (row, vec![news])
             }
             CampaignCommand::Retire { campaign, army } => {
                 let mut row = rows.swap_remove(campaign);
-                let army = strong(name_of(&row.campaign.armies.remove(army)));
+                let army = row.campaign.armies.remove(army);
+                row.campaign.outdate(&army.sides);
+                let army = strong(name_of(&army));
                 let news = text![&user.name, " retires ", army, " from ", &row.campaign.name, "."];
                 (row, vec![news])
             }
             CampaignCommand::Result { campaign, verdict } => {
                 let (mut row, mut news) = (rows.swap_remove(campaign), Vec::new());
-                let here = access.here.as_ref().map(|(id, _)| *id);
-                for battle in row.campaign.battles.iter_mut().filter(|it| Some(it.game) == here) {
-                    battle.verdict = verdict.clone();
-                    news.push(text![&user.name, " records ", standings::battle(battle)]);
+                let Some((id, game)) = &access.here else { refuse!("That game has been deleted.") };
+                match verdict {
+                    Some(verdict) => row.campaign.record(*id, game, verdict),
+                    None => row.campaign.battles.retain(|battle| battle.game != *id),
                 }
+                news.push(match row.campaign.engagement(*id) {
+                    Some(battle) => text![&user.name, " records ", standings::battle(battle)],
+                    None => text![
+                        &user.name,
+                        " leaves that battle out of ",
+                        strong(&row.campaign.name),
+                        "."
+                    ],
+                });
                 news.extend(standings::of_armies(&row.campaign));
                 (row, news)
             }
-            CampaignCommand::Battle { campaign, mut armies } => {
-                let mut row = rows.swap_remove(campaign);
-                let Some(rules) = systems::find(&row.campaign.system) else {
-                    refuse!("This campaign’s rules need a newer Galloper.")
-                };
-                let about = rules.about();
-                let mut setup = self.config.setup(about, self.config.text(about.sample))?;
-                let mut samples = setup.roster.armies();
-                samples.retain(|sample| row.campaign.army(name_of(sample)).is_none());
-                armies.extend(samples.into_iter().take(2_usize.saturating_sub(armies.len())));
-                setup.roster = Roster::of_armies(armies)?;
-                setup.options.extend(row.campaign.options.clone());
-                let name =
-                    format!("{}, battle {}", row.campaign.name, row.campaign.battles.len() + 1);
-                let lobby = games::NewLobby { rules, setup, name, allowance: None };
-                let (home, game) = self.open_lobby(&mut db, call, lobby, |_| {}).await?;
-                row.campaign.follow(home.id.0, &game);
-                let name = strong(&row.campaign.name);
-                (row, vec![text![&user.name, " opens the next battle of ", name, "."]])
+            CampaignCommand::Battle { campaign, armies } => {
+                let (mut row, approved) = (rows.swap_remove(campaign), access.organises(campaign));
+                let news =
+                    self.next_battle(&mut db, call, &mut row.campaign, armies, approved).await?;
+                (row, news)
             }
         };
         db.save_campaign(guild, &mut row).await?;

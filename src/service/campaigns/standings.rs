@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::campaign::{Campaign, Engagement, Tally, Verdict};
+use crate::campaign::{Campaign, Engagement, Settings, Tally, Verdict};
 use crate::engine::words::count;
 use crate::engine::{Ask, Text, strong, text};
 use crate::render::Message;
@@ -35,6 +35,7 @@ pub async fn of(db: &mut Db, campaign: &Campaign) -> Result<Vec<Text>> {
     lines.extend(
         campaign.battles.is_empty().then(|| "None yet. /campaign battle opens one.".into()),
     );
+    lines.extend([Text::default(), settings(campaign.settings).into()]);
     Ok(lines)
 }
 
@@ -45,11 +46,18 @@ pub fn of_armies(campaign: &Campaign) -> Vec<Text> {
 pub fn battle(battle: &Engagement) -> Text {
     let verdict = match &battle.verdict {
         Verdict::Fighting => "being fought".to_owned(),
+        Verdict::Held => "counts once the organiser gives its /campaign result".to_owned(),
         Verdict::Unrecorded => "awaits /campaign result".to_owned(),
         Verdict::Drawn => "a draw".to_owned(),
         Verdict::WonBy(army) => format!("won by {army}"),
     };
     text![strong(&battle.name), format!(" ({}): {verdict}.", battle.armies.join(" against "))]
+}
+
+pub fn settings(settings: Settings) -> String {
+    let losses = if settings.carries_losses { "carried forward" } else { "made good" };
+    let players = if settings.keeps_players { "keep their seats" } else { "join afresh" };
+    format!("Between battles, losses are {losses} and players {players}.")
 }
 
 pub fn armies(campaign: &Campaign) -> Vec<Text> {

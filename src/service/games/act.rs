@@ -3,8 +3,9 @@
 use futures::future::join;
 
 use super::offers::{GameVerb, Verbs};
-use super::{DELETED, GameLocation, find_row, panel};
+use super::{DELETED, GameLocation, armies, campaign, find_row, panel};
 use crate::engine::{Ask, Refusal, Text};
+use crate::game::verbs::Needs;
 use crate::game::{AppliedChange, CommandEnv, GameAccess, GameCommand, SeatHolder, Stage};
 use crate::render::{Form, Message};
 use crate::service::dialogue::{Call, Progress, page_of, picked};
@@ -195,8 +196,13 @@ async fn open(
     verb: GameVerb,
 ) -> Result<(GameLocation, GameAccess)> {
     let (home, mut access) = super::access(row, call)?;
-    if matches!(verb, GameVerb::Shared(verb) if verb.needs_rewind_points) {
-        access.rewind_points = db.rewind_points(home.id).await?;
+    if let GameVerb::Shared(verb) = verb {
+        campaign::load_rights(db, &home, &mut access).await?;
+        match verb.needs {
+            Needs::Nothing => {}
+            Needs::RewindPoints => access.rewind_points = db.rewind_points(home.id).await?,
+            Needs::SavedArmies => access.saved_armies = armies::all(db, call).await?,
+        }
     }
     Ok((home, access))
 }

@@ -234,6 +234,7 @@ fn lobby_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
     let link = |verb: &'static SharedVerb| home.link("game", &verb.spec);
     buttons.push(Button::new(link(&verbs::LEAVE).id(), "Leave"));
     buttons.push(Button::new(link(&verbs::ROSTER).id(), "Armies"));
+    buttons.push(Button::new(home.link("army", &verbs::LOAD_ARMY.spec).id(), "Load an army"));
     buttons.extend(
         (!about.options.is_empty()).then(|| Button::new(link(&verbs::OPTION).id(), "Options")),
     );

@@ -3,35 +3,68 @@
 use super::GameLocation;
 use crate::campaign::Verdict;
 use crate::campaign::verbs::RESULT;
-use crate::engine::{strong, text};
-use crate::game::Game;
+use crate::engine::{Player, strong, text};
+use crate::game::{Game, GameAccess};
 use crate::render::{Button, Message};
 use crate::service::Result;
 use crate::store::Db;
 
 /// Keeps a campaign in step with a game of its own that has started or ended.
-pub async fn follow(db: &mut Db, home: &GameLocation, game: &Game) -> Result<Option<Message>> {
+pub async fn follow(
+    db: &mut Db,
+    home: &GameLocation,
+    game: &Game,
+    by: Option<Player>,
+) -> Result<Option<Message>> {
+    let (id, people) = (home.id.0, game.people());
     let mut rows = db.campaigns(home.guild).await?.into_iter();
-    let Some(mut row) = rows.find(|row| row.campaign.engagement(home.id.0).is_some()) else {
+    let Some(mut row) = rows.find(|row| row.campaign.engagement(id).is_some()) else {
         return Ok(None);
     };
-    row.campaign.follow(home.id.0, game);
+    // Any player can end a game that is decided, and a bystander can become a player.
+    let organiser = row.organiser.and_then(|user| people.find(user));
+    let is_mere_player =
+        |by| people.players().contains(&by) && by != people.umpire && Some(by) != organiser;
+    row.campaign.follow(id, game, !by.is_some_and(is_mere_player));
     db.save_campaign(home.guild, &mut row).await?;
-    let over =
-        row.campaign.engagement(home.id.0).is_some_and(|it| it.verdict == Verdict::Unrecorded);
-    Ok(over.then(|| {
-        let words =
-            text!["The armies go on to ", strong(&row.campaign.name), " as they now stand."];
-        let button =
-            Button::new(home.link("campaign", &RESULT.spec).id(), RESULT.spec.label).bright();
-        Message::saying(words).with_buttons([button])
-    }))
+
+    let name = strong(&row.campaign.name);
+    let words = match row.campaign.engagement(id).map(|battle| &battle.verdict) {
+        None | Some(Verdict::Fighting) => return Ok(None),
+        Some(Verdict::Held) => {
+            text!["This battle enters ", name, " only when its organiser records the result."]
+        }
+        Some(Verdict::Unrecorded) => text!["The armies go on to ", name, " as they now stand."],
+        Some(_) => {
+            let words = text![
+                "The armies go on to ",
+                name,
+                " as they now stand, and the result is recorded."
+            ];
+            return Ok(Some(Message::saying(words)));
+        }
+    };
+    let button = Button::new(home.link("campaign", &RESULT.spec).id(), RESULT.spec.label);
+    Ok(Some(Message::saying(words).with_buttons([button.bright()])))
 }
 
-/// Frees the armies of a game that is being deleted unfinished.
+/// Gives a campaign's organiser the umpire's rights in its battles.
+pub async fn load_rights(db: &mut Db, home: &GameLocation, access: &mut GameAccess) -> Result<()> {
+    if !access.game.people().is_umpire(access.user.id) {
+        let campaigns = db.campaigns_organised_by(access.user.id).await?;
+        access.organiser = campaigns.iter().any(|it| it.engagement(home.id.0).is_some());
+    }
+    Ok(())
+}
+
+/// Frees the armies of a game that is being deleted before it has entered its campaign.
 pub async fn abandon(db: &mut Db, home: &GameLocation) -> Result<()> {
     for mut row in db.campaigns(home.guild).await? {
-        if row.campaign.engagement(home.id.0).is_some_and(|it| it.verdict == Verdict::Fighting) {
+        if row
+            .campaign
+            .engagement(home.id.0)
+            .is_some_and(|it| matches!(it.verdict, Verdict::Fighting | Verdict::Held))
+        {
             row.campaign.battles.retain(|battle| battle.game != home.id.0);
             db.save_campaign(home.guild, &mut row).await?;
         }

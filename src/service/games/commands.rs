@@ -3,7 +3,7 @@
 use futures::FutureExt;
 
 use super::offers::GameVerb;
-use super::{AGAIN, BOARD, EXPORT, LIST, LOG, NEW, TOOLS};
+use super::{AGAIN, BOARD, EXPORT, LIST, LOG, NEW, TOOLS, armies};
 use crate::engine::Spec;
 use crate::game::verbs::{self, SharedVerb};
 use crate::service::route::{Command, Route};
@@ -27,6 +27,11 @@ pub fn game() -> Command {
         Route::new(&AGAIN, |it, call| it.play_again(call).boxed()),
     ];
     Command::group("game", "Open, join and run this channel’s game", routes)
+}
+
+pub fn army() -> Command {
+    let routes = [shared(&verbs::LOAD_ARMY)].into_iter().chain(armies::routes());
+    Command::group("army", "The order of battle, and armies saved for another day", routes)
 }
 
 pub fn umpire() -> Command {

@@ -1,6 +1,7 @@
 //! Finding the game that a call is about.
 
 mod act;
+mod armies;
 mod board;
 pub mod campaign;
 pub mod commands;

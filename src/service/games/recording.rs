@@ -35,7 +35,7 @@ impl Service {
             db.close_game(home.id).await?;
         }
         if done.changes_stage
-            && let Some(news) = campaign::follow(db, home, game).await?
+            && let Some(news) = campaign::follow(db, home, game, done.entry.by).await?
         {
             db.queue(&[OutboxItem::send(Destination::Channel(home.channel), news)], now_ms).await?;
         }

@@ -1,7 +1,7 @@
 //! The umpire's tools, in a menu of their own.
 
-use super::find;
 use super::offers::Verbs;
+use super::{campaign, find};
 use crate::engine::Spec;
 use crate::game::verbs;
 use crate::render::{Button, Menu, MenuItem, Message, Row};
@@ -15,6 +15,7 @@ impl Service {
     pub(in crate::service) async fn tools(&self, call: &Call<'_>) -> Result<Reply> {
         let mut db = self.store.read().await?;
         let (home, mut access) = find(&mut db, call).await?;
+        campaign::load_rights(&mut db, &home, &mut access).await?;
         access.umpires()?;
         access.rewind_points = db.rewind_points(home.id).await?;
         let offered = Verbs::new(&home, &access);
