@@ -6,7 +6,7 @@ use super::lexer::{CLOSING, OPENING};
 use super::table::{Row, Table};
 use super::value::{Stated, items, number, value_of, yes_or_no};
 use super::vocabulary::{ARRIVES, Meaning, STRENGTH, Vocabulary};
-use super::{Kind, MAX_NAME, Value, cite, phrase};
+use super::{Kind, MAX_LINE, MAX_NAME, Value, cite, phrase};
 use crate::engine::Refusal;
 use crate::engine::words::{clip, fold};
 
@@ -22,7 +22,7 @@ impl Table {
         let mut label = Label::read_name(cell, vocabulary);
         for (at, cell) in row.filled().filter(|(at, _)| own(*at)) {
             let heading = clip(self.header.cell(at).unwrap_or_default(), MAX_NAME);
-            read(cell, self.columns[at], &heading, vocabulary, &mut label.stated);
+            read(&clip(cell, MAX_LINE), self.columns[at], &heading, vocabulary, &mut label.stated);
         }
         label
     }

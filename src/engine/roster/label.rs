@@ -146,7 +146,7 @@ fn aside_has_traits(text: &str, vocabulary: &Vocabulary) -> Option<bool> {
         None => {
             let text = text.strip_prefix(OPENING)?;
             let (inside, after) = text.split_once(CLOSING).unwrap_or((text, ""));
-            Some(inside).filter(|_| !starts_a_word(after, char::is_alphabetic))?
+            inside.split(OPENING).next().filter(|_| !starts_a_word(after, char::is_alphabetic))?
         }
     };
     let mut stated = Stated::default();

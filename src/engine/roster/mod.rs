@@ -41,6 +41,8 @@ const MAX_LEVELS: usize = 10;
 const MAX_NAME: usize = 60;
 /// In characters. A longer one is cut.
 const MAX_NOTE: usize = 300;
+/// In characters. Far more than a name and its traits need.
+const MAX_LINE: usize = 2000;
 /// In one refusal, which must fit a message.
 const MAX_FAULTS: usize = 8;
 

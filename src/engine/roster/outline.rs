@@ -1,15 +1,13 @@
 //! Reads an outline: sides at the top level, and entries under them by dashes or indenting.
 
-use super::cite;
 use super::decode::straighten_quotes;
 use super::label::{Label, split_rank};
 use super::margin::{BODY, Margin};
 use super::tree::Tree;
 use super::vocabulary::Vocabulary;
+use super::{MAX_LINE, cite};
 use crate::engine::{Refusal, ensure, refuse};
 
-/// In characters. Far more than a name and its traits need.
-const MAX_LINE: usize = 2000;
 /// More than this are rather a side that has lost its dashes.
 const MAX_TITLES: usize = 3;
 /// The heading of a line that is known to be a side.

@@ -218,10 +218,11 @@ impl Reader<'_> {
                         _ => {}
                     }
                 }
-                for name in names.into_iter().take(super::MAX_ENTRIES + 1) {
+                let is_superior = level + 1 < levels.len() && names.len() == 1;
+                for name in names {
                     let label = table.label(row, name, |column| owner(column) == at, vocabulary);
                     let key = (parent, fold(&label.name));
-                    let node = match named.get(&key).filter(|_| level + 1 < levels.len()) {
+                    let node = match named.get(&key).filter(|_| is_superior) {
                         Some(&known) => self.restate(known, label, row),
                         None => self.add(label, parent, row),
                     };

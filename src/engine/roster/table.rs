@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::cite;
 use super::columns::{self, Column};
 use super::decode::straighten_quotes;
 use super::tree::Tree;
 use super::value::number;
 use super::vocabulary::Vocabulary;
+use super::{MAX_LINE, cite};
 use crate::engine::words::fold;
 use crate::engine::{Refusal, ensure, refuse};
 
@@ -113,6 +113,12 @@ pub(super) fn read(
     for at in 0..width {
         let column = settle_column(&table, at, vocabulary, tree);
         table.columns.push(column);
+    }
+    for row in &table.rows {
+        let parsed =
+            row.filled().filter(|it| !matches!(table.columns[it.0], Column::Note | Column::Other));
+        let length: usize = parsed.map(|(_, cell)| cell.chars().count()).sum();
+        ensure!(length <= MAX_LINE, "Line {} is longer than {MAX_LINE} characters.", row.line);
     }
     Ok(table)
 }

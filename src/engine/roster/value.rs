@@ -41,6 +41,9 @@ impl Stated {
 
     /// Adds to the note.
     pub fn remark(&mut self, words: &str) {
+        if self.note.chars().count() == MAX_NOTE {
+            return;
+        }
         let words = single_spaced(&words.replace(char::is_control, " "));
         if !format!(", {}, ", self.note).contains(&format!(", {words}, ")) && !words.is_empty() {
             let joint = if self.note.is_empty() { "" } else { ", " };

@@ -258,6 +258,9 @@ fn each_limit_is_reached_and_not_passed() {
     assert_refused(&wide(1001), &["Line 1002", "1000 entries"]);
     assert_refused(&deep(11), &["Line 12", "10 levels"]);
     assert_refused(&long(61), &["Line 2", "60"]);
+    let noted = |heading| format!("side,name,{heading}\nA,Ney,{}", "a ".repeat(MAX_LINE));
+    assert_refused(&noted("traits"), &["Line 2", "2000 characters"]);
+    assert_eq!(read(&noted("notes"), TRAITS).unwrap().entries[0].note.chars().count(), MAX_NOTE);
     assert!(decode(&[b'a'; MAX_BYTES]).is_ok());
     assert!(decode(&[b'a'; MAX_BYTES + 1]).unwrap_err().0.contains("256 kB"));
 }
