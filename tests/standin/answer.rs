@@ -40,6 +40,7 @@ pub struct Answer {
     pub form: Option<Form>,
     /// The names and values that autocomplete gave.
     pub suggestions: Vec<(String, String)>,
+    awaits_follow_up: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -86,8 +87,8 @@ impl Pending {
     }
 
     fn fail(&self) -> ! {
-        let epilogue = self.shared.read().epilogue();
-        panic!("{} got no answer\n{epilogue}", self.what);
+        let recent_history = self.shared.read().recent_history();
+        panic!("{} got no answer\n{recent_history}", self.what);
     }
 
     async fn wait(&self, patience: Duration, is_enough: fn(&Answer) -> bool) -> Option<Answer> {
@@ -149,10 +150,12 @@ impl Answer {
         // An answer that was withdrawn gives way to the follow-up that replaced it.
         let original = interaction.original.map(|id| &world.messages[&id]);
         let written = interaction.written.map(|id| &world.messages[&id]);
-        let stands = |message: &&Arc<Message>| kind != 6 && !message.deleted;
+        let is_answer = kind != 6 && !interaction.only_reset_menu;
+        let stands = |message: &&Arc<Message>| is_answer && !message.deleted;
         let message = original.filter(stands).or(written).or(original).cloned();
         Some(Self {
             took,
+            awaits_follow_up: interaction.only_reset_menu && written.is_none(),
             in_place: (message.as_ref()).is_some_and(|it| Some(it.id) == interaction.source),
             first: interaction.first.clone(),
             message,
@@ -168,7 +171,8 @@ impl Answer {
 
     fn is_final(&self) -> bool {
         let message = self.message.as_ref();
-        message.is_none_or(|it| !it.loading && !it.content.starts_with(STILL_TRYING))
+        !self.awaits_follow_up
+            && message.is_none_or(|it| !it.loading && !it.content.starts_with(STILL_TRYING))
     }
 
     #[track_caller]

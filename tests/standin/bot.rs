@@ -95,7 +95,8 @@ impl Bot {
         self.spawn();
         let is_ready = || {
             let world = shared.read();
-            (world.gateway.logins > logins && !world.commands.is_empty()).then_some(())
+            (world.gateway.logins > logins && world.commands.iter().any(|it| it["type"] == 1))
+                .then_some(())
         };
         tokio::select! {
             () = shared.until("the bot to log in", is_ready) => {}

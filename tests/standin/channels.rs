@@ -27,7 +27,7 @@ pub(super) fn serve(
 ) -> Outcome<Reply> {
     let room = world.rooms.get(&channel);
     let room = room.ok_or_else(|| Refusal::mishap(404, 10003, "Unknown Channel"))?;
-    if !world.bot_is_in(room) || !may(world, channel, VIEW_CHANNEL) {
+    if !world.bot_is_in(room) || room.shuts_bot_out || !may(world, channel, VIEW_CHANNEL) {
         return Err(Refusal::mishap(403, 50001, "Missing Access"));
     }
     match (method, path) {
@@ -47,6 +47,7 @@ pub(super) fn serve(
 pub(super) fn open_dm(world: &mut World, body: &Value) -> Outcome<Reply> {
     let user = shapes::id(&body["recipient_id"]).filter(|id| world.people.contains_key(id));
     let channel = world.dm(user.ok_or_else(|| Refusal::violation(404, 10013, "Unknown User"))?);
+    world.room(channel).shuts_bot_out = false;
     Ok(Reply::json(&world.channel_json(channel)))
 }
 

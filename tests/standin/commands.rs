@@ -4,19 +4,24 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::rest::{Outcome, Reply};
+use super::rest::{Outcome, Refusal, Reply};
 use super::shapes::{choices, items, length, list, require, string};
 use super::world::{APPLICATION, World};
 
 pub(super) const SUBCOMMAND: u64 = 1;
 pub(super) const GROUP: u64 = 2;
+pub(super) const ENTRY_POINT: u64 = 4;
 const LARGEST_INTEGER: f64 = ((1_u64 << 53) - 1) as f64;
 
 pub(super) fn overwrite(world: &mut World, body: &Value) -> Outcome<Reply> {
     require(body.is_array(), "commands come as a list")?;
     let mut commands = list("commands", body, 0, 100)?.to_vec();
     distinct(&commands)?;
-    for command in &mut commands {
+    let has_entry_point = |commands: &[Value]| commands.iter().any(|it| kind(it) == ENTRY_POINT);
+    if has_entry_point(&world.commands) && !has_entry_point(&commands) {
+        return Err(Refusal::violation(400, 50240, "the Entry Point command was left out"));
+    }
+    for command in commands.iter_mut().filter(|command| kind(command) != ENTRY_POINT) {
         let is_slash = command["type"].is_null() || command["type"] == 1;
         require(is_slash, "the stand-in knows slash commands only")?;
         let size = node(command, &[SUBCOMMAND, GROUP])?;

@@ -12,10 +12,11 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
+use super::commands::ENTRY_POINT;
 use super::faults::{Call, Fault, Route};
 use super::message::{Audience, Message};
 use super::user::User;
-use super::world::{Channel, Guild, Kind, Person, Server, Shared};
+use super::world::{APPLICATION, Channel, Guild, Kind, Person, Server, Shared};
 use super::{gateway, proxy};
 
 /// Dropping it fails the test if the bot broke one of Discord's rules.
@@ -67,6 +68,13 @@ impl Discord {
         self.found_guild(0, 1)
     }
 
+    /// A server that installed the commands without the `bot` scope.
+    pub fn guild_with_commands_only(&self) -> Guild {
+        let guild = self.found_guild(0, 1);
+        self.shared.read().server(guild).has_commands = true;
+        guild
+    }
+
     fn found_guild(&self, shard: u64, of: u64) -> Guild {
         self.shared.change(|world| {
             let founded = (1 << 37) / of + world.guilds.len() as u64;
@@ -91,18 +99,42 @@ impl Discord {
         world.open_room(Kind::Thread { parent }, guild)
     }
 
+    /// The bot gets its commands, and cannot post until [`User::mention_bot`].
+    pub fn private_thread(&self, parent: Channel) -> Channel {
+        let thread = self.thread(parent);
+        let mut world = self.shared.read();
+        let room = world.room(thread);
+        (room.private, room.shuts_bot_out) = (true, true);
+        thread
+    }
+
     /// A DM between users, which the bot is no part of.
     pub fn group_dm(&self) -> Channel {
         self.shared.read().open_room(Kind::GroupDm, None)
     }
 
-    /// A new user, who is in his DM with the bot until [`User::at`] takes him elsewhere.
+    /// A new user, who is in their DM with the bot until [`User::at`] takes them elsewhere.
     pub fn user(&self, name: &str) -> User {
         let mut world = self.shared.read();
         let id = world.snowflake();
         let person = Person { name: name.to_owned(), ..Person::default() };
         world.people.insert(id, person);
         User::new(self.shared.clone(), id, name, world.dm(id))
+    }
+
+    // The developer portal.
+
+    /// Sets a field of the application.
+    pub fn configure(&self, name: &str, value: Value) {
+        self.shared.read().portal.insert(name.to_owned(), value);
+    }
+
+    /// Discord then adds a Launch command, which no registration may leave out.
+    pub fn enable_activities(&self) {
+        self.shared.read().commands.push(json!({
+            "id": "1", "version": "1", "application_id": APPLICATION.to_string(),
+            "type": ENTRY_POINT, "handler": 2, "name": "launch", "description": "",
+        }));
     }
 
     // What moderators and time do.
@@ -162,7 +194,25 @@ impl Discord {
         self.shared.read().skew += time;
     }
 
+    /// Puts Discord's time of day back, which is the same as the host's clock running fast.
+    pub fn fall_behind(&self, time: Duration) {
+        let mut world = self.shared.read();
+        (world.lag, world.last_id) = (world.lag + time, 0);
+    }
+
     // Limits and faults.
+
+    /// A user's DM channel answers 50001 until the bot opens it again.
+    pub fn let_dm_go_stale(&self, user: &User) {
+        let mut world = self.shared.read();
+        let dm = world.dm(user.id);
+        world.room(dm).shuts_bot_out = true;
+    }
+
+    /// Leaves a field out of later interactions, as a change to the API might.
+    pub fn omit_from_interactions(&self, field: &'static str) {
+        self.shared.read().omitted = Some(field);
+    }
 
     pub fn enforce_rate_limits(&self, enforced: bool) {
         self.shared.read().limits.lifted = !enforced;
@@ -212,6 +262,16 @@ impl Discord {
         self.hang_up(false);
     }
 
+    /// Closes every gateway connection with a close frame.
+    pub fn close_gateway(&self, code: Option<u16>) {
+        self.shared.read().gateway.close(code);
+    }
+
+    /// While it is stalled, a bot that has lost its connection cannot make another.
+    pub fn stall_gateway(&self, is_stalled: bool) {
+        self.shared.change(|world| world.gateway.is_stalled = is_stalled);
+    }
+
     fn hang_up(&self, resumable: bool) {
         self.shared.change(|world| {
             world.gateway.hang_up(resumable);
@@ -248,6 +308,11 @@ impl Discord {
     /// Keeps no old versions and no files from now on, as a benchmark needs.
     pub fn keep_no_history(&self) {
         self.shared.read().forgetful = true;
+    }
+
+    /// Every text so far in which a client would draw a suit as an emoji.
+    pub fn emoji_suits(&self) -> Vec<String> {
+        self.shared.read().emoji_suits.clone()
     }
 
     /// The registered commands, as the bot sent them.

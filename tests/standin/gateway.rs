@@ -40,6 +40,8 @@ pub(super) struct Gateway {
     pub logins: usize,
     pub resumes: usize,
     pub token_was_reset: bool,
+    /// New connections get no greeting meanwhile.
+    pub is_stalled: bool,
     last_login: Option<Instant>,
     sessions: Vec<Session>,
 }
@@ -54,6 +56,7 @@ impl Default for Gateway {
             logins: 0,
             resumes: 0,
             token_was_reset: false,
+            is_stalled: false,
             last_login: None,
             sessions: Vec::new(),
         }
@@ -112,6 +115,13 @@ impl Gateway {
         connected.map(|session| session.shard.0).collect()
     }
 
+    pub fn close(&mut self, code: Option<u16>) {
+        for line in self.sessions.iter().filter_map(|it| it.line.as_ref()) {
+            let frame = code.map(|code| CloseFrame { code: code.into(), reason: "".into() });
+            line.send(Some(Frame::Close(frame))).ok();
+        }
+    }
+
     pub fn hang_up(&mut self, resumable: bool) {
         for line in self.sessions.iter_mut().filter_map(|it| it.line.take()) {
             line.send(None).ok();
@@ -140,6 +150,7 @@ pub(super) async fn listen(listener: TcpListener, shared: Arc<Shared>) {
 
 async fn converse(stream: TcpStream, shared: &Shared) -> tungstenite::Result<()> {
     stream.set_nodelay(true)?;
+    shared.until("the stall to end", || (!shared.read().gateway.is_stalled).then_some(())).await;
     let mut socket = tokio_tungstenite::accept_async(stream).await?;
     let (line, mut outgoing) = unbounded_channel();
     let hello = json!({ "op": 10, "d": { "heartbeat_interval": 41_250 } });
@@ -148,6 +159,10 @@ async fn converse(stream: TcpStream, shared: &Shared) -> tungstenite::Result<()>
     loop {
         tokio::select! {
             frame = outgoing.recv() => match frame.flatten() {
+                Some(close @ Frame::Close(_)) => {
+                    socket.send(close).await?;
+                    return socket.next().await.transpose().map(drop);
+                }
                 Some(frame) => socket.send(frame).await?,
                 None => return Ok(()),
             },

@@ -43,6 +43,10 @@ pub(super) struct Interaction {
     pub original: Option<u64>,
     /// The message as the first answer left it.
     pub first: Option<Arc<Message>>,
+    /// The first answer was an update that changed nothing, so the real one is a follow-up.
+    pub only_reset_menu: bool,
+    /// The values that were picked from a menu.
+    picked: Value,
     /// The message that was last written with this interaction's token.
     pub written: Option<u64>,
     follow_ups: Vec<u64>,
@@ -62,7 +66,7 @@ pub(super) fn begin(
     let room = world.room(channel);
     room.archived &= room.locked;
     let room = &world.rooms[&channel];
-    let by_user_install = !world.bot_is_in(room);
+    let by_user_install = !world.is_installed_in(room);
     let mut event = json!({
         "id": id.to_string(), "application_id": APPLICATION.to_string(), "type": trigger as u8,
         "token": format!("{TOKEN_PREFIX}{id}"), "version": 1, "locale": "en-GB",
@@ -71,6 +75,7 @@ pub(super) fn begin(
         "entitlements": [], "attachment_size_limit": 10 << 20,
         "authorizing_integration_owners": {},
     });
+    let picked = data["values"].clone();
     event["data"] = data;
     let owners = &mut event["authorizing_integration_owners"];
     if !by_user_install {
@@ -94,6 +99,9 @@ pub(super) fn begin(
     if let Some(source) = source {
         event["message"] = world.messages[&source].json(world);
     }
+    if let (Some(omitted), Some(fields)) = (world.omitted, event.as_object_mut()) {
+        fields.remove(omitted);
+    }
     let guild = room.guild;
     let hearers = world.gateway.dispatch(guild, "INTERACTION_CREATE", &event);
     let interaction = Interaction {
@@ -108,6 +116,8 @@ pub(super) fn begin(
         data: Value::Null,
         original: None,
         first: None,
+        only_reset_menu: false,
+        picked,
         written: None,
         follow_ups: Vec::new(),
         progress: Arc::default(),
@@ -178,6 +188,9 @@ pub(super) fn callback(world: &mut World, named: &str, token: &str, body: &Body)
                 this.first = Some(world.publish(placeholder));
             }
             6 => {}
+            7 if body.json.as_object().is_some_and(|fields| fields.is_empty()) => {
+                this.only_reset_menu = true;
+            }
             7 => this.first = Some(this.edit(world, this.source, &body)?),
             _ => {
                 match kind {
@@ -189,8 +202,20 @@ pub(super) fn callback(world: &mut World, named: &str, token: &str, body: &Body)
                 this.data = body.json;
             }
         }
+        let person = world.person(this.user);
+        if kind == 9 {
+            let id = shapes::string(&this.data["custom_id"]).to_owned();
+            this.data = person.forms.entry(id).or_insert(this.data.take()).clone();
+        }
+        match this.source {
+            Some(source) if kind == 7 => _ = person.picked.remove(&source),
+            Some(source) if this.picked.is_array() => {
+                person.picked.insert(source, this.picked.clone());
+            }
+            _ => {}
+        }
         let first = this.first.as_ref().map(|message| message.id);
-        this.original = first.or(this.source.filter(|_| kind == 6));
+        this.original = first.or(this.source.filter(|_| matches!(kind, 6 | 7)));
         this.callback = Some((kind, took));
         Ok(Reply::empty())
     })

@@ -1,6 +1,11 @@
 //! What Discord's clients make of a text. No grammar is published, so where they might find
 //! formatting, this does.
 
+use serde_json::Value;
+
+/// After a suit, it asks for the text glyph and not the emoji. It shows as nothing.
+pub(super) const AS_TEXT: char = '\u{fe0e}';
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Markup {
     Bold(String),
@@ -50,7 +55,24 @@ pub(super) fn render(source: &str, found: &mut Vec<Markup>) -> String {
             rest = &rest[next.len_utf8()..];
         }
     }
-    shown
+    shown.replace(AS_TEXT, "")
+}
+
+/// Adds each text of a request that shows a suit as an emoji, which the dark theme all but hides.
+pub(super) fn find_emoji_suits(json: &Value, found: &mut Vec<String>) {
+    match json {
+        Value::String(text) => {
+            let mut after_suits = text.split(['♠', '♥', '♦', '♣']).skip(1);
+            found.extend(after_suits.any(|rest| !rest.starts_with(AS_TEXT)).then(|| text.clone()));
+        }
+        Value::Array(items) => items.iter().for_each(|item| find_emoji_suits(item, found)),
+        Value::Object(fields) => {
+            let unshown = ["value", "custom_id", "attachments"];
+            let shown = fields.iter().filter(|(name, _)| !unshown.contains(&name.as_str()));
+            shown.for_each(|(_, value)| find_emoji_suits(value, found));
+        }
+        _ => {}
+    }
 }
 
 fn block(line: &str) -> Option<Markup> {

@@ -6,7 +6,7 @@ use std::time::Instant;
 use hyper::body::Bytes;
 use serde_json::{Value, json};
 
-use super::markdown::{self, Markup};
+use super::markdown::{self, AS_TEXT, Markup};
 use super::shapes::{items, string};
 use super::world::{APPLICATION, Channel, World, timestamp};
 
@@ -148,7 +148,7 @@ impl Message {
 
     /// All that a prying reader could get out of it: also labels, ids, alt text and text files.
     pub fn everything(&self) -> String {
-        let mut all = format!("{}\n{}", self.text(), json!(self.rows));
+        let mut all = format!("{}\n{}", self.text(), json!(self.rows)).replace(AS_TEXT, "");
         for file in &self.files {
             let alt = file.alt.as_deref().unwrap_or_default();
             let inside = str::from_utf8(&file.bytes).unwrap_or_default();
@@ -165,7 +165,7 @@ impl Message {
         let buttons = self.components().filter(|it| it["type"] == 2);
         buttons
             .map(|button| Button {
-                label: string(&button["label"]).to_owned(),
+                label: string(&button["label"]).replace(AS_TEXT, ""),
                 custom_id: button["custom_id"].as_str().map(str::to_owned),
                 style: button["style"].as_u64().unwrap_or_default(),
                 disabled: button["disabled"] == true,
@@ -186,7 +186,7 @@ impl Message {
     }
 
     pub fn menus(&self) -> Vec<Menu> {
-        let text = |value: &Value| string(value).to_owned();
+        let text = |value: &Value| string(value).replace(AS_TEXT, "");
         let menus = self.components().filter(|it| it["type"] != 2);
         menus
             .map(|menu| Menu {
@@ -216,6 +216,7 @@ impl Message {
             "mentions": [], "mention_roles": [], "pinned": false, "type": 0, "flags": flags,
             "attachments": self.files.iter().map(File::json).collect::<Value>(),
             "embeds": self.embeds, "components": self.rows,
+            "webhook_id": self.interaction.map(|_| APPLICATION.to_string()),
         })
     }
 }

@@ -14,7 +14,7 @@ use super::faults::{Call, Fault, Route};
 use super::limits::{Headers, too_fast};
 use super::message::File;
 use super::world::{APPLICATION, Channel, Shared, TOKEN, World};
-use super::{channels, commands, interactions};
+use super::{channels, commands, interactions, markdown};
 
 const MAX_REQUEST: usize = 25 << 20;
 
@@ -128,7 +128,8 @@ pub(super) async fn serve(
             reply
         }
     };
-    let mut response = Response::builder().status(reply.status);
+    let date = httpdate::fmt_http_date(shared.read().time_of_day());
+    let mut response = Response::builder().status(reply.status).header("date", date);
     for (name, value) in reply.headers {
         response = response.header(name, value);
     }
@@ -229,6 +230,9 @@ fn admit(
     if !is_open && (token != Some(TOKEN) || world.gateway.token_was_reset) {
         return Err(Refusal::mishap(401, 0, "401: Unauthorized"));
     }
+    if !world.forgetful {
+        markdown::find_emoji_suits(&body.json, &mut world.emoji_suits);
+    }
     let now = world.now();
     match world.limits.admit(call, now) {
         Ok(headers) => Ok(route(world, head, path, call, body)?.with(headers)),
@@ -266,12 +270,20 @@ fn route(
             Ok(Reply::bytes(file.bytes.clone()))
         }
         _ if path[0] == "users" => Ok(Reply::json(&world.user_json(APPLICATION))),
-        _ => Ok(Reply::json(&json!({
-            "id": APPLICATION.to_string(), "name": "Galloper", "description": "", "icon": null,
-            "bot_public": true, "bot_require_code_grant": false, "verify_key": "", "flags": 0,
-            "integration_types_config": { "0": {}, "1": {} },
-        }))),
+        _ => Ok(Reply::json(&application(world))),
     }
+}
+
+fn application(world: &World) -> Value {
+    let mut application = json!({
+        "id": APPLICATION.to_string(), "name": "Galloper", "description": "", "icon": null,
+        "bot_public": true, "bot_require_code_grant": false, "verify_key": "", "flags": 0,
+        "integration_types_config": { "0": {}, "1": {} },
+    });
+    for (name, value) in &world.portal {
+        application[name] = value.clone();
+    }
+    application
 }
 
 fn servers(world: &World, query: &str) -> Outcome<Reply> {

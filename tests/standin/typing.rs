@@ -77,7 +77,8 @@ fn check_offered(
         Some(listed) => listed.contains(&wanted.into()),
         None => usual,
     };
-    let by_guild = world.bot_is_in(room) && (room.guild.is_some() || world.shares_a_guild(user));
+    let by_guild =
+        world.is_installed_in(room) && (room.guild.is_some() || world.shares_a_guild(user));
     let is_installed = (by_guild && lists("integration_types", 0, true))
         || (world.people[&user].installed_app && lists("integration_types", 1, false));
     if !is_installed || !lists("contexts", context(room.kind), true) {
@@ -87,7 +88,7 @@ fn check_offered(
     if let (Some(guild), Ok(needed)) = (room.guild, needed) {
         let held = world.guilds[&guild].members[&user];
         if held & permission::ADMINISTRATOR == 0 && (needed == 0 || held & needed != needed) {
-            return Err("he lacks the permission".into());
+            return Err("the user lacks the permission".into());
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! A person at a Discord client. He can do what the client lets him, and no more: a test that asks
+//! A person at a Discord client. They can do what the client allows, and no more: a test that asks
 //! for more panics.
 
 use std::sync::Arc;
@@ -9,14 +9,14 @@ use super::answer::{Form, Pending};
 use super::interactions::{self, Trigger};
 use super::message::{Audience, Button, File, Menu, Message};
 use super::typing;
-use super::world::{Channel, Shared, permission};
+use super::world::{APPLICATION, Channel, Shared, permission};
 
 #[derive(Clone)]
 pub struct User {
     shared: Arc<Shared>,
     pub id: u64,
     pub name: String,
-    /// Where he types.
+    /// Where they type.
     pub channel: Channel,
 }
 
@@ -25,7 +25,7 @@ impl User {
         Self { shared, id, name: name.to_owned(), channel }
     }
 
-    /// The same person in another channel, whose server he joins.
+    /// The same person in another channel, whose server they join.
     pub fn at(&self, channel: Channel) -> Self {
         let mut world = self.shared.read();
         if let Some(guild) = world.room(channel).guild {
@@ -35,16 +35,16 @@ impl User {
         Self { channel, ..self.clone() }
     }
 
-    /// The same person in his DM with the bot.
+    /// The same person in their DM with the bot.
     pub fn in_dm(&self) -> Self {
         let channel = self.shared.read().dm(self.id);
         self.at(channel)
     }
 
-    /// Gives him permissions in the server where he is.
+    /// Gives them permissions in the server where they are.
     pub fn grant(&self, permissions: u64) {
         let mut world = self.shared.read();
-        let guild = world.room(self.channel).guild.expect("he is in a server");
+        let guild = world.room(self.channel).guild.expect("they are in a server");
         *world.server(guild).members.entry(self.id).or_default() |= permissions;
     }
 
@@ -56,12 +56,17 @@ impl User {
         self.shared.read().person(self.id).closed_dms = false;
     }
 
-    /// Installs the app on his account, which brings it to places where the bot is not.
+    /// Installs the app on their account, which brings it to places where the bot is not.
     pub fn install_app(&self) {
         self.shared.read().person(self.id).installed_app = true;
     }
 
-    // What he does. Each interaction is sent at once; awaiting it gives the answer.
+    /// Puts on an avatar decoration with no SKU, which Discord's specification allows.
+    pub fn decorate_avatar(&self) {
+        self.shared.read().person(self.id).decorated = true;
+    }
+
+    // What they do. Each interaction is sent at once; awaiting it gives the answer.
 
     /// Chats in the channel.
     pub fn say(&self, words: &str) {
@@ -70,6 +75,12 @@ impl User {
             (message.author, message.content) = (self.id, words.to_owned());
             world.publish(message);
         });
+    }
+
+    /// Mentions the bot, which adds it to a private thread.
+    pub fn mention_bot(&self) {
+        self.say(&format!("<@{APPLICATION}>"));
+        self.shared.read().room(self.channel).shuts_bot_out = false;
     }
 
     /// Uploads a file, which a command can then name: `/game roster file:army.csv`.
@@ -97,7 +108,7 @@ impl User {
         self.enter(Trigger::Autocomplete, line)
     }
 
-    /// Whether his client would send this line.
+    /// Whether their client would send this line.
     pub fn can_type(&self, line: &str) -> bool {
         typing::read(&self.shared.read(), (self.id, self.channel), line, false).is_ok()
     }
@@ -142,6 +153,11 @@ impl User {
             }
         }
         panic!("no menu with {labels:?} in\n{message:?}");
+    }
+
+    /// Whether a menu still shows the last pick, so that picking the same again sends nothing.
+    pub fn has_stuck_menu(&self, message: &Message) -> bool {
+        self.shared.read().people[&self.id].picked.contains_key(&message.id)
     }
 
     /// Picks a menu's options by their places in it.
@@ -213,9 +229,9 @@ impl User {
         }
     }
 
-    // What he sees.
+    // What they see.
 
-    /// What stands in his channel now, with what only he can see, oldest first.
+    /// What stands in their channel now, with what only they can see, oldest first.
     pub fn screen(&self) -> Vec<Arc<Message>> {
         let world = self.shared.read();
         let standing = world.standing(self.channel);
@@ -223,7 +239,7 @@ impl User {
         visible.cloned().collect()
     }
 
-    /// Waits for such a message in his channel, and gives the newest.
+    /// Waits for such a message in their channel, and gives the newest.
     pub async fn sees(&self, what: &str, is_it: impl Fn(&Message) -> bool) -> Arc<Message> {
         let find = || {
             let world = self.shared.read();
@@ -235,13 +251,13 @@ impl User {
         self.shared.until(&what, find).await
     }
 
-    /// Waits for a message in his channel that says these words.
+    /// Waits for a message in their channel that says these words.
     pub async fn reads(&self, words: &str) -> Arc<Message> {
         let what = format!("{words:?}");
         self.sees(&what, |message| message.says(words)).await
     }
 
-    /// Every word that he could ever have read, anywhere: each version of each message with its
+    /// Every word that they could ever have read, anywhere: each version of each message with its
     /// labels, ids and files, and each form and suggestion.
     pub fn everything_seen(&self) -> String {
         let world = self.shared.read();

@@ -52,6 +52,8 @@ pub struct Channel(pub u64);
 #[derive(Default)]
 pub(super) struct Server {
     pub has_bot: bool,
+    /// The commands were installed with no bot user.
+    pub has_commands: bool,
     /// Each member's permissions.
     pub members: HashMap<u64, u64>,
 }
@@ -72,6 +74,9 @@ pub(super) struct Room {
     pub permissions: u64,
     pub archived: bool,
     pub locked: bool,
+    pub private: bool,
+    /// Calls get 50001 whatever the permissions: a private thread, or a stale DM channel.
+    pub shuts_bot_out: bool,
     pub messages: Vec<u64>,
 }
 
@@ -81,16 +86,30 @@ pub(super) struct Person {
     pub dm: Option<Channel>,
     pub closed_dms: bool,
     pub installed_app: bool,
+    /// An avatar decoration whose `sku_id` is null.
+    pub decorated: bool,
+    /// What each form held when its `custom_id` was first seen. A phone shows that again.
+    pub forms: HashMap<String, Value>,
+    /// What each message's menu shows as picked, until an interaction updates that message.
+    pub picked: HashMap<u64, Value>,
     pub uploads: HashMap<String, File>,
-    /// The words of each form and suggestion that he was shown.
+    /// The words of each form and suggestion that they were shown.
     pub glimpses: Vec<String>,
 }
 
 #[derive(Default)]
 pub(super) struct World {
-    last_id: u64,
+    pub last_id: u64,
     /// How far a test has put the clock forward.
     pub skew: Duration,
+    /// How far the time of day is behind the host's.
+    pub lag: Duration,
+    /// The developer portal's settings that a test has changed.
+    pub portal: serde_json::Map<String, Value>,
+    /// A field that is left out of interactions.
+    pub omitted: Option<&'static str>,
+    /// The texts in which a client would draw a suit as an emoji.
+    pub emoji_suits: Vec<String>,
     pub guilds: BTreeMap<Guild, Server>,
     pub rooms: HashMap<Channel, Room>,
     pub people: HashMap<u64, Person>,
@@ -116,8 +135,12 @@ impl World {
         Instant::now() + self.skew
     }
 
+    pub fn time_of_day(&self) -> SystemTime {
+        SystemTime::now() + self.skew - self.lag
+    }
+
     pub fn snowflake(&mut self) -> u64 {
-        let age = (SystemTime::now() + self.skew).duration_since(UNIX_EPOCH + DISCORD_EPOCH);
+        let age = self.time_of_day().duration_since(UNIX_EPOCH + DISCORD_EPOCH);
         let millis = age.unwrap_or_default().as_millis() as u64;
         self.last_id = (millis << 22).max(self.last_id + 1);
         self.last_id
@@ -131,6 +154,8 @@ impl World {
             permissions: permission::USUAL,
             archived: false,
             locked: false,
+            private: false,
+            shuts_bot_out: false,
             messages: Vec::new(),
         };
         self.rooms.insert(channel, room);
@@ -169,10 +194,14 @@ impl World {
         }
     }
 
+    pub fn is_installed_in(&self, room: &Room) -> bool {
+        self.bot_is_in(room) || room.guild.is_some_and(|guild| self.guilds[&guild].has_commands)
+    }
+
     pub fn bot_permissions(&self, room: &Room) -> u64 {
         use permission::{ATTACH_FILES, EMBED_LINKS, MENTION_EVERYONE};
         match room.kind {
-            _ if room.guild.is_none() || !self.bot_is_in(room) => {
+            _ if room.guild.is_none() || !self.is_installed_in(room) => {
                 ATTACH_FILES | EMBED_LINKS | MENTION_EVERYONE
             }
             Kind::Thread { parent } => self.rooms.get(&parent).map_or(0, |it| it.permissions),
@@ -217,9 +246,12 @@ impl World {
 
     pub fn user_json(&self, id: u64) -> Value {
         let name = self.people.get(&id).map_or("Galloper", |it| &it.name);
+        let decorated = self.people.get(&id).is_some_and(|it| it.decorated);
+        let decoration = decorated.then(|| json!({ "asset": "f".repeat(32), "sku_id": null }));
         json!({
             "id": id.to_string(), "username": format!("user{}", id % 100_000), "global_name": name,
             "discriminator": "0", "avatar": null, "bot": id == APPLICATION,
+            "avatar_decoration_data": decoration,
         })
     }
 
@@ -243,15 +275,15 @@ impl World {
                 json["thread_metadata"] = json!({
                     "archived": room.archived, "locked": room.locked, "auto_archive_duration": 1440,
                 });
-                11
+                if room.private { 12 } else { 11 }
             }
         }
         .into();
         json
     }
 
-    /// The end of the story so far, for the message of a failed test.
-    pub fn epilogue(&self) -> String {
+    /// The last messages and violations, for the message of a failed test.
+    pub fn recent_history(&self) -> String {
         let mut shown = HashSet::new();
         let latest = self.history.iter().rev().filter(|it| shown.insert(it.id));
         let mut lines: Vec<_> = latest.take(12).map(|it| format!("{it:?}")).collect();
@@ -293,7 +325,7 @@ impl Shared {
                 return found;
             }
             if tokio::time::timeout_at(deadline, changed).await.is_err() {
-                panic!("waited in vain for {what}\n{}", self.read().epilogue());
+                panic!("waited in vain for {what}\n{}", self.read().recent_history());
             }
         }
     }
