@@ -1,7 +1,7 @@
 //! Delivers the outbox through any [`Post`]: each lane in order, nothing lost and nothing twice.
 //!
-//! A parcel stays in the outbox until it has arrived. A process that dies leaves a lease that soon
-//! runs out, and whoever takes the parcel next sends it under the same nonce.
+//! An item stays in the outbox until it has arrived. A process that dies leaves a lease that soon
+//! runs out, and whoever takes the item next sends it under the same nonce.
 
 mod post;
 mod refresh;
@@ -18,18 +18,19 @@ use futures::FutureExt;
 
 pub use self::post::{Post, Sent, Undelivered};
 use crate::service::Service;
-use crate::store::{self, ChannelId, Claim, Db, Delay, Destination, OutboxItem, WorkerId};
+use crate::store::{self, Backlog, ChannelId, Claim, Db, Delay, Destination, OutboxItem, WorkerId};
 
 /// The least time from one refresh to the next. Changes in between merge into one edit.
 const REST_MS: i64 = 1800;
-/// How often a parcel is tried whose failure is our own fault.
+const LONGEST_WAIT_MS: i64 = 6 * 3_600_000;
+/// How often an item is tried whose failure is our own fault.
 const TRIES_WHEN_BROKEN: u32 = 12;
 
 pub struct Courier<P> {
     service: Arc<Service>,
     pub post: P,
     holder: WorkerId,
-    stirred: Mutex<HashSet<Destination>>,
+    to_retry: Mutex<HashSet<Destination>>,
 }
 
 /// What became of a claim.
@@ -37,29 +38,31 @@ pub struct Courier<P> {
 struct ClaimResult {
     /// What is left to do, if anything.
     reason: Option<RetryReason>,
-    /// A refresh that made calls rests its lane until then.
+    /// A refresh that made calls holds its lane back until then.
     rest_until_ms: Option<i64>,
 }
 
-/// The one that passes soonest is first.
+/// In order of how soon each is likely to pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum RetryReason {
     /// The messages that are queued for the same place go first.
     Behind,
     Outage,
+    /// The messages that go first wait for a person to let the bot post.
+    BehindBarred(Destination),
     /// Only a person can mend it.
     Forbidden(Destination),
 }
 
 impl<P: Post> Courier<P> {
     pub fn new(service: Arc<Service>, post: P) -> Self {
-        Self { service, post, holder: WorkerId(rand::random()), stirred: Mutex::default() }
+        Self { service, post, holder: WorkerId(rand::random()), to_retry: Mutex::default() }
     }
 
-    /// Says that the bot seems able to post in a channel, so that what waits for it is tried soon.
-    pub fn stir(&self, channel: ChannelId) {
-        let mut stirred = self.stirred.lock().unwrap_or_else(PoisonError::into_inner);
-        stirred.insert(Destination::Channel(channel));
+    /// Has whatever waits for a channel tried again soon, since the bot may have been let in.
+    pub fn retry_channel(&self, channel: ChannelId) {
+        let mut to_retry = self.to_retry.lock().unwrap_or_else(PoisonError::into_inner);
+        to_retry.insert(Destination::Channel(channel));
     }
 
     /// Delivers everything now, one at a time: messages as they were queued, then boards and hands.
@@ -84,10 +87,10 @@ impl<P: Post> Courier<P> {
         }
     }
 
-    /// With `patient`, a refresh would sooner come back shortly than do half of its work.
+    /// With `patient`, a refresh is put off whole if results are still queued ahead of its board.
     async fn deliver(&self, claim: &Claim, patient: bool) -> ClaimResult {
         let delivery = async {
-            match &claim.parcel {
+            match &claim.item {
                 Some(OutboxItem::Send { to, message }) => {
                     let sent = self.send(*to, message, claim.nonce).await;
                     Ok(ClaimResult {
@@ -102,14 +105,23 @@ impl<P: Post> Courier<P> {
         let delivered = AssertUnwindSafe(delivery).catch_unwind().await;
         delivered.unwrap_or_else(|_| Err("a panic".to_owned())).unwrap_or_else(|cause| {
             let again = claim.attempts < TRIES_WHEN_BROKEN;
-            tracing::error!(lane = claim.lane, cause, again, "a parcel is broken");
+            tracing::error!(lane = claim.lane, cause, again, "an item is broken");
             ClaimResult { reason: again.then_some(RetryReason::Outage), rest_until_ms: None }
         })
     }
 
     async fn settle(&self, db: &mut Db, claim: &Claim, outcome: ClaimResult) -> store::Result<()> {
         let now = self.service.world.now_ms();
-        match (outcome.reason, outcome.rest_until_ms) {
+        // The clock may have stepped back since the delivery began.
+        let rest_until_ms = outcome.rest_until_ms.map(|until| until.min(now + REST_MS));
+        let reason = match outcome.reason {
+            // Those messages have left meanwhile, too early to wake this.
+            Some(RetryReason::BehindBarred(to)) if db.backlog(to).await? != Backlog::Barred => {
+                Some(RetryReason::Behind)
+            }
+            reason => reason,
+        };
+        match (reason, rest_until_ms) {
             (None, None) => db.finish(claim, now).await,
             (None, Some(until)) => db.rest(claim, until).await,
             (Some(reason), rest) => {
@@ -119,7 +131,7 @@ impl<P: Post> Courier<P> {
                     due_ms: rest.max(now + wait),
                     waits_for: match reason {
                         RetryReason::Outage | RetryReason::Behind => None,
-                        RetryReason::Forbidden(to) => Some(to),
+                        RetryReason::BehindBarred(to) | RetryReason::Forbidden(to) => Some(to),
                     },
                 };
                 db.put_off(claim, self.holder, delay).await
@@ -130,13 +142,12 @@ impl<P: Post> Courier<P> {
 
 impl RetryReason {
     fn wait_ms(self, attempts: u32) -> i64 {
-        const HOUR: i64 = 3_600_000;
         let (first, longest) = match self {
             // Well within the few minutes for which a nonce is remembered.
             RetryReason::Outage => (250, 15_000),
             RetryReason::Behind => (100, REST_MS),
             // Discord bans a bot that is refused too often.
-            RetryReason::Forbidden(_) => (2000, 6 * HOUR),
+            RetryReason::BehindBarred(_) | RetryReason::Forbidden(_) => (2000, LONGEST_WAIT_MS),
         };
         longest.min(first << attempts.min(20))
     }
@@ -150,7 +161,7 @@ fn reason(to: Destination, why: &Undelivered) -> Option<RetryReason> {
             Some(RetryReason::Outage)
         }
         Undelivered::Forbidden => {
-            tracing::info!(%to, %why, "a message waits");
+            tracing::debug!(%to, %why, "a message waits");
             Some(RetryReason::Forbidden(to))
         }
         Undelivered::Refused(_) => {

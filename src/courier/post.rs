@@ -24,13 +24,23 @@ pub trait Post: Send + Sync + 'static {
 
     fn delete(&self, channel: ChannelId, id: MessageId) -> impl Future<Output = Sent<()>> + Send;
 
+    /// Deletes the earlier editions of a board that were posted after this id, if it can find any.
+    fn delete_copies(
+        &self,
+        _channel: ChannelId,
+        _after: MessageId,
+        _of: MessageId,
+    ) -> impl Future<Output = Sent<()>> + Send {
+        async { Ok(()) }
+    }
+
     fn open_dm(&self, user: UserId) -> impl Future<Output = Sent<ChannelId>> + Send;
 }
 
 /// Why a call failed, by what can be done about it. The causes are logged, so they hold no secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Undelivered {
-    /// It may pass, and the call may even have worked.
+    /// It is transient, and the call may even have worked.
     #[error("{0}")]
     Outage(String),
     #[error("the bot may not post there")]

@@ -3,6 +3,8 @@
 use sha2::{Digest, Sha256};
 
 use super::{ClaimResult, Courier, Post, REST_MS, RetryReason, Sent, Undelivered, reason};
+use crate::engine::text::Span;
+use crate::engine::{Text, strong, text};
 use crate::render::Message;
 use crate::service::{self, Surface};
 use crate::store::{self, Backlog, Destination, Posted, Subject};
@@ -66,22 +68,24 @@ impl<P: Post> Courier<P> {
     pub(super) async fn show(
         &self,
         subject: Subject,
-        surfaces: Vec<Surface>,
+        mut surfaces: Vec<Surface>,
         patient: bool,
     ) -> store::Result<ClaimResult> {
-        let chores = self.chores(subject, surfaces).await?;
-        if patient && chores.iter().any(|(_, backlog)| *backlog == Backlog::Moving) {
+        let reason_to_return = self.warn_in_dms(&mut surfaces).await?;
+        let tasks = self.tasks(subject, surfaces).await?;
+        if patient && tasks.iter().any(|(_, backlog)| *backlog == Backlog::Moving) {
             return Ok(ClaimResult { reason: Some(RetryReason::Behind), rest_until_ms: None });
         }
-        let (mut outcome, began) = (ClaimResult::default(), self.service.world.now_ms());
-        for (chore, backlog) in chores {
-            let to = chore.to();
-            let left = match (&chore, backlog) {
+        let mut outcome = ClaimResult { reason: reason_to_return, rest_until_ms: None };
+        let began = self.service.world.now_ms();
+        for (task, backlog) in tasks {
+            let to = task.to();
+            let left = match (&task, backlog) {
                 (RefreshTask::Post(..), Backlog::Moving) => Some(RetryReason::Behind),
-                (RefreshTask::Post(..), Backlog::Barred) => Some(RetryReason::Forbidden(to)),
+                (RefreshTask::Post(..), Backlog::Barred) => Some(RetryReason::BehindBarred(to)),
                 _ => {
                     outcome.rest_until_ms = Some(began + REST_MS);
-                    self.perform(subject, chore).await.err().and_then(|why| reason(to, &why))
+                    self.perform(subject, task).await.err().and_then(|why| reason(to, &why))
                 }
             };
             outcome.reason = outcome.reason.into_iter().chain(left).min();
@@ -89,15 +93,38 @@ impl<P: Post> Courier<P> {
         Ok(outcome)
     }
 
-    /// Each chore, and what is still queued for its destination.
-    async fn chores(
+    /// Tells those who play by DM if the board's channel is barred. The refresh must then run again
+    /// when it is not, to take the warning away.
+    async fn warn_in_dms(&self, surfaces: &mut [Surface]) -> store::Result<Option<RetryReason>> {
+        let [Surface { to: Destination::Channel(channel), .. }, hands @ ..] = surfaces else {
+            return Ok(None);
+        };
+        let to = Destination::Channel(*channel);
+        if self.service.store.read().await?.backlog(to).await? != Backlog::Barred {
+            return Ok(None);
+        }
+        let warning = text![
+            "The bot cannot post in ",
+            Span::Channel(channel.0),
+            ", so ",
+            strong("results are being held back"),
+            ". Type /hand there for the remedy."
+        ];
+        for hand in hands {
+            hand.message.lines.splice(0..0, [warning.clone(), Text::default()]);
+        }
+        Ok(Some(RetryReason::BehindBarred(to)))
+    }
+
+    /// Each task, and what is still queued for its destination.
+    async fn tasks(
         &self,
         subject: Subject,
         surfaces: Vec<Surface>,
     ) -> store::Result<Vec<(RefreshTask, Backlog)>> {
         let mut db = self.service.store.read().await?;
         let mut posted = db.posted(subject).await?;
-        let mut chores = Vec::new();
+        let mut tasks = Vec::new();
         for surface in surfaces {
             if let Destination::User(user) = surface.to
                 && !db.mailbox(user).await?.wanted
@@ -105,25 +132,26 @@ impl<P: Post> Courier<P> {
                 continue;
             }
             let before = posted.extract_if(.., |posted| posted.to == surface.to).next();
-            if let Some(chore) = RefreshTask::choose(surface, before, self.service.world.now()) {
-                let backlog = db.backlog(chore.to()).await?;
-                chores.push((chore, backlog));
+            if let Some(task) = RefreshTask::choose(surface, before, self.service.world.now()) {
+                let backlog = db.backlog(task.to()).await?;
+                tasks.push((task, backlog));
             }
         }
-        chores
-            .extend(posted.into_iter().map(|posted| (RefreshTask::Remove(posted), Backlog::None)));
-        Ok(chores)
+        tasks.extend(posted.into_iter().map(|posted| (RefreshTask::Remove(posted), Backlog::None)));
+        Ok(tasks)
     }
 
-    async fn perform(&self, subject: Subject, chore: RefreshTask) -> Sent<()> {
-        match chore {
+    async fn perform(&self, subject: Subject, task: RefreshTask) -> Sent<()> {
+        match task {
             RefreshTask::Post(surface, before) => self.post_afresh(subject, &surface, before).await,
             RefreshTask::Remove(posted) => self.remove(subject, posted).await,
             RefreshTask::Edit(surface, mut posted) => {
                 self.delete_outdated(&mut posted).await?;
                 match self.edit(&surface.message, &mut posted).await {
-                    Err(Undelivered::NoMessage) if surface.edition.is_some() => {
-                        self.post_afresh(subject, &surface, None).await
+                    Err(Undelivered::NoMessage | Undelivered::NoChannel)
+                        if surface.edition.is_some() =>
+                    {
+                        self.post_afresh(subject, &surface, Some(posted)).await
                     }
                     edited => self.record(subject, &posted).await.and(edited),
                 }
@@ -134,7 +162,8 @@ impl<P: Post> Courier<P> {
     async fn edit(&self, message: &Message, posted: &mut Posted) -> Sent<()> {
         let digest = digest(message);
         if let Some(id) = posted.message.filter(|_| posted.digest != digest) {
-            self.post.edit(posted.channel, id, message).await?;
+            let (to, channel) = (posted.to, posted.channel);
+            self.reopening(to, channel, || self.post.edit(channel, id, message)).await?;
         }
         posted.digest = digest;
         Ok(())
@@ -147,7 +176,7 @@ impl<P: Post> Courier<P> {
         surface: &Surface,
         mut before: Option<Posted>,
     ) -> Sent<()> {
-        let Some(channel) = self.reach(surface.to).await? else { return Ok(()) };
+        let Some(channel) = self.channel_for(surface.to).await? else { return Ok(()) };
         let unfinished = before.as_ref().and_then(|before| before.nonce);
         if let (None, Some(before)) = (unfinished, &mut before) {
             self.delete_outdated(before).await?;
@@ -161,7 +190,8 @@ impl<P: Post> Courier<P> {
             digest: digest(&surface.message),
             posted_at: self.service.world.now(),
             nonce: Some(nonce),
-            outdated: before.as_ref().and_then(|before| before.outdated.or(before.message)),
+            outdated: (before.as_ref().filter(|before| before.channel == channel))
+                .and_then(|before| before.outdated.or(before.message)),
         };
         // If the surface has changed since the first attempt, either text may be the one that shows.
         if unfinished.is_some() && before.is_some_and(|before| before.digest != posted.digest) {
@@ -201,13 +231,21 @@ impl<P: Post> Courier<P> {
 
     async fn delete_outdated(&self, posted: &mut Posted) -> Sent<()> {
         let Some(id) = posted.outdated else { return Ok(()) };
-        match self.post.delete(posted.channel, id).await {
-            Err(why @ (Undelivered::Outage(_) | Undelivered::Forbidden)) => Err(why),
-            _ => {
-                posted.outdated = None;
-                Ok(())
+        let (to, channel) = (posted.to, posted.channel);
+        match (
+            self.reopening(to, channel, || self.post.delete(channel, id)).await,
+            to,
+            posted.message,
+        ) {
+            (Err(why @ (Undelivered::Outage(_) | Undelivered::Forbidden)), ..) => return Err(why),
+            // After a restore, the board that replaced this one is unknown to the database.
+            (Err(Undelivered::NoMessage), Destination::Channel(_), Some(current)) => {
+                self.post.delete_copies(channel, id, current).await.ok();
             }
+            _ => {}
         }
+        posted.outdated = None;
+        Ok(())
     }
 
     async fn record(&self, subject: Subject, posted: &Posted) -> Sent<()> {

@@ -13,7 +13,7 @@ const TABLE: Destination = Destination::Channel(ChannelId(1));
 const ELSEWHERE: Destination = Destination::Channel(ChannelId(2));
 const ANN: UserId = UserId(7);
 
-/// A user's DMs are the channel of his own number.
+/// A user's DMs are the channel of the same number.
 #[derive(Default)]
 struct Wall {
     /// Channel, nonce and words, by id. A deleted message has no words.
@@ -87,9 +87,9 @@ impl Courier<Mutex<Wall>> {
         here.filter_map(|(.., words)| words.clone()).collect()
     }
 
-    async fn queue(&self, parcels: &[OutboxItem]) {
+    async fn queue(&self, items: &[OutboxItem]) {
         let mut db = self.service.store.write().await.unwrap();
-        db.queue(parcels, self.service.world.now_ms()).await.unwrap();
+        db.queue(items, self.service.world.now_ms()).await.unwrap();
         db.commit().await.unwrap();
     }
 
@@ -270,4 +270,21 @@ async fn however_long_a_board_has_waited_behind_results_it_follows_them_promptly
             )
             .await;
     }
+}
+
+#[tokio::test]
+async fn a_clock_that_steps_back_an_hour_holds_up_no_board() {
+    let (after, mut held) = (Arc::new(Courier::fresh().await), rounds::HeldClaims::default());
+    let world = World::scripted(None, 3_600_000);
+    let service = Service::new(after.service.store.clone(), Config::default(), world);
+    let before = Arc::new(Courier::new(Arc::new(service), Mutex::<Wall>::default()));
+    before.queue(&[OutboxItem::Refresh(GAME)]).await;
+    let claim = before.claims_after(200).await.remove(0);
+    let rest_until_ms = Some(before.service.world.now_ms() + REST_MS);
+    before.settled(&claim, ClaimResult { reason: None, rest_until_ms }).await;
+    before.round(&mut held, false).await.unwrap();
+
+    after.queue(&[OutboxItem::Refresh(GAME)]).await;
+    after.round(&mut held, false).await.unwrap();
+    assert_eq!(after.claims_after(4000).await.len(), 1);
 }

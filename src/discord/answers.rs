@@ -85,7 +85,7 @@ impl Bot {
             Err(refusal) => return Reply::private(refusal.0),
         };
         if request.place.missing.is_empty() {
-            self.courier.stir(request.place.channel);
+            self.courier.retry_channel(request.place.channel);
         }
         self.service.answer(&request).await
     }

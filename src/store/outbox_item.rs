@@ -24,7 +24,7 @@ pub enum OutboxItem {
 #[serde(rename_all = "snake_case")]
 pub enum Destination {
     Channel(ChannelId),
-    /// By DM, unless he has turned them off.
+    /// By DM, unless they have turned them off.
     User(UserId),
 }
 
@@ -40,7 +40,7 @@ impl OutboxItem {
         OutboxItem::Send { to, message: Box::new(message) }
     }
 
-    /// Parcels of one lane leave in order.
+    /// Items of one lane leave in order.
     pub fn lane(&self) -> String {
         match self {
             OutboxItem::Send { to, .. } => to.to_string(),

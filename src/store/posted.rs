@@ -77,7 +77,7 @@ impl Db {
         Ok(Mailbox { wanted: wanted != 0, channel, closed: closed != 0 })
     }
 
-    /// Saves what the last DM taught. One that gets through also earns him a new hint next time.
+    /// Saves how the last DM went. One that gets through also lets the hint about closed DMs show again.
     pub async fn save_mailbox(
         &mut self,
         user: UserId,

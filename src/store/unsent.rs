@@ -8,7 +8,7 @@ use crate::engine::UserId;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Unsent {
-    /// What he had picked by then, such as the receiver. It is offered again only for the same.
+    /// What they had picked by then, such as the receiver. It is offered again only for the same.
     pub picked: Vec<String>,
     /// By argument.
     pub written: Vec<(String, String)>,

@@ -1,5 +1,8 @@
 //! Messages that have been promised and not yet delivered.
 
+#[cfg(test)]
+mod tests;
+
 use futures::StreamExt;
 use sqlx::postgres::PgListener;
 use tokio::sync::Notify;
@@ -9,18 +12,21 @@ use super::{Db, Destination, OutboxItem, Result, Store};
 
 /// A refresh waits this long for the results that it follows, and for others to merge with.
 const GATHER_MS: i64 = 200;
+/// The `due_ms` of a message that is behind another, until that one is finished. Only the first of
+/// a lane is ever due for long, so a long lane costs the others nothing.
+const PARKED: i64 = i64::MAX;
 
 /// Tells one process's claims from another's.
 #[derive(Clone, Copy, Debug)]
 pub struct WorkerId(pub i64);
 
-/// The first parcel of a lane, which nobody else takes while its lease lasts.
+/// The first item of a lane, which nobody else takes while its lease lasts.
 #[derive(Clone)]
 pub struct Claim {
     pub id: i64,
     pub lane: String,
     /// `None` if this version of the program cannot read it.
-    pub parcel: Option<OutboxItem>,
+    pub item: Option<OutboxItem>,
     pub nonce: u64,
     /// How often it has been put off.
     pub attempts: u32,
@@ -30,7 +36,7 @@ pub struct Claim {
 pub struct Delay {
     /// Nothing brings the next attempt before this.
     pub held_until_ms: i64,
-    /// A new parcel in the lane, or [`Db::wake`], brings it before this.
+    /// A new item in the lane, or [`Db::wake`], brings it before this.
     pub due_ms: i64,
     pub waits_for: Option<Destination>,
 }
@@ -46,18 +52,22 @@ pub enum Backlog {
 
 impl Claim {
     pub fn is_refresh(&self) -> bool {
-        matches!(self.parcel, Some(OutboxItem::Refresh(_)))
+        matches!(self.item, Some(OutboxItem::Refresh(_)))
     }
 }
 
+// These statements are worded so that only the right index serves them. `lane >= … ORDER BY lane,
+// id` finds a lane's first row, where `MIN(id)` may scan a table that one lane fills, and
+// `due_ms + 0` keeps a planner from walking everything that is not yet due.
 macro_rules! claim {
     ($lock:literal) => {
         concat!(
-            "WITH heads AS MATERIALIZED (
+            "WITH due AS MATERIALIZED (SELECT lane FROM outbox WHERE due_ms <= $1),
+            heads AS MATERIALIZED (
                 SELECT id FROM outbox AS head
                 WHERE id IN (
-                    SELECT (SELECT MIN(id) FROM outbox WHERE lane = due.lane)
-                    FROM (SELECT DISTINCT lane FROM outbox WHERE due_ms <= $1) AS due)
+                    SELECT (SELECT id FROM outbox WHERE lane >= due.lane ORDER BY lane, id LIMIT 1)
+                    FROM due)
                 AND held_until_ms <= $1
                 AND NOT EXISTS (SELECT 1 FROM outbox
                     WHERE holder IS NOT NULL AND lane = head.lane AND held_until_ms > $1)
@@ -96,30 +106,30 @@ macro_rules! queue {
 }
 pub(super) use queue;
 
-/// As one value, so that any number of parcels take one statement.
-pub(super) fn rows(parcels: &[OutboxItem], now_ms: i64) -> Result<String> {
-    let mut rows = Vec::with_capacity(parcels.len());
-    for parcel in parcels {
-        let wait = if matches!(parcel, OutboxItem::Refresh(_)) { GATHER_MS } else { 0 };
-        let json = serde_json::to_string(parcel)?;
-        rows.push((parcel.lane(), json, rand::random::<i64>(), now_ms + wait));
+/// As one value, so that any number of items take one statement.
+pub(super) fn rows(items: &[OutboxItem], now_ms: i64) -> Result<String> {
+    let mut rows = Vec::with_capacity(items.len());
+    for item in items {
+        let wait = if matches!(item, OutboxItem::Refresh(_)) { GATHER_MS } else { 0 };
+        let json = serde_json::to_string(item)?;
+        rows.push((item.lane(), json, rand::random::<i64>(), now_ms + wait));
     }
     Ok(serde_json::to_string(&rows)?)
 }
 
 impl Db {
-    pub async fn queue(&mut self, parcels: &[OutboxItem], now_ms: i64) -> Result<()> {
-        if parcels.is_empty() {
+    pub async fn queue(&mut self, items: &[OutboxItem], now_ms: i64) -> Result<()> {
+        if items.is_empty() {
             return Ok(());
         }
         let sql = match self.is_postgres() {
             true => queue!(postgres, "$1", "TRUE"),
             false => queue!(sqlite, "$1", "TRUE"),
         };
-        self.run(sql, params![&rows(parcels, now_ms)?]).await.map(drop)
+        self.run(sql, params![&rows(items, now_ms)?]).await.map(drop)
     }
 
-    /// Takes the first parcel of each lane that is due, the oldest first.
+    /// Takes the first item of each lane that is due, the oldest first.
     pub async fn claim(
         &mut self,
         holder: WorkerId,
@@ -134,12 +144,16 @@ impl Db {
             self.all(sql, params![now_ms, most, holder.0, until_ms]).await?;
         let mut claims = Vec::with_capacity(rows.len());
         for (id, lane, json, nonce, attempts) in rows {
-            let (parcel, attempts) = (serde_json::from_str(&json).ok(), attempts as u32);
-            let claim = Claim { id, lane, parcel, nonce: nonce.cast_unsigned(), attempts };
+            let (item, attempts) = (serde_json::from_str(&json).ok(), attempts as u32);
+            let claim = Claim { id, lane, item, nonce: nonce.cast_unsigned(), attempts };
             if claim.is_refresh() {
                 // This one has yet to look at the game, so it will show what they would have shown.
                 let sql = "DELETE FROM outbox WHERE lane = $1 AND id > $2";
                 self.run(sql, params![&claim.lane, id]).await?;
+            } else {
+                let sql =
+                    "UPDATE outbox SET due_ms = $3 WHERE lane = $1 AND id > $2 AND due_ms <> $3";
+                self.run(sql, params![&claim.lane, id, PARKED]).await?;
             }
             claims.push(claim);
         }
@@ -159,9 +173,13 @@ impl Db {
 
     pub async fn finish(&mut self, claim: &Claim, now_ms: i64) -> Result<()> {
         self.run("DELETE FROM outbox WHERE id = $1", params![claim.id]).await?;
+        if !claim.is_refresh() {
+            let sql = "UPDATE outbox SET due_ms = $1 WHERE lane = $2
+                       AND id = (SELECT id FROM outbox WHERE lane >= $2 ORDER BY lane, id LIMIT 1)";
+            self.run(sql, params![now_ms, &claim.lane]).await?;
+        }
         if claim.attempts > 0 {
-            let sql = "UPDATE outbox SET due_ms = $1
-                       WHERE (lane = $2 OR waits_for = $2) AND due_ms > $1";
+            let sql = "UPDATE outbox SET due_ms = $1 WHERE waits_for = $2 AND due_ms + 0 > $1";
             self.run(sql, params![now_ms, &claim.lane]).await?;
         }
         Ok(())
@@ -180,25 +198,29 @@ impl Db {
         let Delay { held_until_ms, due_ms, waits_for } = delay;
         let waits_for = waits_for.map(|to| to.to_string());
         let params = params![held_until_ms, due_ms, waits_for.as_deref(), claim.id, holder.0];
-        // A later refresh may have news for destinations that can be reached, so it stays due.
-        if self.run(sql, params).await? > 0 && !claim.is_refresh() {
-            let sql = "UPDATE outbox SET due_ms = $1 WHERE lane = $2";
-            self.run(sql, params![due_ms, &claim.lane]).await?;
-        }
-        Ok(())
+        self.run(sql, params).await.map(drop)
     }
 
     /// Makes due whatever has been waiting for these destinations.
     pub async fn wake(&mut self, destinations: &[Destination], now_ms: i64) -> Result<()> {
         let sql = if self.is_postgres() {
-            "UPDATE outbox SET due_ms = $1 WHERE due_ms > $1
-             AND waits_for IN (SELECT jsonb_array_elements_text($2::JSONB))"
+            "UPDATE outbox SET due_ms = $1 WHERE due_ms + 0 > $1
+             AND waits_for = ANY (ARRAY(SELECT jsonb_array_elements_text($2::JSONB)))"
         } else {
-            "UPDATE outbox SET due_ms = $1 WHERE due_ms > $1
+            "UPDATE outbox SET due_ms = $1 WHERE due_ms + 0 > $1
              AND waits_for IN (SELECT value FROM json_each($2))"
         };
         let names: Vec<_> = destinations.iter().map(Destination::to_string).collect();
         self.run(sql, params![now_ms, &serde_json::to_string(&names)?]).await.map(drop)
+    }
+
+    /// Brings every wait within what the courier could have set by the present clock.
+    pub async fn limit_waits(&mut self, soon_ms: i64, barred_ms: i64) -> Result<()> {
+        let sql = "UPDATE outbox SET held_until_ms = $1 WHERE held_until_ms > $1";
+        self.run(sql, params![soon_ms]).await?;
+        let sql = "UPDATE outbox SET due_ms = CASE WHEN waits_for IS NULL THEN $1 ELSE $2 END
+                   WHERE due_ms > CASE WHEN waits_for IS NULL THEN $1 ELSE $2 END AND due_ms < $3";
+        self.run(sql, params![soon_ms, barred_ms, PARKED]).await.map(drop)
     }
 
     pub async fn next_due(&mut self, after_ms: i64) -> Result<Option<i64>> {
@@ -207,7 +229,8 @@ impl Db {
     }
 
     pub async fn backlog(&mut self, to: Destination) -> Result<Backlog> {
-        let sql = "SELECT waits_for FROM outbox WHERE lane = $1 ORDER BY id LIMIT 1";
+        let sql = "SELECT waits_for FROM outbox WHERE lane = $1
+                   AND id = (SELECT id FROM outbox WHERE lane >= $1 ORDER BY lane, id LIMIT 1)";
         Ok(match self.one::<(Option<String>,)>(sql, params![&to.to_string()]).await? {
             None => Backlog::None,
             Some((None,)) => Backlog::Moving,
@@ -215,7 +238,7 @@ impl Db {
         })
     }
 
-    /// Tells other processes that there are parcels for them to take. Actions never do this,
+    /// Tells other processes that there are items for them to take. Actions never do this,
     /// because Postgres commits notifying transactions one at a time.
     pub async fn call_couriers(&mut self) -> Result<()> {
         if self.is_postgres() {
@@ -226,14 +249,14 @@ impl Db {
 }
 
 impl Store {
-    /// Rings the bell at each [`Db::call_couriers`], until the connection fails.
-    pub async fn hear_calls(&self, bell: &Notify) -> Result<()> {
+    /// Notifies `listeners` at each [`Db::call_couriers`], until the connection fails.
+    pub async fn hear_calls(&self, listeners: &Notify) -> Result<()> {
         let Store::Postgres(pool) = self else { return std::future::pending().await };
         let mut listener = PgListener::connect_with(pool).await?;
         listener.listen("outbox").await?;
         let mut calls = listener.into_stream();
         while calls.next().await.transpose()?.is_some() {
-            bell.notify_one();
+            listeners.notify_one();
         }
         Ok(())
     }
