@@ -3,8 +3,9 @@
 use std::num::NonZeroU32;
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
-use serenity::all::UserId;
 use tokio::sync::{Semaphore, SemaphorePermit};
+
+use crate::engine::UserId;
 
 /// A user may spend this many seconds' interactions at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(5).unwrap();
@@ -24,7 +25,7 @@ pub struct Admission {
 /// It is held until the interaction has been answered.
 pub struct Ticket<'a> {
     pub refusal: Option<&'static str>,
-    _place: SemaphorePermit<'a>,
+    _permit: SemaphorePermit<'a>,
 }
 
 impl Admission {
@@ -37,14 +38,14 @@ impl Admission {
         }
     }
 
-    /// `None` if there is no room even to refuse him.
+    /// `None` if there is no room even for a refusal.
     pub fn admit(&self, user: UserId) -> Option<Ticket<'_>> {
         let refusal = match self.users.check_key(&user).map(|()| self.served.try_acquire()) {
-            Ok(Ok(place)) => return Some(Ticket { refusal: None, _place: place }),
+            Ok(Ok(permit)) => return Some(Ticket { refusal: None, _permit: permit }),
             Ok(Err(_)) => TOO_BUSY,
             Err(_) => TOO_FAST,
         };
-        Some(Ticket { refusal: Some(refusal), _place: self.refused.try_acquire().ok()? })
+        Some(Ticket { refusal: Some(refusal), _permit: self.refused.try_acquire().ok()? })
     }
 
     pub fn forget_idle_users(&self) {
@@ -59,10 +60,10 @@ mod tests {
     #[test]
     fn a_crowd_is_served_then_refused_then_ignored_until_there_is_room() {
         let admission = Admission::new(NonZeroU32::MIN);
-        let tickets: Vec<_> = (1..2000).filter_map(|id| admission.admit(id.into())).collect();
+        let tickets: Vec<_> = (1..2000).filter_map(|id| admission.admit(UserId(id))).collect();
         let refused = tickets.iter().filter(|ticket| ticket.refusal == Some(TOO_BUSY)).count();
         assert_eq!((tickets.len() - refused, refused), (MOST_SERVED, MOST_REFUSED));
         drop(tickets);
-        assert_eq!(admission.admit(1.into()).unwrap().refusal, None);
+        assert_eq!(admission.admit(UserId(1)).unwrap().refusal, None);
     }
 }

@@ -1,67 +1,69 @@
 //! Answers every interaction within Discord's three seconds, whatever the database is doing.
 
 use std::pin::pin;
-use std::sync::PoisonError;
+use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use futures::FutureExt;
 use serenity::all::{
-    CommandInteraction, ComponentInteraction, InteractionId, ModalInteraction, ResolvedOption,
-    UserId,
+    ActionRowComponent, CommandInteraction, ComponentInteraction, ComponentInteractionDataKind,
+    InteractionId, ModalInteraction, ResolvedOption,
 };
+use tokio::sync::oneshot::Receiver;
 use tokio::time::{Instant, timeout};
 
+use super::clock::Lag;
 use super::commands::Target;
 use super::failure::Failure;
 use super::outgoing::{self, OutgoingMessage};
-use super::responder::{Prepared, Responder, ResponseKind};
+use super::responder::{self, Prepared, Responder, ResponseKind};
 use super::{Bot, requests};
+use crate::engine::Refusal;
 use crate::monitor::metrics;
 use crate::render::Message;
-use crate::service::{Reply, Request, Suggestion, Turn};
+use crate::service::{Reply, Request, Suggestion};
 
-/// After this, he is told that the answer will follow.
+/// An interaction that is this old gets an interim answer.
 const PATIENCE: Duration = Duration::from_millis(2200);
+/// For this long after an answer, its user is warned if the channel refuses the results.
+const WARNING_WINDOW: Duration = Duration::from_secs(60);
 
 const STILL_TRYING: &str = "Still trying: the bot or its database is slow. \
                             The outcome will show here, so there is no need to do it again.";
-const UNKNOWN: &str = "That command has changed. Reload Discord and type it again.";
 
 impl Bot {
     pub(super) async fn command(
         &self,
         command: &CommandInteraction,
-        target: Option<Target>,
+        target: Target,
         given: &[ResolvedOption<'_>],
     ) {
-        let mut turn = None;
-        let reply = async {
-            let Some(target) = target else { return Reply::private(UNKNOWN) };
-            let mut request = requests::of_command(command, target, given);
-            match requests::fetch_files(&self.downloads, &mut request, given).await {
-                Ok(()) => self.serve(request, &mut turn).await,
-                Err(refusal) => Reply::private(refusal.0),
-            }
-        };
-        self.answer(command.id, &command.token, command.user.id, reply).await;
+        let request = requests::of_command(command, target, given);
+        self.answer(self.responder(command.id, &command.token), request, given).await;
     }
 
     pub(super) async fn tap(&self, tap: &ComponentInteraction) {
-        self.answer(tap.id, &tap.token, tap.user.id, self.serve(requests::of_tap(tap), &mut None))
-            .await;
+        let from_menu = !matches!(tap.data.kind, ComponentInteractionDataKind::Button);
+        let responder = Responder { from_menu, ..self.responder(tap.id, &tap.token) };
+        self.answer(responder, requests::of_tap(tap), &[]).await;
     }
 
     pub(super) async fn submit(&self, form: &ModalInteraction) {
-        self.answer(
-            form.id,
-            &form.token,
-            form.user.id,
-            self.serve(requests::of_form(form), &mut None),
-        )
-        .await;
+        let rows = form.message.iter().flat_map(|message| &message.components);
+        let is_menu = |control: &_| matches!(control, &ActionRowComponent::SelectMenu(_));
+        let from_menu = rows.flat_map(|row| &row.components).any(is_menu);
+        let responder = Responder { from_menu, ..self.responder(form.id, &form.token) };
+        self.answer(responder, requests::of_form(form), &[]).await;
     }
 
-    /// It only reads, so it can be given up.
+    /// For an interaction that cannot be made into a request.
+    pub(super) async fn refuse(&self, id: InteractionId, token: &str, reason: &str) {
+        if let Err(failure) = self.responder(id, token).tell(reason).await {
+            tracing::warn!(%id, %failure, "an answer did not get through");
+        }
+    }
+
+    /// Autocomplete only reads, so it is safe to abandon when time runs out.
     pub(super) async fn suggest(
         &self,
         command: &CommandInteraction,
@@ -70,61 +72,80 @@ impl Bot {
     ) -> Vec<Suggestion> {
         let focused = command.data.autocomplete().and_then(|option| target.spec.arg(option.name));
         let Some(arg) = focused else { return Vec::new() };
-        let ticket = self.admission.admit(command.user.id);
+        let request = requests::of_command(command, target, given);
+        let ticket = self.admission.admit(request.user.id);
         if ticket.as_ref().is_none_or(|ticket| ticket.refusal.is_some()) {
             return Vec::new();
         }
-        let request = requests::of_command(command, target, given);
         timeout(PATIENCE, self.service.suggest(&request, arg.name)).await.unwrap_or_default()
     }
 
-    /// The caller holds `turn` until the reply is sent, since its files take memory until then.
-    async fn serve<'a>(&'a self, request: Request, turn: &mut Option<Turn<'a>>) -> Reply {
-        *turn = match self.service.turn(&request).await {
-            Ok(turn) => turn,
-            Err(refusal) => return Reply::private(refusal.0),
-        };
-        if request.place.missing.is_empty() {
-            self.courier.retry_channel(request.place.channel);
-        }
-        self.service.answer(&request).await
+    fn responder<'a>(&'a self, id: InteractionId, token: &'a str) -> Responder<'a> {
+        Responder { http: &self.answers, id, token, received: Instant::now(), from_menu: false }
     }
 
-    /// The reply is always awaited to its end, so that no write is abandoned midway.
+    /// Once begun, the request is always awaited to its end, so that no write is abandoned midway.
     async fn answer(
         &self,
-        id: InteractionId,
-        token: &str,
-        user: UserId,
-        reply: impl Future<Output = Reply>,
+        responder: Responder<'_>,
+        mut request: Request,
+        options: &[ResolvedOption<'_>],
     ) {
         let _in_flight = self.in_flight.token();
+        let (id, user, lag) = (responder.id, request.user.id, Lag::of(responder.id));
         if self.seen.lock().unwrap_or_else(PoisonError::into_inner).put(id, ()).is_some() {
             return;
         }
-        let responder = Responder { http: &self.answers, id, token, asked: Instant::now() };
         let Some(ticket) = self.admission.admit(user) else {
             return tracing::debug!(%id, "there is no room to answer");
         };
-        let mut prepared = pin!(async {
-            let reply = match ticket.refusal {
-                Some(words) => Reply::Private(Message::saying(words).refusing()),
-                None => reply.await,
-            };
-            (self.prepare(&reply).await, reply)
-        });
-        let (answered, reply, turn) = match timeout(PATIENCE, &mut prepared).await {
-            Ok(((prepared, is_whole), reply)) => {
-                let turn = self.deferred_edits.turn(user, matches!(reply, Reply::Update(_))).await;
-                let turn = (turn.at_risk || !is_whole).then_some(turn);
-                (responder.answer_at_once(prepared).await, reply, turn)
+        // A resume replays interactions whose tokens have died. Their users saw them fail and may
+        // have repeated them, so one that looks old acts only if Discord takes an interim answer.
+        let time_left = PATIENCE.checked_sub(self.clock.age(lag));
+        if time_left.is_none() {
+            if let Err(failure) = responder.tell(STILL_TRYING).await {
+                metrics::count_answer(responder.received.elapsed(), false);
+                return tracing::warn!(%id, %failure, "an expired interaction was dropped");
             }
-            Err(_) => {
-                let (told, ((prepared, _), reply)) =
-                    tokio::join!(responder.tell(STILL_TRYING), prepared);
+            self.clock.adjust(lag);
+        }
+        let place = &request.place;
+        let may_post = place.guild.is_some() && !place.visiting && place.missing.is_empty();
+        let warning = may_post.then(|| {
+            self.courier.retry_channel(place.channel);
+            self.courier.post.held.listen(place.channel)
+        });
+        // A heavy request keeps its turn until the reply is sent, since its files take memory.
+        let mut _turn = None;
+        let mut prepared = pin!(async {
+            let served = async {
+                ticket.refusal.map_or(Ok(()), |reason| Err(Refusal::new(reason)))?;
+                requests::fetch_files(&self.downloads, &mut request, options).await?;
+                _turn = self.service.turn(&request).await?;
+                Ok::<_, Refusal>(self.service.answer(&request).await)
+            };
+            let reply = served.await.unwrap_or_else(|refusal| Reply::private(refusal.0));
+            (self.prepare(&reply, responder.from_menu).await, reply)
+        });
+        let ready = match time_left {
+            Some(time_left) => timeout(time_left, &mut prepared).await.ok(),
+            None => None,
+        };
+        let (answered, reply, pending_edit) = match ready {
+            Some(((prepared, is_whole), reply)) => {
+                let slot =
+                    self.deferred_edits.reserve(user, matches!(reply, Reply::Update(_))).await;
+                let slot = (slot.at_risk || !is_whole).then_some(slot);
+                (responder.answer_at_once(prepared).await, reply, slot)
+            }
+            None => {
+                let interim = async {
+                    if time_left.is_some() { responder.tell(STILL_TRYING).await } else { Ok(()) }
+                };
+                let (told, ((prepared, _), reply)) = tokio::join!(interim, prepared);
                 let answered = match told {
-                    // The word may have arrived all the same, and must not be the last.
-                    Ok(()) | Err(Failure::Silence(_)) => responder.answer_late(prepared).await,
+                    // The interim answer may have arrived despite a timeout, so replace it anyway.
+                    Ok(()) | Err(Failure::NoResponse(_)) => responder.answer_late(prepared).await,
                     failed => failed,
                 };
                 (answered, reply, None)
@@ -132,42 +153,57 @@ impl Bot {
         };
         let answered = match (answered, &reply) {
             (Ok(()), Reply::Both { public, .. }) => {
-                responder.follow_up(OutgoingMessage::new(public, None)).await
+                responder.follow_up_publicly(OutgoingMessage::new(public, None)).await
             }
             (answered, _) => answered,
         };
-        metrics::count_answer(responder.asked.elapsed(), answered.is_ok());
+        metrics::count_answer(responder.received.elapsed(), answered.is_ok());
         match answered {
-            Ok(()) => tracing::debug!(%id, took = ?responder.asked.elapsed(), "answered"),
+            Ok(()) => tracing::debug!(%id, took = ?responder.received.elapsed(), "answered"),
             Err(failure) => return tracing::warn!(%id, %failure, "an answer did not get through"),
         }
-        if let (Some(turn), Reply::Private(panel) | Reply::Update(panel)) = (turn, &reply)
+        self.clock.adjust(lag);
+        if let Some(warning) = warning.filter(|_| !matches!(reply, Reply::Form(_))) {
+            self.pass_on(warning, responder.token.to_owned());
+        }
+        if let (Some(slot), Reply::Private(panel) | Reply::Update(panel)) = (pending_edit, &reply)
             && let Some(Err(failure)) =
-                turn.edit(self.letter(panel).map(|it| responder.retouch(it))).await
+                slot.edit(self.with_picture(panel).map(|it| responder.edit_once(it))).await
         {
             tracing::debug!(%id, %failure, "a panel is left as it was");
         }
     }
 
-    /// Also says whether it is whole. A hand that has yet to be drawn holds up no panel.
-    async fn prepare(&self, reply: &Reply) -> (Prepared, bool) {
-        let (manner, message, may_follow) = match reply {
-            Reply::Private(message) => (ResponseKind::Private, message, true),
+    /// In a task of its own, so that the wait keeps nothing of the interaction but its token.
+    fn pass_on(&self, warning: Receiver<Message>, token: String) {
+        let http = Arc::clone(&self.answers);
+        tokio::spawn(async move {
+            if let Ok(Ok(warning)) = timeout(WARNING_WINDOW, warning).await {
+                let warning = OutgoingMessage::new(&warning, None);
+                Box::pin(responder::follow_up_privately(&http, &token, warning)).await.ok();
+            }
+        });
+    }
+
+    /// Also says whether it is whole. A hand that has yet to be drawn follows as an edit.
+    async fn prepare(&self, reply: &Reply, from_menu: bool) -> (Prepared, bool) {
+        let (kind, message, may_edit) = match reply {
+            // After a menu it is a follow-up, and the edit would land on the menu's own message.
+            Reply::Private(message) => (ResponseKind::Private, message, !from_menu),
             Reply::Update(message) => (ResponseKind::Update, message, true),
             Reply::Both { private, .. } => (ResponseKind::Private, private, false),
             Reply::Public(message) => (ResponseKind::Public, message, false),
             Reply::Acknowledge => return (Prepared::Acknowledge, true),
             Reply::Form(form) => return (Prepared::Form(outgoing::form(form)), true),
         };
-        let follows =
-            may_follow && message.picture.as_ref().is_some_and(|it| self.pictures.is_new_hand(it));
-        let letter =
-            if follows { OutgoingMessage::new(message, None) } else { self.letter(message).await };
-        (Prepared::OutgoingMessage(manner, letter), !follows)
+        if may_edit && message.picture.as_ref().is_some_and(|it| self.pictures.is_new_hand(it)) {
+            return (Prepared::Message(kind, OutgoingMessage::new(message, None)), false);
+        }
+        (Prepared::Message(kind, self.with_picture(message).await), true)
     }
 
-    async fn letter(&self, message: &Message) -> OutgoingMessage {
-        let letter = OutgoingMessage::write(message, &self.pictures).await;
-        letter.unwrap_or_else(|_| OutgoingMessage::new(message, None))
+    async fn with_picture(&self, message: &Message) -> OutgoingMessage {
+        let outgoing = OutgoingMessage::with_picture(message, &self.pictures).await;
+        outgoing.unwrap_or_else(|_| OutgoingMessage::new(message, None))
     }
 }

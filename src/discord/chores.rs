@@ -1,4 +1,4 @@
-//! What the bot does unasked.
+//! Background tasks: deadlines, tidying and the list of servers.
 
 use std::collections::BTreeSet;
 use std::panic::AssertUnwindSafe;
@@ -16,7 +16,7 @@ const BETWEEN_CENSUSES: Duration = Duration::from_secs(6 * 3600);
 const AFTER_FAILED_CENSUS: Duration = Duration::from_secs(600);
 
 impl Bot {
-    /// They are apart, so that a frozen database holds up only those that need it.
+    /// They run separately, so that a frozen database holds up only those that need it.
     pub(super) async fn do_chores(self: Arc<Self>, stop: CancellationToken) {
         tokio::join!(
             self.keep_deadlines(&stop),
@@ -28,7 +28,7 @@ impl Bot {
     async fn keep_deadlines(&self, stop: &CancellationToken) {
         let mut failing = false;
         while stop.run_until_cancelled(sleep(TICK)).await.is_some() {
-            // Nobody loses a turn while he cannot reach the bot.
+            // Nobody loses a turn while they cannot reach the bot.
             if !self.gateway.is_connected().await {
                 continue;
             }

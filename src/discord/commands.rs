@@ -3,15 +3,16 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use poise::{ApplicationContext, BoxFuture, FrameworkContext, FrameworkError, FrameworkOptions};
+use poise::{ApplicationContext, BoxFuture, FrameworkError, FrameworkOptions};
+use serde_json::{Value, json};
 use serenity::all::{
-    AutocompleteChoice, CommandOptionType, CreateAutocompleteResponse, CreateCommand,
-    CreateCommandOption, FullEvent, InstallationContext, Interaction, InteractionContext,
+    AutocompleteChoice, CommandOptionType, CommandType, CreateAutocompleteResponse, CreateCommand,
+    CreateCommandOption, CurrentApplicationInfo, InstallationContext, InteractionContext,
 };
 
 use super::Bot;
-use crate::engine::words::clip;
 use crate::engine::{Arg, ArgKind, Spec};
+use crate::render::markdown::label;
 use crate::render::message::limit;
 use crate::service::commands::{self, Command};
 
@@ -22,7 +23,9 @@ type Slash = poise::Command<Arc<Bot>, Infallible>;
 const HELP: usize = 100;
 const OPTION_TEXT: usize = 6000;
 
-/// What a poise command stands for. It rides in `custom_data`.
+const UNKNOWN: &str = "That command has changed. Reload Discord and type it again.";
+
+/// What a poise command stands for. It is kept in `custom_data`.
 #[derive(Clone, Copy)]
 pub struct Target {
     pub command: &'static str,
@@ -32,16 +35,21 @@ pub struct Target {
 pub fn framework_options() -> FrameworkOptions<Arc<Bot>, Infallible> {
     FrameworkOptions {
         commands: commands::all().iter().map(slash).collect(),
-        event_handler: on_event,
         on_error,
-        initialize_owners: false,
+        // poise would otherwise remember every user and channel, for cooldowns that nothing has.
+        manual_cooldowns: true,
         ..FrameworkOptions::default()
     }
 }
 
-/// Discord takes commands for users' own installs only from an application that allows those.
-pub fn registration(user_install: bool) -> Vec<CreateCommand> {
-    let registered = commands::all().iter().filter_map(|command| {
+/// The whole list of commands, given the one that Discord has now.
+pub fn registration(application: &CurrentApplicationInfo, mut current: Vec<Value>) -> Vec<Value> {
+    // An app with Activities has a Launch command, and a list without it is refused.
+    current.retain(|command| command["type"] == u8::from(CommandType::PrimaryEntryPoint));
+    // Discord takes commands for users' own installs only from an application that allows those.
+    let user_install =
+        application.integration_types_config.contains_key(&InstallationContext::User);
+    let ours = commands::all().iter().map(|command| {
         let mut installs = vec![InstallationContext::Guild];
         let mut contexts = vec![InteractionContext::Guild, InteractionContext::BotDm];
         if command.anywhere && user_install {
@@ -53,14 +61,14 @@ pub fn registration(user_install: bool) -> Vec<CreateCommand> {
             None => command.verbs.iter().map(|spec| subcommand(spec)).collect(),
         };
         // poise's own options can have neither a length nor choices that are words.
-        let registered = slash(command).create_as_slash_command()?.set_options(options);
-        Some(registered.integration_types(installs).contexts(contexts))
+        let registered = CreateCommand::new(command.name).description(label(&command.help, HELP));
+        json!(registered.set_options(options).integration_types(installs).contexts(contexts))
     });
-    registered.collect()
+    ours.chain(current).collect()
 }
 
 fn subcommand(spec: &Spec) -> CreateCommandOption {
-    CreateCommandOption::new(CommandOptionType::SubCommand, spec.name, clip(spec.help, HELP))
+    CreateCommandOption::new(CommandOptionType::SubCommand, spec.name, label(spec.help, HELP))
         .set_sub_options(options(spec))
 }
 
@@ -70,12 +78,12 @@ fn options(spec: &Spec) -> Vec<CreateCommandOption> {
 }
 
 fn option(arg: &Arg) -> CreateCommandOption {
-    let of = |kind| CreateCommandOption::new(kind, arg.name, clip(arg.help, HELP));
+    let of = |kind| CreateCommandOption::new(kind, arg.name, label(arg.help, HELP));
     let option = match arg.kind {
         ArgKind::Choice => of(CommandOptionType::String).set_autocomplete(true),
         ArgKind::Fixed(values) => {
-            values.iter().fold(of(CommandOptionType::String), |option, (value, label)| {
-                option.add_string_choice(clip(label, limit::MENU_TEXT), *value)
+            values.iter().fold(of(CommandOptionType::String), |option, (value, name)| {
+                option.add_string_choice(label(name, limit::MENU_TEXT), *value)
             })
         }
         ArgKind::Text(most) => {
@@ -90,88 +98,54 @@ fn option(arg: &Arg) -> CreateCommandOption {
     option.required(arg.required)
 }
 
+/// Every command runs [`run`], which finds what to do in its `custom_data`.
 fn slash(command: &'static Command) -> Slash {
-    let leaf = |spec: &'static Spec| Slash {
-        name: spec.name.into(),
-        slash_action: Some(on_command),
-        parameters: spec.args.iter().map(parameter).collect(),
-        custom_data: Box::new(Target { command: command.name, spec }),
-        ..Slash::default()
+    let leaf = |spec: &'static Spec| {
+        let parameter = |arg: &Arg| {
+            Some(poise::CommandParameter { name: arg.name.into(), ..run().parameters.pop()? })
+        };
+        Slash {
+            name: spec.name.into(),
+            parameters: spec.args.iter().filter_map(parameter).collect(),
+            custom_data: Box::new(Target { command: command.name, spec }),
+            ..run()
+        }
     };
-    let slash = command.alone().map_or_else(
-        || Slash {
-            name: command.name.into(),
-            slash_action: Some(on_command),
-            subcommands: command.verbs.iter().copied().map(leaf).collect(),
-            ..Slash::default()
-        },
-        leaf,
-    );
-    Slash { description: Some(clip(&command.help, HELP).into()), ..slash }
+    let group = || Slash {
+        name: command.name.into(),
+        subcommands: command.verbs.iter().copied().map(leaf).collect(),
+        ..run()
+    };
+    command.alone().map_or_else(group, leaf)
 }
 
-fn parameter(arg: &Arg) -> poise::CommandParameter<Arc<Bot>, Infallible> {
-    poise::CommandParameter {
-        name: arg.name.into(),
-        name_localizations: Default::default(),
-        description: Some(arg.help.into()),
-        description_localizations: Default::default(),
-        required: arg.required,
-        channel_types: None,
-        choices: Default::default(),
-        type_setter: Some(|option| option),
-        autocomplete_callback: Some(on_autocomplete),
-        __non_exhaustive: (),
+// Its parameter is the pattern for the real ones, whose values come in `context.args`.
+#[poise::command(slash_command)]
+async fn run(
+    context: Context<'_>,
+    #[autocomplete = "suggest"] _any_option: Option<String>,
+) -> Result<(), Infallible> {
+    let (bot, command) = (context.data(), context.interaction);
+    match target(context) {
+        Some(target) => bot.command(command, target, context.args).await,
+        None => bot.refuse(command.id, &command.token, UNKNOWN).await,
     }
+    Ok(())
+}
+
+async fn suggest(context: Context<'_>, _: &str) -> CreateAutocompleteResponse {
+    let suggestions = match target(context) {
+        Some(target) => context.data().suggest(context.interaction, target, context.args).await,
+        None => Vec::new(),
+    };
+    let choices = suggestions.into_iter().take(limit::MENU_ITEMS);
+    let choices =
+        choices.map(|it| AutocompleteChoice::new(label(&it.label, limit::MENU_TEXT), it.value));
+    CreateAutocompleteResponse::new().set_choices(choices.collect())
 }
 
 fn target(context: Context) -> Option<Target> {
     context.command().custom_data.downcast_ref().copied()
-}
-
-fn on_command(context: Context<'_>) -> BoxFuture<'_, Result<(), Fault<'_>>> {
-    Box::pin(async move {
-        context.data().command(context.interaction, target(context), context.args).await;
-        Ok(())
-    })
-}
-
-fn on_autocomplete<'a>(
-    context: Context<'a>,
-    _: &'a str,
-) -> BoxFuture<'a, CreateAutocompleteResponse> {
-    Box::pin(async move {
-        let suggestions = match target(context) {
-            Some(target) => context.data().suggest(context.interaction, target, context.args).await,
-            None => Vec::new(),
-        };
-        let choices = suggestions.into_iter().take(limit::MENU_ITEMS);
-        let choices = choices.map(|choice| AutocompleteChoice::new(choice.label, choice.value));
-        CreateAutocompleteResponse::new().set_choices(choices.collect())
-    })
-}
-
-fn on_event<'a>(
-    framework: FrameworkContext<'a, Arc<Bot>, Infallible>,
-    event: &'a FullEvent,
-) -> BoxFuture<'a, Result<(), Infallible>> {
-    Box::pin(async move {
-        let bot = framework.user_data;
-        match event {
-            FullEvent::InteractionCreate { interaction: Interaction::Component(tap) } => {
-                bot.tap(tap).await;
-            }
-            FullEvent::InteractionCreate { interaction: Interaction::Modal(form) } => {
-                bot.submit(form).await;
-            }
-            FullEvent::Ready { data_about_bot: ready } => {
-                tracing::info!(name = ready.user.name, servers = ready.guilds.len(), "logged in");
-                bot.gateway.logged_in.notify_one();
-            }
-            _ => {}
-        }
-        Ok(())
-    })
 }
 
 fn on_error(fault: Fault<'_>) -> BoxFuture<'_, ()> {
@@ -179,7 +153,7 @@ fn on_error(fault: Fault<'_>) -> BoxFuture<'_, ()> {
         match fault {
             FrameworkError::UnknownInteraction { framework, interaction, .. } => {
                 if interaction.data.autocomplete().is_none() {
-                    framework.user_data.command(interaction, None, &[]).await;
+                    framework.user_data.refuse(interaction.id, &interaction.token, UNKNOWN).await;
                 }
             }
             // poise's account of it would quote what was typed.

@@ -1,30 +1,31 @@
-//! A new hand's picture follows its panel as an edit, which must not cover what he taps to next.
+//! A new hand's picture follows its panel as an edit, which must not cover what the user taps to next.
 
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use lru::LruCache;
-use serenity::all::UserId;
 use tokio::sync::watch;
 use tokio::time::timeout;
+
+use crate::engine::UserId;
 
 /// More than are served at once.
 const USERS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 /// How long an answer waits for an edit that is already on its way.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-pub struct DeferredEdits(Mutex<LruCache<UserId, Arc<Screen>>>);
+pub struct DeferredEdits(Mutex<LruCache<UserId, Arc<UserEdits>>>);
 
 #[derive(Default)]
-struct Screen {
+struct UserEdits {
     replaced: watch::Sender<()>,
     editing: tokio::sync::Mutex<()>,
 }
 
-/// One answer's place among a user's.
-pub struct Turn {
-    screen: Arc<Screen>,
+/// An answer's right to be edited later.
+pub struct EditSlot {
+    edits: Arc<UserEdits>,
     replaced: watch::Receiver<()>,
     /// An earlier answer's edit may yet land on top of this one.
     pub at_risk: bool,
@@ -35,30 +36,30 @@ impl DeferredEdits {
         Self(Mutex::new(LruCache::new(USERS)))
     }
 
-    /// Just before he is answered. An answer that `replaces` a message calls off his unsent edits.
-    pub async fn turn(&self, user: UserId, replaces: bool) -> Turn {
-        let screen = {
-            let mut screens = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            Arc::clone(screens.get_or_insert(user, Arc::default))
+    /// Call it just before answering. An answer that `replaces` a message cancels unsent edits.
+    pub async fn reserve(&self, user: UserId, replaces: bool) -> EditSlot {
+        let edits = {
+            let mut users = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(users.get_or_insert(user, Arc::default))
         };
         if replaces {
-            screen.replaced.send_replace(());
+            edits.replaced.send_replace(());
         }
-        let replaced = screen.replaced.subscribe();
-        let at_risk = replaces && timeout(PATIENCE, screen.editing.lock()).await.is_err();
-        Turn { screen, replaced, at_risk }
+        let replaced = edits.replaced.subscribe();
+        let at_risk = replaces && timeout(PATIENCE, edits.editing.lock()).await.is_err();
+        EditSlot { edits, replaced, at_risk }
     }
 }
 
-impl Turn {
-    /// Gets an edit ready and makes it, after any that is on its way. `None` if he taps on first.
+impl EditSlot {
+    /// Gets an edit ready and makes it, after any that is on its way. `None` if it is cancelled.
     pub async fn edit<F: Future>(mut self, ready: impl Future<Output = F>) -> Option<F::Output> {
         let (edit, _editing) = tokio::select! {
             biased;
             _ = self.replaced.changed() => return None,
-            ready = async { (ready.await, self.screen.editing.lock().await) } => ready,
+            ready = async { (ready.await, self.edits.editing.lock().await) } => ready,
         };
-        // His next answer may have found the lock free, an instant before this took it.
+        // The next answer may have found the lock free, an instant before this took it.
         if self.replaced.has_changed().unwrap_or(true) {
             return None;
         }
@@ -74,28 +75,28 @@ mod tests {
 
     use super::*;
 
-    const ANN: UserId = UserId::new(1);
+    const ANN: UserId = UserId(1);
 
     #[tokio::test]
     async fn an_edit_is_made_unless_its_message_may_have_been_replaced() {
         let deferred_edits = DeferredEdits::new();
         for (user, replaces, is_made) in
-            [(ANN, false, true), (UserId::new(2), true, true), (ANN, true, false)]
+            [(ANN, false, true), (UserId(2), true, true), (ANN, true, false)]
         {
-            let turn = deferred_edits.turn(ANN, true).await;
-            deferred_edits.turn(user, replaces).await;
-            assert_eq!(turn.edit(ready(ready(()))).await.is_some(), is_made);
+            let slot = deferred_edits.reserve(ANN, true).await;
+            deferred_edits.reserve(user, replaces).await;
+            assert_eq!(slot.edit(ready(ready(()))).await.is_some(), is_made);
         }
     }
 
     #[tokio::test]
     async fn a_tap_at_the_last_moment_still_calls_the_edit_off() {
         let deferred_edits = DeferredEdits::new();
-        let turn = deferred_edits.turn(ANN, true).await;
-        let overtaken = deferred_edits.turn(ANN, true).map(|next| {
+        let slot = deferred_edits.reserve(ANN, true).await;
+        let overtaken = deferred_edits.reserve(ANN, true).map(|next| {
             assert!(!next.at_risk);
             ready(())
         });
-        assert_eq!(turn.edit(overtaken).await, None);
+        assert_eq!(slot.edit(overtaken).await, None);
     }
 }

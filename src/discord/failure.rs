@@ -18,7 +18,6 @@ pub mod code {
     pub const ALREADY_ANSWERED: isize = 40060;
     pub const NO_ACCESS: isize = 50001;
     pub const CANNOT_DM: isize = 50007;
-    pub const NO_PERMISSION: isize = 50013;
     pub const THREAD_ARCHIVED: isize = 50083;
     pub const NO_SHARED_SERVER: isize = 50278;
     pub const THREAD_LOCKED: isize = 160_005;
@@ -35,7 +34,7 @@ pub enum Failure {
     Answered { status: u16, code: isize, fields: String },
     /// The call may have taken effect.
     #[error("Discord did not answer: {0}")]
-    Silence(String),
+    NoResponse(String),
     #[error("it breaks a rule of Discord's: {0}")]
     Invalid(String),
 }
@@ -53,12 +52,12 @@ impl Failure {
     }
 
     /// The same call may work a little later.
-    pub fn may_pass(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         match self {
             Failure::Answered { status, code, .. } => {
                 matches!(status, 408 | 429 | 500..) || code::BUSY.contains(code)
             }
-            Failure::Silence(_) => true,
+            Failure::NoResponse(_) => true,
             Failure::Invalid(_) => false,
         }
     }
@@ -66,7 +65,9 @@ impl Failure {
     /// The fault is in the message, so another message might get through.
     pub fn is_about_content(&self) -> bool {
         match self {
-            Failure::Answered { code: code::ALREADY_ANSWERED, .. } | Failure::Silence(_) => false,
+            Failure::Answered { code: code::ALREADY_ANSWERED, .. } | Failure::NoResponse(_) => {
+                false
+            }
             Failure::Answered { status, code, .. } => {
                 matches!(status, 400 | 413) || code::CONTENT_BLOCKED.contains(code)
             }
@@ -88,7 +89,7 @@ impl From<Error> for Failure {
             }
             Error::Http(HttpError::Request(error)) => error.into(),
             Error::Model(error) => Failure::Invalid(error.to_string()),
-            _ => Failure::Silence("its answer is unreadable".to_owned()),
+            _ => Failure::NoResponse("its answer is unreadable".to_owned()),
         }
     }
 }
@@ -98,7 +99,7 @@ impl From<reqwest::Error> for Failure {
         let error = error.without_url();
         let causes = std::iter::successors(error.source(), |cause| (*cause).source());
         let root = causes.last().filter(|_| !error.is_decode());
-        Failure::Silence(root.map_or_else(|| error.to_string(), ToString::to_string))
+        Failure::NoResponse(root.map_or_else(|| error.to_string(), ToString::to_string))
     }
 }
 
@@ -109,27 +110,24 @@ impl From<Failure> for Undelivered {
             Some(UNKNOWN_CHANNEL | UNKNOWN_GUILD) => Undelivered::NoChannel,
             Some(UNKNOWN_MESSAGE) => Undelivered::NoMessage,
             Some(CANNOT_DM | NO_SHARED_SERVER | UNKNOWN_USER) => Undelivered::DmsClosed,
-            Some(NO_ACCESS | NO_PERMISSION | THREAD_ARCHIVED | THREAD_LOCKED) => {
-                Undelivered::Forbidden
-            }
-            _ if failure.is_about_content() && !failure.may_pass() => {
-                Undelivered::Refused(failure.to_string())
-            }
-            // Whatever is not understood, such as a reset token or a ban, loses no message.
-            _ => Undelivered::Outage(failure.to_string()),
+            Some(NO_ACCESS | THREAD_ARCHIVED | THREAD_LOCKED) => Undelivered::Forbidden,
+            _ if failure.is_transient() => Undelivered::Outage(failure.to_string()),
+            _ if failure.is_about_content() => Undelivered::Refused(failure.to_string()),
+            // An unlisted refusal loses no message, and is not retried often enough to earn a ban.
+            _ => Undelivered::Forbidden,
         }
     }
 }
 
-/// Repeats a call while its failures may pass and there is time.
-pub async fn persist<T, F>(until: Instant, mut call: impl FnMut() -> F) -> Result<T, Failure>
+/// Repeats a call while its failures are transient and there is time.
+pub async fn retry<T, F>(until: Instant, mut call: impl FnMut() -> F) -> Result<T, Failure>
 where
     F: Future<Output = serenity::Result<T>>,
 {
     let mut pause = Duration::from_millis(25);
     loop {
         match call().await.map_err(Failure::from) {
-            Err(failure) if failure.may_pass() && Instant::now() + pause < until => {
+            Err(failure) if failure.is_transient() && Instant::now() + pause < until => {
                 sleep(pause).await;
                 pause *= 2;
             }

@@ -6,22 +6,26 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use serenity::all::{BotGateway, Client, ConnectionStage, Http, ShardManager};
+use anyhow::{Context, Error, Result, anyhow};
+use serenity::all::{
+    BotGateway, Client, ConnectionStage, Http, OnlineStatus, ShardManager, ShardRunnerInfo,
+};
+use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::{Mutex, Notify};
 use tokio::time::{sleep, timeout};
 
 use super::Shards;
+use super::closes::Close;
 
-/// A login that fails may count too, and nothing announces it.
+/// The allowance is read again this often, since a failed login may use it up with no event.
 const RECOUNT: Duration = Duration::from_secs(300);
 const SPARE_LOGINS: u64 = 5;
 
 pub struct Gateway {
     pub shards: Shards,
-    /// Rung at each login.
+    /// Notified at each login.
     pub logged_in: Notify,
-    manager: Arc<ShardManager>,
+    pub manager: Arc<ShardManager>,
     http: Arc<Http>,
     /// What serenity dials. It logs in again unasked, and only an empty address holds it back.
     address: Arc<Mutex<String>>,
@@ -51,8 +55,8 @@ impl Gateway {
         connected.count() == self.shards.held() as usize
     }
 
-    /// Ends only if Discord will not have the bot.
-    pub async fn run(&self, client: &mut Client) -> Result<()> {
+    /// Ends only if Discord refuses the bot for good.
+    pub async fn run(&self, client: &mut Client, closes: UnboundedReceiver<Close>) -> Result<()> {
         self.open_when_allowed(&self.at_start).await;
         let Shards { first, last, total } = self.shards;
         tracing::info!(shards = %self.shards, "logging in");
@@ -62,6 +66,28 @@ impl Gateway {
                 ended.context("Discord closed the connection")
             }
             never = self.ration_logins() => match never {},
+            Some(fatal) = self.handle_closes(closes) => Err(fatal),
+        }
+    }
+
+    /// Restarts stuck shards, until a close is fatal.
+    async fn handle_closes(&self, mut closes: UnboundedReceiver<Close>) -> Option<Error> {
+        loop {
+            // A stuck runner would never finish a shutdown, but it exits when a write fails.
+            let write =
+                |runner: &ShardRunnerInfo| runner.runner_tx.set_status(OnlineStatus::Online);
+            match closes.recv().await? {
+                Close::Stuck(shard) => {
+                    tracing::warn!(%shard, "Discord closed a connection, so its shard starts again");
+                    self.manager.runners.lock().await.remove(&shard).iter().for_each(write);
+                    self.manager.shutdown_finished(shard);
+                    self.manager.restart(shard).await;
+                }
+                Close::Fatal(cause) => {
+                    self.manager.runners.lock().await.drain().for_each(|(_, it)| write(&it));
+                    return Some(anyhow!("Discord closed the connection with code {cause}"));
+                }
+            }
         }
     }
 

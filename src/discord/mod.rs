@@ -2,11 +2,16 @@
 
 mod admission;
 mod answers;
+mod application;
 mod chores;
+mod clock;
+mod closes;
 mod commands;
 mod deferred_edits;
+mod events;
 mod failure;
 mod gateway;
+mod held;
 mod logs;
 mod outgoing;
 mod pictures;
@@ -23,17 +28,20 @@ use anyhow::{Context, Result, anyhow};
 use governor::RateLimiter;
 use lru::LruCache;
 use serenity::all::{
-    ApplicationId, Client, ClientBuilder, GatewayIntents, Http, HttpBuilder, InstallationContext,
-    InteractionId, Permissions,
+    Client, ClientBuilder, GatewayIntents, Http, HttpBuilder, InteractionId, LightMethod, Request,
+    Route,
 };
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use self::admission::Admission;
+use self::clock::DiscordClock;
 use self::deferred_edits::DeferredEdits;
-use self::failure::{Failure, persist};
+use self::events::Events;
+use self::failure::{Failure, retry};
 use self::gateway::Gateway;
+use self::held::HeldWarnings;
 use self::pictures::Pictures;
 use self::post::DiscordPost;
 use crate::courier::Courier;
@@ -64,7 +72,8 @@ struct Bot {
     pictures: Arc<Pictures>,
     deferred_edits: DeferredEdits,
     /// It has no rate limiter: answers are exempt, and serenity's would make them share a bucket.
-    answers: Http,
+    answers: Arc<Http>,
+    clock: DiscordClock,
     downloads: reqwest::Client,
     /// Discord may send an event twice, and the copy's answer must not overtake the true one.
     seen: Mutex<LruCache<InteractionId, ()>>,
@@ -86,7 +95,7 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
         eprintln!("{NO_TOKEN}");
         return Ok(ExitCode::from(2));
     };
-    logs::start(settings.log_filter, settings.logs_json)?;
+    let closes = logs::start(settings.log_filter, settings.logs_json)?;
     tracing::info!(version = env!("CARGO_PKG_VERSION"), "starting");
     let monitor = Monitor::start(settings.monitor).await?;
     let mut told_to_stop = std::pin::pin!(stop_signal()?);
@@ -110,7 +119,7 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
     let courier = tokio::spawn(Arc::clone(&bot.courier).run(stop_courier.clone()));
     bot.in_flight.spawn(Arc::clone(&bot).do_chores(stop_chores.clone()));
     let ended = tokio::select! {
-        ended = bot.gateway.run(&mut client) => ended,
+        ended = bot.gateway.run(&mut client, closes) => ended,
         () = told_to_stop => Ok(()),
     };
 
@@ -130,7 +139,7 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
 }
 
 /// Checks the token and registers the commands. The client is yet to log in.
-async fn connect(token: &str, service: Service, scale: ProcessSize) -> Result<(Arc<Bot>, Client)> {
+async fn connect(token: &str, service: Service, size: ProcessSize) -> Result<(Arc<Bot>, Client)> {
     let web = reqwest::Client::builder()
         .connect_timeout(Duration::from_secs(5))
         .timeout(Duration::from_secs(30))
@@ -138,30 +147,33 @@ async fn connect(token: &str, service: Service, scale: ProcessSize) -> Result<(A
         .context("HTTPS_PROXY or SSL_CERT_FILE")?;
     let http = HttpBuilder::new(token).client(web.clone()).build();
     let gateway = at_start(|| http.get_bot_gateway()).await?;
-    let shards = scale.shards.unwrap_or(Shards::all(gateway.shards));
+    let shards = size.shards.unwrap_or(Shards::all(gateway.shards));
     let application = at_start(|| http.get_current_application_info()).await?;
     http.set_application_id(application.id);
-    let user_install =
-        application.integration_types_config.contains_key(&InstallationContext::User);
-    let registration = commands::registration(user_install);
+    application::check_settings(&application);
+    let invite_link = application::invite_link(application.id);
+
+    // As plain JSON, so that a command that is not ours goes back exactly as it came.
+    let route = Route::Commands { application_id: application.id };
+    let response = at_start(|| http.request(Request::new(route, LightMethod::Get))).await?;
+    let clock = DiscordClock::new(&response);
+    let current = serde_json::from_slice(&response.bytes().await?)?;
+    let registration = commands::registration(&application, current);
     at_start(|| http.create_global_commands(&registration))
         .await
         .context("registering commands")?;
 
-    // The bot needs the client's `Http`, and the client needs the framework that holds the bot.
-    let cell = Arc::new(OnceLock::<Arc<Bot>>::new());
-    let held = Arc::clone(&cell);
-    let framework = poise::Framework::new(commands::framework_options(), move |_, _, _| {
-        Box::pin(async move { Ok(Arc::clone(held.wait())) })
-    });
-    let client = ClientBuilder::new_with_http(http, GatewayIntents::empty()).framework(framework);
-    let client = client.await.map_err(Failure::from)?;
+    let cell = Arc::new(OnceLock::new());
+    let events = Events { bot: Arc::clone(&cell), options: commands::framework_options() };
+    let client = ClientBuilder::new_with_http(http, GatewayIntents::empty());
+    let client = client.raw_event_handler(events).await.map_err(Failure::from)?;
 
     let pictures = Arc::new(Pictures::new(service.store.clone()));
     let post = DiscordPost {
         http: Arc::clone(&client.http),
         pictures: Arc::clone(&pictures),
-        pace: RateLimiter::direct(shards.share_of(scale.global_rate)).into(),
+        held: HeldWarnings::new(invite_link.clone()),
+        pace: RateLimiter::direct(shards.share_of(size.global_rate)).into(),
     };
     let service = Arc::new(service);
     let answers = HttpBuilder::new(token).client(web.clone()).application_id(application.id);
@@ -170,14 +182,15 @@ async fn connect(token: &str, service: Service, scale: ProcessSize) -> Result<(A
         service,
         pictures,
         deferred_edits: DeferredEdits::new(),
-        answers: answers.ratelimiter_disabled(true).build(),
+        answers: Arc::new(answers.ratelimiter_disabled(true).build()),
+        clock,
         downloads: web,
         seen: Mutex::new(LruCache::new(REMEMBERED_INTERACTIONS)),
         in_flight: TaskTracker::new(),
-        admission: Admission::new(scale.user_rate),
+        admission: Admission::new(size.user_rate),
         gateway: Gateway::new(&client, shards, gateway),
     };
-    tracing::info!("invite the bot to a server with {}", invite_link(application.id));
+    tracing::info!("invite the bot to a server with {invite_link}");
     Ok((Arc::clone(cell.get_or_init(|| Arc::new(bot))), client))
 }
 
@@ -185,25 +198,16 @@ async fn at_start<T, F>(call: impl FnMut() -> F) -> Result<T>
 where
     F: Future<Output = serenity::Result<T>>,
 {
-    persist(Instant::now() + START_PATIENCE, call).await.map_err(|failure| match failure {
+    retry(Instant::now() + START_PATIENCE, call).await.map_err(|failure| match failure {
         _ if failure.is_bad_token() => anyhow!(
             "DISCORD_TOKEN: Discord does not accept it. Choose Reset Token on the application's \
              Bot page at https://discord.com/developers/applications, and copy the new one."
         ),
-        Failure::Silence(_) => {
+        Failure::NoResponse(_) => {
             anyhow!("{failure}. Check the network, and HTTPS_PROXY if it is set.")
         }
         _ => failure.into(),
     })
-}
-
-fn invite_link(application: ApplicationId) -> String {
-    let needed: Permissions = requests::NEEDED.into_iter().map(|(needed, _)| needed).collect();
-    format!(
-        "https://discord.com/oauth2/authorize?client_id={application}\
-         &scope=bot+applications.commands&permissions={}",
-        needed.bits()
-    )
 }
 
 /// Listens from now on, and not only once it is awaited.

@@ -1,5 +1,9 @@
 //! Messages and forms in Discord's own shapes.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serenity::all::{
     ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton,
     CreateEmbed, CreateInputText, CreateInteractionResponseFollowup,
@@ -11,6 +15,7 @@ use serenity::all::{
 use super::pictures::Pictures;
 use crate::engine::Field;
 use crate::engine::words::clip;
+use crate::render::markdown::label;
 use crate::render::message::limit;
 use crate::render::pages::pages;
 use crate::render::{Button, Form, Menu, Message, Row, Style, Tone, markdown};
@@ -32,17 +37,17 @@ pub struct OutgoingMessage {
 
 /// serenity's five builders of a message have these methods, but no trait for them.
 macro_rules! filled {
-    ($builder:expr, $letter:expr) => {
+    ($builder:expr, $outgoing:expr) => {
         $builder
-            .content($letter.content)
-            .embeds($letter.embeds)
-            .components($letter.rows)
-            .allowed_mentions($letter.mentions)
+            .content($outgoing.content)
+            .embeds($outgoing.embeds)
+            .components($outgoing.rows)
+            .allowed_mentions($outgoing.mentions)
     };
 }
 
 impl OutgoingMessage {
-    pub async fn write(message: &Message, pictures: &Pictures) -> store::Result<Self> {
+    pub async fn with_picture(message: &Message, pictures: &Pictures) -> store::Result<Self> {
         let picture = match &message.picture {
             Some(picture) => pictures.file(picture).await?,
             None => None,
@@ -61,7 +66,7 @@ impl OutgoingMessage {
         pinged.dedup();
         let names: Vec<_> = pinged.iter().map(|user| format!("<@{user}>")).collect();
         let files = message.files.iter();
-        let mut letter = Self {
+        let mut outgoing = Self {
             content: names.join(" "),
             embeds: Vec::new(),
             rows: message.rows.iter().map(row).collect(),
@@ -70,14 +75,14 @@ impl OutgoingMessage {
         };
         let body = markdown::lines(&message.lines);
         let plain =
-            if names.is_empty() { body.clone() } else { format!("{} {body}", letter.content) };
+            if names.is_empty() { body.clone() } else { format!("{} {body}", outgoing.content) };
         if message.title.is_none() && fits(&plain, limit::CONTENT) {
-            letter.content = plain;
+            outgoing.content = plain;
         } else {
-            letter.add_card(message, body, picture.as_ref());
+            outgoing.add_card(message, body, picture.as_ref());
         }
-        letter.files.extend(picture);
-        letter
+        outgoing.files.extend(picture);
+        outgoing
     }
 
     fn add_card(
@@ -110,7 +115,7 @@ impl OutgoingMessage {
     }
 
     /// How many bytes of files it carries.
-    pub fn weight(&self) -> usize {
+    pub fn upload_size(&self) -> usize {
         self.files.iter().map(|file| file.data.len()).sum()
     }
 
@@ -150,47 +155,61 @@ fn row(row: &Row) -> CreateActionRow {
         Row::Menu(list) => CreateActionRow::SelectMenu(menu(list)),
         Row::People { id, hint } => {
             let people = CreateSelectMenuKind::User { default_users: None };
-            CreateActionRow::SelectMenu(CreateSelectMenu::new(id, people).placeholder(hint))
+            CreateActionRow::SelectMenu(
+                CreateSelectMenu::new(id, people).placeholder(label(hint, limit::MENU_TEXT)),
+            )
         }
     }
 }
 
 fn button(button: &Button) -> CreateButton {
-    CreateButton::new(&button.id).label(&button.label).style(match button.style {
-        Style::Bright => ButtonStyle::Primary,
-        Style::Plain => ButtonStyle::Secondary,
-        Style::On => ButtonStyle::Success,
-        Style::Grave => ButtonStyle::Danger,
-    })
+    CreateButton::new(&button.id).label(label(&button.label, limit::LABEL)).style(
+        match button.style {
+            Style::Bright => ButtonStyle::Primary,
+            Style::Plain => ButtonStyle::Secondary,
+            Style::On => ButtonStyle::Success,
+            Style::Grave => ButtonStyle::Danger,
+        },
+    )
 }
 
 fn menu(menu: &Menu) -> CreateSelectMenu {
     let options = menu.items.iter().map(|item| {
-        let option = CreateSelectMenuOption::new(&item.label, &item.value);
+        let option = CreateSelectMenuOption::new(label(&item.label, limit::MENU_TEXT), &item.value);
         let option = option.default_selection(item.ticked);
-        if item.note.is_empty() { option } else { option.description(&item.note) }
+        if item.note.is_empty() {
+            option
+        } else {
+            option.description(label(&item.note, limit::MENU_TEXT))
+        }
     });
     let count = |count: usize| count.min(menu.items.len()).min(limit::MENU_ITEMS) as u8;
     CreateSelectMenu::new(&menu.id, CreateSelectMenuKind::String { options: options.collect() })
-        .placeholder(clip(&menu.hint, limit::MENU_TEXT))
+        .placeholder(label(&menu.hint, limit::MENU_TEXT))
         .min_values(count(menu.min))
         .max_values(count(menu.max))
 }
 
 pub fn form(form: &Form) -> CreateModal {
     let rows = form.fields.iter().map(|field| CreateActionRow::InputText(input(field)));
-    CreateModal::new(&form.id, clip(&form.title, limit::FORM_LABEL)).components(rows.collect())
+    // A phone shows what a form held when it first saw its id, so the id varies with the contents.
+    // A button's id may have any suffix, and leaves room for one.
+    let mut contents = DefaultHasher::new();
+    format!("{form:?}").hash(&mut contents);
+    let suffix = URL_SAFE_NO_PAD.encode(contents.finish().to_be_bytes());
+    let id = format!("{}:{suffix}", form.id).chars().take(limit::ID).collect::<String>();
+    CreateModal::new(id, label(&form.title, limit::FORM_LABEL)).components(rows.collect())
 }
 
 fn input(field: &Field) -> CreateInputText {
     // Discord refuses a box that opens with more than it takes.
     let most = field.most.max(field.value.chars().count()).clamp(1, limit::FORM_TEXT);
     let style = if field.most > 100 { InputTextStyle::Paragraph } else { InputTextStyle::Short };
-    let mut input = CreateInputText::new(style, clip(&field.label, limit::FORM_LABEL), field.arg)
+    let mut input = CreateInputText::new(style, label(&field.label, limit::FORM_LABEL), field.arg)
         .required(field.required)
         .max_length(most as u16);
     if !field.example.is_empty() {
-        input = input.placeholder(clip(&field.example, limit::MENU_TEXT));
+        input = input.placeholder(label(&field.example, limit::MENU_TEXT));
     }
     if !field.value.is_empty() {
         input = input.value(clip(&field.value, most));

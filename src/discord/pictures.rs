@@ -23,14 +23,14 @@ pub struct Pictures {
     store: Store,
     drawings: Mutex<LruCache<Picture, Drawing>>,
     /// Half the cores, so that drawing holds up no answer.
-    easels: Arc<Semaphore>,
+    drawing_slots: Arc<Semaphore>,
 }
 
 impl Pictures {
     pub fn new(store: Store) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let easels = Arc::new(Semaphore::new(cores.div_ceil(2)));
-        Self { store, drawings: Mutex::new(LruCache::new(KEPT)), easels }
+        let drawing_slots = Arc::new(Semaphore::new(cores.div_ceil(2)));
+        Self { store, drawings: Mutex::new(LruCache::new(KEPT)), drawing_slots }
     }
 
     /// `None` if it cannot be had. Its message says the same in words.
@@ -53,8 +53,8 @@ impl Pictures {
     }
 
     async fn draw(&self, picture: Picture) -> Option<Vec<u8>> {
-        let easel = Arc::clone(&self.easels).acquire_owned().await;
-        let drawing = move || (draw(&picture), easel).0;
+        let slot = Arc::clone(&self.drawing_slots).acquire_owned().await;
+        let drawing = move || (draw(&picture), slot).0;
         let drawn = tokio::task::spawn_blocking(drawing).await.ok()?;
         drawn.inspect_err(|_| tracing::error!("a picture could not be drawn")).ok()
     }

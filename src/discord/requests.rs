@@ -6,11 +6,13 @@ use serenity::all::{
     ModalInteraction, PartialChannel, Permissions, ResolvedOption, ResolvedValue,
 };
 
+use super::application::missing_permissions;
 use super::commands::Target;
 use super::failure::Failure;
 use crate::engine::ask::{Answer, Draft, Upload};
 use crate::engine::words::clip;
 use crate::engine::{ArgKind, Refusal, User, UserId, ensure};
+use crate::render::markdown::unmark_suits;
 use crate::service::{Given, Input, Place, Request, Tap};
 use crate::store::{ChannelId, GuildId};
 
@@ -46,7 +48,7 @@ pub fn of_command(
             ResolvedValue::String(text) if arg.kind == ArgKind::People => mentioned(text, command)
                 .map_or_else(|| Answer::Typed(text.to_owned()), Answer::People),
             ResolvedValue::String(text) | ResolvedValue::Autocomplete { value: text, .. } => {
-                Answer::Typed(text.trim().to_owned())
+                Answer::Typed(unmark_suits(text.trim()))
             }
             ResolvedValue::Integer(number) => Answer::Number(number),
             ResolvedValue::Boolean(on) => Answer::Number(on.into()),
@@ -96,9 +98,10 @@ pub fn of_tap(tap: &ComponentInteraction) -> Request {
 pub fn of_form(form: &ModalInteraction) -> Request {
     let boxes = form.data.components.iter().flat_map(|row| &row.components);
     let fields = boxes.filter_map(|component| match component {
-        ActionRowComponent::InputText(input) => {
-            Some((input.custom_id.clone(), input.value.clone().unwrap_or_default()))
-        }
+        ActionRowComponent::InputText(input) => Some((
+            input.custom_id.clone(),
+            unmark_suits(input.value.as_deref().unwrap_or_default()),
+        )),
         _ => None,
     });
     let input = Tap {
@@ -106,7 +109,7 @@ pub fn of_form(form: &ModalInteraction) -> Request {
         given: Given::Fields(fields.collect()),
         on_private: form.message.as_deref().is_some_and(is_private),
     };
-    // serenity does not say who authorised a form, and no command that visits opens one.
+    // serenity does not say who authorised a form, and no command of a user's own install opens one.
     request!(form, false, Input::Tap(input))
 }
 
@@ -175,21 +178,11 @@ fn is_visiting(owners: &[AuthorizingIntegrationOwner]) -> bool {
     !owners.is_empty() && owners.iter().all(by_user)
 }
 
-/// By their names in Discord's settings.
-pub const NEEDED: [(Permissions, &str); 5] = [
-    (Permissions::VIEW_CHANNEL, "View Channel"),
-    (Permissions::SEND_MESSAGES, "Send Messages"),
-    (Permissions::SEND_MESSAGES_IN_THREADS, "Send Messages in Threads"),
-    (Permissions::EMBED_LINKS, "Embed Links"),
-    (Permissions::ATTACH_FILES, "Attach Files"),
-];
-
 fn missing(held: Permissions, channel: Option<&PartialChannel>) -> Vec<&'static str> {
     use ChannelType::{NewsThread, PrivateThread, PublicThread};
-    let idle = match channel.map(|channel| channel.kind) {
+    let unneeded = match channel.map(|channel| channel.kind) {
         Some(PublicThread | PrivateThread | NewsThread) => Permissions::SEND_MESSAGES,
         _ => Permissions::SEND_MESSAGES_IN_THREADS,
     };
-    let lacks = |needed| !held.administrator() && !(held | idle).contains(needed);
-    NEEDED.into_iter().filter(|(needed, _)| lacks(*needed)).map(|(_, name)| name).collect()
+    missing_permissions(held | unneeded)
 }

@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
+use serde_json::json;
 use serenity::all::{
     Builder, CreateInteractionResponse as Response, CreateInteractionResponseMessage, CreateModal,
     Http, InteractionId,
 };
 use tokio::time::{Instant, timeout};
 
-use super::failure::{Failure, code, persist};
+use super::failure::{Failure, code, retry};
 use super::outgoing::OutgoingMessage;
 
 const DEADLINE: Duration = Duration::from_secs(3);
-/// How long an answer that follows is tried.
+/// How long a follow-up or an edit of the answer is retried.
 const AFTERWARDS: Duration = Duration::from_secs(60);
 /// More bytes than this might not be uploaded in time.
-const HEAVY: usize = 512 << 10;
+const LARGE_UPLOAD: usize = 512 << 10;
 
 const FORM_TOO_LATE: &str = "The bot was too slow to open the form. Nothing changed: try again.";
 const REFUSED: &str = "Discord refused to show the answer. What you did may still have counted: \
@@ -26,7 +27,9 @@ pub struct Responder<'a> {
     pub http: &'a Http,
     pub id: InteractionId,
     pub token: &'a str,
-    pub asked: Instant,
+    pub received: Instant,
+    /// A menu keeps its pick, and ignores the same pick again, until an answer updates its message.
+    pub from_menu: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +40,7 @@ pub enum ResponseKind {
 }
 
 pub enum Prepared {
-    OutgoingMessage(ResponseKind, OutgoingMessage),
+    Message(ResponseKind, OutgoingMessage),
     Form(CreateModal),
     Acknowledge,
 }
@@ -47,20 +50,27 @@ impl Responder<'_> {
         let response = match prepared {
             Prepared::Form(form) => Response::Modal(form),
             Prepared::Acknowledge => Response::Acknowledge,
-            Prepared::OutgoingMessage(manner, letter) if letter.weight() > HEAVY => {
+            Prepared::Message(kind, message) if self.from_menu && kind != ResponseKind::Update => {
+                self.reset_menu().await?;
+                return match kind {
+                    ResponseKind::Public => self.follow_up_publicly(message).await,
+                    _ => follow_up_privately(self.http, self.token, message).await,
+                };
+            }
+            Prepared::Message(kind, message) if message.upload_size() > LARGE_UPLOAD => {
                 let defer = CreateInteractionResponseMessage::new();
-                let defer = match manner {
+                let defer = match kind {
                     ResponseKind::Update => Response::Acknowledge,
-                    _ => Response::Defer(defer.ephemeral(manner == ResponseKind::Private)),
+                    _ => Response::Defer(defer.ephemeral(kind == ResponseKind::Private)),
                 };
                 self.respond(defer).await?;
-                return self.amend(letter).await;
+                return self.edit(message).await;
             }
-            Prepared::OutgoingMessage(ResponseKind::Update, letter) => {
-                Response::UpdateMessage(letter.into_answer())
+            Prepared::Message(ResponseKind::Update, message) => {
+                Response::UpdateMessage(message.into_answer())
             }
-            Prepared::OutgoingMessage(manner, letter) => {
-                Response::Message(letter.into_answer().ephemeral(manner == ResponseKind::Private))
+            Prepared::Message(kind, message) => {
+                Response::Message(message.into_answer().ephemeral(kind == ResponseKind::Private))
             }
         };
         match self.respond(response).await {
@@ -71,27 +81,27 @@ impl Responder<'_> {
         }
     }
 
-    /// Replaces the private word that the answer would follow.
+    /// Replaces the interim answer.
     pub async fn answer_late(self, prepared: Prepared) -> Result<(), Failure> {
-        let letter = match prepared {
+        let message = match prepared {
             Prepared::Form(_) => OutgoingMessage::saying(FORM_TOO_LATE),
             Prepared::Acknowledge => OutgoingMessage::saying("Done."),
-            Prepared::OutgoingMessage(ResponseKind::Public, letter) => {
-                // If it fails, he at least sees it.
-                if self.follow_up(letter.clone()).await.is_ok() {
+            Prepared::Message(ResponseKind::Public, message) => {
+                // If the follow-up fails, the user at least sees the message in private.
+                if self.follow_up_publicly(message.clone()).await.is_ok() {
                     let delete = || self.http.delete_original_interaction_response(self.token);
-                    return persist(Instant::now() + AFTERWARDS, delete).await;
+                    return retry(Instant::now() + AFTERWARDS, delete).await;
                 }
-                letter
+                message
             }
-            Prepared::OutgoingMessage(_, letter) => letter,
+            Prepared::Message(_, message) => message,
         };
-        self.amend(letter).await
+        self.edit(message).await
     }
 
-    /// It has no nonce, so it is tried once.
-    pub async fn follow_up(self, letter: OutgoingMessage) -> Result<(), Failure> {
-        letter.into_follow_up().execute(self.http, (None, self.token)).await?;
+    /// It has no nonce and a retry could double it, so it is tried once.
+    pub async fn follow_up_publicly(self, message: OutgoingMessage) -> Result<(), Failure> {
+        message.into_follow_up().execute(self.http, (None, self.token)).await?;
         Ok(())
     }
 
@@ -100,36 +110,68 @@ impl Responder<'_> {
         self.respond(Response::Message(message)).await
     }
 
-    /// It is tried once, since his next answer may be waiting for it.
-    pub async fn retouch(self, letter: OutgoingMessage) -> Result<(), Failure> {
-        letter.into_answer_edit().execute(self.http, self.token).await?;
+    /// It is not retried, since the user's next answer may be waiting for it.
+    pub async fn edit_once(self, message: OutgoingMessage) -> Result<(), Failure> {
+        message.into_answer_edit().execute(self.http, self.token).await?;
         Ok(())
     }
 
+    async fn edit(self, message: OutgoingMessage) -> Result<(), Failure> {
+        send_or_explain(message, |it| it.into_answer_edit().execute(self.http, self.token)).await
+    }
+
+    /// An update that changes nothing. serenity's builder would delete the message's files.
+    async fn reset_menu(self) -> Result<(), Failure> {
+        let update = json!({ "type": 7, "data": {} });
+        let (id, token) = (self.id, self.token);
+        self.in_time(|| self.http.create_interaction_response(id, token, &update, Vec::new())).await
+    }
+
     async fn respond(self, response: Response) -> Result<(), Failure> {
+        self.in_time(|| response.clone().execute(self.http, (self.id, self.token))).await
+    }
+
+    /// Retries a first response until the deadline.
+    async fn in_time<F>(self, call: impl Fn() -> F) -> Result<(), Failure>
+    where
+        F: Future<Output = serenity::Result<()>>,
+    {
         let mut tries = 0;
         let call = || {
             tries += 1;
-            response.clone().execute(self.http, (self.id, self.token))
+            call()
         };
-        let responded = timeout(DEADLINE * 2, persist(self.asked + DEADLINE, call)).await;
-        match responded.unwrap_or_else(|_| Err(Failure::Silence("it took too long".to_owned()))) {
+        let responded = timeout(DEADLINE * 2, retry(self.received + DEADLINE, call)).await;
+        match responded.unwrap_or_else(|_| Err(Failure::NoResponse("it took too long".to_owned())))
+        {
             Err(failure) if tries > 1 && failure.code() == Some(code::ALREADY_ANSWERED) => Ok(()),
             responded => responded,
         }
     }
+}
 
-    async fn amend(self, letter: OutgoingMessage) -> Result<(), Failure> {
-        let amend = async |letter: OutgoingMessage| {
-            let edit = letter.into_answer_edit();
-            let call = || edit.clone().execute(self.http, self.token);
-            persist(Instant::now() + AFTERWARDS, call).await.map(drop)
-        };
-        match amend(letter).await {
-            Err(failure) if failure.is_about_content() => {
-                amend(OutgoingMessage::saying(REFUSED)).await.and(Err(failure))
-            }
-            amended => amended,
+pub async fn follow_up_privately(
+    http: &Http,
+    token: &str,
+    message: OutgoingMessage,
+) -> Result<(), Failure> {
+    send_or_explain(message, |it| it.into_follow_up().ephemeral(true).execute(http, (None, token)))
+        .await
+}
+
+/// Retries a call, and sends a note in place of a message whose content Discord refuses.
+async fn send_or_explain<T, F>(
+    message: OutgoingMessage,
+    call: impl Fn(OutgoingMessage) -> F,
+) -> Result<(), Failure>
+where
+    F: Future<Output = serenity::Result<T>>,
+{
+    let until = Instant::now() + AFTERWARDS;
+    match retry(until, || call(message.clone())).await.map(drop) {
+        Err(failure) if failure.is_about_content() => {
+            retry(until, || call(OutgoingMessage::saying(REFUSED))).await.and(Err(failure))
         }
+        sent => sent,
     }
 }

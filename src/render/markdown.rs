@@ -2,9 +2,15 @@
 
 use crate::engine::Text;
 use crate::engine::text::Span;
+use crate::engine::words::clip;
 
-/// Parts two marks that would otherwise be read as one. It takes no room.
+/// Separates two marks that would otherwise be read as one. It takes no room.
 const GAP: char = '\u{200b}';
+
+const SUITS: [char; 4] = ['♠', '♥', '♦', '♣'];
+/// Unicode's selectors for the text glyph and the emoji. They take no room.
+const AS_TEXT: char = '\u{fe0e}';
+const AS_EMOJI: char = '\u{fe0f}';
 
 pub fn lines(lines: &[Text]) -> String {
     lines.iter().map(line).collect::<Vec<_>>().join("\n")
@@ -49,13 +55,39 @@ pub fn line(text: &Text) -> String {
             Span::Link(address) => out.push_str(&format!("<{address}>")),
         }
     }
-    out
+    mark_suits(out)
 }
 
 pub fn escape(words: &str) -> String {
     let mut out = String::new();
     push_escaped(&mut out, words);
+    mark_suits(out)
+}
+
+/// For a button, a menu or the like, which takes no markdown and at most this many characters.
+pub fn label(words: &str, most: usize) -> String {
+    mark_suits(clip(words, most - words.matches(SUITS).count().min(most / 2)))
+}
+
+/// A bare suit is drawn as an emoji, and the black ones all but vanish in the dark theme.
+fn mark_suits(words: String) -> String {
+    if !words.contains(SUITS) {
+        return words;
+    }
+    let mut out = String::new();
+    for letter in words.chars() {
+        if SUITS.contains(&letter) {
+            out.extend([letter, AS_TEXT]);
+        } else if !(matches!(letter, AS_TEXT | AS_EMOJI) && out.ends_with(AS_TEXT)) {
+            out.push(letter);
+        }
+    }
     out
+}
+
+/// For text that comes back, since a user may have copied it from a message or a suggestion.
+pub fn unmark_suits(words: &str) -> String {
+    words.replace(AS_TEXT, "")
 }
 
 fn push_mark(out: &mut String, mark: &str) {
@@ -117,6 +149,15 @@ mod tests {
         for line in marked.map(|span| [Text::join(vec![span; 3], "")]) {
             assert!(fits(&line, length(&line)) && !fits(&line, length(&line) - 1), "{line:?}");
         }
+    }
+
+    #[test]
+    fn every_suit_is_marked_once_and_a_label_still_fits() {
+        let marked = line(&text!["A♠ ", strong("2♥\u{fe0f}"), code("3♦\u{fe0e}")]);
+        assert_eq!(marked, "A♠\u{fe0e} **2♥\u{fe0e}**\u{200b}`3♦\u{fe0e}`");
+        assert_eq!(label("K♣ Q♣", 7), "K♣\u{fe0e} Q♣\u{fe0e}");
+        assert_eq!(label("K♣ Q♣", 6), "K♣\u{fe0e} …");
+        assert_eq!(label(&"♣".repeat(80), 80).chars().count(), 79);
     }
 
     #[test]

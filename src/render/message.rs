@@ -34,7 +34,7 @@ pub struct Message {
     pub rows: Vec<Row>,
     /// The only people whom it may ping. They are named ahead of the lines.
     pub pings: Vec<UserId>,
-    /// It tells its reader that what he asked was not done. A script stops at one it did not expect.
+    /// It tells its reader that what they asked was not done. A script stops at one it did not expect.
     #[serde(skip)]
     pub refuses: bool,
 }
@@ -169,8 +169,8 @@ impl Message {
                 Row::People { id, .. } => tell_apart(id),
                 Row::Menu(Menu { id, items, .. }) => {
                     tell_apart(id);
-                    let links = items.iter_mut().filter(|item| item.value.contains(':'));
-                    links.for_each(|item| tell_apart(&mut item.value));
+                    let ids = items.iter_mut().filter(|item| item.value.contains(':'));
+                    ids.for_each(|item| tell_apart(&mut item.value));
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::future::join;
 
 use crate::standin::{Fault, Route, TOKEN, permission};
-use crate::table::{Club, Table};
+use crate::table::{Club, Table, is_board};
 
 async fn checks(club: &Club, table: &Table) -> usize {
     club.log(table.channel).await.iter().filter(|entry| entry["verb"] == "cards check").count()
@@ -202,4 +202,45 @@ async fn in_rapid_play_edits_are_merged() {
     let calls = club.discord.calls(Route::is_limited) - before.1;
     // A refresh replaces at most a board and two hands.
     assert!(calls <= results + 6 * refreshes, "{calls} calls for {results} results");
+}
+
+#[tokio::test]
+async fn a_clock_that_stepped_back_while_the_bot_was_down_freezes_nothing() {
+    let mut club = Club::open().await;
+    let people = club.people::<2>();
+    let table = club.seat("cards", &people).await;
+    club.delivered().await;
+    club.discord.fail_next(Route::CreateMessage, &[Fault::SlowBefore(Duration::from_secs(600))]);
+    people[0].slash("/cards check").await;
+    club.discord.until("a post", || (club.discord.faults_injected() == 1).then_some(())).await;
+    club.bot.kill().await;
+    let ahead = "UPDATE outbox SET due_ms = due_ms + 3600000,
+                 held_until_ms = held_until_ms + 3600000 RETURNING lane";
+    assert!(!club.database.texts(ahead).await.is_empty());
+    club.bot.start().await;
+    club.audit(&table).await;
+}
+
+#[tokio::test]
+async fn after_a_restore_the_board_that_the_backup_never_saw_is_deleted() {
+    for line in ["/cards check", "/game board"] {
+        let mut club = Club::open().await;
+        let people = club.people::<2>();
+        let table = club.seat("cards", &people).await;
+        club.delivered().await;
+        let backed_up = people[0].sees("the board", is_board).await.id;
+        people[0].slash("/game board").await;
+        club.delivered().await;
+        let later = people[0].sees("a later board", |it| is_board(it) && it.id != backed_up).await;
+        club.bot.kill().await;
+        let restore = format!(
+            "UPDATE posted SET message_id = {backed_up}, digest = 0 WHERE message_id = {}
+             RETURNING subject",
+            later.id
+        );
+        assert_eq!(club.database.texts(&restore).await.len(), 1);
+        club.bot.start().await;
+        people[0].slash(line).await;
+        club.audit(&table).await;
+    }
 }

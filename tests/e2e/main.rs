@@ -3,10 +3,13 @@
 #[path = "../standin/mod.rs"]
 pub mod standin;
 
+mod clients;
 mod dice;
 mod faults;
 mod games;
+mod gateway;
 mod health;
+mod held;
 mod hosting;
 mod ordeal;
 mod pictures;

@@ -1,4 +1,4 @@
-//! A seeded player who knows no rules. He taps whatever his panel offers.
+//! A seeded player who knows no rules, and taps whatever the panel offers.
 
 use std::sync::Arc;
 
@@ -13,16 +13,16 @@ const SHUNNED: &[&str] =
     &["Undo", "End the game", "Join", "Record", "Standing", "Back", "More", "Next page"];
 const BRIGHT: u64 = 1;
 const URGENT: u64 = 0xe0_a0_30;
-/// After so many taps in one dialogue he gives it up.
+/// After so many taps in one dialogue it is given up.
 const LONGEST_DIALOGUE: usize = 12;
 
 pub struct Player {
     pub user: User,
     /// A message with a "My turn" button, however old.
     door: Arc<Message>,
-    /// His private panel, or the question that has taken its place.
+    /// The private panel, or the question that has taken its place.
     pub screen: Arc<Message>,
-    /// The labels that he likes best.
+    /// The labels that they like best.
     pub favours: &'static [&'static str],
     dice: ChaCha8Rng,
 }
@@ -39,13 +39,13 @@ impl Player {
         player
     }
 
-    /// He has yet to open his panel.
+    /// A player who has yet to open their panel.
     pub fn at_door(user: User, door: Arc<Message>, seed: u64) -> Self {
         let dice = ChaCha8Rng::seed_from_u64(seed);
         Self { user, screen: door.clone(), door, favours: &[], dice }
     }
 
-    /// Opens his panel afresh.
+    /// Opens their panel afresh.
     pub async fn look(&mut self) {
         self.take(self.user.tap(&self.door, "My turn").await);
     }
@@ -54,7 +54,7 @@ impl Player {
         self.screen.embeds.first().is_some_and(|card| card["color"] == URGENT)
     }
 
-    /// If he is awaited, goes through one dialogue.
+    /// If they are awaited, goes through one dialogue.
     pub async fn act(&mut self) {
         if !self.is_awaited() {
             self.look().await;

@@ -47,7 +47,7 @@ fn who_saw_the_map(club: &Club, people: &[User]) -> Vec<usize> {
         .collect()
 }
 
-/// Each player's commander, and whom he writes to. The first two also have the rest of their sides.
+/// Each player's commander, and whom they write to. The first two also have the rest of their sides.
 const SIX: [(&str, &str); 6] = [
     ("Wessex Battalion", "B Company"),
     ("Grenadier Battalion", "Pioneer Platoon"),

@@ -1,6 +1,8 @@
 //! Starting and stopping.
 
-use crate::standin::{APPLICATION, Bot, Database, Discord, Fault, Route, TOKEN};
+use serde_json::json;
+
+use crate::standin::{APPLICATION, Bot, Database, Discord, Fault, Route, TOKEN, permission};
 
 async fn failed_start(mut bot: Bot) -> (Option<i32>, String) {
     bot.spawn();
@@ -59,4 +61,37 @@ async fn it_starts_through_passing_faults() {
     discord.fail_next(Route::Gateway, &[Fault::ErrorBefore]);
     let _bot = Bot::new(&discord, &database).started().await;
     assert_eq!((discord.logins(), discord.faults_injected()), (1, Fault::PASSING.len() + 1));
+}
+
+#[tokio::test]
+async fn an_app_with_activities_starts_and_keeps_its_launch_command() {
+    let (discord, database) = (Discord::start().await, Database::sqlite());
+    discord.enable_activities();
+    let launch = discord.commands().remove(0);
+    let _bot = Bot::new(&discord, &database).started().await;
+    assert!(discord.commands().contains(&launch));
+}
+
+#[tokio::test]
+async fn a_portal_setting_that_would_silence_the_bot_is_named_at_the_start() {
+    let install = |scopes: &[&str], permissions: u64| {
+        let params = json!({ "scopes": scopes, "permissions": permissions.to_string() });
+        json!({ "0": { "oauth2_install_params": params } })
+    };
+    let (installs, both) = ("integration_types_config", ["applications.commands", "bot"]);
+    for (name, value, warning) in [
+        (installs, install(&both, permission::USUAL), None),
+        (installs, install(&both[..1], 0), Some("the bot scope")),
+        (installs, install(&both, permission::VIEW_CHANNEL), Some("Embed Links")),
+        (installs, json!({ "1": {} }), Some("Guild Install")),
+        ("bot_require_code_grant", json!(true), Some("Code Grant")),
+        ("interactions_endpoint_url", json!("https://example.com"), Some("Endpoint URL")),
+    ] {
+        let (discord, database) = (Discord::start().await, Database::sqlite());
+        discord.configure(name, value);
+        let logs = Bot::new(&discord, &database).started().await.logs();
+        let warned = logs.lines().find(|line| line.contains("WARN"));
+        assert_eq!(warned.is_some(), warning.is_some(), "{name}: {logs}");
+        assert!(warned.unwrap_or_default().contains(warning.unwrap_or_default()), "{logs}");
+    }
 }

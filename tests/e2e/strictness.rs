@@ -15,7 +15,7 @@ use crate::standin::{
     permission,
 };
 
-struct Rig {
+struct HandBot {
     discord: Discord,
     client: Client,
     table: Channel,
@@ -28,7 +28,7 @@ const OK: Verdict = (200, 0);
 const DONE: Verdict = (204, 0);
 const BAD_BODY: Verdict = (400, 50035);
 
-impl Rig {
+impl HandBot {
     async fn new() -> Self {
         let discord = Discord::start().await;
         let authority = Certificate::from_pem(discord.authority.as_bytes()).expect("PEM");
@@ -38,7 +38,7 @@ impl Rig {
             .add_root_certificate(authority)
             .user_agent("DiscordBot (by hand, 1)");
         let table = discord.channel(discord.guild());
-        let rig = Self {
+        let bot = Self {
             client: client.build().expect("a client"),
             ann: discord.user("Ann").at(table),
             table,
@@ -46,8 +46,8 @@ impl Rig {
         };
         let dice = json!({ "type": 3, "name": "dice", "description": "d", "autocomplete": true });
         let roll = json!([{ "name": "roll", "description": "d", "options": [dice] }]);
-        assert_eq!(rig.register(roll).await, OK);
-        rig
+        assert_eq!(bot.register(roll).await, OK);
+        bot
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -175,7 +175,7 @@ type Sized = fn(usize) -> Value;
 
 #[tokio::test]
 async fn a_message_passes_at_each_limit_and_is_refused_one_past_it() {
-    let rig = Rig::new().await;
+    let bot = HandBot::new().await;
     #[rustfmt::skip]
     let limits: [(&str, usize, Sized); 15] = [
         ("content", 2000, |n| said(&"♠".repeat(n))),
@@ -195,21 +195,21 @@ async fn a_message_passes_at_each_limit_and_is_refused_one_past_it() {
         ("max_values", 3, |n| in_a_row(json!([select(3, n)]))),
     ];
     for (rule, limit, message) in limits {
-        assert_eq!(rig.post(rig.table, message(limit)).await, OK, "{rule}");
-        assert_eq!(rig.post(rig.table, message(limit + 1)).await, BAD_BODY);
-        rig.expect_violation(rule);
+        assert_eq!(bot.post(bot.table, message(limit)).await, OK, "{rule}");
+        assert_eq!(bot.post(bot.table, message(limit + 1)).await, BAD_BODY);
+        bot.expect_violation(rule);
     }
     let crowded = in_a_row(json!([select(1, 1), button(x(1))]));
-    assert_eq!(rig.post(rig.table, crowded).await, BAD_BODY);
-    rig.expect_violation("alone");
-    assert_eq!(rig.post(rig.table, said(" ")).await, (400, 50006));
-    rig.expect_violation("empty");
-    assert_eq!(rig.discord.messages(rig.table).len(), limits.len());
+    assert_eq!(bot.post(bot.table, crowded).await, BAD_BODY);
+    bot.expect_violation("alone");
+    assert_eq!(bot.post(bot.table, said(" ")).await, (400, 50006));
+    bot.expect_violation("empty");
+    assert_eq!(bot.discord.messages(bot.table).len(), limits.len());
 }
 
 #[tokio::test]
 async fn misshapen_commands_are_refused() {
-    let rig = Rig::new().await;
+    let bot = HandBot::new().await;
     let option = |kind: u8, name: &str, more: Value| {
         let mut option = json!({ "type": kind, "name": name, "description": x(100) });
         let more = more.as_object().cloned().unwrap_or_default();
@@ -235,80 +235,80 @@ async fn misshapen_commands_are_refused() {
         ("8000", many(4, |name| parent(&name, texts(25)))),
     ] {
         let commands = json!([parent("top", options)]);
-        assert_eq!(rig.register(commands).await, BAD_BODY, "{rule}");
-        rig.expect_violation(rule);
+        assert_eq!(bot.register(commands).await, BAD_BODY, "{rule}");
+        bot.expect_violation(rule);
     }
-    assert!(rig.ann.can_type("/roll dice:2d6 + 1"));
-    assert!(!rig.ann.can_type("/top") && !rig.ann.can_type("/roll die:2d6"));
-    rig.ann.install_app();
-    assert!(!rig.ann.at(rig.discord.group_dm()).can_type("/roll"));
+    assert!(bot.ann.can_type("/roll dice:2d6 + 1"));
+    assert!(!bot.ann.can_type("/top") && !bot.ann.can_type("/roll die:2d6"));
+    bot.ann.install_app();
+    assert!(!bot.ann.at(bot.discord.group_dm()).can_type("/roll"));
 }
 
 #[tokio::test]
 async fn an_interaction_takes_one_answer_of_a_fitting_type_in_time() {
-    let rig = Rig::new().await;
-    let _socket = rig.log_in().await;
-    let roll = rig.ann.slash("/roll");
-    assert_eq!(rig.follow_up(&roll, said("early")).await, (404, 10015));
-    rig.expect_violation("no answer");
-    assert_eq!(rig.answer(&roll, 7, said("update")).await, BAD_BODY);
-    rig.expect_violation("type 7");
-    assert_eq!(rig.answer(&roll, 9, form(6)).await, BAD_BODY);
-    rig.expect_violation("rows");
-    assert_eq!(rig.answer(&roll, 5, json!({})).await, DONE);
-    assert_eq!(rig.answer(&roll, 9, form(1)).await, (400, 40060));
-    rig.expect_violation("second answer");
+    let bot = HandBot::new().await;
+    let _socket = bot.log_in().await;
+    let roll = bot.ann.slash("/roll");
+    assert_eq!(bot.follow_up(&roll, said("early")).await, (404, 10015));
+    bot.expect_violation("no answer");
+    assert_eq!(bot.answer(&roll, 7, said("update")).await, BAD_BODY);
+    bot.expect_violation("type 7");
+    assert_eq!(bot.answer(&roll, 9, form(6)).await, BAD_BODY);
+    bot.expect_violation("rows");
+    assert_eq!(bot.answer(&roll, 5, json!({})).await, DONE);
+    assert_eq!(bot.answer(&roll, 9, form(1)).await, (400, 40060));
+    bot.expect_violation("second answer");
 
-    let asking = rig.ann.slash("/roll");
-    assert_eq!(rig.answer(&asking, 9, form(5)).await, DONE);
-    let sent = rig.ann.submit(asking.await.form(), &["a"; 5]);
-    assert_eq!(rig.answer(&sent, 9, form(1)).await, BAD_BODY);
-    rig.expect_violation("type 9");
+    let asking = bot.ann.slash("/roll");
+    assert_eq!(bot.answer(&asking, 9, form(5)).await, DONE);
+    let sent = bot.ann.submit(asking.await.form(), &["a"; 5]);
+    assert_eq!(bot.answer(&sent, 9, form(1)).await, BAD_BODY);
+    bot.expect_violation("type 9");
 
-    let typing = rig.ann.autocomplete("/roll dice:2d");
+    let typing = bot.ann.autocomplete("/roll dice:2d");
     let choices = |n| json!({ "choices": many(n, |it| json!({ "name": it, "value": it })) });
-    assert_eq!(rig.answer(&typing, 8, choices(26)).await, BAD_BODY);
-    rig.expect_violation("choices");
-    rig.discord.advance(Duration::from_secs(3));
-    assert_eq!(rig.answer(&typing, 8, choices(25)).await, (404, 10062));
-    rig.expect_violation("an answer after");
+    assert_eq!(bot.answer(&typing, 8, choices(26)).await, BAD_BODY);
+    bot.expect_violation("choices");
+    bot.discord.advance(Duration::from_secs(3));
+    assert_eq!(bot.answer(&typing, 8, choices(25)).await, (404, 10062));
+    bot.expect_violation("an answer after");
     assert!(typing.or_silence().await.is_none());
 
-    rig.discord.advance(Duration::from_secs(15 * 60));
-    assert_eq!(rig.follow_up(&roll, said("late")).await, (401, 50027));
-    rig.expect_violation("expired");
+    bot.discord.advance(Duration::from_secs(15 * 60));
+    assert_eq!(bot.follow_up(&roll, said("late")).await, (401, 50027));
+    bot.expect_violation("expired");
 }
 
 #[tokio::test]
 async fn each_version_of_a_message_is_seen_by_its_audience_alone() {
-    let rig = Rig::new().await;
-    let bob = rig.discord.user("Bob").at(rig.table);
+    let bot = HandBot::new().await;
+    let bob = bot.discord.user("Bob").at(bot.table);
     let secret = |words| json!({ "content": words, "flags": 64 });
-    let hidden = rig.ann.slash("/roll");
-    rig.answer(&hidden, 4, secret("ace")).await;
+    let hidden = bot.ann.slash("/roll");
+    bot.answer(&hidden, 4, secret("ace")).await;
     let hidden = hidden.await;
-    assert_eq!(hidden.audience, Audience::Ephemeral(rig.ann.id));
-    assert_eq!(rig.edit(rig.table, hidden.id).await, (404, 10008));
-    rig.expect_violation("ephemeral");
-    rig.post(rig.ann.in_dm().channel, said("king")).await;
+    assert_eq!(hidden.audience, Audience::Ephemeral(bot.ann.id));
+    assert_eq!(bot.edit(bot.table, hidden.id).await, (404, 10008));
+    bot.expect_violation("ephemeral");
+    bot.post(bot.ann.in_dm().channel, said("king")).await;
 
-    let deferred = rig.ann.slash("/roll");
-    rig.answer(&deferred, 5, json!({})).await;
-    rig.follow_up(&deferred, secret("queen")).await;
-    rig.expect_violation("meant to be ephemeral");
-    rig.edit(rig.table, deferred.await.id).await;
+    let deferred = bot.ann.slash("/roll");
+    bot.answer(&deferred, 5, json!({})).await;
+    bot.follow_up(&deferred, secret("queen")).await;
+    bot.expect_violation("meant to be ephemeral");
+    bot.edit(bot.table, deferred.await.id).await;
 
     let saw = |user: &User| ["ace", "king", "queen"].map(|it| user.everything_seen().contains(it));
-    assert_eq!(saw(&rig.ann), [true, true, true]);
+    assert_eq!(saw(&bot.ann), [true, true, true]);
     assert_eq!(saw(&bob), [false, false, true]);
 }
 
 #[tokio::test]
 async fn pings_and_formatting_are_told_from_text() {
-    let rig = Rig::new().await;
-    let last = || rig.discord.messages(rig.table).pop().unwrap();
+    let bot = HandBot::new().await;
+    let last = || bot.discord.messages(bot.table).pop().unwrap();
     let loud = "# <@7> <@&8> @everyone [a](b) **c** \\*d\\*";
-    rig.post(rig.table, said(loud)).await;
+    bot.post(bot.table, said(loud)).await;
     assert_eq!(last().pings, [Ping::User(7), Ping::Role(8), Ping::Everyone]);
     assert_eq!(last().text(), "# <@7> <@&8> @everyone a c *d*");
     let markup = last().markup();
@@ -316,31 +316,31 @@ async fn pings_and_formatting_are_told_from_text() {
     let inline = [Markup::MaskedLink("b".into()), Markup::Bold("c".into())];
     assert_eq!(markup[3..], inline);
     let quiet = json!({ "content": loud, "allowed_mentions": { "parse": [], "users": ["7"] } });
-    rig.post(rig.table, quiet).await;
+    bot.post(bot.table, quiet).await;
     assert_eq!(last().pings, [Ping::User(7)]);
 }
 
 #[tokio::test]
 async fn a_nonce_makes_a_retry_harmless_for_a_few_minutes() {
-    let rig = Rig::new().await;
+    let bot = HandBot::new().await;
     let once = || json!({ "content": "x", "nonce": "n", "enforce_nonce": true });
-    rig.discord.fail_next(Route::CreateMessage, Fault::PASSING);
+    bot.discord.fail_next(Route::CreateMessage, Fault::PASSING);
     for (status, standing) in [(429, 0), (500, 0), (500, 1), (0, 1), (0, 1), (200, 1)] {
-        assert_eq!(rig.post(rig.table, once()).await.0, status);
-        assert_eq!(rig.discord.messages(rig.table).len(), standing);
+        assert_eq!(bot.post(bot.table, once()).await.0, status);
+        assert_eq!(bot.discord.messages(bot.table).len(), standing);
     }
-    let first = rig.ann.reads("x").await;
-    rig.discord.delete_message(&first);
-    assert_eq!(rig.post(rig.table, once()).await, (404, 10008));
-    rig.discord.advance(Duration::from_secs(300));
-    assert_eq!(rig.post(rig.table, once()).await, OK);
+    let first = bot.ann.reads("x").await;
+    bot.discord.delete_message(&first);
+    assert_eq!(bot.post(bot.table, once()).await, (404, 10008));
+    bot.discord.advance(Duration::from_secs(300));
+    assert_eq!(bot.post(bot.table, once()).await, OK);
 }
 
 #[tokio::test]
 async fn closed_doors_give_discords_codes() {
-    let rig = Rig::new().await;
-    let Rig { discord, ann, .. } = &rig;
-    let hello = async |channel| rig.post(channel, said("hello")).await;
+    let bot = HandBot::new().await;
+    let HandBot { discord, ann, .. } = &bot;
+    let hello = async |channel| bot.post(channel, said("hello")).await;
     ann.close_dms();
     assert_eq!(hello(ann.in_dm().channel).await, (403, 50007));
     assert_eq!(hello(discord.user("Stranger").channel).await, (403, 50278));
@@ -348,17 +348,17 @@ async fn closed_doors_give_discords_codes() {
     let guild = discord.guild();
     let forum = discord.forum(guild);
     assert_eq!(hello(forum).await, (400, 40058));
-    rig.expect_violation("forum");
+    bot.expect_violation("forum");
     let post = discord.thread(forum);
     discord.deny(forum, permission::SEND_MESSAGES | permission::EMBED_LINKS);
     assert_eq!(hello(post).await, OK);
     let embed = json!({ "embeds": [{ "title": "x" }] });
-    assert_eq!(rig.post(post, embed).await, (403, 50013));
+    assert_eq!(bot.post(post, embed).await, (403, 50013));
     discord.archive(post);
     let first = discord.messages(post)[0].id;
-    assert_eq!(rig.edit(post, first).await, (400, 50083));
+    assert_eq!(bot.edit(post, first).await, (400, 50083));
     assert_eq!(hello(post).await, OK);
-    assert_eq!(rig.edit(post, first).await, OK);
+    assert_eq!(bot.edit(post, first).await, OK);
     discord.set_locked(post, true);
     assert_eq!(hello(post).await, (403, 160005));
     discord.remove_bot(guild);
@@ -369,74 +369,74 @@ async fn closed_doors_give_discords_codes() {
 
 #[tokio::test]
 async fn files_keep_their_bytes_and_alt_text_until_an_edit_leaves_them_out() {
-    let rig = Rig::new().await;
+    let bot = HandBot::new().await;
     let listed = json!({ "content": "x", "attachments": [{ "id": 0, "description": "A hand" }] });
     let parts = Form::new()
         .text("payload_json", listed.to_string())
         .part("files[0]", Part::bytes(&b"png"[..]).file_name("hand.png"));
-    let path = format!("channels/{}/messages", rig.table.0);
-    let upload = rig.request(Method::POST, &path).multipart(parts);
+    let path = format!("channels/{}/messages", bot.table.0);
+    let upload = bot.request(Method::POST, &path).multipart(parts);
     let sent = body(upload.send().await.unwrap()).await;
     let url = sent["attachments"][0]["url"].as_str().unwrap();
-    let download = rig.client.get(url).send().await.unwrap();
+    let download = bot.client.get(url).send().await.unwrap();
     assert_eq!(download.text().await.unwrap(), "png");
 
-    let message = rig.ann.reads("x").await;
-    rig.edit(rig.table, message.id).await;
-    let kept = &rig.discord.latest(&message).files[0];
+    let message = bot.ann.reads("x").await;
+    bot.edit(bot.table, message.id).await;
+    let kept = &bot.discord.latest(&message).files[0];
     assert_eq!(kept.alt.as_deref(), Some("A hand"));
     let (path, none) = (format!("{path}/{}", message.id), json!({ "attachments": [] }));
-    rig.call(Method::PATCH, &path, none).await;
-    assert!(rig.discord.latest(&message).files.is_empty());
+    bot.call(Method::PATCH, &path, none).await;
+    assert!(bot.discord.latest(&message).files.is_empty());
 }
 
 #[tokio::test]
 async fn a_channel_takes_five_messages_in_five_seconds() {
-    let rig = Rig::new().await;
-    rig.discord.enforce_rate_limits(true);
+    let bot = HandBot::new().await;
+    bot.discord.enforce_rate_limits(true);
     let mut statuses = Vec::new();
     for _ in 0..6 {
-        statuses.push(rig.post(rig.table, said("x")).await.0);
+        statuses.push(bot.post(bot.table, said("x")).await.0);
     }
     assert_eq!(statuses, [200, 200, 200, 200, 200, 429]);
-    assert_eq!(rig.post(rig.ann.in_dm().channel, said("x")).await, OK);
-    rig.discord.advance(Duration::from_secs(5));
-    assert_eq!(rig.post(rig.table, said("x")).await, OK);
+    assert_eq!(bot.post(bot.ann.in_dm().channel, said("x")).await, OK);
+    bot.discord.advance(Duration::from_secs(5));
+    assert_eq!(bot.post(bot.table, said("x")).await, OK);
 }
 
 #[tokio::test]
 async fn events_go_to_their_shard_and_a_resume_replays_them() {
-    let rig = Rig::new().await;
-    let far = rig.discord.channel(rig.discord.guild_on_shard(1, 2));
-    let mut socket = (rig.connect(2, json!({ "intents": 0, "shard": [1, 2] }))).await;
+    let bot = HandBot::new().await;
+    let far = bot.discord.channel(bot.discord.guild_on_shard(1, 2));
+    let mut socket = (bot.connect(2, json!({ "intents": 0, "shard": [1, 2] }))).await;
     let session = socket.next().await["d"]["session_id"].clone();
-    rig.discord.drop_gateway();
+    bot.discord.drop_gateway();
     assert_eq!(socket.next().await, Value::Null);
-    rig.ann.in_dm().slash("/roll");
-    let missed = rig.ann.at(far).slash("/roll");
-    let mut socket = (rig.connect(6, json!({ "session_id": session, "seq": 1 }))).await;
+    bot.ann.in_dm().slash("/roll");
+    let missed = bot.ann.at(far).slash("/roll");
+    let mut socket = (bot.connect(6, json!({ "session_id": session, "seq": 1 }))).await;
     assert_eq!(socket.next().await["d"]["id"], missed.id.to_string());
     assert_eq!(socket.next().await["t"], "RESUMED");
 }
 
 #[tokio::test]
 async fn a_privileged_intent_or_a_login_too_many_closes_the_gateway() {
-    let rig = Rig::new().await;
-    let mut nosy = rig.connect(2, json!({ "intents": 1 << 15 })).await;
+    let bot = HandBot::new().await;
+    let mut nosy = bot.connect(2, json!({ "intents": 1 << 15 })).await;
     assert_eq!(nosy.next().await, 4014);
-    rig.expect_violation("privileged");
-    rig.discord.leave_logins(1, Duration::from_secs(60));
-    rig.log_in().await;
-    let mut spendthrift = rig.connect(2, json!({ "intents": 0 })).await;
+    bot.expect_violation("privileged");
+    bot.discord.leave_logins(1, Duration::from_secs(60));
+    bot.log_in().await;
+    let mut spendthrift = bot.connect(2, json!({ "intents": 0 })).await;
     assert_eq!(spendthrift.next().await, 4004);
-    rig.expect_violation("used up");
-    assert_eq!(rig.post(rig.table, said("x")).await, (401, 0));
+    bot.expect_violation("used up");
+    assert_eq!(bot.post(bot.table, said("x")).await, (401, 0));
 }
 
 #[tokio::test]
 #[should_panic(expected = "the bot broke Discord's rules")]
 async fn the_proxy_serves_no_other_host_and_a_violation_fails_its_test() {
-    let rig = Rig::new().await;
-    let own_port = rig.discord.proxy.replace("http:", "https:");
-    assert_eq!(verdict(rig.client.get(own_port)).await, (0, 0));
+    let bot = HandBot::new().await;
+    let own_port = bot.discord.proxy.replace("http:", "https:");
+    assert_eq!(verdict(bot.client.get(own_port)).await, (0, 0));
 }

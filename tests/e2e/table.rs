@@ -116,6 +116,7 @@ impl Club {
     /// Checks that the channel has each public result once and in order, and one board that is true.
     pub async fn audit(&self, table: &Table) {
         self.delivered().await;
+        assert_eq!(self.discord.emoji_suits(), [""; 0]);
         let log = self.log(table.channel).await;
         let notices = log.iter().flat_map(|entry| entry["notices"].as_array().expect("notices"));
         let public = notices.filter(|notice| notice["audience"] == "everyone");

@@ -77,7 +77,7 @@ impl Record<'_> {
         player.is_some_and(|player| people["list"][player as usize]["user"]["id"] == user.id)
     }
 
-    /// The words of the logged notices that were meant for him.
+    /// The words of the logged notices that were meant for this user.
     fn told(&self, user: &User) -> impl Iterator<Item = String> {
         let notices = self.log.iter().flat_map(|entry| items(&entry["notices"]));
         let hears = |audience: &Value| {
@@ -94,7 +94,10 @@ impl Record<'_> {
             "chaos" => (&field["commanders"], &battle["hands"], "cards"),
             _ => return Vec::new(),
         };
-        items(holders).zip(items(secrets)).map(|(him, his)| (&him["seat"], &his[key])).collect()
+        items(holders)
+            .zip(items(secrets))
+            .map(|(holder, secret)| (&holder["seat"], &secret[key]))
+            .collect()
     }
 
     /// Returns how many packs there are, each of them whole.
@@ -107,7 +110,7 @@ impl Record<'_> {
         let held =
             piles.chain(self.hands(battle).into_iter().map(|(_, hand)| hand)).flat_map(items);
         let laid = ["order", "desperation"].map(|kind| &field["interruption"][kind]);
-        let face_up = items(&field["commanders"]).map(|him| &him["pending"]).chain(laid);
+        let face_up = items(&field["commanders"]).map(|it| &it["pending"]).chain(laid);
         let mut copies = HashMap::<_, usize>::new();
         for card in held.chain(face_up.map(|it| &it["card"])).filter_map(Value::as_str) {
             *copies.entry(card).or_default() += 1;
@@ -138,7 +141,7 @@ impl Record<'_> {
         Some((save.get("battle").unwrap_or(&save).clone(), older))
     }
 
-    /// Nobody saw another's card or an enemy's words, unless the log has it that he was told.
+    /// Nobody saw another's card or an enemy's words, unless the log has it that they were told.
     /// Returns how many secrets there were to keep.
     async fn check_secrets(&self, club: &Club) -> usize {
         let (battle, older) = self.early_hands(club).await.unwrap_or_default();
@@ -173,7 +176,7 @@ impl Record<'_> {
         kept.len()
     }
 
-    /// Beside his panel he has only dispatches that the log has for him, in its order, none twice.
+    /// Beside the panel a player has only dispatches that the log has for them, in its order, none twice.
     /// Returns how many dispatches.
     fn check_dms(&self, user: &User, panels: &HashSet<u64>) -> usize {
         let mut dispatches = user.in_dm().screen();

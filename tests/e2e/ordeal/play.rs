@@ -106,7 +106,7 @@ impl Sitting<'_> {
         }
     }
 
-    /// He taps on for as long as he is awaited and answered, and then the next has a look.
+    /// Each taps on while awaited and answered, and then the next has a look.
     async fn take_turn(&mut self, place: usize) -> Option<()> {
         for _ in 0..LONGEST_DIALOGUE {
             let player = &mut self.game.table.players[place];
