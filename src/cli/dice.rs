@@ -102,7 +102,7 @@ fn roll_json(roll: &dice::Roll) -> Value {
 impl Odds {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
         let notation = self.dice.notation()?;
-        let all = notation.odds()?;
+        let all = notation.odds_at_any_length()?;
         if self.dice.json {
             // The first stands at the top, since most expressions have no other.
             let mut each = all.iter().map(odds_json);

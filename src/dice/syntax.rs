@@ -151,6 +151,14 @@ impl Count {
 }
 
 impl Pool {
+    /// Whether its dice are simply thrown and summed.
+    pub fn is_unmodified(&self) -> bool {
+        self.reroll.is_none()
+            && self.explode.is_none()
+            && self.keeps.is_empty()
+            && self.count.is_none()
+    }
+
     /// Which of so many dice are kept, when they are ranked from the lowest.
     pub fn kept_ranks(&self, size: usize) -> Range<usize> {
         self.keeps.iter().fold(0..size, |kept, keep| {
@@ -186,6 +194,22 @@ impl Expr {
             Self::Negated(inner) | Self::Bracketed(inner) => inner.pools(),
             Self::Binary(left, _, right) => [left.pools(), right.pools()].concat(),
             Self::Pool(pool) => [pool.size.pools(), vec![pool]].concat(),
+        }
+    }
+
+    /// The one pool of a sum such as `3d6+1`, and what the rest adds.
+    pub fn pool_and_bonus(&self) -> Option<(&Pool, i64)> {
+        match self {
+            Self::Pool(pool) => Some((pool, 0)),
+            Self::Binary(left, operator @ (Operator::Add | Operator::Subtract), right) => {
+                let (dice, number) = match (left.constant(), operator) {
+                    (Some(number), Operator::Add) => (right, number),
+                    _ => (left, right.constant()?),
+                };
+                let (pool, bonus) = dice.pool_and_bonus()?;
+                Some((pool, operator.apply(bonus, number).ok()?))
+            }
+            _ => None,
         }
     }
 

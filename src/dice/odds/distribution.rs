@@ -1,41 +1,23 @@
-//! Chances of whole numbers, and arithmetic on them. Every step is paid for from a budget before
-//! it is taken, so that what costs too much is refused early and memory stays bounded.
+//! Chances of whole numbers, and arithmetic on them, all paid for from a [`Budget`].
 
 use std::ops::RangeInclusive;
 
+use super::budget::{ALLOCATED, Budget, Lease, SCATTERED, SORTED, STORED};
 use crate::dice::syntax::{Operator, overflow};
-use crate::engine::{Refusal, ensure};
+use crate::engine::Refusal;
 
-/// Work still allowed, in multiply-and-adds.
-pub struct Budget(pub u64);
-
-/// What other work costs, measured against one multiply-and-add.
-const SCATTERED: u64 = 3;
-const STORED: u64 = 20;
-const SORTED: u64 = 60;
-const ALLOCATED: u64 = 100;
+/// Unsorted outcomes are merged after this many, so that repeated values take no room.
+const BATCH: usize = 16_384;
 
 /// Smaller chances are forgotten, since a float can barely hold them.
 const VANISHING: f64 = 1e-300;
 
-impl Budget {
-    fn spend(&mut self, steps: usize, each: u64) -> Result<(), Refusal> {
-        let cost = (steps as u64).saturating_mul(each);
-        ensure!(
-            cost <= self.0,
-            "Those odds are too costly to work out exactly: there are too many ways for the dice to fall. \
-             Try fewer dice, fewer sides, or fewer dice kept."
-        );
-        self.0 -= cost;
-        Ok(())
-    }
-}
-
 /// Values in rising order, each with a chance above zero. The chances need not add up to 1.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Distribution {
     values: Vec<i64>,
     chances: Vec<f64>,
+    _room: Option<Lease>,
 }
 
 /// A distribution with its chances multiplied by `weight` and its values moved by `shift`.
@@ -47,27 +29,52 @@ pub struct Part<'a> {
 
 impl Distribution {
     pub fn certain(value: i64) -> Self {
-        Self { values: vec![value], chances: vec![1.0] }
+        Self { values: vec![value], chances: vec![1.0], _room: None }
     }
 
     /// From `number` outcomes in any order; a value may come more than once.
     pub fn gather(
         number: usize,
-        outcomes: impl Iterator<Item = Result<(i64, f64), Refusal>>,
+        mut outcomes: impl Iterator<Item = Result<(i64, f64), Refusal>>,
         budget: &mut Budget,
     ) -> Result<Self, Refusal> {
         budget.spend(number + 1, SORTED)?;
-        let mut outcomes = outcomes.collect::<Result<Vec<_>, _>>()?;
-        outcomes.sort_by_key(|(value, _)| *value);
-        let alike = outcomes.chunk_by(|a, b| a.0 == b.0);
-        Ok(Self::from_sorted(
-            alike.map(|alike| (alike[0].0, alike.iter().map(|(_, chance)| chance).sum())),
-        ))
+        let (mut merged, mut left) = (Vec::new(), number);
+        let mut room = budget.lease::<(i64, f64)>(0)?;
+        while left > 0 {
+            let batch = left.min(BATCH.max(merged.len()));
+            left -= batch;
+            room.grow::<(i64, f64)>((merged.len() + batch).saturating_sub(merged.capacity()))?;
+            merged.reserve_exact(batch);
+            for outcome in outcomes.by_ref().take(batch) {
+                merged.push(outcome?);
+            }
+            merged.sort_unstable_by_key(|(value, _)| *value);
+            merged.dedup_by(|later, first| {
+                let is_alike = later.0 == first.0;
+                if is_alike {
+                    first.1 += later.1;
+                }
+                is_alike
+            });
+        }
+        Self::from_sorted(merged.iter().copied(), budget)
     }
 
-    fn from_sorted(outcomes: impl Iterator<Item = (i64, f64)>) -> Self {
-        let (values, chances) = outcomes.filter(|(_, chance)| *chance > VANISHING).unzip();
-        Self { values, chances }
+    fn from_sorted(
+        outcomes: impl Iterator<Item = (i64, f64)> + Clone,
+        budget: &Budget,
+    ) -> Result<Self, Refusal> {
+        let outcomes = outcomes.filter(|(_, chance)| *chance > VANISHING);
+        let number = outcomes.clone().count();
+        let room = budget.lease::<(i64, f64)>(number)?;
+        let mut columns = (Vec::with_capacity(number), Vec::with_capacity(number));
+        columns.extend(outcomes);
+        Ok(Self { values: columns.0, chances: columns.1, _room: Some(room) })
+    }
+
+    pub fn copy(&self, budget: &Budget) -> Result<Self, Refusal> {
+        Self::from_sorted(self.iter(), budget)
     }
 
     /// How many of `trials` succeed, where success and failure are as likely as these weights.
@@ -101,14 +108,14 @@ impl Distribution {
             }
         }
         let total: f64 = weights.iter().sum();
-        Ok(Self::from_sorted((0..).zip(weights.iter().map(|weight| weight / total))))
+        Self::from_sorted((0..).zip(weights.iter().map(|weight| weight / total)), budget)
     }
 
     pub fn len(&self) -> usize {
         self.values.len()
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (i64, f64)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (i64, f64)> + Clone {
         self.values.iter().copied().zip(self.chances.iter().copied())
     }
 
@@ -124,8 +131,12 @@ impl Distribution {
         Part { weight, shift: 0, of: self }
     }
 
-    pub fn reweighed(&self, chance: impl Fn(i64, f64) -> f64) -> Self {
-        Self::from_sorted(self.iter().map(|(value, was)| (value, chance(value, was))))
+    pub fn reweighed(
+        &self,
+        chance: impl Fn(i64, f64) -> f64,
+        budget: &Budget,
+    ) -> Result<Self, Refusal> {
+        Self::from_sorted(self.iter().map(|(value, was)| (value, chance(value, was))), budget)
     }
 
     pub fn map(
@@ -142,6 +153,7 @@ impl Distribution {
 
     /// The sum of independent throws of the two.
     pub fn plus(&self, other: &Self, budget: &mut Budget) -> Result<Self, Refusal> {
+        let _room = budget.lease::<Part>(self.len().min(other.len()))?;
         Self::blend(&self.plus_in_parts(other, 1.0, budget)?, budget)
     }
 
@@ -161,7 +173,7 @@ impl Distribution {
     pub fn times(&self, throws: usize, budget: &mut Budget) -> Result<Self, Refusal> {
         if throws <= 1 {
             budget.spend(self.len(), STORED)?;
-            return Ok(if throws == 0 { Self::certain(0) } else { self.clone() });
+            return if throws == 0 { Ok(Self::certain(0)) } else { self.copy(budget) };
         }
         let half = self.times(throws / 2, budget)?;
         let even = half.plus(&half, budget)?;
@@ -218,6 +230,7 @@ impl Distribution {
         for part in parts {
             budget.spend(part.of.len(), if part.of.has_no_gaps() { 1 } else { SCATTERED })?;
         }
+        let _room = budget.lease::<f64>(span)?;
         let mut sums = vec![0.0; span];
         for Part { weight, shift, of } in parts {
             // Scaled up, since products that sink into the subnormal floats are many times slower.
@@ -235,7 +248,7 @@ impl Distribution {
         }
         let outcomes =
             sums.iter().enumerate().map(|(place, sum)| (lowest + place as i64, sum / SCALE));
-        Ok(Self::from_sorted(outcomes))
+        Self::from_sorted(outcomes, budget)
     }
 
     fn has_no_gaps(&self) -> bool {

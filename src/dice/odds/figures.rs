@@ -10,7 +10,7 @@ const MOST_FIGURES: usize = 40;
 const TOO_RARE_TO_SHOW: f64 = 0.0005;
 
 /// Never 0% or 100% for what is merely unlikely or likely.
-fn percent(chance: f64, is_certain: bool) -> String {
+pub fn percent(chance: f64, is_certain: bool) -> String {
     match chance * 100.0 {
         _ if is_certain => "100%".to_owned(),
         0.0 => "0%".to_owned(),

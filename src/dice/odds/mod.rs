@@ -1,18 +1,23 @@
 //! The odds of a roll: computed, never sampled.
 
+mod budget;
 mod chart;
 mod distribution;
 mod figures;
+mod flat;
 mod pool;
 
 use serde::Serialize;
 
-use self::distribution::{Budget, Distribution};
+use self::budget::Budget;
+use self::distribution::Distribution;
 use super::syntax::{Expr, Line, Notation, Operator};
 use crate::engine::Refusal;
 
 /// About a fifth of a second's work, which is enough for `10000d6`.
-const BUDGET: u64 = 200_000_000;
+const WORK: u64 = 200_000_000;
+/// Enough for the 100,000 results of `d100000`.
+const MEMORY: usize = 6 << 20;
 
 /// Where explosions never end, the results left out have less than this chance in all.
 const TAIL: f64 = 1e-12;
@@ -39,22 +44,30 @@ impl Notation {
     /// One for each roll, however often it is repeated, and for each word on dice that have words.
     /// Fails if that is too costly, or if any fall of the dice overflows or divides by zero.
     pub fn odds(&self) -> Result<Vec<Odds<'_>>, Refusal> {
-        self.odds_within(BUDGET)
+        self.odds_within(WORK, MEMORY)
     }
 
     /// The same, if it takes only a few milliseconds and does not fail.
     pub fn quick_odds(&self) -> Option<Vec<Odds<'_>>> {
-        self.odds_within(BUDGET / 20).ok()
+        self.odds_within(WORK / 20, MEMORY / 6).ok()
     }
 
-    pub(super) fn odds_within(&self, budget: u64) -> Result<Vec<Odds<'_>>, Refusal> {
-        let mut budget = Budget(budget);
+    /// The same with no limit on memory, for a process that serves nobody else.
+    pub fn odds_at_any_length(&self) -> Result<Vec<Odds<'_>>, Refusal> {
+        self.odds_within(WORK, usize::MAX)
+    }
+
+    pub(super) fn odds_within(&self, work: u64, bytes: usize) -> Result<Vec<Odds<'_>>, Refusal> {
+        let mut budget = Budget::new(work, bytes);
+        let mut room = budget.lease::<OddsRow>(0)?;
         let mut all = Vec::new();
         for line in &self.lines {
             let words = line.expr.words();
             let total = words.is_empty().then_some(None);
             for word in words.into_iter().map(Some).chain(total) {
-                all.push(Odds::new(line, word, &distribution(&line.expr, word, &mut budget)?));
+                let distribution = distribution(&line.expr, word, &mut budget)?;
+                room.grow::<OddsRow>(distribution.len())?;
+                all.push(Odds::new(line, word, &distribution));
             }
         }
         Ok(all)

@@ -1,6 +1,7 @@
 //! The odds of one pool of dice.
 
-use super::distribution::{Budget, Distribution, Part};
+use super::budget::Budget;
+use super::distribution::{Distribution, Part};
 use crate::dice::MOST_DICE;
 use crate::dice::die::Die;
 use crate::dice::syntax::{Explode, Operator, Pool, Reroll, too_many_dice};
@@ -12,6 +13,9 @@ const FOLLOWED_UNTIL: f64 = 1e-18;
 
 /// A die that is both ranked and counted is one number: its sum times this, plus its hits.
 const SUM_UNIT: i64 = MOST_DICE + 1;
+
+/// Closed cases are merged once there are this many, to give back their memory.
+const MOST_CLOSED: usize = 16;
 
 /// The odds of the pool's value, or of the number of its dice that show `word`.
 pub fn odds(
@@ -34,14 +38,19 @@ pub fn odds(
 
     if pool.keeps.is_empty() {
         let one = exploded(&faces, pool.explode, |face| Ok(score(face)), budget)?;
+        drop(faces);
         return sum_of(&later_stages(pool, one, budget)?, &size, budget);
     }
+    let mut room = budget.lease::<Rank>(0)?;
     let ranks = if counted.is_some() {
         let both =
             |face| Operator::Add.apply(Operator::Multiply.apply(face, SUM_UNIT)?, score(face));
-        ranks_of_hits(&exploded(&faces, pool.explode, both, budget)?, budget)?
+        let both = exploded(&faces, pool.explode, both, budget)?;
+        room.grow::<Rank>(2 * both.len())?;
+        ranks_of_hits(&both, budget)?
     } else {
         let sums = exploded(&faces, pool.explode, Ok, budget)?;
+        room.grow::<Rank>(sums.len())?;
         sums.iter().map(|(sum, chance)| Rank { chance, score: Score::Sum(sum) }).collect()
     };
     let first = mixed(&size, budget, |size, budget| kept(pool, size, &ranks, budget))?;
@@ -60,12 +69,13 @@ fn faces(die: &Die, reroll: Option<Reroll>, budget: &mut Budget) -> Result<Distr
         return Ok(faces);
     };
     let again = f64::from(die.sides_showing(reroll.faces)) / f64::from(die.sides());
-    Ok(faces.reweighed(|face, chance| match (reroll.faces.has(face), reroll.until_gone) {
+    let rerolled = |face, chance: f64| match (reroll.faces.has(face), reroll.until_gone) {
         (true, true) => 0.0,
         (false, true) => chance / (1.0 - again),
         (true, false) => chance * again,
         (false, false) => chance * (1.0 + again),
-    }))
+    };
+    faces.reweighed(rerolled, budget)
 }
 
 /// The score of one die together with the extra dice that it earns.
@@ -80,12 +90,12 @@ fn exploded(
     };
     let mut those = |exploding: bool| {
         let only = |face, chance| if explode.faces.has(face) == exploding { chance } else { 0.0 };
-        faces.reweighed(only).map(&score, budget)
+        faces.reweighed(only, budget)?.map(&score, budget)
     };
     let (quiet, exploding) = (those(false)?, those(true)?);
-    let mut endings = vec![quiet.clone()];
+    let mut endings = vec![quiet.copy(budget)?];
     if explode.endless {
-        let mut so_far = exploding.clone();
+        let mut so_far = exploding.copy(budget)?;
         while so_far.chance_that(|_| true) > FOLLOWED_UNTIL {
             if endings.len() as i64 >= MOST_DICE {
                 return Err(too_many_dice());
@@ -96,8 +106,7 @@ fn exploded(
     } else {
         endings.push(exploding.plus(&faces.map(&score, budget)?, budget)?);
     }
-    let endings: Vec<Part> = endings.iter().map(|ending| ending.weighted(1.0)).collect();
-    Distribution::blend(&endings, budget)
+    either(&endings, budget)
 }
 
 fn sum_of(
@@ -105,11 +114,14 @@ fn sum_of(
     size: &Distribution,
     budget: &mut Budget,
 ) -> Result<Distribution, Refusal> {
+    if let Some(only) = size.range().filter(|sizes| sizes.start() == sizes.end()) {
+        return one.times(*only.start() as usize, budget);
+    }
     let (mut dice, mut sum) = (0, Distribution::certain(0));
     mixed(size, budget, |size, budget| {
         sum = sum.plus(&one.times(size - dice, budget)?, budget)?;
         dice = size;
-        Ok(sum.clone())
+        sum.copy(budget)
     })
 }
 
@@ -203,12 +215,15 @@ fn kept(
             Score::Hits(hits) => hits.times(dice, budget),
         });
         let scores = scores.collect::<Result<Vec<_>, _>>()?;
+        let mut room = budget.lease::<Part>(0)?;
         let mut next: Vec<Vec<Part>> = (0..=window.end).map(|_| Vec::new()).collect();
         for (placed, so_far) in open.iter().enumerate().filter(|(_, so_far)| so_far.len() > 0) {
             let here = Distribution::binomial(size - placed, rank.chance, beyond, budget)?;
             let up_to_the_last_kept = |dice: i64| Ok((placed as i64 + dice).min(window.end as i64));
             for (then_placed, chance) in here.map(up_to_the_last_kept, budget)?.iter() {
                 let kept_here = (then_placed as usize).saturating_sub(placed.max(window.start));
+                // Twice over, since a vector grows by doubling.
+                room.grow::<Part>(2 * so_far.len().min(scores[kept_here].len()))?;
                 next[then_placed as usize].extend(so_far.plus_in_parts(
                     &scores[kept_here],
                     chance,
@@ -219,7 +234,15 @@ fn kept(
         let next = next.iter().map(|parts| Distribution::blend(parts, budget));
         open = next.collect::<Result<_, _>>()?;
         closed.extend(open.pop());
+        if closed.len() > MOST_CLOSED {
+            closed = vec![either(&closed, budget)?];
+        }
     }
-    let closed: Vec<Part> = closed.iter().map(|case| case.weighted(1.0)).collect();
-    Distribution::blend(&closed, budget)
+    either(&closed, budget)
+}
+
+/// The odds over cases that exclude each other.
+fn either(cases: &[Distribution], budget: &mut Budget) -> Result<Distribution, Refusal> {
+    let parts: Vec<Part> = cases.iter().map(|case| case.weighted(1.0)).collect();
+    Distribution::blend(&parts, budget)
 }

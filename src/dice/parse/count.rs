@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use super::label::sees_ordinal;
 use super::{pool, sees_operand};
 use crate::dice::die::{Die, Faces};
-use crate::dice::syntax::{Count, Expr, Operator, Pool, Stage, Step, overflow};
+use crate::dice::syntax::{Count, Expr, Pool, Stage, Step, overflow};
 use crate::engine::{Refusal, ensure, refuse};
 
 /// Turns a sum into a count, if a target follows it.
@@ -22,7 +22,8 @@ pub fn stages(cursor: &mut Cursor, sum: Expr) -> Result<Expr, Refusal> {
         },
     };
     let target = first.target.as_typed();
-    let Some((mut pool, bonus)) = pool_and_bonus(&sum) else {
+    let Some((mut pool, bonus)) = sum.pool_and_bonus().map(|(pool, bonus)| (pool.clone(), bonus))
+    else {
         refuse!(
             "{} can be read in two ways. Write {dice} total {target} to test the total, or count \
              each kind of dice in its own brackets, as in (2d6 {target})+(2d8 {target}).",
@@ -82,22 +83,6 @@ fn no_arithmetic_follows(cursor: Cursor) -> Result<(), Refusal> {
         cursor.so_far()
     );
     Ok(())
-}
-
-/// The one pool of a sum such as `3d6+1`, and what the rest adds to each of its dice.
-fn pool_and_bonus(sum: &Expr) -> Option<(Pool, i64)> {
-    match sum {
-        Expr::Pool(pool) => Some((*pool.clone(), 0)),
-        Expr::Binary(left, operator @ (Operator::Add | Operator::Subtract), right) => {
-            let (dice, number) = match (left.constant(), operator) {
-                (Some(number), Operator::Add) => (right, number),
-                _ => (left, right.constant()?),
-            };
-            let (pool, bonus) = pool_and_bonus(dice)?;
-            Some((pool, operator.apply(bonus, number).ok()?))
-        }
-        _ => None,
-    }
 }
 
 pub fn step_named(word: &str) -> Option<Step> {

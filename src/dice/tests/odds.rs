@@ -202,3 +202,31 @@ fn the_figures_give_the_pass_the_mean_the_likeliest_and_each_chance() {
     let words: Vec<&str> = table.split_whitespace().skip(4).take(6).collect();
     assert_eq!(words, ["150", "<0.01%", "100%", "151", "<0.01%", ">99.9%"]);
 }
+
+#[test]
+fn odds_that_need_more_than_a_few_megabytes_are_refused() {
+    let nested = format!("{}d1{}", "d100000*(".repeat(5), ")*0".repeat(5));
+    for typed in ["100x 1d1000000", "d1000*d1000", "d90000; d90000; d90000; d90000", &nested] {
+        let notation: Notation = typed.parse().unwrap();
+        assert!(notation.odds().is_err_and(|why| why.0.contains("too costly")), "{typed}");
+    }
+    // Many falls of the dice take no room if they have few results between them.
+    for (typed, results) in [("d100000", 100_000), ("d1000/d300", 1001), ("3d300kh2", 599)] {
+        let notation: Notation = typed.parse().unwrap();
+        assert_eq!(notation.odds().unwrap()[0].outcomes.len(), results, "{typed}");
+    }
+}
+
+#[test]
+fn one_large_die_has_its_odds_in_words() {
+    let flat = |typed: &str| typed.parse::<Notation>().unwrap().flat_odds();
+    let lines = flat("d1000000+5 total 250006+").unwrap();
+    assert_eq!(lines[1].to_string(), "Passes 75.0%, fails 25.0%");
+    assert_eq!(
+        lines[2].to_string(),
+        "Mean 500005.5 · all 1000000 results equally likely (<0.01% each) · from 6 to 1000005"
+    );
+    for typed in ["2d1000000", "d1000000!", "d1000000*2", "d6; d66"] {
+        assert!(flat(typed).is_none(), "{typed}");
+    }
+}

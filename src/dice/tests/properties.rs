@@ -56,7 +56,7 @@ fn lies_within_its_odds(notation: &Notation, seed: u64) -> bool {
     assert!(
         rolled.shown().iter().all(|shown| !shown.lines.is_empty() && !shown.reading.is_empty())
     );
-    let Ok(all) = notation.odds_within(BUDGET) else {
+    let Ok(all) = notation.odds_within(BUDGET, 1 << 20) else {
         return false;
     };
     for odds in &all {
