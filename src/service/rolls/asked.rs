@@ -127,12 +127,12 @@ impl Service {
         Ok(asked)
     }
 
-    /// Drops what this process remembers of his rolls. The store's part is erased apart.
+    /// Drops what this process remembers of a user's rolls. The store's part is erased apart.
     pub fn forget_rolls_of(&self, user: UserId) {
         let mut memory = self.rolls.remembered.lock();
         memory.recent.pop(&user);
-        let his = memory.long.iter().filter(|(_, (by, ..))| *by == user).map(|(key, _)| *key);
-        for key in his.collect::<Vec<_>>() {
+        let theirs = memory.long.iter().filter(|(_, (by, ..))| *by == user).map(|(key, _)| *key);
+        for key in theirs.collect::<Vec<_>>() {
             memory.long.pop(&key);
         }
     }

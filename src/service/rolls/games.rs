@@ -1,4 +1,4 @@
-//! Rolls beside a game. A seated player's come from its stream and enter its log.
+//! Rolls beside a game. Its players' and its umpire's come from its stream and enter its log.
 
 use super::{PATIENCE, Rollable, fits, led};
 use crate::dice::Record;
@@ -14,8 +14,8 @@ pub const LOGGED: &str = "From the game’s dice, and in its log.";
 pub const UNREACHABLE: &str = "The database is not answering, so this is not in the game’s log.";
 
 impl Service {
-    /// Whether he plays in a running game here. `None` if there is a game that cannot be reached.
-    pub(super) async fn is_seated(&self, call: &Call<'_>) -> Option<bool> {
+    /// Whether the user rolls the dice of a running game here. `None` if there is a game that cannot be reached.
+    pub(super) async fn is_in_game(&self, call: &Call<'_>) -> Option<bool> {
         let place = &call.request.place;
         if place.visiting || place.guild.is_none() {
             return Some(false);
@@ -26,10 +26,10 @@ impl Service {
         }
         let read = async { Ok(self.store.read().await?.open_game(place.channel).await?) };
         let game = self.briefly(PATIENCE, read).await?.and_then(|row| load(row).ok());
-        Some(game.is_some_and(|(_, game)| is_playing(&game, call.request.user.id)))
+        Some(game.is_some_and(|(_, game)| rolls_in(&game, call.request.user.id)))
     }
 
-    /// `None` if he has just lost his seat, or the game has just ended.
+    /// `None` if the user has just lost their seat, or the game has just ended.
     pub(super) async fn roll_in_game(
         &self,
         call: &Call<'_>,
@@ -37,8 +37,7 @@ impl Service {
     ) -> Result<Option<Record>> {
         let mut db = self.store.write().await?;
         let open = db.open_game(call.request.place.channel).await?.map(load).transpose()?;
-        let Some((home, mut game)) = open.filter(|(_, g)| is_playing(g, call.request.user.id))
-        else {
+        let Some((home, mut game)) = open.filter(|(_, g)| rolls_in(g, call.request.user.id)) else {
             return Ok(None);
         };
         let tell = |cx: &mut Context, by, record: &Record| {
@@ -88,8 +87,8 @@ impl Service {
     }
 }
 
-pub fn is_playing(game: &Game, user: UserId) -> bool {
-    game.stage() == Stage::Playing && game.people().plays(user)
+pub fn rolls_in(game: &Game, user: UserId) -> bool {
+    game.stage() == Stage::Playing && (game.people().plays(user) || game.people().is_umpire(user))
 }
 
 /// A roll as the log has it. The record of the game has every die in any case.

@@ -1,6 +1,6 @@
 //! Hidden rolls. The channel learns only that one was made, until it is revealed.
 
-use super::games::{is_playing, logged};
+use super::games::{logged, rolls_in};
 use super::{Rollable, button, done_already, shown};
 use crate::dice::Record;
 use crate::engine::text::Span;
@@ -38,14 +38,14 @@ impl Service {
             Show::Blind => ("blind", " makes a blind roll, which only the umpire sees."),
         };
 
-        let seated = open.as_mut().filter(|(_, game)| is_playing(game, user.id));
-        let in_game = seated.is_some() || umpire.is_some();
-        let record = match seated {
+        let own_game = open.as_mut().filter(|(_, game)| rolls_in(game, user.id));
+        let in_game = own_game.is_some() || umpire.is_some();
+        let record = match own_game {
             None => Ok(self.throw(asked)?),
             Some((home, game)) => {
                 let tell = |cx: &mut Context, by, record: &Record| {
                     cx.tell(text![by, made]);
-                    // His seats may pass to somebody else, so the log has it for the umpire only.
+                    // The roller's seats may pass to somebody else, so the log has it for the umpire only.
                     if show != Show::Me {
                         logged(text![by, " rolled "], record)
                             .for_each(|line| _ = cx.whisper([], line));
@@ -54,10 +54,10 @@ impl Service {
                 self.throw_in(&mut db, call, (home, game), asked, tell).await?
             }
         };
-        let mut parcels = Vec::new();
+        let mut outgoing = Vec::new();
         let record = match record {
             Ok(record) => record,
-            Err(refusal) => return self.commit(db, parcels).await.and(Err(refusal.into())),
+            Err(refusal) => return self.commit(db, outgoing).await.and(Err(refusal.into())),
         };
         let game = open.filter(|_| in_game).map(|(home, _)| home.id);
         let secret = Secret { by: user.clone(), at: self.world.now(), show, record };
@@ -72,7 +72,7 @@ impl Service {
                 let mut message = seen(&roll);
                 let place = text!["Hidden, in ", Span::Channel(place.channel.0), ":"];
                 message.lines.insert(0, place);
-                parcels.push(OutboxItem::send(Destination::User(umpire.id), message));
+                outgoing.push(OutboxItem::send(Destination::User(umpire.id), message));
                 match show {
                     Show::Blind => Message::saying(format!("Only {} sees it.", umpire.name)),
                     _ => seen(&roll),
@@ -83,11 +83,11 @@ impl Service {
         let public = Message::saying(text![&user.name, made])
             .with_buttons([&LOOK, &REVEAL].map(|spec| to(spec, id)));
         if !can_post(place) {
-            self.commit(db, parcels).await?;
+            self.commit(db, outgoing).await?;
             return Ok(Reply::Both { private, public: Box::new(public) });
         }
-        parcels.insert(0, OutboxItem::send(Destination::Channel(place.channel), public));
-        self.commit(db, parcels).await?;
+        outgoing.insert(0, OutboxItem::send(Destination::Channel(place.channel), public));
+        self.commit(db, outgoing).await?;
         Ok(Reply::Private(private))
     }
 
@@ -164,14 +164,14 @@ fn may_see(roll: &HiddenRoll, game: Option<&Game>, user: UserId) -> Result<()> {
     let Secret { by, show, .. } = &roll.secret;
     let umpire = game.and_then(|game| game.people().neutral_umpire()).map(|umpire| umpire.id);
     let over = game.is_none_or(|game| game.stage() == Stage::Ended);
-    let (his, umpires) = (by.id == user, umpire == Some(user));
+    let (own, umpires) = (by.id == user, umpire == Some(user));
     match show {
         _ if roll.revealed => Ok(()),
-        Show::Me if !his => refuse!("Only {} can see or reveal that roll.", by.name),
-        Show::Umpire if !(his || umpires) => {
+        Show::Me if !own => refuse!("Only {} can see or reveal that roll.", by.name),
+        Show::Umpire if !(own || umpires) => {
             refuse!("Only {} and the neutral umpire can see or reveal that roll.", by.name)
         }
-        Show::Blind if !(umpires || (his && over)) => {
+        Show::Blind if !(umpires || (own && over)) => {
             refuse!("Until the game ends, only its neutral umpire can see or reveal a blind roll.")
         }
         _ => Ok(()),

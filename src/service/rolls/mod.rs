@@ -9,6 +9,7 @@ mod suggest;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 use std::time::Duration;
 
@@ -16,9 +17,10 @@ use futures::FutureExt;
 
 use self::asked::{Asked, Remembered};
 use self::hidden::{LOOK, REVEAL};
-use self::odds::{ODDS, Workers};
+use self::odds::ODDS;
 use self::saved::{FORGET, LIST, SAVE};
 use self::survey::OpenGames;
+use self::workers::Workers;
 use super::dialogue::{ButtonId, Call};
 use super::route::{Command, Route};
 use super::{Error, Reply, Result, Service};
@@ -108,12 +110,12 @@ impl Service {
     }
 
     async fn roll_openly(&self, call: &Call<'_>, asked: &dyn Rollable) -> Result<Reply> {
-        let seated = self.is_seated(call).await;
+        let in_game = self.is_in_game(call).await;
         let logged =
-            if seated == Some(true) { self.roll_in_game(call, asked).await? } else { None };
+            if in_game == Some(true) { self.roll_in_game(call, asked).await? } else { None };
         let (record, note) = match logged {
             Some(record) => (record, Some(games::LOGGED)),
-            None => (self.throw(asked)?, seated.is_none().then_some(games::UNREACHABLE)),
+            None => (self.throw(asked)?, in_game.is_none().then_some(games::UNREACHABLE)),
         };
         let message = shown(&format!("{} rolls ", call.request.user.name), &record, note);
         Ok(Reply::Public(message.with_buttons(asked.buttons(None))))
@@ -130,7 +132,7 @@ impl Service {
         Ok(record)
     }
 
-    /// `None` if the database fails or is slow. A script waits, so that it always plays alike.
+    /// `None` if it fails or is slow. A script waits, so that it always plays alike.
     async fn briefly<T>(
         &self,
         patience: Duration,

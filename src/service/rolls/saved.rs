@@ -27,7 +27,7 @@ pub const FORGET: Spec = Spec::new("forget", "Forget", "Delete a saved roll")
 pub const LIST: Spec = Spec::new("list", "Saved rolls", "Your saved rolls, and this server’s");
 
 impl Service {
-    /// His own, then the server's.
+    /// The user's own, then the server's.
     pub(super) async fn saved_rolls(&self, call: &Call<'_>) -> Result<Vec<(Owner, SavedRoll)>> {
         let (mut db, mut all) = (self.store.read().await?, Vec::new());
         let server = call.request.place.guild.map(Owner::Server);

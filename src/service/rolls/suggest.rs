@@ -1,4 +1,4 @@
-//! Autocomplete for dice: what he has typed, his saved and recent rolls, and examples.
+//! Autocomplete for dice: what has been typed, saved and recent rolls, and examples.
 
 use super::PATIENCE;
 use super::saved::DOT;
@@ -21,7 +21,7 @@ const EXAMPLES: [(&str, &str); 10] = [
     ("6x 2d6", "six rolls"),
 ];
 
-/// Leaves room for recent rolls and examples, until he types more.
+/// Leaves room for recent rolls and examples, until more is typed.
 const MOST_SAVED: usize = 15;
 
 /// A phone may send an example's whole line in place of its value.
@@ -50,7 +50,7 @@ impl Service {
 
         let mut all = Vec::new();
         if arg == "dice" {
-            // Enter takes the first suggestion, which must then be just what he typed.
+            // Enter takes the first suggestion, which must then be just what was typed.
             all.extend(typed.parse::<Notation>().is_ok().then(|| suggestion(typed, "")));
             all.extend(saved.take(MOST_SAVED));
             let begins = |dice: &str| dice.to_lowercase().starts_with(&typed.to_lowercase());

@@ -1,4 +1,9 @@
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+
 use crate::engine::random::Draw;
+use crate::service::{Given, Input, Place, Reply, Request, Tap};
+use crate::store::ChannelId;
 use crate::terminal::testing::Club;
 
 #[tokio::test]
@@ -23,7 +28,7 @@ async fn only_a_players_rolls_use_the_games_dice_and_a_failed_one_does_too() {
 }
 
 #[tokio::test]
-async fn the_first_suggestion_is_what_he_typed_and_a_whole_line_is_understood() {
+async fn the_first_suggestion_is_what_was_typed_and_a_whole_line_is_understood() {
     let mut club = Club::open().await;
     let script = "ann> /roll 2d6+5
         ann> suggest /roll dice:2d6
@@ -34,4 +39,35 @@ async fn the_first_suggestion_is_what_he_typed_and_a_whole_line_is_understood() 
         ann> /roll 2d6 total 7+ · pass or fail
         = nobody sees pass or fail";
     club.play(script).await;
+}
+
+#[tokio::test]
+async fn one_users_costly_odds_do_not_hold_up_anothers() {
+    let mut club = Club::open().await;
+    let flood = 6 * std::thread::available_parallelism().unwrap().get();
+    let (ann, bob, service) = (club.person("ann"), club.person("bob"), &club.service);
+    let ask = |user, id| async move {
+        let tap = Tap {
+            id: "odds:odds:0:At2*d60000:".to_owned(),
+            given: Given::Nothing,
+            on_private: false,
+        };
+        let place = Place {
+            channel: ChannelId(1),
+            guild: None,
+            visiting: false,
+            missing: Vec::new(),
+            manager: false,
+        };
+        let request = Request { id, user, place, input: Input::Tap(tap) };
+        let reply = service.answer(&request).await;
+        (request.user.id, matches!(reply, Reply::Private(odds) if odds.picture.is_some()))
+    };
+    let mut answers: FuturesUnordered<_> =
+        (1..=flood).map(|id| ask(ann.clone(), id as u64)).collect();
+    answers.next().await;
+    // Bob asks when all of Ann's are waiting, and is answered before half of them are.
+    answers.push(ask(bob.clone(), 0));
+    let next: Vec<_> = answers.take(flood / 2).collect().await;
+    assert!(next.contains(&(bob.id, true)), "{next:?}");
 }

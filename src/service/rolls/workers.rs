@@ -1,0 +1,76 @@
+//! Turns at working out odds, which is done off the async threads.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::spawn_blocking;
+
+use crate::engine::{Refusal, UserId};
+use crate::service::{Error, Result, Service};
+
+/// How long a question waits for each of its turns.
+const QUEUE: Duration = Duration::from_secs(3);
+
+/// A user has one question at a time in the shared queues, so a flood holds up only its sender.
+pub struct Workers {
+    users: Mutex<HashMap<UserId, Weak<Semaphore>>>,
+    everyday: Arc<Semaphore>,
+    /// Half the cores.
+    costly: Arc<Semaphore>,
+}
+
+impl Default for Workers {
+    fn default() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Self {
+            users: Mutex::default(),
+            everyday: Semaphore::new(cores).into(),
+            costly: Semaphore::new(cores.div_ceil(2)).into(),
+        }
+    }
+}
+
+impl Workers {
+    fn queue_of(&self, user: UserId) -> Arc<Semaphore> {
+        let mut users = self.users.lock().unwrap_or_else(PoisonError::into_inner);
+        users.retain(|_, queue| queue.strong_count() > 0);
+        let queue =
+            users.get(&user).and_then(Weak::upgrade).unwrap_or_else(|| Semaphore::new(1).into());
+        users.insert(user, Arc::downgrade(&queue));
+        queue
+    }
+}
+
+impl Service {
+    async fn turn_at(&self, queue: Arc<Semaphore>) -> Result<OwnedSemaphorePermit> {
+        let turn = self.briefly(QUEUE, async { Ok(queue.acquire_owned().await.ok()) }).await;
+        let busy = || Refusal::new("The bot is busy with other large odds. Try again in a moment.");
+        Ok(turn.flatten().ok_or_else(busy)?)
+    }
+
+    /// Tries `quick`, and if that gives up, waits for a turn at `costly`.
+    pub(in crate::service) async fn work_out<Q: Send + 'static, T: Send + 'static>(
+        &self,
+        user: UserId,
+        question: Q,
+        quick: fn(&Q) -> Option<T>,
+        costly: fn(&Q) -> std::result::Result<T, Refusal>,
+    ) -> Result<T> {
+        let workers = &self.rolls.workers;
+        let broken = |_| Error::Broken("a panic in the odds".to_owned());
+
+        let _own_turn = self.turn_at(workers.queue_of(user)).await?;
+        let turn = self.turn_at(workers.everyday.clone()).await?;
+        let tried = spawn_blocking(move || (quick(&question), question)).await.map_err(broken)?;
+        drop(turn);
+        match tried {
+            (Some(answer), _) => Ok(answer),
+            (None, question) => {
+                let _turn = self.turn_at(workers.costly.clone()).await?;
+                Ok(spawn_blocking(move || costly(&question)).await.map_err(broken)??)
+            }
+        }
+    }
+}
