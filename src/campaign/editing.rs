@@ -26,18 +26,17 @@ pub(super) fn edit(
         edited =
             ask.one("army", "Edit which army?", saved.chain([Choice::new(None, "A new army")]))?;
     }
-    let typed = match ask.file("file") {
-        Some(file) => roster::decode(&file.bytes)?,
+    let mut sent = match ask.file("file") {
+        Some(file) => roster::read_file(&file.bytes, traits)?.roster,
         None => {
             let now = edited.map(|at| campaign.armies[at].outline(traits));
             let now = now.filter(|now| now.chars().count() <= LONGEST_TEXT).unwrap_or_default();
             let field =
                 Field::new("text", "As it will next take the field", "French\n- Ney\n-- 1st Ligne");
             let [typed] = ask.form("The army", [field.value(now)])?;
-            typed
+            roster::read(&typed, traits)?
         }
     };
-    let mut sent = roster::read(&typed, traits)?;
     // A campaign names no user.
     sent.forget_players(|_| true);
     let one = sent.sides.len() == 1;

@@ -264,6 +264,16 @@ impl Campaign {
         let whole = |part: &Roster| {
             let mut army = self.army(name_of(part)).map_or(part, |at| &self.armies[at]).clone();
             army.absorb(part);
+            // Whoever is missing here, and new to another army, has changed sides.
+            for index in (0..army.entries.len()).rev() {
+                let has = |other: &Roster| other.place_of(&army, index).is_some();
+                let gained = |other: &Roster| {
+                    has(other) && self.army(name_of(other)).is_some_and(|at| !has(&self.armies[at]))
+                };
+                if !has(part) && fielded.iter().any(gained) {
+                    army.release(index);
+                }
+            }
             army
         };
         let merged: Vec<Roster> = fielded.iter().map(whole).collect();

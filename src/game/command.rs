@@ -8,9 +8,10 @@ use super::people::SeatHolder;
 use super::{Game, OVER, Paused, Stage, Winner};
 use crate::battle::snapshot::FORMAT;
 use crate::battle::{Change, Correctable};
+use crate::engine::roster::Reading;
 use crate::engine::{
-    Actor, Audience, Context, Effects, Failure, FixedRolls, Notice, Player, Refusal, Roster, Seat,
-    Side, Text, User, ensure, refuse,
+    Actor, Audience, Context, Effects, Failure, FixedRolls, Notice, Player, Refusal, Seat, Side,
+    Text, User, ensure, refuse,
 };
 
 /// This many results push the board out of sight on a phone.
@@ -33,7 +34,7 @@ pub enum GameCommand {
         request: usize,
         agrees: bool,
     },
-    Roster(Roster),
+    Roster(Reading),
     Option {
         name: &'static str,
         value: String,
@@ -157,7 +158,10 @@ impl Game {
                 GameCommand::Answer { request, agrees } => {
                     game.answer(by, request, agrees, pending)
                 }
-                GameCommand::Roster(roster) => game.set_roster(by, roster, pending)?,
+                GameCommand::Roster(Reading { roster, remarks }) => {
+                    game.set_roster(by, roster, pending)?;
+                    remarks.into_iter().for_each(|remark| pending.tell(remark));
+                }
                 GameCommand::Option { name, value } => game.set_option(by, name, value, pending)?,
                 GameCommand::Setup(setup) => game.set_setup(by, setup, pending)?,
                 GameCommand::Start => game.start(pending)?,

@@ -5,6 +5,7 @@ mod chain;
 mod command;
 mod deadlines;
 mod history;
+mod muster;
 mod people;
 mod rematch;
 mod requests;

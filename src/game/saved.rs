@@ -101,7 +101,7 @@ pub(super) fn ask_load(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
         };
         let roster = game.with_army(side, roster)?;
         access.may_muster(&roster)?;
-        return Ok(GameCommand::Roster(roster));
+        return Ok(GameCommand::Roster(roster::Reading { roster, remarks: Vec::new() }));
     };
     ensure!(!ask.has("side"), "That is a whole set-up, and replaces every side. Leave “side” out.");
     access.may_muster(&roster)?;

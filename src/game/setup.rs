@@ -6,7 +6,7 @@ use super::command::PendingChange;
 use super::{Game, GameAccess, GameCommand, Stage};
 use crate::battle::Change;
 use crate::engine::random::Stream;
-use crate::engine::roster::{self, Entry};
+use crate::engine::roster::{self, Entry, Reading};
 use crate::engine::text::code;
 use crate::engine::words::{all_of, any_of, clip, count, fold};
 use crate::engine::{
@@ -27,25 +27,24 @@ pub enum Winner {
 pub(super) fn ask_roster(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
     access.prepares()?;
     let (game, about) = (&access.game, access.game.rules.about());
-    let typed = match ask.file("file") {
-        Some(file) => roster::decode(&file.bytes)?,
+    let Reading { roster, remarks } = match ask.file("file") {
+        Some(file) => roster::read_file(&file.bytes, about.traits)?,
         None => {
             let now = editable(access).outline(about.traits);
             let now = if now.chars().count() <= LONGEST_TEXT { now } else { String::new() };
             let example = "French\n- Ney\n-- 1st Ligne";
             let field = Field::new("text", "Both armies, or only your own", example).value(now);
             let [typed] = ask.form("The armies", [field])?;
-            typed
+            roster::read_text(&typed, about.traits)?
         }
     };
-    let roster = roster::read(&typed, about.traits)?;
     let setup = Setup { roster, options: game.state.setup.options.clone() };
     let roster = match setup.roster.sides.len() > 1 || game.rules.seats(&setup).is_ok() {
         true => setup.roster,
         false => game.with_army(side_meant(access, &setup.roster)?, setup.roster)?,
     };
     access.may_muster(&roster)?;
-    Ok(GameCommand::Roster(roster))
+    Ok(GameCommand::Roster(Reading { roster, remarks }))
 }
 
 /// His own army alone once another has a player, whose changes his form would otherwise undo.
@@ -218,14 +217,14 @@ impl Game {
         self.set_up(Setup { roster, options: self.state.setup.options.clone() })?;
         let mustered = &mut self.state.people.mustered;
         mustered.retain(|(side, _)| !changed.contains(side));
-        mustered.extend(changed.into_iter().map(|side| (side, by)));
+        mustered.extend(changed.iter().map(|&side| (side, by)));
         let roster = &self.state.setup.roster;
         let armies = self.sides().take(8).map(|side| {
             let names = roster.entries.iter().filter(|entry| entry.side == side).count();
             format!("{} ({})", roster.sides[side.0], count(names, "name"))
         });
         pending.tell(text![by, format!(" musters the armies: {}.", all_of(armies))]);
-        Ok(())
+        self.tell_muster(&changed, pending)
     }
 
     pub(super) fn set_setup(

@@ -86,7 +86,11 @@ pub const ANSWER: SharedVerb = Spec::new(
 pub const ROSTER: SharedVerb =
     Spec::new("roster", "Armies", "Paste or attach your own armies; after the start, read them")
         .args(&[
-            Arg::new("file", "An outline, or CSV from a spreadsheet", ArgKind::File(MAX_BYTES)),
+            Arg::new(
+                "file",
+                "An outline, CSV, or an .xlsx or .ods spreadsheet",
+                ArgKind::File(MAX_BYTES),
+            ),
             Arg::text(
                 "text",
                 "Leave this out to get a form with room for many lines",

@@ -58,6 +58,15 @@ impl Roster {
         }
     }
 
+    /// Drops an entry, unless others stand under it.
+    pub fn release(&mut self, index: usize) {
+        if self.entries.iter().all(|entry| entry.parent != Some(index)) {
+            self.entries.remove(index);
+            let later = self.entries.iter_mut().filter_map(|entry| entry.parent.as_mut());
+            later.filter(|parent| **parent > index).for_each(|parent| *parent -= 1);
+        }
+    }
+
     /// The place here of another roster's entry: by its name, and among namesakes by its superior.
     pub fn place_of(&self, other: &Roster, index: usize) -> Option<usize> {
         let (name, parent) = (fold(&other.entries[index].name), other.entries[index].parent);

@@ -6,6 +6,7 @@ use super::vocabulary::Vocabulary;
 use super::{Entry, MAX_BYTES, Roster, Trait, cite, outline, rows, table};
 use crate::engine::{Refusal, ensure, workbook};
 
+#[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     pub roster: Roster,
     /// What was skipped or could be read two ways, for the muster.
@@ -35,7 +36,14 @@ pub fn read_fragment(text: &str, traits: &[Trait]) -> Result<Vec<Entry>, Refusal
 /// A text file, or a workbook. Of several sheets, each that holds a table gives some sides.
 pub fn read_file(bytes: &[u8], traits: &[Trait]) -> Result<Reading, Refusal> {
     if !workbook::is_archive(bytes) {
-        return read_text(&decode(bytes)?, traits);
+        let text = decode(bytes)?;
+        let mut reading = read_text(&text, traits)?;
+        let is_unicode =
+            str::from_utf8(bytes).is_ok() || encoding_rs::Encoding::for_bom(bytes).is_some();
+        let doubt =
+            "The file’s code page was guessed. If any letters look wrong, save it as UTF-8.";
+        reading.remarks.extend((!is_unicode).then(|| doubt.to_owned()));
+        return Ok(reading);
     }
     check_size(bytes.len())?;
     let vocabulary = Vocabulary::new(traits);

@@ -6,7 +6,9 @@ use std::fmt::Display;
 use super::decode::straighten_quotes;
 use super::label::Label;
 use super::vocabulary::{ARRIVES, RESERVE, STRENGTH};
-use super::{Entry, MAX_ENTRIES, MAX_LEVELS, MAX_NAME, Reading, Roster, Value, all_faults, cite};
+use super::{
+    Entry, MAX_ENTRIES, MAX_FAULTS, MAX_LEVELS, MAX_NAME, Reading, Roster, Value, all_faults, cite,
+};
 use crate::engine::words::{fold, single_spaced};
 use crate::engine::{Refusal, Side, ensure};
 
@@ -88,6 +90,10 @@ impl Tree {
         self.faults.sort_by_key(|(line, _)| *line);
         self.faults.dedup();
         all_faults(self.faults.into_iter().map(|(_, fault)| Err::<(), _>(Refusal(fault))))?;
+        if self.remarks.len() > MAX_FAULTS {
+            let more = self.remarks.split_off(MAX_FAULTS).len();
+            self.remarks.push(format!("And {more} more like these."));
+        }
         Ok(Reading { roster, remarks: self.remarks })
     }
 

@@ -6,6 +6,7 @@ use super::margin::Margin;
 use super::value::{Stated, singular};
 use super::vocabulary::Vocabulary;
 use super::{Entry, Kind, Roster, Trait, Value, phrase};
+use crate::engine::Side;
 
 /// What a system assumed of the entry at this place, where the roster was silent: `division`.
 pub type Guess = (usize, String);
@@ -13,26 +14,23 @@ pub type Guess = (usize, String);
 impl Roster {
     /// The shortest plain outline that reads back as this roster, line numbers apart.
     pub fn outline(&self, traits: &[Trait]) -> String {
-        self.muster(traits, &[]).join("\n")
+        Vec::from_iter(self.muster(traits, &[]).into_iter().map(|(_, line)| line)).join("\n")
     }
 
-    /// The lines of its outline, with each guess in a comment.
-    pub fn muster(&self, traits: &[Trait], guesses: &[Guess]) -> Vec<String> {
+    /// The lines of its outline by side, with each guess in a comment.
+    pub fn muster(&self, traits: &[Trait], guesses: &[Guess]) -> Vec<(Side, String)> {
         let vocabulary = Vocabulary::new(traits);
         let mut lines = Vec::new();
         for (side, name) in self.sides.iter().enumerate() {
-            lines.push(spell_name(name, &vocabulary));
+            lines.push((Side(side), spell_name(name, &vocabulary)));
             for (index, entry) in self.entries.iter().enumerate().filter(|it| it.1.side.0 == side) {
                 let superiors = std::iter::successors(entry.parent, |&at| self.entries[at].parent);
                 let dashes = "-".repeat(superiors.count() + 1);
                 let guessed =
                     Vec::from_iter(guesses.iter().filter(|it| it.0 == index).map(|it| &*it.1));
                 let mark = if guessed.is_empty() { "" } else { " // guessed: " };
-                lines.push(format!(
-                    "{dashes} {}{mark}{}",
-                    spell(entry, &vocabulary),
-                    guessed.join(", ")
-                ));
+                let line = format!("{dashes} {}{mark}", spell(entry, &vocabulary));
+                lines.push((entry.side, line + &guessed.join(", ")));
             }
         }
         lines

@@ -1,4 +1,4 @@
-//! Workbooks.
+//! Attached files.
 
 use super::*;
 use crate::engine::workbook::tests::xlsx;
@@ -21,6 +21,13 @@ fn a_sheet_reads_as_a_table_or_as_an_outline() {
 fn each_army_may_have_a_sheet_of_its_name() {
     let sheets = [("French", "Leader|Unit\nNey|Guard"), ("British", "Leader|Unit\nHill|Foot")];
     assert_eq!(from_sheets(&sheets).0, "French\n- Ney\n-- Guard\nBritish\n- Hill\n-- Foot");
+}
+
+#[test]
+fn a_guessed_code_page_is_remarked_on() {
+    let remarks = |bytes: &[u8]| read_file(bytes, TRAITS).unwrap().remarks.concat();
+    assert!(remarks(b"A\n- Pir\xe9").contains("save it as UTF-8"));
+    assert_eq!(remarks("A\n- Piré".as_bytes()), "");
 }
 
 #[test]

@@ -207,6 +207,7 @@ fn a_fragment_needs_no_side() {
 fn the_muster_marks_guesses_and_reads_back() {
     let roster = read("A\n- Ney, brave\n-- Foy", TRAITS).unwrap();
     let muster = roster.muster(TRAITS, &[(1, "brigade".to_owned())]);
+    let muster = Vec::from_iter(muster.into_iter().map(|(_, line)| line));
     assert_eq!(muster, ["A", "- Ney, note \"brave\"", "-- Foy // guessed: brigade"]);
     assert_eq!(read(&muster.join("\n"), TRAITS), Ok(roster));
 }

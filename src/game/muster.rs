@@ -1,0 +1,40 @@
+//! Showing everyone how a roster was read.
+
+use super::Game;
+use super::command::PendingChange;
+use crate::engine::words::count;
+use crate::engine::{Refusal, Side, strong};
+
+/// In characters: some messages' worth, and enough for the largest roster without long notes.
+const LONGEST: usize = 40_000;
+
+impl Game {
+    /// Lists these sides' armies with their notes, and what the system guessed.
+    pub(super) fn tell_muster(
+        &self,
+        sides: &[Side],
+        pending: &mut PendingChange,
+    ) -> Result<(), Refusal> {
+        let mut roster = self.state.setup.roster.clone();
+        // The log outlives a person's wish to be forgotten, so it names no players in plain text.
+        roster.forget_players(|_| true);
+        let mut lines = roster.muster(self.rules.about().traits, &[]);
+        lines.retain(|(side, _)| sides.contains(side));
+        let mut length = 0;
+        for (shown, (side, line)) in lines.iter().enumerate() {
+            length += line.chars().count();
+            if length > LONGEST {
+                pending.tell(format!(
+                    "And {}, too many to show.",
+                    count(lines.len() - shown, "more line")
+                ));
+                break;
+            } else if shown == 0 || lines[shown - 1].0 != *side {
+                pending.tell(strong(&roster.sides[side.0]));
+            } else {
+                pending.tell(line.as_str());
+            }
+        }
+        Ok(())
+    }
+}
