@@ -11,7 +11,7 @@ use crate::deck::table::{Cards, STOCK};
 use crate::engine::words::any_of;
 use crate::engine::{About, ConfigFile, Refusal, Setup, Values, ensure, roster};
 use crate::render::message::limit;
-use crate::systems;
+use crate::{map, systems};
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -68,10 +68,16 @@ impl Config {
         Ok(Setup { roster: roster::read(armies, about.traits)?, options: options.collect() })
     }
 
+    pub fn map_tables(&self) -> Result<map::Tables, Refusal> {
+        map::Tables::read(self.text(map::tables::KINDS), self.text(map::tables::ALLOWANCES))
+    }
+
     fn first_fault(&self) -> Option<(ConfigFile, Refusal)> {
         let deck = |name| Cards::read(name, &|pack| self.text(pack).to_owned());
         let mut decks = STOCK.iter().filter_map(|it| Some((it.file, deck(it.name).err()?)));
-        decks.next().or_else(|| systems::ALL.iter().find_map(|rules| self.fault_of(*rules)))
+        (decks.next())
+            .or_else(|| systems::ALL.iter().find_map(|rules| self.fault_of(*rules)))
+            .or_else(|| map::first_fault(|file| self.text(file)))
     }
 
     /// The tables come first, since the armies are checked against them.
@@ -104,7 +110,7 @@ fn files() -> impl Iterator<Item = ConfigFile> {
         });
         tables.chain([about.sample])
     });
-    of_systems.chain(STOCK.iter().map(|stock| stock.file))
+    of_systems.chain(STOCK.iter().map(|stock| stock.file)).chain(map::files())
 }
 
 /// A file that looks meant for us but is misnamed, and so would be passed over in silence.

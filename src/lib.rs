@@ -11,6 +11,7 @@ mod discord;
 mod engine;
 mod forces;
 mod game;
+mod map;
 mod monitor;
 mod record;
 mod render;

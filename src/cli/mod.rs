@@ -2,6 +2,7 @@
 
 mod dice;
 mod hosting;
+mod map;
 mod play;
 mod roster;
 
@@ -44,6 +45,8 @@ enum Command {
         /// An outline or a CSV file; - is standard input
         file: PathBuf,
     },
+    /// Read a battlefield, draw it, and measure on it
+    Map(map::Map),
     /// Check an ended game's rolls and shuffles against its seed
     Verify {
         /// The .json file of /game export, or each of its parts
@@ -89,6 +92,7 @@ fn run(program: Program, out: &mut dyn Write) -> Result<ExitCode> {
         Some(Command::Roll(roll)) => roll.run(out)?,
         Some(Command::Odds(odds)) => odds.run(out)?,
         Some(Command::Roster { system, file }) => roster::run(&system, &file, out)?,
+        Some(Command::Map(map)) => map.run(out)?,
         Some(Command::Verify { files, digest }) => {
             let files = files.iter().map(|path| Ok((path.display().to_string(), read(path)?)));
             let files: Vec<_> = files.collect::<Result<_>>()?;

@@ -1,5 +1,7 @@
 //! What a picture shows. Drawing it is `render`'s business.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::card::Card;
@@ -15,6 +17,21 @@ pub enum Picture {
     Stored(Stored),
     /// The odds of a roll.
     Chart(Chart),
+    /// A battlefield. It is large, and never goes into a notice, which the log would keep.
+    Map(Map),
+}
+
+/// Made by `map::View::picture`. Its parts are JSON, since `map` is built on the engine.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Map {
+    /// A `map::Battlefield`.
+    pub battlefield: Arc<str>,
+    /// A `map::Scene`.
+    pub scene: String,
+    /// The key of the stored picture that lies under the terrain.
+    pub backdrop: Option<String>,
+    /// Its alt text, of which the first matter most.
+    pub sentences: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

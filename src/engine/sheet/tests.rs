@@ -51,6 +51,7 @@ fn a_grid_is_parted_as_its_heading_is() {
 fn a_dash_is_a_minus_only_where_it_joins_nothing() {
     let numbers = |text| tokens(text).iter().filter_map(Token::number).collect::<Vec<_>>();
     assert_eq!(numbers("7-10, open-7, −2 to –1, a — 3"), [7.0, 10.0, 7.0, -2.0, -1.0, 3.0]);
+    assert_eq!(numbers(".5, (.25), no.3"), [0.5, 0.25, 3.0]);
     assert_eq!(numbers("１２，4½″ 2.50."), [12.0, 4.5, 2.5]);
 }
 

@@ -90,6 +90,12 @@ fn plain(text: &str) -> String {
     let text = text.replace('″', "\"").replace('½', ".5").replace('≤', "<=").replace('≥', ">=");
     let (text, mut plain) = (text.replace('−', "-"), String::new());
     for letter in text.nfkc() {
+        // The dot of `.5` would be passed over as punctuation, leaving 5.
+        let before_dot = plain.strip_suffix('.').filter(|_| is_digit(letter));
+        if before_dot.is_some_and(|it| !it.ends_with(|it: char| it.is_alphanumeric() || it == '.'))
+        {
+            plain.insert(plain.len() - 1, '0');
+        }
         if letter.is_ascii() || letter.is_alphabetic() {
             plain.push(letter);
         } else {

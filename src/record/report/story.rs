@@ -113,7 +113,7 @@ fn line(line: &Line, banners: &Banners, pictures: &mut Pictures) -> Markup {
             Some(Picture::Hands(hands)) => @for it in hands { (hand(it)) },
             Some(Picture::Stored(stored)) => (figure(stored, pictures)),
             // These only repeat the words beside them.
-            Some(Picture::Tree(_) | Picture::Chart(_)) | None => {}
+            Some(Picture::Tree(_) | Picture::Chart(_) | Picture::Map(_)) | None => {}
         }
     }
 }

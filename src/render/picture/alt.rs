@@ -30,6 +30,7 @@ pub fn alt_text(picture: &Picture) -> String {
                 clip(&chart.note, MAX_NOTE)
             )
         }
+        Picture::Map(map) => as_many_as_fit("", map.sentences.iter().cloned(), "more counter"),
         Picture::Stored(stored) if stored.caption.trim().is_empty() => {
             "A player's picture.".to_owned()
         }

@@ -43,9 +43,14 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    /// With nothing on it, to [`paint`](Self::paint) over other pixels.
+    pub fn clear(width: f32, height: f32) -> Self {
+        Self { width, height, body: String::new() }
+    }
+
     /// A rounded sheet of this colour.
     pub fn new(width: f32, height: f32, ground: &str, edge: &str) -> Self {
-        let mut canvas = Self { width, height, body: String::new() };
+        let mut canvas = Self::clear(width, height);
         let sheet = Area::new(0.5, 0.5, width - 1.0, height - 1.0);
         canvas.rect(sheet, 10.0, ground);
         canvas.frame(sheet, 10.0, edge);
@@ -69,6 +74,60 @@ impl Canvas {
     /// Strokes an SVG path.
     pub fn line(&mut self, path: &str, stroke: &str) {
         self.body += &format!(r#"<path d="{path}" fill="none" stroke="{stroke}"/>"#);
+    }
+
+    /// Strokes an SVG path with round ends and corners.
+    pub fn stroke(&mut self, path: &str, colour: &str, width: f32) {
+        self.stroked(path, colour, width, r#"stroke-linecap="round""#);
+    }
+
+    /// Strokes with square ends. A dash of no length is a round dot, and a gap of none is solid.
+    pub fn dashes(&mut self, path: &str, colour: &str, width: f32, [dash, gap]: [f32; 2]) {
+        let cap = if dash == 0.0 { "round" } else { "butt" };
+        let pattern =
+            if gap == 0.0 { "none".to_owned() } else { format!("{} {gap}", dash.max(0.01)) };
+        let more = format!(r#"stroke-linecap="{cap}" stroke-dasharray="{pattern}""#);
+        self.stroked(path, colour, width, &more);
+    }
+
+    fn stroked(&mut self, path: &str, colour: &str, width: f32, more: &str) {
+        self.body += &format!(
+            r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}" stroke-linejoin="round" {more}/>"#
+        );
+    }
+
+    /// Fills an SVG path, leaving a hole wherever one of its rings lies in another.
+    pub fn stencil(&mut self, path: &str, fill: &str) {
+        self.body += &format!(r#"<path d="{path}" fill="{fill}" fill-rule="evenodd"/>"#);
+    }
+
+    /// Keeps only what is drawn inside an SVG path.
+    pub fn clipped(&mut self, path: &str, draw: impl FnOnce(&mut Self)) {
+        let id = self.body.len();
+        self.body += &format!(
+            r#"<clipPath id="c{id}"><path d="{path}"/></clipPath><g clip-path="url(#c{id})">"#
+        );
+        draw(self);
+        self.body += "</g>";
+    }
+
+    /// Keeps only what is drawn outside an SVG path.
+    pub fn masked(&mut self, path: &str, draw: impl FnOnce(&mut Self)) {
+        let (id, Self { width, height, .. }) = (self.body.len(), &*self);
+        self.body += &format!(
+            r#"<mask id="m{id}"><rect width="{width}" height="{height}" fill="white"/><path d="{path}"/></mask><g mask="url(#m{id})">"#
+        );
+        draw(self);
+        self.body += "</g>";
+    }
+
+    /// Gives what is drawn a rim of this colour, so that text reads on any ground.
+    pub fn haloed(&mut self, colour: &str, width: f32, draw: impl FnOnce(&mut Self)) {
+        self.body += &format!(
+            r#"<g stroke="{colour}" stroke-width="{width}" stroke-linejoin="round" paint-order="stroke">"#
+        );
+        draw(self);
+        self.body += "</g>";
     }
 
     /// Fills an SVG path.
@@ -100,15 +159,21 @@ impl Canvas {
         )
     }
 
-    pub fn png(&self) -> Result<Vec<u8>, DrawError> {
+    /// Draws over `pixels`, with `scale` of them to a unit.
+    pub fn paint(&self, pixels: &mut Pixmap, scale: f32) -> Result<(), DrawError> {
         let resolvers = Resolvers { font: &Embedded, ..Resolvers::default() };
         let tree = Tree::from_str(&self.svg(), &Options::default(), &resolvers)?;
+        resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
+        Ok(())
+    }
+
+    pub fn png(&self) -> Result<Vec<u8>, DrawError> {
         let scale = SHARPEST
             .min((MAX_PIXELS / (self.width * self.height)).sqrt())
             .min(MAX_EDGE / self.width.max(self.height));
         let mut pixels = Pixmap::new((self.width * scale) as u32, (self.height * scale) as u32)
             .ok_or(DrawError::Empty)?;
-        resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
-        encode::png(&pixels).map_err(|error| DrawError::Png(error.to_string()))
+        self.paint(&mut pixels, scale)?;
+        encode::png(&pixels).map_err(|error| DrawError::Encoding(error.to_string()))
     }
 }

@@ -21,13 +21,15 @@ pub enum Face {
     Regular,
     Bold,
     Serif,
+    Narrow,
+    Italic,
 }
 
 impl Face {
-    const ALL: [Face; 3] = [Face::Regular, Face::Bold, Face::Serif];
+    const ALL: [Face; 5] = [Face::Regular, Face::Bold, Face::Serif, Face::Narrow, Face::Italic];
 
     pub fn family(self) -> &'static str {
-        ["Regular", "Bold", "Display"][self as usize]
+        ["Regular", "Bold", "Display", "Narrow", "Slanted"][self as usize]
     }
 
     fn file(self) -> &'static [u8] {
@@ -35,12 +37,14 @@ impl Face {
             Face::Regular => dejavu::sans::regular(),
             Face::Bold => dejavu::sans::bold(),
             Face::Serif => dejavu::serif_condensed::bold(),
+            Face::Narrow => dejavu::sans_condensed::bold(),
+            Face::Italic => dejavu::serif_condensed::bold_italic(),
         }
     }
 
     /// In ems. Nothing if the face lacks the letter.
     fn advance(self, letter: char) -> Option<f32> {
-        static TABLES: LazyLock<[Option<(Charmap, GlyphMetrics)>; 3]> = LazyLock::new(|| {
+        static TABLES: LazyLock<[Option<(Charmap, GlyphMetrics)>; 5]> = LazyLock::new(|| {
             Face::ALL.map(|face| {
                 let font = FontRef::new(face.file()).ok()?;
                 Some((

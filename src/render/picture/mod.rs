@@ -7,6 +7,7 @@ mod chart;
 mod encode;
 mod font;
 mod hands;
+pub mod map;
 mod palette;
 #[cfg(test)]
 mod tests;
@@ -26,16 +27,22 @@ pub enum DrawError {
     Svg(#[from] resvg::usvg::Error),
     #[error("the drawing has no area")]
     Empty,
-    #[error("the drawing could not be saved as a PNG: {0}")]
-    Png(String),
+    #[error("the drawing could not be saved: {0}")]
+    Encoding(String),
+    #[error("the map cannot be read")]
+    Map,
+    #[error("the picture under the map is missing or damaged")]
+    Backdrop,
 }
 
 /// The picture as a PNG. This is real work: keep it off the async threads.
+/// A map that lies on a stored picture needs [`map::draw`], which takes that picture's bytes.
 pub fn draw(picture: &Picture) -> Result<Vec<u8>, DrawError> {
     match picture {
         Picture::Hands(hands) => hands::draw(hands).png(),
         Picture::Tree(sides) => tree::draw(sides).png(),
         Picture::Chart(odds) => chart::draw(odds).png(),
+        Picture::Map(it) => map::draw(it, None, map::Format::of(it)),
         Picture::Stored(_) => Err(DrawError::Stored),
     }
 }
@@ -49,6 +56,7 @@ pub fn file_name(picture: &Picture) -> String {
         Picture::Hands(_) => "hand.png".to_owned(),
         Picture::Tree(_) => "chain-of-command.png".to_owned(),
         Picture::Chart(_) => "odds.png".to_owned(),
+        Picture::Map(it) => format!("map.{}", map::Format::of(it).extension()),
         Picture::Stored(stored) => {
             format!("picture-{}.{}", plain(&stored.key, 12), plain(&stored.extension, 4))
         }

@@ -36,7 +36,7 @@ fn army(name: &str, spans: &[usize]) -> Node {
 }
 
 /// Each text that the drawing holds.
-fn texts(canvas: &Canvas) -> Vec<String> {
+pub(super) fn texts(canvas: &Canvas) -> Vec<String> {
     let svg = canvas.svg();
     let document = resvg::usvg::roxmltree::Document::parse(&svg).unwrap();
     let texts = document.descendants().filter(|node| node.is_text());

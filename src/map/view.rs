@@ -1,0 +1,201 @@
+//! The map as one viewer knows it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::sight::Opened;
+use super::spot::cite;
+use super::{Arm, Battlefield, Facing, Ground, Length, Mark, Point, Position, Positions};
+use crate::engine::words::{fold, single_spaced, some_of};
+use crate::engine::{Refusal, Seat, Side, ensure, refuse};
+
+const MAX_MARK: usize = 40;
+/// For everyone, and again for each side.
+const MAX_MARKS: usize = 30;
+
+/// What a counter stands for, as far as the viewer knows.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Profile {
+    pub id: Seat,
+    pub name: String,
+    pub side: Side,
+    pub arm: Arm,
+    /// Its superior, who need not have a counter.
+    pub parent: Option<Seat>,
+    /// How far it may move now, if not as far as its arm does.
+    pub allowance: Option<Length>,
+    /// Those who share its counter, with their names.
+    pub carries: Vec<(Seat, String)>,
+    /// Losses and states, of a few letters each. The picture has room for two.
+    pub badges: Vec<String>,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    #[default]
+    Present,
+    /// It is drawn, but takes no room and is nobody's enemy.
+    Fallen,
+    /// Where it was last seen.
+    Ghost,
+}
+
+impl Profile {
+    pub fn new(id: Seat, name: impl Into<String>, side: Side, arm: Arm) -> Self {
+        let (parent, allowance, carries, badges, state) = Default::default();
+        Self { id, name: name.into(), side, arm, parent, allowance, carries, badges, state }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counter {
+    pub profile: Profile,
+    pub at: Point,
+    pub facing: Facing,
+    pub trail: Vec<Point>,
+}
+
+#[derive(Clone, Debug)]
+pub struct View {
+    pub(super) field: Arc<Battlefield>,
+    pub(super) sides: Vec<String>,
+    /// Those who are known, but not on the map.
+    pub(super) absent: Vec<Profile>,
+    pub(super) counters: Vec<Counter>,
+    pub(super) marks: Vec<Mark>,
+    pub(super) opened: Opened,
+    /// Each id's place in `counters`, for those who are carried too.
+    places: BTreeMap<Seat, usize>,
+}
+
+impl View {
+    /// Only those in `known` are in it, and only the marks of everyone and of `own_sides`.
+    /// Trails and opened doors are taken as they are, so fog must first take them from `positions`.
+    pub fn new(
+        field: Arc<Battlefield>,
+        positions: &Positions,
+        sides: &[String],
+        own_sides: &[Side],
+        known: impl IntoIterator<Item = Profile>,
+    ) -> Self {
+        let (mut counters, mut absent, mut places) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for profile in known {
+            match positions.counters.get(&profile.id).cloned() {
+                Some(Position { at, facing, trail }) => {
+                    let ids = profile.carries.iter().map(|it| it.0).chain([profile.id]);
+                    places.extend(ids.map(|id| (id, counters.len())));
+                    counters.push(Counter { profile, at, facing, trail });
+                }
+                None => absent.push(profile),
+            }
+        }
+        let is_seen = |mark: &&Mark| mark.side.is_none_or(|side| own_sides.contains(&side));
+        let marks = positions.marks.iter().filter(is_seen).cloned().collect();
+        let (sides, opened) = (sides.to_vec(), positions.opened.clone());
+        Self { field, sides, absent, counters, marks, opened, places }
+    }
+
+    /// With nobody on it.
+    pub fn empty(field: Arc<Battlefield>) -> Self {
+        Self::new(field, &Positions::default(), &[], &[], [])
+    }
+
+    pub fn battlefield(&self) -> &Battlefield {
+        &self.field
+    }
+
+    pub fn ground(&self) -> &Ground {
+        self.field.ground()
+    }
+
+    pub fn counters(&self) -> &[Counter] {
+        &self.counters
+    }
+
+    pub fn marks(&self) -> &[Mark] {
+        &self.marks
+    }
+
+    /// Its own counter, or the one that carries it.
+    pub fn counter(&self, id: Seat) -> Option<&Counter> {
+        self.counters.get(*self.places.get(&id)?)
+    }
+
+    pub(super) fn profile(&self, id: Seat) -> Result<&Profile, Refusal> {
+        let is_it = |it: &&Profile| it.id == id || it.carries.iter().any(|it| it.0 == id);
+        let found =
+            self.counter(id).map(|it| &it.profile).or_else(|| self.absent.iter().find(is_it));
+        found.ok_or_else(|| Refusal::new("That unit is not in this battle. Choose another."))
+    }
+
+    pub(super) fn placed(&self, id: Seat) -> Result<&Counter, Refusal> {
+        match self.counter(id) {
+            Some(counter) => Ok(counter),
+            None => refuse!("{} is not on the map. Use /map place first.", self.profile(id)?.name),
+        }
+    }
+
+    pub fn allowance(&self, profile: &Profile) -> Length {
+        profile.allowance.unwrap_or_else(|| self.field.allowance(profile.arm))
+    }
+
+    /// Where the bases of all but these are.
+    pub(super) fn taken_by_others(&self, than: &[Seat]) -> Vec<Point> {
+        let others = self.counters.iter().filter(|it| !than.contains(&it.profile.id));
+        others.filter(|it| it.profile.state == State::Present).map(|it| it.at).collect()
+    }
+
+    /// A new mark, to add to [`Positions::marks`].
+    pub fn mark(&self, at: &str, text: &str, side: Option<Side>) -> Result<Mark, Refusal> {
+        let text = single_spaced(&text.replace(char::is_control, " "));
+        ensure!(!text.is_empty(), "A mark needs a few words, such as “Smoke”.");
+        let length = text.chars().count();
+        ensure!(
+            length <= MAX_MARK,
+            "That mark has {length} characters, and the limit is {MAX_MARK}."
+        );
+        ensure!(
+            self.marks.iter().filter(|mark| mark.side == side).count() < MAX_MARKS,
+            "There are {MAX_MARKS} such marks, which is the limit. Use /map unmark first."
+        );
+        let mark = Mark { at: self.spot(at, None)?, text, side };
+        ensure!(!self.marks.contains(&mark), "That mark is already there.");
+        Ok(mark)
+    }
+
+    /// The mark that has this text or [`label`](Self::label_of), or lies at this spot.
+    pub fn find_mark(&self, typed: &str) -> Result<&Mark, Refusal> {
+        ensure!(!self.marks.is_empty(), "There is no mark on the map.");
+        let all_that = |fits: &dyn Fn(&Mark) -> bool| {
+            Some(Vec::from_iter(self.marks.iter().filter(|it| fits(it))))
+                .filter(|it| !it.is_empty())
+        };
+        let (wanted, spot) = (fold(typed), self.spot(typed, None).ok());
+        let found = all_that(&|mark| fold(&self.label_of(mark)) == wanted)
+            .or_else(|| all_that(&|mark| fold(&mark.text) == wanted))
+            .or_else(|| all_that(&|mark| Some(mark.at) == spot));
+        let labels = |marks: &[&Mark]| some_of(marks.iter().map(|it| cite(&self.label_of(it))), 5);
+        match found.as_deref() {
+            Some([first, rest @ ..])
+                if rest.iter().all(|it| self.label_of(it) == self.label_of(first)) =>
+            {
+                Ok(first)
+            }
+            Some(several) => refuse!("{} fits {}. Type one of them.", cite(typed), labels(several)),
+            None => {
+                let all = labels(&Vec::from_iter(&self.marks));
+                refuse!("There is no mark {}. The map has {all}.", cite(typed))
+            }
+        }
+    }
+
+    /// `Smoke at C4`.
+    pub fn label_of(&self, mark: &Mark) -> String {
+        let whose = if mark.side.is_some() { ", for one side" } else { "" };
+        format!("{} at {}{whose}", mark.text, self.ground().spell(mark.at))
+    }
+}

@@ -1,0 +1,78 @@
+//! A battlefield's picture: a sheet of terrain, drawn once and kept, with the counters over it.
+
+mod counters;
+mod crowd;
+mod file;
+mod layout;
+mod overlay;
+mod paths;
+mod scenery;
+mod sheet;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod works;
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use lru::LruCache;
+use resvg::tiny_skia::Pixmap;
+
+pub use self::file::Format;
+use self::sheet::{SHARPNESS, Sheet};
+use super::DrawError;
+use crate::engine::picture::Map;
+use crate::map::{Battlefield, Scene, Window};
+
+/// A sheet is 3 to 5 MB.
+const KEPT: NonZeroUsize = NonZeroUsize::new(8).unwrap();
+
+/// All of a picture that no move changes.
+struct Drawn {
+    field: Arc<Battlefield>,
+    sheet: Sheet,
+    pixels: Pixmap,
+}
+
+type Cache = LruCache<(Arc<str>, Window), Arc<Drawn>>;
+
+/// `backdrop` is the stored picture that [`Map::backdrop`] names.
+pub fn draw(map: &Map, backdrop: Option<&[u8]>, format: Format) -> Result<Vec<u8>, DrawError> {
+    file::encode(pixels(map, backdrop)?, format)
+}
+
+fn pixels(map: &Map, backdrop: Option<&[u8]>) -> Result<Pixmap, DrawError> {
+    let scene: Scene = serde_json::from_str(&map.scene).map_err(|_| DrawError::Map)?;
+    let Drawn { field, sheet, pixels: blank } = &*terrain(map, scene.window, backdrop)?;
+    let mut pixels = blank.clone();
+    overlay::draw(sheet, field, &scene).paint(&mut pixels, SHARPNESS)?;
+    sheet.restore_margins(&mut pixels, blank);
+    sheet.legend(field, &scene).paint(&mut pixels, SHARPNESS)?;
+    Ok(pixels)
+}
+
+fn terrain(map: &Map, window: Window, backdrop: Option<&[u8]>) -> Result<Arc<Drawn>, DrawError> {
+    static CACHE: LazyLock<Mutex<Cache>> = LazyLock::new(|| Mutex::new(LruCache::new(KEPT)));
+    let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = (Arc::clone(&map.battlefield), window);
+    if let Some(drawn) = cache().get(&key) {
+        return Ok(Arc::clone(drawn));
+    }
+    // Another window's battlefield has its index and its waypoints already.
+    let known = cache().iter().find(|it| it.0.0 == key.0).map(|it| Arc::clone(&it.1.field));
+    let field =
+        known.map_or_else(|| serde_json::from_str(&key.0).map_err(|_| DrawError::Map), Ok)?;
+    let sheet = Sheet::new(window);
+    let mut pixels = sheet.pixels()?;
+    if map.backdrop.is_some() {
+        sheet.lay(backdrop.ok_or(DrawError::Backdrop)?, field.ground(), &mut pixels)?;
+    }
+    let mut canvas = sheet.canvas();
+    terrain::draw(&mut canvas, &sheet, &field);
+    sheet.frame(&mut canvas, &field);
+    canvas.paint(&mut pixels, SHARPNESS)?;
+    let drawn = Arc::new(Drawn { field, sheet, pixels });
+    cache().put(key, Arc::clone(&drawn));
+    Ok(drawn)
+}
