@@ -19,6 +19,7 @@ mod service;
 mod settings;
 mod store;
 mod systems;
+mod tables;
 mod terminal;
 
 pub use cli::main;

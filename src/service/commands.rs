@@ -6,13 +6,14 @@ use futures::FutureExt;
 
 pub use super::route::Command;
 use super::route::Route;
-use super::{campaigns, decks, games, help, me, rolls};
+use super::{campaigns, decks, games, help, me, rolls, tables};
 use crate::engine::Spec;
 
 pub fn all() -> &'static [Command] {
     static ALL: LazyLock<Vec<Command>> = LazyLock::new(|| {
         let help = Route::new(&help::HELP, |_, call| async { help::answer(call, all()) }.boxed());
         let others = [
+            tables::command(),
             decks::command(),
             games::commands::game(),
             Command::single(Route::new(&games::HAND, |it, call| it.any_hand(call).boxed())),

@@ -46,6 +46,18 @@ const TOPICS: &[Topic] = &[
         command: Some("dice"),
     },
     Topic {
+        name: "tables",
+        title: "Your own tables",
+        paragraphs: &[
+            "`/table new` opens a form for a table from your rulebook: its dice, then its rows.",
+            "`2d6`\n`2-5: Rain`\n`6-9: Overcast`\n`10+: Sun`",
+            "Or paste or attach a grid from a spreadsheet, with the dice in its corner. \
+             `/table roll name:Combat column:17 v 5` finds the odds column, rounding for the \
+             defender. `modifier` changes the roll, `shift` the column, and `show` hides it.",
+        ],
+        command: Some("table"),
+    },
+    Topic {
         name: "decks",
         title: "Decks and chit bags",
         paragraphs: &[
@@ -112,7 +124,7 @@ const TOPICS: &[Topic] = &[
         title: "Privacy",
         paragraphs: &[
             "Galloper keeps your Discord id and display name with the games and decks that you \
-             join, what you do and write in them, your saved and hidden rolls, and your settings. \
+             join, what you do and write in them, your hidden rolls, what you save, and your settings. \
              It cannot read your messages, and shares nothing with anyone.",
             "`/me` gives you a copy, deletes it all, and turns DMs off. A server’s data is deleted 30 \
              days after the bot is removed from it. The bot’s host can read its database.",
@@ -192,7 +204,16 @@ fn overview() -> Message {
     let about = systems::ALL.iter().map(|rules| rules.about());
     lines.extend(about.map(|about| text![strong(about.title), format!(": {}", about.pitch)]));
     lines.push(Text::default());
-    lines.push(text![code("/roll"), ", ", code("/odds"), " and ", code("/deck"), " need no game."]);
+    lines.push(text![
+        code("/roll"),
+        ", ",
+        code("/odds"),
+        ", ",
+        code("/table"),
+        " and ",
+        code("/deck"),
+        " need no game."
+    ]);
 
     let about = systems::ALL.iter().map(|rules| rules.about());
     let buttons = about.map(|about| Button::new(link(about.id).id(), about.title));

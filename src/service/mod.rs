@@ -16,6 +16,7 @@ mod request;
 mod rolls;
 mod route;
 mod saved;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod world;

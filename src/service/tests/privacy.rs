@@ -24,6 +24,7 @@ async fn after_a_deletion_a_users_id_and_name_are_nowhere() {
              bob> /deck draw private:yes
              bob> /roll dice:2d6
              bob> /roll dice:2d6 show:me
+             bob> /table new name:Luck text:d6; 1-6: Zebedee wins
              bob> /me reminders:no",
         )
         .await;
@@ -53,6 +54,7 @@ async fn after_a_deletion_a_users_id_and_name_are_nowhere() {
 async fn a_servers_data_goes_thirty_days_after_the_bot_and_no_sooner() {
     let mut club = started("cards", "live").await;
     club.play("ann> /campaign new name:Spain\nann> /deck draw private:yes").await;
+    club.play("ann> manager on\nann> /table new name:Luck text:d6; 1-6: Rain for:server").await;
     let guild = club.service.store.read().await.unwrap().known_guilds().await.unwrap()[0].0;
     let (present, absent) = (BTreeSet::from([guild]), BTreeSet::new());
     for (servers, then) in

@@ -1,0 +1,240 @@
+//! `/table`. A table is saved as its text, and is rolled as any dice are.
+
+use futures::FutureExt;
+
+use super::dialogue::{ButtonId, Call, Intent, page_of};
+use super::rolls::{Rollable, SHOW};
+use super::route::{Command, Route};
+use super::saved::{self, FOR, Kind, LONGEST_NAME};
+use super::{Reply, Result, Service, Suggestion};
+use crate::dice::{Record, Source};
+use crate::engine::ask::{Answer, Draft};
+use crate::engine::{Arg, ArgKind, Field, Refusal, Spec, Text, encoding, refuse};
+use crate::render::message::{File, limit};
+use crate::render::{Button, Form, Menu, MenuItem, Message, Row};
+use crate::store::SavedText;
+use crate::tables::{Lookup, Table};
+
+const TABLES: Kind =
+    Kind { id: "table", noun: "table", plural: "tables", hint: "/table new saves one." };
+/// A workbook is larger than its text.
+const LARGEST_FILE: usize = 256 * 1024;
+/// Leaves room for the page's number, and for what is said of a save.
+const PAGE: usize = limit::CARD - 500;
+
+const NAME: Arg = Arg::choice("name", "Which table").required();
+const COLUMN: Arg = Arg::choice("column", "A heading, a strength, or two strengths such as 17 v 5");
+const MODIFIER: Arg = Arg::number("modifier", "Added to the roll");
+const SHIFT: Arg = Arg::number("shift", "Columns to the right, or to the left if negative");
+
+const NEW: Spec = Spec::new("new", "New table", "Save a table: type it, paste it or attach it")
+    .args(&[
+        Arg::text("name", "What to call it, such as Combat", LONGEST_NAME).required(),
+        Arg::text(
+            "text",
+            "Such as 2d6; 2-5: Rain; 6+: Sun. Leave it out to get a form",
+            limit::FORM_TEXT,
+        ),
+        Arg::new("file", "A text file, a CSV file or a workbook", ArgKind::File(LARGEST_FILE)),
+        FOR,
+    ]);
+const ROLL: Spec =
+    Spec::new("roll", "Roll again", "Roll on a table").args(&[NAME, COLUMN, MODIFIER, SHIFT, SHOW]);
+const ODDS: Spec = Spec::new("odds", "Odds", "The chance of each result on a table")
+    .args(&[NAME, COLUMN, MODIFIER, SHIFT]);
+const VIEW: Spec = Spec::new("show", "Show", "See a table").args(&[NAME]);
+const LIST: Spec = Spec::new("list", "Tables", "Your tables, and this server’s");
+const FORGET: Spec = Spec::new("forget", "Forget", "Delete a table").args(&[NAME, FOR]);
+
+pub(super) fn command() -> Command {
+    let suggesting = [
+        Route::new(&ROLL, |it, call| it.roll_table(call).boxed()),
+        Route::new(&ODDS, |it, call| it.table_odds(call).boxed()),
+        Route::new(&VIEW, |it, call| it.show_table(call).boxed()),
+        Route::new(&FORGET, |it, call| it.forget_text(call, &TABLES, name(call)).boxed()),
+    ];
+    let [roll, odds, view, forget] =
+        suggesting.map(|route| route.suggests(|it, call| it.suggest_for_table(call).boxed()));
+    let new = Route::new(&NEW, |it, call| it.new_table(call).boxed());
+    let list = Route::new(&LIST, |it, call| it.list_texts(call, &TABLES).boxed());
+    let help = "Your own tables of results, for any game";
+    Command::group("table", help, [new, roll, odds, view, list, forget]).anywhere()
+}
+
+/// A table as one command or button asks for it.
+struct TableRoll {
+    name: String,
+    lookup: Lookup,
+    /// Rolls the same again.
+    again: ButtonId,
+}
+
+impl Service {
+    async fn new_table(&self, call: &Call<'_>) -> Result<Reply> {
+        let draft = &call.link.draft;
+        let body = match (draft.text("text"), draft.answers.get("file")) {
+            (Some(text), None) => text.to_owned(),
+            (None, Some(Answer::File(file))) => encoding::decode(&file.bytes).ok_or(
+                Refusal::new("That file is not text. Save the table as CSV, or paste it."),
+            )?,
+            (None, None) => return self.table_form(call).await,
+            _ => refuse!("Give the table as text or as a file, not both."),
+        };
+        let lines = Table::read(&body)?.describe();
+        let (saved, mut message) = self.save_text(call, &TABLES, name(call), body).await?;
+        let (page, buttons) = described(&saved, lines, 0);
+        message.lines.extend(page);
+        Ok(call.show(message.with_buttons(buttons)))
+    }
+
+    async fn table_form(&self, call: &Call<'_>) -> Result<Reply> {
+        let (owner, name) = (saved::owner(call, TABLES.plural)?, saved::name(name(call))?);
+        let before = TABLES.find(&mut self.store.read().await?, call, &name).await?;
+        let before = before
+            .filter(|it| it.owner == owner && it.body.encode_utf16().count() <= limit::FORM_TEXT);
+        let text = Field::new(
+            "text",
+            "Its dice and its rows, or a pasted grid",
+            "2d6\n2-5: Rain\n6-9: Overcast\n10+: Sun",
+        );
+        let fields = vec![
+            Field { most: LONGEST_NAME, ..Field::new("name", "Name", "Weather").value(name) },
+            Field {
+                most: limit::FORM_TEXT,
+                ..text.value(before.map(|it| it.body).unwrap_or_default())
+            },
+        ];
+        let id = carrying(&NEW, 0, &call.link.draft, &["for"]).id();
+        Ok(Reply::Form(Form { id, title: NEW.label.to_owned(), fields }))
+    }
+
+    /// A button holds the table's id, so that it means the same table to whoever taps it.
+    async fn table(&self, call: &Call<'_>) -> Result<(SavedText, Table)> {
+        let mut db = self.store.read().await?;
+        let saved = match call.link.object {
+            0 => TABLES.get(&mut db, call, name(call)).await?,
+            id => db
+                .saved_text(TABLES.id, id)
+                .await?
+                .ok_or(Refusal::new("That table has been deleted."))?,
+        };
+        let table = Table::read(&saved.body)?;
+        Ok((saved, table))
+    }
+
+    async fn roll_table(&self, call: &Call<'_>) -> Result<Reply> {
+        let ((saved, table), draft) = (self.table(call).await?, &call.link.draft);
+        if draft.text("column").is_none()
+            && (table.needs_column() || (is_shifted(draft) && !table.columns().is_empty()))
+        {
+            return Ok(Reply::Private(which_column(&saved, &table, draft)));
+        }
+        self.roll_and_show(call, &TableRoll::new(saved, table, draft)?).await
+    }
+
+    async fn table_odds(&self, call: &Call<'_>) -> Result<Reply> {
+        let (saved, table) = self.table(call).await?;
+        let TableRoll { name, lookup, again } = TableRoll::new(saved, table, &call.link.draft)?;
+        let pages = ButtonId { spec: &ODDS, ..again.clone() };
+        let (lines, mut buttons) = page_of(lookup.odds(), PAGE, &pages, call.link.page);
+        buttons.push(Button::new(again.id(), "Roll it"));
+        Ok(call.show(Message::card(format!("Odds · {name}"), lines).with_buttons(buttons)))
+    }
+
+    async fn show_table(&self, call: &Call<'_>) -> Result<Reply> {
+        let (saved, table) = self.table(call).await?;
+        let (lines, buttons) = described(&saved, table.describe(), call.link.page);
+        let files = vec![File { name: "table.txt".to_owned(), text: saved.body }];
+        Ok(call.show(Message { files, ..Message::card(&saved.name, lines) }.with_buttons(buttons)))
+    }
+
+    async fn suggest_for_table(&self, call: &Call<'_>) -> Result<Vec<Suggestion>> {
+        if call.focused != "column" {
+            return self.suggest_texts(call, &TABLES, name(call)).await;
+        }
+        let (_, table) = self.table(call).await?;
+        let typed = call.link.draft.text("column").unwrap_or_default().trim();
+        let offers = table.suggest_columns(typed).into_iter().take(limit::MENU_ITEMS);
+        let offers = offers.filter(|offer| offer.chars().count() <= limit::MENU_TEXT);
+        Ok(offers.map(|value| Suggestion { label: value.clone(), value }).collect())
+    }
+}
+
+impl TableRoll {
+    fn new(saved: SavedText, table: Table, draft: &Draft) -> Result<Self> {
+        let [modifier, shift] = ["modifier", "shift"].map(|arg| draft.number(arg).unwrap_or(0));
+        let lookup = table.lookup(draft.text("column"), modifier, shift)?;
+        let mut again = carrying(&ROLL, saved.id, draft, &["column", "modifier", "shift"]);
+        if let Some(at) = lookup.named_column {
+            again = with_column(again, draft.text("column").unwrap_or_default(), at);
+        }
+        Ok(Self { name: saved.name, lookup, again })
+    }
+}
+
+impl Rollable for TableRoll {
+    fn roll(&self, source: Source) -> std::result::Result<Record, Refusal> {
+        self.lookup.roll(&self.name, source)
+    }
+
+    /// No Odds button: it would show the whole of somebody's own table to anyone.
+    fn buttons(&self, show: Option<&str>) -> Vec<Button> {
+        let mut again = self.again.clone();
+        again.draft.answers.extend(show.map(|show| ("show", Answer::Typed(show.to_owned()))));
+        vec![Button::new(again.id(), ROLL.label)]
+    }
+}
+
+fn name<'a>(call: &'a Call) -> &'a str {
+    call.link.draft.text("name").unwrap_or_default()
+}
+
+fn is_shifted(draft: &Draft) -> bool {
+    draft.number("shift").is_some_and(|shift| shift != 0)
+}
+
+/// A button with these of the draft's answers.
+fn carrying(spec: &'static Spec, table: u64, draft: &Draft, args: &[&str]) -> ButtonId {
+    let mut button = ButtonId::new("table", spec, table);
+    button
+        .draft
+        .answers
+        .extend(draft.answers.clone().into_iter().filter(|(arg, _)| args.contains(arg)));
+    button
+}
+
+/// By its words if they fit, since those outlast an edit of the table. Otherwise by its place.
+fn with_column(button: ButtonId, words: &str, at: usize) -> ButtonId {
+    let by_words = button.clone().with("column", Answer::Typed(words.to_owned()));
+    match by_words.clone().with("show", Answer::Typed("umpire".to_owned())).exact_id() {
+        Some(_) => by_words,
+        None => button.with("column", Answer::Typed(format!("#{}", at + 1))),
+    }
+}
+
+fn which_column(saved: &SavedText, table: &Table, draft: &Draft) -> Message {
+    let roll = carrying(&ROLL, saved.id, draft, &["modifier", "shift", "show"]);
+    let item = |(at, heading): (usize, &String)| {
+        MenuItem::new(with_column(roll.clone(), heading, at).id(), heading, "")
+    };
+    let items: Vec<MenuItem> = table.columns().iter().enumerate().map(item).collect();
+    let id = ButtonId::new("table", &ROLL, saved.id).intent(Intent::Follow).id();
+    let menu = |items: &[MenuItem]| {
+        Row::Menu(Menu {
+            id: id.clone(),
+            hint: "Column".to_owned(),
+            items: items.to_vec(),
+            min: 1,
+            max: 1,
+        })
+    };
+    let rows = items.chunks(limit::MENU_ITEMS).map(menu).collect();
+    Message { rows, ..Message::card(&saved.name, vec!["Which column?".into()]) }.distinct()
+}
+
+fn described(saved: &SavedText, lines: Vec<Text>, page: usize) -> (Vec<Text>, Vec<Button>) {
+    let to = |spec| ButtonId::new("table", spec, saved.id);
+    let (lines, mut buttons) = page_of(lines, PAGE, &to(&VIEW), page);
+    buttons.extend([Button::new(to(&ROLL).id(), "Roll it"), Button::new(to(&ODDS).id(), "Odds")]);
+    (lines, buttons)
+}
