@@ -101,65 +101,72 @@ pub fn rally_roll(typed: &str) -> Result<Option<Check>, Refusal> {
 /// Each word with its card.
 pub fn code_words(table: &str) -> Result<Vec<(&str, &str)>, Refusal> {
     let mut words: Vec<(&str, &str)> = Vec::new();
-    for row in rows(table).filter(|_| fold(table) != "none") {
-        let row = row?;
-        planning::check_word(row.name, words.iter().map(|(word, _)| *word))
-            .and(planning::check_card(row.value))
-            .map_err(|cause| row.line.fault(cause))?;
-        words.push((row.name, row.value));
+    for line in sheet::lines(table).filter(|_| fold(table) != "none") {
+        let (word, card) = pair(line)?;
+        planning::check_word(word, words.iter().map(|(word, _)| *word))
+            .and(planning::check_card(card))
+            .map_err(|cause| line.fault(cause))?;
+        words.push((word, card));
     }
     Ok(words)
 }
 
-/// `name: value`.
-#[derive(Clone, Copy, Default)]
+fn pair(line: Line<'_>) -> Result<(&str, &str), Refusal> {
+    let fault = || line.fault(format!("“{}” needs a colon after its name.", clip(line.text, 60)));
+    line.pair().ok_or_else(fault)
+}
+
+/// `name: value`, or two cells.
+#[derive(Default)]
 struct Row<'a> {
     line: Line<'a>,
     name: &'a str,
-    value: &'a str,
-}
-
-fn rows(table: &str) -> impl Iterator<Item = Result<Row<'_>, Refusal>> {
-    sheet::lines(table).map(|line| match line.pair() {
-        Some((name, value)) => Ok(Row { line, name, value }),
-        None => Err(line.fault(format!("“{}” needs a colon after its name.", clip(line.text, 60)))),
-    })
+    value: String,
 }
 
 /// One row for each of these names, and no other.
-fn named<'a, const N: usize>(table: &'a str, names: [&str; N]) -> Result<[Row<'a>; N], Refusal> {
-    let mut found = [None; N];
-    for row in rows(table) {
-        let row = row?;
-        let Some(place) = names.iter().position(|name| fold(name) == fold(row.name)) else {
-            let name = clip(row.name, 60);
-            return Err(row
-                .line
-                .fault(format!("“{name}” is not a row. They are {}.", all_of(names))));
+fn named<'a, const N: usize>(table: &'a str, names: [&'a str; N]) -> Result<[Row<'a>; N], Refusal> {
+    let place = |typed: &str| names.iter().position(|name| fold(name) == fold(typed));
+    let mut found = [const { None }; N];
+    for line in sheet::lines(table).map(|line| line.before("//")) {
+        let mut cells = line.cells(&[',', ';', '|', '\t']);
+        cells.retain(|cell| !cell.is_empty());
+        let (name, value) = match &cells[..] {
+            [name, value] if place(name).is_some() => (name.as_str(), value.as_str()),
+            _ => line.pair().unwrap_or_default(),
         };
+        let Some(place) = place(name) else {
+            // Above the first row, a line with no number is a title or a heading.
+            if found.iter().all(Option::is_none) && !line.text.contains(char::is_numeric) {
+                continue;
+            }
+            let name = clip(pair(line)?.0, 60);
+            return Err(line.fault(format!("“{name}” is not a row. They are {}.", all_of(names))));
+        };
+        let row = Row { line, name: names[place], value: sheet::clean(value) };
         if found[place].replace(row).is_some() {
-            return Err(row.line.fault(format!("“{}” is given twice. Keep one.", names[place])));
+            return Err(line.fault(format!("“{}” is given twice. Keep one.", names[place])));
         }
     }
-    for (name, row) in names.iter().zip(found) {
+    for (name, row) in names.iter().zip(&found) {
         ensure!(row.is_some(), "The table needs a line that starts “{name}:”.");
     }
     Ok(found.map(Option::unwrap_or_default))
 }
 
 impl Row<'_> {
-    fn misread(self, wanted: &str) -> Refusal {
-        self.line.fault(format!("{} is {wanted}, not “{}”.", self.name, clip(self.value, 60)))
+    fn misread(&self, wanted: &str) -> Refusal {
+        self.line.fault(format!("{} is {wanted}, not “{}”.", self.name, clip(&self.value, 60)))
     }
 
-    fn number(self, range: RangeInclusive<u32>) -> Result<u32, Refusal> {
+    fn number(&self, range: RangeInclusive<u32>) -> Result<u32, Refusal> {
         self.value.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
             self.misread(&format!("a whole number from {} to {}", range.start(), range.end()))
         })
     }
 
     /// `6:00`, `06.00` or `0600`, in minutes.
-    fn time(self) -> Result<u32, Refusal> {
+    fn time(&self) -> Result<u32, Refusal> {
         let military = || self.value.split_at_checked(2).filter(|_| self.value.len() == 4);
         let read = || {
             let (hours, minutes) = self.value.split_once([':', '.']).or_else(military)?;
@@ -168,5 +175,27 @@ impl Row<'_> {
             (two_digits && hours < 24 && minutes < 60).then(|| hours * 60 + minutes)
         };
         read().ok_or_else(|| self.misread("a time on the 24-hour clock, such as 06:00"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_is_read_however_it_is_pasted() {
+        for text in [
+            "Our clock\n- start: 06:30 // dawn\n- minutes = 5",
+            "setting,value\n\"start\",\"06:30\"\nminutes,5,",
+            "| Setting | Value |\n|---|---|\n| Start | 0630 |\n| Minutes | 5 |",
+        ] {
+            assert_eq!(Clock::read(text).unwrap().at(2), "06:35", "{text}");
+        }
+    }
+
+    #[test]
+    fn a_code_words_card_is_kept_whole() {
+        let words = code_words("#1: At 6:00, hold // then run").unwrap();
+        assert_eq!(words, [("#1", "At 6:00, hold // then run")]);
     }
 }
