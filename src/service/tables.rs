@@ -9,11 +9,11 @@ use super::saved::{self, FOR, Kind, LONGEST_NAME};
 use super::{Reply, Result, Service, Suggestion};
 use crate::dice::{Record, Source};
 use crate::engine::ask::{Answer, Draft};
-use crate::engine::{Arg, ArgKind, Field, Refusal, Spec, Text, encoding, refuse};
+use crate::engine::{Arg, ArgKind, Field, Refusal, Spec, Text, refuse};
 use crate::render::message::{File, limit};
 use crate::render::{Button, Form, Menu, MenuItem, Message, Row};
 use crate::store::SavedText;
-use crate::tables::{Lookup, Table};
+use crate::tables::{self, Lookup, Table};
 
 const TABLES: Kind =
     Kind { id: "table", noun: "table", plural: "tables", hint: "/table new saves one." };
@@ -74,9 +74,7 @@ impl Service {
         let draft = &call.link.draft;
         let body = match (draft.text("text"), draft.answers.get("file")) {
             (Some(text), None) => text.to_owned(),
-            (None, Some(Answer::File(file))) => encoding::decode(&file.bytes).ok_or(
-                Refusal::new("That file is not text. Save the table as CSV, or paste it."),
-            )?,
+            (None, Some(Answer::File(file))) => tables::text_of_file(&file.bytes, name(call))?,
             (None, None) => return self.table_form(call).await,
             _ => refuse!("Give the table as text or as a file, not both."),
         };

@@ -88,10 +88,7 @@ fn least_odds(heading: &str) -> Option<f64> {
     let odds = match numbers[..] {
         _ if tokens.iter().any(|it| it.word().is_some() && !it.is_any(WORDS)) => return None,
         [percent, ..] if heading.contains('%') => percent / 100.0,
-        // A spreadsheet turns 3:1 into the time 03:01:00.
-        [attack, defence] | [attack, defence, 0.0] if attack > 0.0 && defence > 0.0 => {
-            attack / defence
-        }
+        [attack, defence] if attack > 0.0 && defence > 0.0 => attack / defence,
         _ => return None,
     };
     let is_under = matches!(&tokens[..], [first, second, ..]

@@ -117,3 +117,29 @@ fn join_cells(text: &str) -> String {
     }
     joined
 }
+
+/// A spreadsheet turns the odds 3:1 into the time `03:01`, with or without a date and seconds.
+pub fn restore_odds(heading: &str) -> String {
+    let time = heading.split(' ').find(|word| word.contains(':')).unwrap_or_default();
+    let is_time = heading.chars().all(|it| it.is_ascii_digit() || "-:AMP ".contains(it));
+    match time.split(':').collect::<Vec<_>>()[..] {
+        [hour, minute] | [hour, minute, "00"]
+            if is_time && minute.len() == 2 && minute.starts_with('0') && minute != "00" =>
+        {
+            format!("{}:{}", hour.trim_start_matches('0'), &minute[1..])
+        }
+        _ => heading.to_owned(),
+    }
+}
+
+/// What a spreadsheet makes of `2-5`: `05-Feb`, `2/5/2024` or `2024-02-05 00:00`.
+pub fn is_date(cell: &str) -> bool {
+    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
+    let date = cell.split([' ', ',', ';', '\t']).next().unwrap_or_default().to_lowercase();
+    let is_number = |part: &&str| part.parse::<u16>().is_ok();
+    match &date.split(['-', '/', '.']).collect::<Vec<_>>()[..] {
+        [day, month] => is_number(day) && MONTHS.split(' ').any(|it| it == *month),
+        parts @ [first, _, last] => parts.iter().all(is_number) && first.len().max(last.len()) == 4,
+        _ => false,
+    }
+}

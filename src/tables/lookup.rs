@@ -2,7 +2,7 @@
 
 use super::columns::{self, Scale};
 use super::{Row, Table};
-use crate::dice::{Record, Source, percent};
+use crate::dice::{Record, Source};
 use crate::engine::text::code;
 use crate::engine::words::single_spaced;
 use crate::engine::{Refusal, Text, ensure, strong, text};
@@ -167,5 +167,16 @@ impl Lookup {
     fn result(&self, result: &str) -> Text {
         let meaning = self.table.meaning(result).map(|meaning| format!(" ({meaning})"));
         text![strong(result), meaning.unwrap_or_default()]
+    }
+}
+
+/// Never 0% or 100% for what is merely unlikely or likely.
+fn percent(chance: f64, is_certain: bool) -> String {
+    match chance * 100.0 {
+        _ if is_certain => "100%".to_owned(),
+        ..0.01 => "<0.01%".to_owned(),
+        percent @ ..9.995 => format!("{percent:.2}%"),
+        percent @ ..=99.9 => format!("{percent:.1}%"),
+        _ => ">99.9%".to_owned(),
     }
 }

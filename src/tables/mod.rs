@@ -2,6 +2,7 @@
 //! caller brings the dice.
 
 mod columns;
+mod file;
 mod layout;
 mod lookup;
 mod read;
@@ -9,6 +10,7 @@ mod read;
 mod tests;
 mod totals;
 
+pub use self::file::text_of_file;
 pub use self::lookup::Lookup;
 use crate::dice::Notation;
 use crate::engine::sheet::Range;
@@ -16,7 +18,7 @@ use crate::engine::text::code;
 use crate::engine::words::count;
 use crate::engine::{Text, strong, text};
 
-pub const MOST_BYTES: usize = 64 * 1024;
+const MOST_BYTES: usize = 64 * 1024;
 const MOST_ROWS: usize = 1000;
 const MOST_COLUMNS: usize = 50;
 /// In characters. Autocomplete and menus hold no more.

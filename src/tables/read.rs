@@ -13,6 +13,7 @@ const NO_DICE: &str = "Say which dice to roll, such as 2d6, on a line above the 
     corner of the grid.";
 const TOTALS: &str =
     "Start a row with its totals, as in “2-5: Rain”, “6” or “11+”, or a note with //.";
+const DATE: &str = "A spreadsheet turns 2-5 into a date: write “2 to 5” there.";
 const MOST_TITLES: usize = 10;
 
 impl Table {
@@ -128,19 +129,8 @@ fn list_row(line: Line) -> Result<Row, Refusal> {
 }
 
 fn no_totals(line: Line, start: &str) -> Refusal {
-    const MONTHS: &[&str] =
-        &["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-    let tokens = sheet::tokens(start);
-    let is_date = tokens.iter().take(3).any(|token| token.is_any(MONTHS))
-        || tokens
-            .iter()
-            .take(5)
-            .any(|token| token.number().is_some_and(|it| (1900.0..2100.0).contains(&it)));
-    let advice = "A spreadsheet turns 2-5 into a date: write “2 to 5” there.";
-    line.quoted_fault(format!(
-        "its totals cannot be read. {}",
-        if is_date { advice } else { TOTALS }
-    ))
+    let advice = if layout::is_date(start) { DATE } else { TOTALS };
+    line.quoted_fault(format!("its totals cannot be read. {advice}"))
 }
 
 fn note(line: Line, grid: Option<&Grid>) -> String {
@@ -191,7 +181,7 @@ impl Grid {
     }
 
     fn columns(&self) -> Vec<String> {
-        self.named().map(|(_, heading)| heading.clone()).collect()
+        self.named().map(|(_, heading)| layout::restore_odds(heading)).collect()
     }
 
     fn check(&self, line: Line) -> Result<(), Refusal> {
@@ -206,6 +196,9 @@ impl Grid {
                 return Err(
                     line.fault(format!("a heading has at most {LONGEST_HEADING} characters."))
                 );
+            }
+            if layout::is_date(heading) {
+                return Err(line.fault(format!("the heading “{heading}” is a date. {DATE}")));
             }
             if columns[..at].iter().any(|other| super::columns::same(other, heading)) {
                 return Err(line.fault(format!("two columns are headed “{heading}”. Rename one.")));

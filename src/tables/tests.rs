@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::Table;
+use super::{Table, text_of_file};
+use crate::engine::workbook::tests::xlsx;
 
 const WEATHER: &str = "2d6\n2-5: Rain, heavy\n6: -1 to hit\n7+: Over the top";
 const COMBAT: &str = "d6,1:2,1:1,3:2,2:1,3:1\n1-2,AE,AR,AR,EX,DR\n3-4,AR,,EX,DR,DR\n\
@@ -58,6 +59,7 @@ fn a_grid_is_read_however_it_is_pasted() {
         format!("Combat,,,\n,{}", COMBAT.replace('\n', ",\n,")),
         COMBAT.replace("d6,", "Roll d6\n,"),
         COMBAT.replace("d6,", "d6,Odds,,,,\nDie,"),
+        COMBAT.replace("1:1,3:2,2:1", "1:01:00 AM,03:02,1899-12-31 02:01"),
         boxed.join("\n"),
     ] {
         assert_eq!(Table::read(&text).as_ref(), Ok(&plain), "{text}");
@@ -84,6 +86,7 @@ fn a_bad_table_is_refused_with_its_cause() {
         (COMBAT, "5-6,", "5/6/2024,", "A spreadsheet turns 2-5 into a date"),
         (COMBAT, "AR,,", "AR,", "it has 5 cells, and the heading has 6"),
         (COMBAT, "DE,DE", "DE,DE,DE", "Line 4: “DE” is under no heading"),
+        (COMBAT, "3:2", "2024-03-02 00:00", "is a date"),
         (COMBAT, "3:2", "1:1", "two columns are headed “1:1”"),
         (COMBAT, "d6,1:2,1:1,3:2,2:1,3:1", "d6", "put a heading above the rows"),
     ] {
@@ -92,6 +95,16 @@ fn a_bad_table_is_refused_with_its_cause() {
         let refusal = Table::read(&text).map(|table| table.rows).unwrap_err().0;
         assert!(refusal.contains(cause), "{bad}: {refusal}");
     }
+}
+
+#[test]
+fn a_workbook_gives_the_sheet_that_is_meant() {
+    let combat = COMBAT.replace(',', "|");
+    let sheets = [("Read me", "By our club"), ("Combat", &combat), ("Wind", "d6\n1-6|Calm")];
+    let read = |sheets, name| Table::read(&text_of_file(&xlsx(sheets), name)?);
+    assert_eq!(read(&sheets[..], "combat"), Table::read(COMBAT));
+    assert_eq!(read(&sheets[..2], "Attack"), Table::read(COMBAT));
+    assert!(read(&sheets[..], "Attack").unwrap_err().0.contains("sheets Combat and Wind"));
 }
 
 #[test]
@@ -155,7 +168,7 @@ fn strengths_find_their_column_rounding_for_the_defender() {
             ][..],
         ),
         ("3-1\t2-1\t1-1\t1-2", &[("9 v 5", "1-1"), ("1-2", "1-2"), ("4 v 5", "1-2")]),
-        ("<1:1\t01:01:00\t1,5:1", &[("4 v 5", "<1:1"), ("5 v 5", "01:01:00"), ("3 v 2", "1,5:1")]),
+        ("<1:1\t01:01:00\t1,5:1", &[("4 v 5", "<1:1"), ("5 v 5", "1:1"), ("3 v 2", "1,5:1")]),
         ("50%\t100%\t150%", &[("7 v 5", "100%")]),
         (
             "-2\t-1\t0\t+1\t+2 to +3\t+4",
