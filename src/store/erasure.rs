@@ -41,16 +41,16 @@ impl Db {
     ) -> Result<()> {
         let sql = "SELECT id, parcel FROM outbox WHERE lane = $1 AND parcel IS NOT NULL";
         let lane = Destination::Channel(channel).to_string();
-        for (id, parcel) in self.all::<(i64, String)>(sql, params![&lane]).await? {
-            let mut parcel = serde_json::from_str(&parcel)?;
-            if let OutboxItem::Send { message, .. } = &mut parcel {
+        for (id, json) in self.all::<(i64, String)>(sql, params![&lane]).await? {
+            let mut item = serde_json::from_str(&json)?;
+            if let OutboxItem::Send { message, .. } = &mut item {
                 message.pings.retain(|pinged| *pinged != user);
                 for line in &mut message.lines {
                     names.iter().for_each(|name| line.replace_name(name, "a former player"));
                 }
             }
-            let parcel = serde_json::to_string(&parcel)?;
-            self.run("UPDATE outbox SET parcel = $2 WHERE id = $1", params![id, &parcel]).await?;
+            let json = serde_json::to_string(&item)?;
+            self.run("UPDATE outbox SET parcel = $2 WHERE id = $1", params![id, &json]).await?;
         }
         Ok(())
     }
@@ -84,8 +84,8 @@ impl Db {
             self.erase_destination(Destination::Channel(ChannelId(channel.cast_unsigned())))
                 .await?;
         }
-        for parcel in self.erase_dice_of_server(guild).await? {
-            if let OutboxItem::Refresh(subject @ Subject::Decks(channel)) = parcel {
+        for item in self.erase_dice_of_server(guild).await? {
+            if let OutboxItem::Refresh(subject @ Subject::Decks(channel)) = item {
                 self.erase_subject(subject).await?;
                 self.erase_destination(Destination::Channel(channel)).await?;
             }

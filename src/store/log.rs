@@ -22,7 +22,7 @@ macro_rules! add_entry {
 pub struct EntryExtras<'a> {
     pub state: &'a str,
     pub due_at: Option<i64>,
-    pub parcels: &'a [OutboxItem],
+    pub items: &'a [OutboxItem],
     pub now_ms: i64,
 }
 
@@ -33,7 +33,7 @@ impl Db {
         &mut self,
         game: GameId,
         done: &AppliedChange,
-        EntryExtras { state, due_at, parcels, now_ms }: EntryExtras<'_>,
+        EntryExtras { state, due_at, items, now_ms }: EntryExtras<'_>,
     ) -> Result<bool> {
         let sql = if self.is_postgres() {
             concat!(
@@ -53,7 +53,7 @@ impl Db {
         let (entry, save) = (serde_json::to_string(&done.entry)?, done.save.as_deref());
         let (number, by, save) = (done.number, done.interaction, save.map(RawValue::get));
         let (turn, turn_save) = done.opens_turn.as_ref().map(|(n, save)| (*n, save.get())).unzip();
-        let rows = outbox::rows(parcels, now_ms)?;
+        let rows = outbox::rows(items, now_ms)?;
         let row = params![game, number, by, &entry, save, turn, turn_save, state, due_at, &rows];
         let added = self.run(sql, row).await? > 0;
         if let Some((first, last)) = done.expired.filter(|_| added) {

@@ -124,7 +124,7 @@ impl Db {
         }))
     }
 
-    /// His latest here that is still hidden.
+    /// The user's latest here that is still hidden.
     pub async fn last_hidden_roll(
         &mut self,
         user: UserId,

@@ -1,4 +1,4 @@
-//! What a user has chosen, and what he has been told.
+//! What a user has chosen, and what they have been told.
 
 use super::db::params;
 use super::{Db, Result};
@@ -8,9 +8,9 @@ use crate::engine::UserId;
 pub struct Preferences {
     pub dms: bool,
     pub reminders: bool,
-    /// Discord refused the last DM to him.
+    /// Discord refused the last DM to them.
     pub dms_closed: bool,
-    /// He has been told so.
+    /// They have been told so.
     pub hinted: bool,
 }
 
@@ -23,7 +23,7 @@ impl Db {
         Ok(Preferences { dms, reminders, dms_closed, hinted })
     }
 
-    /// `None` leaves a wish as it is.
+    /// `None` leaves a preference as it is.
     pub async fn set_wishes(
         &mut self,
         user: UserId,

@@ -38,6 +38,11 @@ impl Service {
             Verbs::new(&home, access).with(&call.link, verb, |dialogue| dialogue.advance(call))
         };
         let (mut progress, mut lock) = (advance(&access), None);
+        if let Progress::Acts(end @ GameCommand::End(_), _) = &progress
+            && let Some(message) = self.end(call, &row, end.clone()).await?
+        {
+            return Ok(call.show(message));
+        }
         if let Progress::Acts(..) = progress {
             let mut db = self.store.write().await?;
             let locked = db.game(row.id).await?.ok_or(Refusal::new(DELETED))?;
@@ -163,7 +168,7 @@ impl Service {
     }
 }
 
-fn answer(
+pub(super) fn answer(
     home: &GameLocation,
     access: &GameAccess,
     done: &AppliedChange,

@@ -119,7 +119,7 @@ async fn reminder(
     due: i64,
 ) -> Result<Option<OutboxItem>> {
     let Some(user) = &game.people().person(player).user else { return Ok(None) };
-    let wishes = db.wishes(user.id).await?;
+    let preferences = db.wishes(user.id).await?;
     let words = text![
         "A reminder: ",
         strong(&game.state().name),
@@ -129,7 +129,7 @@ async fn reminder(
     ];
     let button = Button::new(home.panel_link().id(), HAND.label).bright();
     let message = Message::saying(words).with_buttons([button]);
-    Ok(wishes.reminders.then(|| match wishes.dms && !wishes.dms_closed {
+    Ok(preferences.reminders.then(|| match preferences.dms && !preferences.dms_closed {
         true => OutboxItem::send(Destination::User(user.id), message),
         false => OutboxItem::send(
             Destination::Channel(home.channel),

@@ -6,6 +6,7 @@ mod board;
 pub mod campaign;
 pub mod commands;
 mod deadlines;
+mod ending;
 mod export;
 mod lobby;
 mod log;

@@ -10,7 +10,7 @@ use crate::service::{Result, Service};
 use crate::store::{Db, Destination, EntryExtras, OutboxItem};
 
 impl Service {
-    /// Writes a deed's log entry, the game and its messages. The caller commits.
+    /// Writes a change's log entry, the game and its messages. The caller commits.
     pub(in crate::service) async fn record(
         &self,
         db: &mut Db,
@@ -18,14 +18,20 @@ impl Service {
         game: &Game,
         done: &AppliedChange,
     ) -> Result<()> {
-        let mut parcels = Vec::new();
-        if !done.is_aside {
-            parcels.extend(home.results(game, done));
-            parcels.extend(done.entry.notices.iter().flat_map(|notice| home.rings(game, notice)));
-        }
-        parcels.push(home.refresh());
+        self.record_with(db, home, game, done, &home.messages(game, done)).await
+    }
+
+    /// The same, with its messages laid out beforehand.
+    pub(super) async fn record_with(
+        &self,
+        db: &mut Db,
+        home: &GameLocation,
+        game: &Game,
+        done: &AppliedChange,
+        items: &[OutboxItem],
+    ) -> Result<()> {
         let (due_at, now_ms) = (game.state().pace.next_event(), self.world.now_ms());
-        let extras = EntryExtras { state: &game.save()?, due_at, parcels: &parcels, now_ms };
+        let extras = EntryExtras { state: &game.save()?, due_at, items, now_ms };
         ensure!(db.add_entry(home.id, done, extras).await?, "That has been done already.");
 
         for (_, user) in game.people().users().filter(|(_, user)| !home.known.contains(&user.id)) {
@@ -44,6 +50,16 @@ impl Service {
 }
 
 impl GameLocation {
+    pub(super) fn messages(&self, game: &Game, done: &AppliedChange) -> Vec<OutboxItem> {
+        let mut items = Vec::new();
+        if !done.is_aside {
+            items.extend(self.results(game, done));
+            items.extend(done.entry.notices.iter().flat_map(|notice| self.rings(game, notice)));
+        }
+        items.push(self.refresh());
+        items
+    }
+
     /// One message for the whole action, unless it is too long or has several pictures.
     fn results(&self, game: &Game, done: &AppliedChange) -> Vec<OutboxItem> {
         let public: Vec<&Notice> = done.entry.notices.iter().filter(|n| n.is_public()).collect();
