@@ -13,17 +13,18 @@ mod standin;
 mod table;
 
 mod baselines;
+mod harness;
+mod heavy;
 mod measures;
-mod rig;
 
 use anyhow::{Result, ensure};
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use tokio::runtime::{Builder, Runtime};
 
-use self::rig::Engine;
+use self::harness::Engine;
 
-/// The baselines have Galloper's.
+/// The baselines use the same allocator as Galloper.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -32,14 +33,16 @@ const AS_BASELINES: &str = "--as-baselines";
 
 type Measure = fn(Engine) -> LocalBoxFuture<'static, Vec<String>>;
 
-const MEASURES: [(&str, Measure); 7] = [
+const MEASURES: [(&str, Measure); 9] = [
     ("roll", |engine| measures::roll(engine).boxed_local()),
     ("action", |engine| measures::action(engine).boxed_local()),
+    ("other-build", |engine| measures::other_build(engine).boxed_local()),
     ("throughput", |engine| measures::throughput(engine).boxed_local()),
     ("calls", |engine| measures::calls(engine).boxed_local()),
     ("long-game", |engine| measures::long_game(engine).boxed_local()),
     ("many-games", |engine| measures::many_games(engine).boxed_local()),
     ("memory", |engine| measures::memory(engine).boxed_local()),
+    ("heavy", |engine| heavy::heavy(engine).boxed_local()),
 ];
 const ENGINES: [(&str, Engine); 2] = [("sqlite", Engine::SQLite), ("postgres", Engine::Postgres)];
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use futures::future::{join, join_all};
 use tokio::time::sleep;
 
-use crate::rig::{Engine, SYSTEMS, Times, breathe};
+use crate::harness::{Engine, OTHER_BUILD, SYSTEMS, Times, breathe};
 use crate::standin::{Route, User};
 use crate::table::{Club, Table};
 
@@ -30,7 +30,7 @@ pub async fn roll(engine: Engine) -> Vec<String> {
 pub async fn action(engine: Engine) -> Vec<String> {
     let (club, base) = (engine.galloper().await, engine.baselines().await);
     let (mut tables, [other]) = (club.tables(&SYSTEMS, SYSTEMS.len()).await, base.people());
-    let (mark, mut theirs) = (club.mark(), Vec::new());
+    let (since, mut theirs) = (club.last_interaction(), Vec::new());
     for _ in 0..100 {
         for table in &mut tables {
             table.step().await;
@@ -40,11 +40,41 @@ pub async fn action(engine: Engine) -> Vec<String> {
         }
     }
     let theirs = Times::of(theirs);
-    let mut lines = vec![Times::of(club.actions(mark, None).await).against(&theirs)];
+    let mut lines = vec![Times::of(club.actions(since, None).await).against(&theirs)];
     for (system, table) in SYSTEMS.iter().zip(&tables) {
-        let ours = Times::of(club.actions(mark, Some(table)).await);
+        let ours = Times::of(club.actions(since, Some(table)).await);
         lines.push(format!("  {system}: {}", ours.against(&theirs)));
     }
+    lines
+}
+
+/// Several games of each system, since the two builds' dice differ.
+pub async fn other_build(engine: Engine) -> Vec<String> {
+    let Some(other) = engine.other_build().await else {
+        return vec![format!("not measured: {OTHER_BUILD} is not set")];
+    };
+    let clubs = [engine.galloper().await, other];
+    let (mut lines, mut all) = (Vec::new(), [Vec::new(), Vec::new()]);
+    for system in SYSTEMS {
+        let mut tables = [clubs[0].tables(&[system], 4).await, clubs[1].tables(&[system], 4).await];
+        let starts = clubs.each_ref().map(Club::last_interaction);
+        for step in 0..400 {
+            // Each goes first in turn, as the second may meet the first one's deliveries.
+            for build in [step / 4 % 2, 1 - step / 4 % 2] {
+                tables[build][step % 4].step().await;
+                breathe().await;
+            }
+        }
+        let ours = clubs[0].actions(starts[0], None).await;
+        let theirs = clubs[1].actions(starts[1], None).await;
+        all[0].extend(ours.clone());
+        all[1].extend(theirs.clone());
+        lines.push(format!("  {system}: {}", Times::of(ours).against(&Times::of(theirs))));
+    }
+    // An older build may break rules that the stand-in has learnt since.
+    clubs[1].discord.take_violations();
+    let [ours, theirs] = all.map(Times::of);
+    lines.insert(0, ours.against(&theirs));
     lines
 }
 
@@ -64,7 +94,7 @@ pub async fn throughput(engine: Engine) -> Vec<String> {
 
     let club = engine.galloper().await;
     let mut tables = club.tables(&SYSTEMS, GAMES).await;
-    let (mark, busy, began) = (club.mark(), club.busy_ms(), Instant::now());
+    let (since, busy, began) = (club.last_interaction(), club.busy_ms(), Instant::now());
     join_all(tables.iter_mut().map(async |table| {
         for _ in 0..STEPS {
             table.step().await;
@@ -73,8 +103,8 @@ pub async fn throughput(engine: Engine) -> Vec<String> {
     .await;
     club.delivered().await;
     let (took, busy) = (began.elapsed().as_secs_f64(), club.busy_ms() - busy);
-    let actions = club.actions(mark, None).await.len() as f64;
-    let taps = club.discord.answer_times().range(mark + 1..).count() as f64;
+    let actions = club.actions(since, None).await.len() as f64;
+    let taps = club.discord.answer_times().range(since + 1..).count() as f64;
     vec![format!(
         "{:.0} actions a second against {theirs:.0}: {:.2} times; they took {:.0} interactions \
          a second: {:.2} times; {:.1} ms of the bot's processor an action",
@@ -109,7 +139,7 @@ pub async fn calls(engine: Engine) -> Vec<String> {
 
 /// The times of two tables' next actions.
 async fn in_turns(mut sides: [(&Club, &mut Table); 2]) -> String {
-    let marks = sides.each_ref().map(|(club, _)| club.mark());
+    let starts = sides.each_ref().map(|(club, _)| club.last_interaction());
     for _ in 0..100 {
         for (_, table) in &mut sides {
             table.step().await;
@@ -117,8 +147,8 @@ async fn in_turns(mut sides: [(&Club, &mut Table); 2]) -> String {
         }
     }
     let [(club, table), (other_club, other)] = sides;
-    let ours = Times::of(club.actions(marks[0], Some(table)).await);
-    ours.against(&Times::of(other_club.actions(marks[1], Some(other)).await))
+    let ours = Times::of(club.actions(starts[0], Some(table)).await);
+    ours.against(&Times::of(other_club.actions(starts[1], Some(other)).await))
 }
 
 async fn play_to_move(club: &Club, table: &mut Table, last: usize) {
@@ -174,7 +204,7 @@ pub async fn many_games(engine: Engine) -> Vec<String> {
 pub async fn memory(engine: Engine) -> Vec<String> {
     const ROLLS: usize = 20_000;
     let club = engine.galloper().await;
-    let mut readings = vec![format!("idle {:.1} MiB; then", club.resident_mib())];
+    let mut readings = vec![format!("idle {:.1} MiB; then", club.mib("VmRSS:"))];
     for _ in 0..20 {
         let (mut tables, left) = (club.tables(&SYSTEMS, SYSTEMS.len()).await, Cell::new(ROLLS));
         let crowd = join_all((0..32).map(async |_| {
@@ -190,7 +220,7 @@ pub async fn memory(engine: Engine) -> Vec<String> {
             }
         }));
         join(crowd, games).await;
-        readings.push(format!("{:.1}", club.resident_mib()));
+        readings.push(format!("{:.1}", club.mib("VmRSS:")));
     }
     let (all, actions) = (club.discord.answer_times().len(), club.count("FROM log").await);
     vec![format!("{} over {all} interactions, {actions} of them actions", readings.join(" "))]

@@ -8,6 +8,8 @@ use tokio::time::sleep;
 use crate::standin::{Bot, Database, Discord};
 use crate::table::{Club, Table};
 
+/// The path of another `galloper` binary, to measure beside this one.
+pub const OTHER_BUILD: &str = "GALLOPER_BENCH_OTHER";
 pub const SYSTEMS: [&str; 5] = ["cards", "chaos", "pips", "orders", "skirmish"];
 /// Between timed interactions, so that each finds the bot as a lone player would.
 const BREATH: Duration = Duration::from_millis(12);
@@ -20,11 +22,13 @@ pub enum Engine {
 
 impl Engine {
     pub async fn galloper(self) -> Club {
-        let unlimited = "1000000";
-        self.club(|bot| {
-            bot.env("GALLOPER_GLOBAL_RATE", unlimited).env("GALLOPER_USER_RATE", unlimited)
-        })
-        .await
+        self.club(|bot| bot).await
+    }
+
+    /// The build that [`OTHER_BUILD`] names, if it is set.
+    pub async fn other_build(self) -> Option<Club> {
+        let program = std::fs::canonicalize(std::env::var_os(OTHER_BUILD)?).expect(OTHER_BUILD);
+        Some(self.club(|bot| bot.program(program, &[])).await)
     }
 
     pub async fn baselines(self) -> Club {
@@ -80,17 +84,17 @@ impl Club {
         tables
     }
 
-    /// Interactions after this one are newer than now.
-    pub fn mark(&self) -> u64 {
+    /// Every later interaction has a higher id.
+    pub fn last_interaction(&self) -> u64 {
         self.discord.answer_times().keys().last().copied().unwrap_or(0)
     }
 
-    /// The times of the interactions since a mark that the log shows to have been actions.
-    pub async fn actions(&self, mark: u64, of: Option<&Table>) -> Vec<Duration> {
+    /// The times of the interactions after `since` that the log shows to have been actions.
+    pub async fn actions(&self, since: u64, of: Option<&Table>) -> Vec<Duration> {
         let only = of.map(|table| format!("AND channel_id = {}", table.channel.0));
         let sql = format!(
             "SELECT CAST(interaction_id AS TEXT) FROM log JOIN games ON id = game_id
-             WHERE interaction_id > {mark} {}",
+             WHERE interaction_id > {since} {}",
             only.unwrap_or_default()
         );
         let (ids, times) = (self.database.texts(&sql).await, self.discord.answer_times());
@@ -102,9 +106,14 @@ impl Club {
         counted[0].parse().expect("a count")
     }
 
-    pub fn resident_mib(&self) -> f64 {
+    pub fn reset_peak(&self) {
+        std::fs::write(format!("/proc/{}/clear_refs", self.bot.pid()), "5").expect("this is Linux");
+    }
+
+    /// The resident set: `VmRSS:` now, or `VmHWM:` at its peak.
+    pub fn mib(&self, field: &str) -> f64 {
         let status = self.process_file("status");
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+        let line = status.lines().find_map(|line| line.strip_prefix(field));
         line.and_then(|it| it.split_whitespace().next()?.parse::<f64>().ok()).expect("RSS") / 1024.0
     }
 
