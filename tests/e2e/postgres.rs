@@ -49,7 +49,8 @@ async fn club_on_sqlite() -> Club {
 
 /// Every value of every table that `schema`, a SQLite database, has.
 async fn contents(database: &Database, schema: &Database) -> Vec<String> {
-    let bytes = if database.is_postgres() { "upper(encode(%s, ''hex''))" } else { "hex(%s)" };
+    let bytes =
+        if database.is_postgres() { "upper(encode(%s, ''hex''))" } else { "nullif(hex(%s), '''')" };
     let queries = format!(
         "SELECT format('SELECT ''%s '' || %s FROM %s', t.name, group_concat(format(
             'coalesce(CAST(' || iif(c.type = 'BLOB', '{bytes}', '%s') || ' AS TEXT), ''null'')',

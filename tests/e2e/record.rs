@@ -1,8 +1,10 @@
 //! Exports, campaigns and a user's own data, as Discord delivers them.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
-use crate::standin::Message;
+use crate::standin::{Fault, Message, Route};
 use crate::table::Club;
 
 fn json_of(message: &Message) -> Value {
@@ -37,4 +39,18 @@ async fn a_game_is_exported_recorded_in_its_campaign_and_forgotten() {
     let asked = bertil.slash("/me data:delete").await;
     bertil.tap(&asked, "Delete my data").await;
     assert!(agnes.slash("/campaign standings").await.says("A former player"));
+}
+
+#[tokio::test]
+async fn a_users_exports_take_turns_and_hold_up_nobody_elses() {
+    let club = Club::open().await;
+    let people = club.people::<2>();
+    club.seat("cards", &people).await;
+    // Her first export keeps its turn for as long as Discord is taking its answer.
+    club.discord.fail_next(Route::Callback, &[Fault::SlowAfter(Duration::from_secs(600))]);
+    people[0].slash("/game export").await;
+    let second = people[0].slash("/me data:export");
+    assert_eq!(people[1].slash("/game export").await.files.len(), 2);
+    assert!(second.first_response().await.says("Still trying"));
+    assert_eq!(second.await.files.len(), 1);
 }
