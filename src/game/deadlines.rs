@@ -57,7 +57,7 @@ struct Waiting {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Clock {
-    /// Any outage until then cost him nothing, or has been made good.
+    /// Any outage until then cost the player nothing, or has been made good.
     since: i64,
     due: i64,
     reminded: bool,
@@ -168,7 +168,7 @@ impl Game {
             bound.retain(|&player| Some(player) != people.keeper);
             let pace = &mut game.state.pace;
             pace.unanswered += 1;
-            // Whoever leaves all to his standing instructions never misses a deadline.
+            // Whoever leaves all to standing instructions never misses a deadline.
             let deserted = pace.unanswered >= 2 * MISSES_TO_PAUSE * bound.len() as u32;
             if deserted || bound.iter().all(|&it| people.person(it).missed >= MISSES_TO_PAUSE) {
                 pace.paused = Some(Paused::Idle);
@@ -257,7 +257,7 @@ impl Game {
         hands_over && self.state.stage == Stage::Playing
     }
 
-    /// Everyone awaited gets his whole allowance again.
+    /// Everyone awaited gets the whole allowance again.
     pub(super) fn restart_clocks(&mut self) {
         self.state.pace.waits.iter_mut().for_each(|wait| wait.clock = None);
         self.state.pace.time_left.clear();
@@ -277,7 +277,7 @@ impl Game {
         }
     }
 
-    /// Somebody has been seen to act. A move of his also wakes a game that paused itself.
+    /// Somebody has been seen to act. A move also wakes a game that paused itself.
     pub(super) fn note_presence(&mut self, player: Player, moved: bool) {
         self.state.people.person_mut(player).missed = 0;
         self.state.pace.unanswered = 0;

@@ -21,7 +21,7 @@ pub struct People {
     pub neutral: bool,
     /// Whose seats a neutral umpire is playing just now.
     pub acting_for: Option<SeatHolder>,
-    /// He moves the real figures, and has no deadline.
+    /// Whoever moves the real figures, and so has no deadline.
     pub keeper: Option<Player>,
     /// In the lobby, who last changed each army.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -41,13 +41,13 @@ pub enum SeatHolder {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Person {
-    /// None once he has asked to be forgotten.
+    /// None once they have asked to be forgotten.
     pub user: Option<User>,
-    /// How often he has acted, so that a button acts once.
+    /// How often they have acted, so that a button acts once.
     pub acts: u32,
-    /// How often he has been called to act.
+    /// How often they have been called to act.
     pub rings: u32,
-    /// Deadlines missed since he last acted.
+    /// Deadlines missed since they last acted.
     pub missed: u32,
     #[serde(default)]
     pub knows: Knowledge,
@@ -146,7 +146,7 @@ impl People {
         Actor {
             seats: self.seats_of(acting_for.unwrap_or(SeatHolder::Player(player)), seats),
             umpire,
-            // While he stands in for a player, he is shown exactly that player's panel.
+            // An umpire who stands in for a player is shown exactly that player's panel.
             sees_all: umpire && self.neutral && acting_for.is_none(),
         }
     }
@@ -172,7 +172,7 @@ impl People {
         &mut self.list[player.0]
     }
 
-    /// His number in this game, which is given to him now if he is new to it.
+    /// The user's number in this game, which a new user is given now.
     pub(super) fn meet(&mut self, user: &User) -> Player {
         self.find(user.id).unwrap_or_else(|| {
             self.list.push(Person::new(user));

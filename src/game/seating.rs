@@ -49,12 +49,12 @@ pub(super) fn ask_join(
     };
 
     let reserved = |side: Side| {
-        let his = |seat: &Seat| {
+        let is_theirs = |seat: &Seat| {
             roster.entries.get(seat.0).and_then(|it| it.word(PLAYER)).map(fold)
                 == Some(fold(&user.name))
         };
         let vacancies = game.vacancies(side).into_iter();
-        vacancies.filter(|seat| game.stage() == Stage::Lobby && his(seat)).collect::<Vec<_>>()
+        vacancies.filter(|seat| game.stage() == Stage::Lobby && is_theirs(seat)).collect::<Vec<_>>()
     };
 
     ask.foresee("commander", commanders(None));
@@ -63,7 +63,7 @@ pub(super) fn ask_join(
         _ if ask.has("commander") && !ask.has("side") => None,
         Some(first) if !ask.has("side") && ask.draft.typed => Some(first),
         _ => {
-            // The reason that he is given is the first, so it should be about a side with room.
+            // Only the first reason is shown, so it should be about a side with room.
             let roomy = game.sides().find(|&side| !game.vacancies(side).is_empty());
             if !game.sides().any(|side| has_room(side).is_ok()) {
                 roomy.map(may_see).transpose()?;
@@ -237,7 +237,7 @@ impl Game {
         }
     }
 
-    /// Drops a user's id and name. His seats fall vacant, and the record calls him a former player.
+    /// Drops a user's id and name. Their seats fall vacant, and the record calls them a former player.
     pub fn forget(&mut self, user: UserId, env: CommandEnv) -> Result<AppliedChange, Failure> {
         self.recording(None, env, |game, pending| {
             let Some(player) = game.people().find(user) else { return Ok(()) };
@@ -274,7 +274,7 @@ impl Game {
         Ok(())
     }
 
-    /// `French: Ann (Ney), Bob (Soult)`, or `French: Ann` where he has the side to himself.
+    /// `French: Ann (Ney), Bob (Soult)`, or `French: Ann` where one player has the whole side.
     pub fn line_up(&self, side: Side) -> Text {
         let (players, vacant) = (self.players_of(side), self.vacancies(side));
         let in_lobby = self.stage() == Stage::Lobby;

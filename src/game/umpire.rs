@@ -75,10 +75,10 @@ pub(super) fn ask_set(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand,
 
     let known = |correctable: &Correctable| correctable.secret.is_none_or(|seat| actor.sees(seat));
     let now = |f: &Correctable| if known(f) { f.scale.spell(f.value) } else { "secret".to_owned() };
-    let his = correctables.iter().filter(|correctable| correctable.who == *who);
-    let his =
-        his.map(|correctable| Choice::new(correctable, &correctable.name).note(now(correctable)));
-    let correctable = ask.one("what", text![strong(who), ": what is wrong?"], his)?;
+    let owned = correctables.iter().filter(|correctable| correctable.who == *who);
+    let owned =
+        owned.map(|correctable| Choice::new(correctable, &correctable.name).note(now(correctable)));
+    let correctable = ask.one("what", text![strong(who), ": what is wrong?"], owned)?;
 
     let prompt = text![
         strong(who),

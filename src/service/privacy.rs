@@ -15,7 +15,7 @@ use crate::store::GuildId;
 const GRACE: i64 = 30 * 24 * 60 * 60;
 
 impl Service {
-    /// As JSON. Of each game it holds what he did, and what was said to him alone.
+    /// As JSON. Of each game it holds what they did, and what was said to them alone.
     pub(super) async fn export_user(&self, user: &User) -> Result<String> {
         let (ids, mut games) =
             (self.store.read().await?.games_that_met(user.id).await?, Vec::new());
@@ -62,7 +62,7 @@ impl Service {
         Ok(serde_json::to_string_pretty(&all)?)
     }
 
-    /// One transaction, so that he is either known or forgotten everywhere.
+    /// One transaction, so that they are either known or forgotten everywhere.
     pub(super) async fn forget_user(&self, user: &User) -> Result<()> {
         let mut db = self.store.write().await?;
         let mut names = BTreeSet::from([user.name.clone()]);
@@ -87,13 +87,13 @@ impl Service {
             }
         }
         channels.extend(db.decks_of(user.id).await?.into_iter().map(|(channel, _)| channel));
-        let parcels = db.erase_dice_of_user(user.id).await?;
+        let outbox = db.erase_dice_of_user(user.id).await?;
         for channel in channels {
             db.anonymise_queued(channel, user.id, &names).await?;
         }
         db.erase_user(user.id).await?;
         self.forget_rolls_of(user.id);
-        self.commit(db, parcels).await
+        self.commit(db, outbox).await
     }
 
     /// Given every server that has the bot. A server's data is deleted only by a call that finds

@@ -20,7 +20,7 @@ pub struct Place {
     pub channel: ChannelId,
     /// `None` in a DM.
     pub guild: Option<GuildId>,
-    /// The bot is here only as this user's own app: it can answer him, but not post.
+    /// The bot is here only as this user's own app: it can answer them, but not post.
     pub visiting: bool,
     /// The permissions that the bot needs here and lacks, by their names in Discord's settings.
     pub missing: Vec<&'static str>,
@@ -88,7 +88,7 @@ pub struct Surface {
 }
 
 impl Request {
-    /// Shows a message to the asker alone, in place of the private one that he tapped, if he did.
+    /// Shows a message to the asker alone, in place of the private one that they tapped, if any.
     pub fn show(&self, message: Message) -> Reply {
         match &self.input {
             Input::Tap(Tap { on_private: true, .. }) => Reply::Update(message),

@@ -45,7 +45,7 @@ pub enum Intent {
     Pick(usize),
     /// The menu's items go into the basket.
     Tick,
-    /// Each of the menu's items is a link.
+    /// Each of the menu's items is a button's id.
     Follow,
 }
 
@@ -84,7 +84,7 @@ impl ButtonId {
         }
     }
 
-    /// The link without its answers if they do not fit: that button asks for them again.
+    /// The id without its answers if they do not fit: that button asks for them again.
     pub fn id(&self) -> String {
         self.exact_id().unwrap_or_else(|| {
             Self::new(self.command, self.spec, self.object).intent(Intent::Stay).spell()

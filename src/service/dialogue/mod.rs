@@ -148,7 +148,7 @@ impl<A> Dialogue<'_, A> {
         Message { rows, tone: Tone::Urgent, ..message }.distinct()
     }
 
-    /// The link that goes on from where this run stopped.
+    /// The id that goes on from where this run stopped.
     fn carrying(&self, ask: &Ask) -> ButtonId {
         let stamp = self.stamp(ask, ask.lists.len());
         ButtonId { draft: carried(&ask.draft), stamp, ..self.link.clone() }

@@ -42,7 +42,7 @@ impl Service {
     }
 }
 
-/// Of a game that is not his it gives only the system and the channel, which may be a private one.
+/// Of a game that is not the asker's it gives only the system and the channel, which may be a private one.
 pub fn list(title: &str, games: &[(GameLocation, Game)], call: &Call, link: &ButtonId) -> Message {
     let (user, place) = (call.request.user.id, &call.request.place);
     let pages = games.len().div_ceil(GAMES_A_PAGE);
