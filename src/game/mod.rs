@@ -5,6 +5,7 @@ mod chain;
 mod command;
 mod deadlines;
 mod history;
+mod joining;
 mod muster;
 mod people;
 mod rematch;

@@ -2,7 +2,7 @@
 
 use super::setup::{self, LONGEST_TEXT};
 use super::{
-    Game, GameCommand, OVER, RewindPoint, SavedArmy, Stage, requests, saved, seating, umpire,
+    Game, GameCommand, OVER, RewindPoint, SavedArmy, Stage, joining, requests, saved, umpire,
 };
 use crate::engine::roster::MAX_BYTES;
 use crate::engine::{Arg, ArgKind, Ask, DialogueStop, Refusal, Spec, Text, User, ensure, refuse};
@@ -63,12 +63,12 @@ pub const JOIN: SharedVerb = Spec::new("join", "Join", "Take a side, or one of i
         Arg::choice("side", "The first that has no player, if not given"),
         Arg::choice("commander", "One commander, if you share a side"),
     ])
-    .shared(seating::ask_join);
+    .shared(joining::ask_join);
 
 pub const LEAVE: SharedVerb =
     Spec::new("leave", "Leave the game", "Give up your seats, for somebody else to take")
         .args(&[Arg::choice("commander", "Give up this one only")])
-        .shared(seating::ask_leave);
+        .shared(joining::ask_leave);
 
 pub const ASK: SharedVerb =
     Spec::new("ask", "Ask for a commander", "Ask a player to let you take over a commander")
@@ -164,7 +164,7 @@ pub const UMPIRE: &[SharedVerb] = &[
         Arg::choice("commander", "A commander, a side, or the player to replace"),
         Arg::new("player", "Who takes over", ArgKind::User),
     ])
-    .shared(seating::ask_seat),
+    .shared(joining::ask_seat),
     Spec::new("appoint", "Name an umpire", "Name a neutral umpire, who has no seat and sees all")
         .args(&[
             Arg::new("player", "The new umpire", ArgKind::User),
