@@ -114,7 +114,11 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
         () = &mut told_to_stop => return Ok(ExitCode::SUCCESS),
     };
 
-    monitor.watch(Arc::clone(&bot.service), Arc::clone(&client.shard_manager));
+    monitor.watch(
+        Arc::clone(&bot.service),
+        Arc::clone(&client.shard_manager),
+        bot.gateway.shards.held(),
+    );
     let (stop_chores, stop_courier) = (CancellationToken::new(), CancellationToken::new());
     let courier = tokio::spawn(Arc::clone(&bot.courier).run(stop_courier.clone()));
     bot.in_flight.spawn(Arc::clone(&bot).do_chores(stop_chores.clone()));

@@ -26,7 +26,10 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 
 /// It says that the bot is starting until it is given something to watch.
 #[derive(Clone, Default)]
-pub struct Monitor(Arc<OnceLock<(Arc<Service>, Arc<ShardManager>)>>);
+pub struct Monitor(Arc<OnceLock<Watched>>);
+
+/// With the number of shards that this process should have.
+type Watched = (Arc<Service>, Arc<ShardManager>, u32);
 
 impl Monitor {
     /// With no address it opens no port.
@@ -43,27 +46,26 @@ impl Monitor {
         Ok(monitor)
     }
 
-    pub fn watch(&self, service: Arc<Service>, shards: Arc<ShardManager>) {
-        self.0.get_or_init(|| (service, shards));
+    pub fn watch(&self, service: Arc<Service>, shards: Arc<ShardManager>, count: u32) {
+        self.0.get_or_init(|| (service, shards, count));
     }
 
-    /// Whether each shard that has been started is connected.
+    /// Whether each of this process's shards is connected. One that waits to start has no runner.
     async fn shards(&self) -> Vec<bool> {
-        let Some((_, shards)) = self.0.get() else { return Vec::new() };
+        let Some((_, shards, count)) = self.0.get() else { return Vec::new() };
         let runners = shards.runners.lock().await;
-        runners.values().map(|runner| runner.stage == ConnectionStage::Connected).collect()
+        let connected = runners.values().map(|runner| runner.stage == ConnectionStage::Connected);
+        connected.chain(std::iter::repeat(false)).take(*count as usize).collect()
     }
 
     async fn fault(&self) -> Option<String> {
-        let Some((service, _)) = self.0.get() else { return Some("starting".to_owned()) };
+        let Some((service, ..)) = self.0.get() else { return Some("starting".to_owned()) };
         if let Err(cause) =
             timeout(DATABASE_TIMEOUT, service.health()).await.unwrap_or(Err(Cause::Unreachable))
         {
             return Some(cause.to_string());
         }
-        let shards = self.shards().await;
-        (shards.is_empty() || shards.contains(&false))
-            .then(|| "not connected to Discord".to_owned())
+        self.shards().await.contains(&false).then(|| "not connected to Discord".to_owned())
     }
 }
 

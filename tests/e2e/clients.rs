@@ -1,5 +1,6 @@
 //! What Discord's clients do with a valid message: emoji, cached forms and menus that stick.
 
+use crate::standin::Message;
 use crate::table::{Club, cards_in};
 
 #[tokio::test]
@@ -8,14 +9,14 @@ async fn no_suit_becomes_an_emoji_and_one_that_comes_back_still_reads() {
     let people = club.people::<2>();
     let mut table = club.seat("chaos", &people).await;
     club.play_to_turn(&mut table, 2).await;
-    let controls = |message: &crate::standin::Message| serde_json::json!(message.rows).to_string();
+    let controls = |message: &Message| serde_json::json!(message.rows).to_string();
     assert!(club.discord.history().iter().any(|it| !cards_in(&controls(it)).is_empty()));
 
     // A client sends a suggestion's name, not its value, if the option is edited after the pick.
     let [agnes] = club.people();
     agnes.slash("/deck draw count:5 private:true").await;
     let (name, value) = agnes.autocomplete("/deck play cards:").await.suggestions.remove(0);
-    assert_eq!(cards_in(&name), [value.clone()]);
+    assert_eq!(cards_in(&name), [value.as_str()]);
     agnes.slash(&format!("/deck play cards:{name}")).await;
     agnes.sees("her card", |it| !it.is_private() && it.says(&value)).await;
 

@@ -152,7 +152,7 @@ async fn a_message_that_discord_blocks_gives_way_to_a_note() {
 }
 
 #[tokio::test]
-async fn with_the_database_dead_he_is_told_in_time_and_nothing_changes() {
+async fn with_the_database_dead_the_player_is_told_in_time_and_nothing_changes() {
     let club = Club::open().await;
     let people = club.people::<2>();
     let table = club.seat("cards", &people).await;
@@ -168,7 +168,7 @@ async fn with_the_database_dead_he_is_told_in_time_and_nothing_changes() {
 }
 
 #[tokio::test]
-async fn with_the_database_frozen_he_is_answered_in_time_and_then_told_the_truth() {
+async fn with_the_database_frozen_the_player_is_answered_in_time_and_then_told_the_truth() {
     let club = Club::open().await;
     let people = club.people::<2>();
     let table = club.seat("cards", &people).await;

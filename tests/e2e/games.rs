@@ -93,7 +93,7 @@ async fn each_hand_reaches_its_owner_alone_as_a_picture_and_as_text() {
 }
 
 #[tokio::test]
-async fn a_slow_picture_does_not_cover_what_he_has_tapped_to_since() {
+async fn a_slow_picture_does_not_cover_what_was_tapped_to_since() {
     let club = Club::open().await;
     let mut table = club.seat("cards", &club.people::<2>()).await;
     club.delivered().await;
@@ -114,7 +114,7 @@ async fn a_slow_picture_does_not_cover_what_he_has_tapped_to_since() {
 }
 
 #[tokio::test]
-async fn with_dms_closed_the_game_is_as_playable_and_he_is_told_once() {
+async fn with_dms_closed_the_game_is_as_playable_and_the_player_is_told_once() {
     let club = Club::open().await;
     let people = club.people::<2>();
     people[0].close_dms();
@@ -200,7 +200,7 @@ async fn a_deleted_board_comes_back() {
 }
 
 #[tokio::test]
-async fn turning_dms_off_takes_his_hand_away_and_sends_no_other() {
+async fn turning_dms_off_takes_the_hand_away_and_sends_no_other() {
     let club = Club::open().await;
     let people = club.people::<2>();
     let mut table = club.seat("cards", &people).await;

@@ -61,6 +61,19 @@ async fn a_watched_bot_tells_how_it_is() {
 }
 
 #[tokio::test]
+async fn a_bot_with_one_of_its_shards_missing_is_not_well() {
+    let (discord, database) = (Discord::start().await, Database::sqlite());
+    discord.recommend_shards(2);
+    // Enough for the first shard to log in at once, and for the second to wait.
+    discord.leave_logins(108, Duration::from_secs(86_400));
+    let bot = watched(Bot::new(&discord, &database)).started().await;
+    let club = Club { bot, guild: discord.guild(), discord, database };
+    club.bot.until_logged("the next one waits").await;
+    let health = galloper(&["health"], ("GALLOPER_MONITOR", &address_of(&club))).await;
+    assert!(format!("{health:?}").contains("not connected to Discord"), "{health:?}");
+}
+
+#[tokio::test]
 async fn a_bad_setting_for_watching_stops_the_start() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let taken = taken.local_addr().unwrap().to_string();
