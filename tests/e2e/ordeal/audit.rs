@@ -87,22 +87,19 @@ impl Record<'_> {
     }
 
     /// Each seat that holds cards, and its cards.
-    fn hands<'a>(&self, battle: &'a Value) -> Vec<(&'a Value, &'a Value)> {
-        let field = &battle["field"];
-        let (holders, secrets, key) = match SYSTEMS[self.game.system] {
-            "cards" => (&field["leaders"], &battle["secrets"], "hand"),
-            "chaos" => (&field["commanders"], &battle["hands"], "cards"),
+    fn hands<'a>(&self, battle: &'a Value) -> Vec<(Value, &'a Value)> {
+        let (by_seat, key) = match SYSTEMS[self.game.system] {
+            "cards" => (&battle["secrets"], "hand"),
+            "chaos" => (&battle["hands"], "cards"),
             _ => return Vec::new(),
         };
-        items(holders)
-            .zip(items(secrets))
-            .map(|(holder, secret)| (&holder["seat"], &secret[key]))
-            .collect()
+        items(by_seat).enumerate().map(|(seat, held)| (seat.into(), &held[key])).collect()
     }
 
     /// Returns how many packs there are, each of them whole.
     fn count_cards(&self) -> usize {
-        let (battle, field) = (&self.state["battle"], &self.state["battle"]["field"]);
+        let battle = &self.state["battle"]["system"];
+        let field = &battle["field"];
         let packs =
             battle["packs"].as_u64().map_or(items(&battle["decks"]).count(), |n| n as usize);
         let decks = items(&battle["decks"]).chain([&battle["deck"]]);
@@ -138,7 +135,9 @@ impl Record<'_> {
         let then: u64 = then.parse().expect("an id");
         let older = self.history.iter().rposition(|it| it.version == 0 && it.id < then)?;
         let save: Value = serde_json::from_str(save).expect("JSON");
-        Some((save.get("battle").unwrap_or(&save).clone(), older))
+        let battle = &save.get("battle").unwrap_or(&save)["system"];
+        assert!(battle.is_object(), "the audit cannot read this save: {save}");
+        Some((battle.clone(), older))
     }
 
     /// Nobody saw another's card or an enemy's words, unless the log has it that they were told.
