@@ -115,3 +115,44 @@ fn summary(view: &View) -> String {
         crate::map::Ground::column_name(columns - 1)
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use crate::map::tests::QUATRE_BRAS;
+
+    fn run(options: &[&str]) -> anyhow::Result<String> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, QUATRE_BRAS)?;
+        let command = ["galloper", "map", file.path().to_str().unwrap()];
+        let mut out = Vec::new();
+        crate::cli::run(
+            crate::cli::Program::try_parse_from([&command, options].concat())?,
+            &mut out,
+        )?;
+        Ok(String::from_utf8(out)?)
+    }
+
+    #[test]
+    fn spots_are_measured_from_point_to_point() {
+        let json = run(&["--measure", "0,0", "3,4", "--measure", "A4", "C4", "--json"]).unwrap();
+        let measures = r#"{"distance":5.0,"sight":true,"cover":false},{"distance":12.0,"sight":false,"cover":true}"#;
+        assert_eq!(
+            json.trim(),
+            format!(r#"{{"width":72.0,"depth":48.0,"unit":"in","measures":[{measures}]}}"#)
+        );
+        let words = run(&["--width", "72", "--measure", "A4", "Bossu"]).unwrap();
+        assert!(
+            words.ends_with("A4 to Bossu: 13.42 in, hidden by Bossu Wood, cover from Bossu Wood\n"),
+            "{words}"
+        );
+    }
+
+    #[test]
+    fn a_bad_option_is_named() {
+        let error = |options| format!("{:#}", run(options).unwrap_err());
+        assert!(error(&["--measure", "-1,0", "A1"]).starts_with("--measure: -1,0 is off the map"));
+        assert!(error(&["--width", "0"]).starts_with("--width: “0” is not a length"));
+    }
+}

@@ -64,7 +64,7 @@ impl View {
     }
 
     /// To the nearest cover from the nearest enemy that one move reaches.
-    pub fn into_cover(&self, who: Seat) -> Option<Move> {
+    pub fn take_cover(&self, who: Seat) -> Option<Move> {
         let counter = self.counter(who)?;
         self.to_cover(counter, self.allowance(&counter.profile)).next().map(|it| it.1)
     }

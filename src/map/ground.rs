@@ -133,7 +133,7 @@ impl Ground {
     }
 
     /// From a point to the nearest edge of the map.
-    pub fn to_edge(&self, point: Point) -> Length {
+    pub fn edge_distance(&self, point: Point) -> Length {
         Length(point.0.min(point.1).min(self.width.0 - point.0).min(self.depth.0 - point.1))
     }
 

@@ -14,7 +14,7 @@
 //! |---|---|
 //! | read a spot | `spot`, `suggest` |
 //! | measure | `distance`, `between`, `measure`, `nearest_enemy`, `enemies_in_sight` |
-//! | plan [`Move`]s | `place`, `deploy`, `plan`, `approach`, `into_cover`, `destinations` |
+//! | plan [`Move`]s | `place`, `deploy`, `plan`, `approach`, `take_cover`, `destinations` |
 //! | mark | `mark`, `find_mark` |
 //! | show | `describe`, `twin`, `scene`, `choice_scene`, `picture` |
 //!

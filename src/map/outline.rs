@@ -19,7 +19,8 @@ const QUARTER: [(f64, f64); 3] = [(1.0, 0.0), (0.866, 0.5), (0.5, 0.866)];
 impl Outline {
     pub(super) fn new(spots: &[Point], kind: &Kind, field: &Battlefield) -> Self {
         let ground = field.ground();
-        let size = ground.length(kind.size).max(Length(2));
+        // An odd scale could make the usual size far larger than the map.
+        let size = ground.length(kind.size).clamp(Length(2), ground.width.max(ground.depth));
         let half = Length(size.0 / 2);
         let across = |middle: Point, facing: Facing, reach: Length| {
             vec![middle.step(facing.back(), reach), middle.step(facing, reach)]

@@ -174,7 +174,8 @@ fn is_title(line: Line, parts: &Parts, settings: &[(Line, Parts)], bare: &Battle
         .split([' ', ','])
         .any(|word| matches!(spot::fixed(&sheet::tokens(word), bare.ground()), Some((Ok(_), []))));
     let is_first = settings.iter().all(|it| it.0.number > line.number);
-    !is_feature && !(is_of_a_kind && names_squares) && (is_first || !names_squares)
+    let is_mistyped = names_squares && (is_of_a_kind || !is_first);
+    !is_feature && !is_mistyped
 }
 
 fn read_size(text: &str) -> Result<Ground, Refusal> {

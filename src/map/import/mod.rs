@@ -43,7 +43,7 @@ pub fn read(bytes: &[u8], width: Option<Quantity>, tables: Tables) -> Result<Imp
         refuse!("That file is not a map. {ACCEPTED}")
     };
     if text.trim_start().starts_with(['{', '[']) {
-        let (ground, features, picture) = vtt::read(&text, width)?;
+        let vtt::Contents { ground, features, picture } = vtt::read(&text, width)?;
         let backdrop = picture.map(|bytes| picture::open(&bytes)?.shrink()).transpose()?;
         return Ok(over(backdrop, ground, features, tables));
     }

@@ -52,11 +52,14 @@ impl Xy {
     }
 }
 
-/// The ground, what is on it, and the bytes of the picture. A square is an inch, unless `width` is given.
-pub fn read(
-    text: &str,
-    width: Option<Quantity>,
-) -> Result<(Ground, Vec<Feature>, Option<Vec<u8>>), Refusal> {
+pub struct Contents {
+    pub ground: Ground,
+    pub features: Vec<Feature>,
+    pub picture: Option<Vec<u8>>,
+}
+
+/// A square is an inch, unless `width` is given.
+pub fn read(text: &str, width: Option<Quantity>) -> Result<Contents, Refusal> {
     let file: File = serde_json::from_str(text).map_err(|error| {
         Refusal::new(match error.is_eof() {
             true => "That Universal VTT file is cut short. Export it again, and send the whole file.".to_owned(),
@@ -100,7 +103,7 @@ pub fn read(
     let Ok(picture) = STANDARD_NO_PAD.decode(encoded.rsplit(',').next().unwrap_or_default()) else {
         refuse!("The picture in that Universal VTT file is damaged. Export it again.")
     };
-    Ok((ground, features, Some(picture).filter(|bytes| !bytes.is_empty())))
+    Ok(Contents { ground, features, picture: Some(picture).filter(|bytes| !bytes.is_empty()) })
 }
 
 /// The parts of a line that are on the map. An export of part of a map keeps the walls of the rest.

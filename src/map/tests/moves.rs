@@ -156,7 +156,7 @@ fn destinations_are_eight_directions_then_enemies_cover_and_places() {
     assert_eq!(labels[8..], ["I Toward Jim", "J Cover: a fence", "K Cover: Bank", "L To Well"]);
     let ends = [0, 2, 6, 9].map(|nth| offered[nth].made.route.end().to_string());
     assert_eq!(ends, ["30,16", "36,20", "25.5,20", "30,17.51"]);
-    assert_eq!(view.into_cover(doc).as_ref(), Some(&offered[9].made));
+    assert_eq!(view.take_cover(doc).as_ref(), Some(&offered[9].made));
 }
 
 #[test]

@@ -16,7 +16,9 @@ const SIDES: [&str; 6] = ["#1f4e9c", "#b3242c", "#1d6b45", "#6a3d9a", "#9a5200",
 const FALLEN: &str = "#6b6862";
 const NAME: Style = Style::new(Face::Narrow, 9.5).coloured(WHITE);
 const BADGE: Style = Style::new(Face::Narrow, 9.0);
-const NAME_WIDTH: f32 = 65.0;
+/// For a name among few counters, and among many.
+const NAME_WIDTHS: (f32, f32) = (65.0, 54.0);
+const MANY: usize = 20;
 const BADGE_WIDTH: f32 = 34.0;
 const MAX_BADGES: usize = 2;
 const LABEL_HEIGHT: f32 = 11.5;
@@ -56,20 +58,20 @@ fn emblem(arm: Arm) -> &'static str {
 }
 
 /// A name that fits a label. Words are cut from the last to the first, and numbers are kept.
-fn shortened(name: &str, from_the_first: bool) -> String {
+fn shortened(name: &str, width: f32, from_the_first: bool) -> String {
     let mut words: Vec<String> = NAME.legible(name).split(' ').map(str::to_owned).collect();
     let mut order: Vec<usize> = (0..words.len()).rev().collect();
     if from_the_first {
         order.reverse();
     }
-    let fits = |words: &[String]| NAME.width(&words.join(" ")) <= NAME_WIDTH;
+    let fits = |words: &[String]| NAME.width(&words.join(" ")) <= width;
     // `Hereford's` says more than `Herefor. k.`
     if !from_the_first
         && !fits(&words)
         && words.len() == 2
         && words[1].starts_with(char::is_lowercase)
     {
-        return NAME.fit(&words[0], NAME_WIDTH);
+        return NAME.fit(&words[0], width);
     }
     for nth in order {
         let letters: Vec<char> = words[nth].chars().collect();
@@ -83,7 +85,7 @@ fn shortened(name: &str, from_the_first: bool) -> String {
             }
         }
     }
-    NAME.fit(&words.join(" "), NAME_WIDTH)
+    NAME.fit(&words.join(" "), width)
 }
 
 #[derive(Clone)]
@@ -95,12 +97,14 @@ pub struct Label {
 
 impl Label {
     pub fn all(tokens: &[Token]) -> Vec<Self> {
+        let width = if tokens.len() < MANY { NAME_WIDTHS.0 } else { NAME_WIDTHS.1 };
         let full = |token: &Token| token.counter.profile.name.clone();
-        let short: Vec<String> = tokens.iter().map(|it| shortened(&full(it), false)).collect();
+        let short: Vec<String> =
+            tokens.iter().map(|it| shortened(&full(it), width, false)).collect();
         let label = |(token, name): (&Token, &String)| {
             let is_shared =
                 tokens.iter().zip(&short).any(|it| it.1 == name && full(it.0) != full(token));
-            let name = if is_shared { shortened(&full(token), true) } else { name.clone() };
+            let name = if is_shared { shortened(&full(token), width, true) } else { name.clone() };
             let own = token.counter.profile.badges.iter().take(MAX_BADGES);
             let badges = match token.others.len() {
                 0 => own.map(|badge| (BADGE.fit(badge, BADGE_WIDTH), HIGHLIGHT)).collect(),
@@ -144,8 +148,8 @@ pub fn ahead(token: &Token) -> Xy {
 pub fn merged(canvas: &mut Canvas, token: &Token) {
     if !token.others.is_empty() {
         let dots: String = token.others.iter().map(|at| line([*at, *at + xy(0.05, 0.0)])).collect();
-        canvas.stroke(&dots, WHITE, 5.2);
-        canvas.stroke(&dots, paint(token), 3.8);
+        canvas.stroke(&dots, WHITE, 6.0);
+        canvas.stroke(&dots, paint(token), 4.6);
     }
 }
 

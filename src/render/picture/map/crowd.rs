@@ -14,7 +14,7 @@ const ROOM: f32 = 3100.0;
 /// However close they stand, this many of a side are shown one by one.
 const ALWAYS: usize = 14;
 /// A unit that is further than this from its commander, on the sheet, is not merged into that counter.
-const COMMAND_REACH: f32 = 110.0;
+const COMMAND_REACH: f32 = 200.0;
 
 /// A counter as it is drawn.
 #[derive(Clone)]
