@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Orders;
 use super::army::Initiative::{High, Low, Medium};
+use super::movement::Fact;
 use super::unit::{Morale, Motion, Presence};
 use crate::battle::{Corrections, Scale};
 use crate::engine::ensure;
@@ -29,10 +30,10 @@ pub fn list(game: &Orders, list: &mut Corrections<Orders>) {
             game.states[unit].motion = to
         });
         list.choice("morale", state.morale, (&Morale::ALL, &Morale::NAMES), move |game, to| {
-            game.states[unit].morale = to
+            Fact::Morale(to).set(&mut game.states[unit], true)
         });
         list.flag("commander lost", state.commander_lost, move |game, to| {
-            game.states[unit].commander_lost = to
+            Fact::CommanderLost(to).set(&mut game.states[unit], true)
         });
         list.flag("irregular", state.irregular, move |game, to| game.states[unit].irregular = to);
         if let Some(parent) = listing.superior {

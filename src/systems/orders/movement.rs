@@ -68,14 +68,31 @@ impl Fact {
         }
     }
 
-    fn set(self, state: &mut State) {
+    /// Whether it would take back what the umpire recorded.
+    fn overrules(self, state: &State) -> bool {
+        match self {
+            Fact::Morale(morale) => {
+                let is_better = morale == Morale::Steady || state.morale == Morale::Routing;
+                state.morale_is_ruled && is_better && morale != state.morale
+            }
+            Fact::CommanderLost(lost) => state.loss_is_ruled && !lost,
+            _ => false,
+        }
+    }
+
+    pub fn set(self, state: &mut State, by_umpire: bool) {
         match self {
             Fact::Motion(motion) => {
                 state.motion = motion;
                 state.in_position &= motion == Motion::Still;
             }
-            Fact::Morale(morale) => state.morale = morale,
-            Fact::CommanderLost(lost) => state.commander_lost = lost,
+            Fact::Morale(morale) => {
+                state.morale = morale;
+                state.morale_is_ruled = state.is_shaken() && (state.morale_is_ruled || by_umpire);
+            }
+            Fact::CommanderLost(lost) => {
+                (state.commander_lost, state.loss_is_ruled) = (lost, lost && by_umpire)
+            }
             Fact::LedBy(officer) => state.led_by = officer,
             Fact::InPosition => state.in_position = true,
             Fact::Gone(presence) => state.presence = presence,
@@ -104,6 +121,10 @@ impl View {
         };
         let (listing, name) = (&self.army[unit], self.name(unit));
         ensure!(!state.is_gone(), "{name} is {}, and never returns.", state.presence.name());
+        if !self.referee && fact.overrules(state) {
+            let remedy = if fact.spreads() { "a rally or the umpire" } else { "the umpire" };
+            refuse!("The umpire recorded how {name} stands. Only {remedy} can change that.");
+        }
         match fact {
             Fact::Motion(motion) => {
                 if let Some(carrier) = state.with.filter(|with| self.states.contains_key(with)) {
@@ -133,13 +154,18 @@ impl View {
     fn reach(&self, fact: Fact, units: &[Unit]) -> Vec<Unit> {
         let carrier = |unit: &Unit| self.states.get(unit)?.with.filter(|_| fact.spreads());
         let named = |unit| successors(Some(unit), carrier).any(|whole| units.contains(&whole));
-        let present = self.states.iter().filter(|(_, state)| !state.is_gone());
+        let present = self
+            .states
+            .iter()
+            .filter(|(_, state)| !state.is_gone() && (self.referee || !fact.overrules(state)));
         present.map(|(&unit, _)| unit).filter(|&unit| named(unit)).collect()
     }
 
     /// The first refusal, unless the fact is open to some unit.
     fn may_record_any(&self, fact: Fact) -> Result<(), Refusal> {
         let any = self.states.keys().any(|&unit| self.may_record(fact, unit).is_ok());
+        let overruled = self.states.iter().find(|(_, state)| !any && fact.overrules(state));
+        overruled.map_or(Ok(()), |(&unit, _)| self.may_record(fact, unit))?;
         ensure!(any, "You have no unit that can be newly recorded as {}.", fact.phrase(self));
         Ok(())
     }
@@ -212,7 +238,7 @@ impl Orders {
         }
         let reached = view.reach(fact, units);
         for &unit in &reached {
-            fact.set(self.state_mut(unit));
+            fact.set(self.state_mut(unit), view.referee);
         }
         // One line for each player, who may not know of the others' units.
         let players: BTreeSet<_> =

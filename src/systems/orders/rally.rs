@@ -209,7 +209,8 @@ impl Orders {
         parts.retain(|&part| self.army[part].seat == keeper);
         for part in parts {
             let state = self.state_mut(part);
-            (state.morale, state.motion) = (Morale::Steady, Motion::Still);
+            (state.morale, state.morale_is_ruled, state.motion) =
+                (Morale::Steady, false, Motion::Still);
             (state.rejoining, state.heading_back) = (false, false);
             state.holds.clear();
         }

@@ -12,6 +12,12 @@ pub struct State {
     pub motion: Motion,
     pub morale: Morale,
     pub commander_lost: bool,
+    /// The umpire recorded that it is shaken, so its player cannot record it as any better.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub morale_is_ruled: bool,
+    /// The same for the loss of its commander.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub loss_is_ruled: bool,
     /// The superior who is with it in person.
     pub led_by: Option<Unit>,
     /// The unit that it moves as a part of. With none, it heads a detachment.

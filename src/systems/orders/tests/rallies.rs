@@ -116,3 +116,20 @@ fn rule_21_a_rallied_company_forgets_its_orders_but_not_those_in_transit() {
     game.until(4);
     assert_eq!(game.card("Charlie"), "“On its way”");
 }
+
+#[test]
+fn a_player_cannot_take_back_what_the_neutral_umpire_recorded() {
+    let mut game = at(1);
+    game.play("neutral", "record Routing units:Able One");
+    game.play("neutral", "record Commander lost units:Able");
+    for better in ["Steady", "Falling back"] {
+        game.refusal("Able", &format!("record {better} units:Able One"));
+    }
+    game.refusal("Able", "record Commander restored units:Able");
+    game.play("Able", "record Falling back units:Able");
+    game.play("Able", "record Steady units:Able");
+    has(&game.panel("Able"), "Able One · with Able, routing");
+    game.play("neutral", "record Steady units:Able One");
+    game.play("Able", "record Routing units:Able One");
+    game.play("Able", "record Steady units:Able One");
+}
