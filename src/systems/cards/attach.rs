@@ -1,6 +1,7 @@
 //! Attaching to a unit, and leaving it (rule 16).
 
 use super::field::{Condition, Field, LeaderId, Role, UnitId};
+use super::senior::SENIOR;
 use super::{Action, Cards, View};
 use crate::engine::{
     Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Spec, Verb, ensure, strong, text,
@@ -8,16 +9,20 @@ use crate::engine::{
 
 pub const VERB: Verb<View, Action> =
     Spec::new("attach", "Attach or detach", "Attach a leader to a unit, or detach him")
-        .args(&[Arg::choice("unit", "The unit that its leader joins, or “Detach” and his name")])
+        .args(&[
+            Arg::choice("unit", "The unit that its leader joins, or “Detach” and his name"),
+            SENIOR,
+        ])
         .asks(dialogue);
 
 fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     view.seated()?;
     field.with_units()?;
-    let joins = field.unit_ids().map(|unit| (field[unit].leader(), Some(unit)));
-
-    let mut moves: Vec<_> = joins.chain(field.leader_ids().map(|id| (id, None))).collect();
+    let senior = view.ask_senior(ask)?;
+    let joins = field.unit_ids().map(|unit| (senior.unwrap_or(field[unit].leader()), Some(unit)));
+    let leaves = field.leader_ids().filter(|&id| senior.is_none_or(|senior| senior == id));
+    let mut moves: Vec<_> = joins.chain(leaves.map(|id| (id, None))).collect();
     moves.sort_by_key(|&(leader, _)| (view.remoteness(leader), leader));
     let choices = moves.into_iter().map(|(leader, unit)| {
         let name = &field[leader].name;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::cost::{Adjustment, Command, DISCOUNT, EXTRA, Kind, Position};
 use super::field::{Field, LeaderId, Stage, State, UnitId};
 use super::payment::CARDS;
+use super::senior::SENIOR;
 use super::{Action, Cards, View};
 use crate::deck::Card;
 use crate::engine::{
@@ -22,7 +23,8 @@ pub const VERB: Verb<View, Action> = Spec::new("command", "Command", "Buy a comm
         DISCOUNT,
         EXTRA,
         Arg::switch("shoots", "In a skirmish move, it also shoots"),
-        Arg::choice("leader", "Who commands, if the unit has a non-com"),
+        Arg::choice("leader", "Who commands, if not the unit’s own leader"),
+        SENIOR,
     ])
     .weight(Weight::Inline)
     .asks(dialogue);
@@ -44,15 +46,19 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     view.seated()?;
     field.with_units()?;
+    let senior = view.ask_senior(ask)?;
+    let commanders = |unit| senior.map_or_else(|| field.commanders(unit).collect(), |id| vec![id]);
     let mut units: Vec<UnitId> = field.unit_ids().collect();
-    units.sort_by_key(|&unit| field.commanders(unit).map(|id| view.remoteness(id)).min());
-    let units: Vec<_> = units.into_iter().map(|unit| unit_choice(view, ask, unit)).collect();
+    units.sort_by_key(|&unit| commanders(unit).into_iter().map(|id| view.remoteness(id)).min());
+    units.sort_by_key(|&unit| senior.is_some_and(|id| !field.may_lead(id, unit)));
+    let choice = |unit| unit_choice(view, ask, unit, commanders(unit));
+    let units: Vec<_> = units.into_iter().map(choice).collect();
     let unit = ask.choose("unit", "Command which unit?", units)?;
 
     let choice = |id: LeaderId| {
         Choice::new(id, &field[id].name).unless(has_command_for(view, ask, id, unit))
     };
-    let leaders: Vec<_> = field.commanders(unit).map(choice).collect();
+    let leaders: Vec<_> = commanders(unit).into_iter().map(choice).collect();
     let leader = ask.one("leader", "Who gives the command?", leaders)?;
     field.warn_of_loss(ask, leader, &[unit])?;
 
@@ -88,8 +94,12 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     Ok(Action::Command(Order { leader, unit, command, shoots, far, near, adjustment, cards }))
 }
 
-fn unit_choice(view: &View, ask: &Ask, unit: UnitId) -> Choice<UnitId> {
-    let mut commanders: Vec<LeaderId> = view.field.commanders(unit).collect();
+fn unit_choice(
+    view: &View,
+    ask: &Ask,
+    unit: UnitId,
+    mut commanders: Vec<LeaderId>,
+) -> Choice<UnitId> {
     commanders.sort_by_key(|&id| view.remoteness(id));
     let verdicts = commanders.iter().map(|&id| has_command_for(view, ask, id, unit));
     let spare = commanders.iter().map(|&id| view.field[id].phase.spare.towards(&[unit])).max();

@@ -147,10 +147,24 @@ impl Field {
 
     /// Those that are still on the table.
     pub fn units_of(&self, leader: LeaderId) -> impl Iterator<Item = UnitId> {
-        let below = self.units.subordinates(leader.0);
-        below
-            .filter(|&id| self.units.find(id).is_some_and(|it| it.state != State::Destroyed))
-            .map(UnitId)
+        self.units_below(leader).filter(move |&unit| self[unit].leader() == leader)
+    }
+
+    /// Those that are still on the table, at any depth below him.
+    pub fn units_below(&self, leader: LeaderId) -> impl Iterator<Item = UnitId> {
+        let standing =
+            |&id: &EntryId| self.units.find(id).is_some_and(|it| it.state != State::Destroyed);
+        self.units.under(leader.0).filter(standing).map(UnitId)
+    }
+
+    /// He has units below him that another leader leads.
+    pub fn is_senior(&self, leader: LeaderId) -> bool {
+        self.units_below(leader).any(|unit| self[unit].leader() != leader)
+    }
+
+    /// Rule 15: any leader above a unit may, as may its non-com.
+    pub fn may_lead(&self, leader: LeaderId, unit: UnitId) -> bool {
+        self.units.commands(leader.0, unit.0) || self.non_com(unit) == Some(leader)
     }
 
     pub fn non_com(&self, unit: UnitId) -> Option<LeaderId> {
@@ -212,9 +226,9 @@ impl Field {
     /// Rule 15.
     pub fn own_unit(&self, leader: LeaderId, id: UnitId) -> Result<&Unit, Refusal> {
         let unit = self.units.get(id.0)?;
-        if self.commanders(id).all(|commander| commander != leader) {
+        if !self.may_lead(leader, id) {
             let (leader, own) = (&self[leader].name, &self[unit.leader()].name);
-            refuse!("{} is under {own}. {leader} commands only his own units.", unit.name);
+            refuse!("{} is under {own}. {leader} commands only the units below him.", unit.name);
         }
         ensure!(unit.state != State::Destroyed, "{} is destroyed. Choose another.", unit.name);
         Ok(unit)

@@ -60,7 +60,10 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let least = Cost::default().adjusted(field.likely_adjustment(ask, leader, anchor).at_best());
     view.affords(leader, field[leader].phase.spare.points, least.total())?;
 
-    let own: Vec<UnitId> = field.units_of(leader).collect();
+    // A senior who is with his own units is offered only those, which stand near him.
+    let at_home = field[anchor].leader() == leader && field.units_of(leader).count() > 1;
+    let offered = |&unit: &UnitId| !at_home || field[unit].leader() == leader;
+    let own: Vec<UnitId> = field.units_below(leader).filter(offered).collect();
     let commands = COMMANDS.map(|(command, _)| {
         Choice::new(command, command.label()).unless(field.compliers(&own, command))
     });
@@ -129,7 +132,7 @@ impl Field {
         let leader = self.ready(by, id)?;
         let name = &leader.name;
         ensure!(leader.role != Role::NonCom, "{name} is a non-com, and gives no group commands.");
-        ensure!(self.units_of(id).count() > 1, "{name} has too few units for a group.");
+        ensure!(self.units_below(id).count() > 1, "{name} has too few units for a group.");
         leader
             .attached
             .ok_or_else(|| Refusal(format!("{name} must attach to a unit of the group first.")))
@@ -144,7 +147,7 @@ impl Field {
     ) -> Result<Vec<UnitId>, Refusal> {
         listed.iter().try_for_each(|&unit| self.own_unit(id, unit).map(drop))?;
         let linked = |unit: &UnitId| *unit == anchor || listed.contains(unit);
-        let chain: Vec<UnitId> = self.units_of(id).filter(linked).collect();
+        let chain: Vec<UnitId> = self.units_below(id).filter(linked).collect();
         ensure!(chain.len() > 1, "List at least one unit besides {}.", self[anchor].name);
         Ok(chain)
     }

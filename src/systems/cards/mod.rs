@@ -15,6 +15,7 @@ mod panel;
 mod pass;
 mod payment;
 mod record;
+mod senior;
 mod spend;
 #[cfg(test)]
 mod tests;

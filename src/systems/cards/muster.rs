@@ -14,7 +14,7 @@ pub struct Rated {
     pub max: i32,
 }
 
-pub const INITIATIVE: Rated = Rated { name: "initiative", default: 13, min: 10, max: 19 };
+pub const INITIATIVE: Rated = Rated { name: "initiative", default: 13, min: 1, max: 20 };
 pub const RATING: Rated = Rated { name: "rating", default: 3, min: 1, max: 9 };
 pub const SKILL: Rated = Rated { name: "skill", default: 0, min: 0, max: 999 };
 const CHIEF: &str = "chief";

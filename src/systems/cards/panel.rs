@@ -39,6 +39,7 @@ fn board(view: &View, panel: &mut Panel) {
 fn own(view: &View, panel: &mut Panel) {
     let field = &view.field;
     panel.prompt = prompt(view).map(Text::from);
+    panel.shortcuts = view.seniors_shortcuts();
     for (side, name) in field.units.sides.iter().enumerate() {
         let leaders = view.seen().filter(|&id| field[id].side == Side(side));
         let lines = leaders.flat_map(|id| {

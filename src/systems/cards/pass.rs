@@ -64,14 +64,9 @@ impl Field {
             "A chief passes cards to the other leaders of his side, not to {name}."
         );
         ensure!(!leader.phase.was_passed_a_card, "{name} has had his one card this turn.");
-        let is_his = |unit| self.commanders(unit).any(|commander| commander == id);
+        let is_his = |unit| self.may_lead(id, unit);
         let mut left = self.unit_ids().filter(|&unit| self[unit].state != State::Destroyed);
         ensure!(!self.tracks_units || left.any(is_his), "{name} has no unit to command.");
-        // Otherwise spending first would get him round his hand limit.
-        ensure!(
-            !leader.phase.commanded,
-            "{name} has begun giving commands. Cards are passed before that."
-        );
         ensure!(
             leader.held < leader.hand_limit(),
             "{name} is at his limit of {}.",

@@ -8,7 +8,7 @@ use super::wording::one_line;
 use super::writing::{ask_draft, is_written};
 use super::{Action, View};
 use crate::engine::words::{clip, count};
-use crate::engine::{Ask, Choice, DialogueStop, Field, Refusal, ensure};
+use crate::engine::{Ask, Choice, DialogueStop, Field, Refusal, ensure, refuse};
 
 const LAST_TURN: u32 = 9999;
 
@@ -65,10 +65,17 @@ impl View {
         }
         if let Some(Attach { host, .. }) = body.attach {
             self.may_attach(*sender, to, host)?;
-            let alone = Body { text: body.text.clone(), attach: body.attach, ..Body::default() };
             ensure!(
-                Body { map: None, ..body.clone() } == alone,
-                "An order to attach carries no other field and no relay. Send those in another turn."
+                *body == Body { attach: body.attach, ..Body::default() },
+                "An order to attach carries no other field, no text and no relay. Write it with \
+                 the text left empty, and send the rest in another turn."
+            );
+        }
+        let known = to.iter().filter_map(|unit| self.states.get_key_value(unit));
+        if let Some((&unit, _)) = known.filter(|_| body.rejoin).find(|(_, it)| !it.in_position) {
+            refuse!(
+                "{} is not in position to rejoin. Record that first, once it is.",
+                army.name(unit)
             );
         }
         Ok(())

@@ -87,6 +87,7 @@ impl Man {
         } else if posture != self.posture {
             ensure!(word == Word::Move, "Only the word Move lets {name} change his posture.");
             ensure!(posture != Posture::Back, "Only a wound puts {name} on his back.");
+            ensure!(posture != Posture::Mounted || self.owns_horse, "{name} owns no horse.");
         }
         Ok(())
     }

@@ -39,6 +39,8 @@ impl View {
     fn doer(&self, ask: &mut Ask, deed: Word) -> Result<(Word, Own<'_>), DialogueStop> {
         let word = self.fight.card_for(&self.viewer, deed)?;
         let equipped = |own: &Own| -> Result<(), Refusal> {
+            let needs_gun = matches!(deed, Word::Fire | Word::Load);
+            ensure!(!needs_gun || !own.man.weapons.is_empty(), "{} is unarmed.", own.man.name);
             let loaded = deed != Word::Fire || own.secrets.readiest(own.man).is_some();
             ensure!(loaded, "{} has no rounds left. Load or Delay lets him reload.", own.man.name);
             Ok(())
@@ -116,6 +118,10 @@ pub fn fire(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
             .marked(cover == enemy.in_cover)
     });
     let cover = ask.choose("cover", text!["Is ", strong(&enemy.name), " in cover?"], answers)?;
+    if cover != enemy.in_cover {
+        let recorded = format!(" is recorded as {}.", cover_name(enemy.in_cover));
+        ask.warn(text![strong(&enemy.name), recorded], format!("He is {}", cover_name(cover)))?;
+    }
     Ok(Action::Act { man: seat, deed: Deed::Fire { target, weapon: gun.place, cover } })
 }
 

@@ -87,6 +87,7 @@ pub struct Condition {
     /// Combat Efficiency. At 0 he is dead.
     pub ce: u32,
     pub posture: Posture,
+    pub owns_horse: bool,
     /// As last declared.
     pub in_cover: bool,
     pub sealed: bool,
@@ -108,14 +109,11 @@ impl Condition {
             })
         };
         let weapons: Vec<_> = entry.list("weapons").iter().map(weapon).collect::<Result<_, _>>()?;
-        if weapons.is_empty() {
-            let choices = any_of(names());
-            return Err(entry.fault(format!("he has no weapon. Add a comma and {choices}.")));
-        }
         Ok(Self {
             weapons,
             ce: FULL_CE,
             posture: if entry.flag("mounted") { Posture::Mounted } else { Posture::Standing },
+            owns_horse: entry.flag("mounted") || entry.flag("horse"),
             in_cover: false,
             sealed: false,
             shown: None,

@@ -222,6 +222,10 @@ impl System for Skirmish {
     fn upgrade(state: &mut Value, setup: &Setup) {
         let armoury = tables::weapons(setup.option("weapons")).unwrap_or_default();
         state["fight"]["armoury"] = serde_json::json!(armoury);
+        let men = state["fight"]["men"].as_array_mut().into_iter().flatten();
+        for (man, entry) in men.zip(&setup.roster.entries) {
+            man["owns_horse"] = (entry.flag("mounted") || man["posture"] == "mounted").into();
+        }
     }
 
     #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::View;
 use super::fight::{Fight, Phase};
-use super::man::{Man, Secrets, Word};
+use super::man::{Man, Posture, Secrets, Word};
 use super::tables::Card;
 use crate::engine::words::{all_of, any_of};
 use crate::engine::{Panel, Seat, Side, Text, strong, text};
@@ -95,13 +95,15 @@ fn lines(fight: &Fight, man: &Man, secrets: Option<&Secrets>) -> Vec<Text> {
         None => {}
     }
     let Some(secrets) = secrets else { return vec![line] };
-    let mut lines = vec![line, format!("↳ {}", guns(man, secrets)).into()];
+    let horse = if man.owns_horse && man.posture != Posture::Mounted { ", a horse" } else { "" };
+    let mut lines = vec![line, format!("↳ {}{horse}", guns(man, secrets)).into()];
     lines.extend(secrets.instruction.map(|given| format!("↳ {}", given.describe(fight)).into()));
     lines
 }
 
 fn guns(man: &Man, secrets: &Secrets) -> String {
-    secrets.guns(man).map(|gun| gun.to_string()).collect::<Vec<_>>().join(", ")
+    let guns: Vec<String> = secrets.guns(man).map(|gun| gun.to_string()).collect();
+    if guns.is_empty() { "unarmed".to_owned() } else { guns.join(", ") }
 }
 
 fn cards(fight: &Fight, phase: &Phase) -> Vec<Text> {

@@ -220,18 +220,18 @@ fn rule_15_a_broken_unit_takes_only_reorder_which_may_fail() {
 }
 
 #[test]
-fn rule_15_a_leader_commands_only_his_own_units() {
+fn rule_15_a_leader_commands_and_joins_any_unit_below_him() {
     let mut game = game();
-    game.deal("Ney", "A♠").deal("Foy", "");
-    says(game.refusal("Ney", "command Line to:move"), "Foy is not your leader.");
-    says(game.refusal("French", "command Line to:move leader:Ney"), "The choices are");
-    let order = serde_json::json!({"command": {
-        "leader": 0, "unit": 3, "command": "move", "shoots": false, "far": false, "near": false,
-        "adjustment": {"discount": false, "extra": 0}, "cards": ["A♠"],
-    }});
-    let order = serde_json::from_value(order).unwrap();
-    let refusal = game.change("French", |state, by, cx| state.apply(by, order, cx)).unwrap_err();
-    assert_eq!(refusal.0, "Line is under Foy. Ney commands only his own units.");
+    game.deal("Ney", "A♠ K♠ 2♠").deal("Foy", "3♠");
+    says(game.refusal("Foy", "command Guard to:move"), "Ney is not your leader.");
+    says(game.play("French", "command Line to:move cards:3S"), "Foy orders Line");
+    says(game.play("French", "command Battery to:move leader:Ney cards:2S"), "Ney orders Battery");
+    says(game.play("Ney", "attach Grenadiers"), "Ney attaches to Grenadiers");
+    says(
+        game.play("Ney", "group to:shoot units:Line, Guard cards:KS"),
+        "Ney orders Guard, Line and Grenadiers",
+    );
+    says(game.refusal("Ney", "command Gordons to:move senior:Ney"), "only the units below him");
 }
 
 #[test]

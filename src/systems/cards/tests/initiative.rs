@@ -120,12 +120,12 @@ fn rule_9_the_chief_passes_one_card_face_down_to_each_leader_after_all_have_chec
 }
 
 #[test]
-fn rule_9_no_pass_takes_a_leader_above_his_rating_even_by_spending_first() {
+fn rule_9_a_leader_who_has_given_commands_takes_a_pass_up_to_his_rating() {
     let mut game = game();
     game.deal("Ney", "A♠").deal("Brun", "").deal("Foy", "2♠ 3♠ 4♠");
     says(game.refusal("Ney", "pass-card Foy card:AS"), "Foy is at his limit of 3 cards.");
     game.play("Foy", "command Line to:move cards:2S");
-    says(game.refusal("Ney", "pass-card Foy card:AS"), "has begun giving commands");
+    says(game.play("Ney", "pass-card Foy card:AS"), "who now holds 3");
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn each_fault_names_its_line_and_its_cure() {
         "a unit stands directly under its leader",
     );
     says(fault("- Rifles, light"), "only a unit can be light");
-    says(fault("- A, initiative 20"), "10 to 19");
+    says(fault("- A, initiative 21"), "1 to 20");
     says(Game::dealt("Red\n- A\n-- Foot", &[], "").err().unwrap().0, "from 2 to 6 sides");
     says(Game::dealt("Red\n- A\nBlue\n- B", &[], "").err().unwrap().0, "“Leaders only”");
 }

@@ -55,9 +55,13 @@ fn rule_14_a_unit_rejoins_its_own_parent_only_when_in_position() {
     let mut game = at(1);
     game.play("Baker", "record In position units:Baker One");
     game.play("Baker", "write All text:");
+    has(&game.refusal("Baker", "add Rejoin"), "Baker Two is not in position");
+    game.play("Baker", "record In position units:Baker Two");
     game.play("Baker", "add Rejoin");
     game.until(2);
     assert_eq!(game.moves_with("Baker One"), None);
+    game.play("Baker", "record Moving units:Baker Two");
+    game.play("Baker", "record Still units:Baker Two");
     game.until(3);
     assert_eq!([game.moves_with("Baker One"), game.moves_with("Baker Two")], [Some("Baker"), None]);
     has(&game.card("Baker Two"), "It is to rejoin Baker");
@@ -85,6 +89,9 @@ fn rule_12_a_commander_above_both_attaches_a_unit_to_a_larger_with_no_other_orde
     game.play("Baker", "write Baker One text:Join Able");
     has(&game.refusal("Baker", "add Attach unit:Able"), "no larger unit");
     game.play("Battalion", "write Scouts text:Join Able");
+    has(&game.refusal("Battalion", "add Attach unit:Able"), "no text");
+    game.play("Battalion", "withdraw");
+    game.play("Battalion", "write Scouts text:");
     has(&game.refusal("Battalion", "add Attach unit:Dog"), "above both");
     has(&game.refusal("Battalion", "add Attach unit:Able One"), "only to a larger one");
     game.play("Battalion", "add Attach unit:Able");

@@ -5,7 +5,8 @@ use super::*;
 fn move_is_12_inches_or_18_mounted_and_may_change_his_posture() {
     let mut game = opened("Ed Move, Hank Move", "Move A3 A1");
     let ends = game.question("Ed", "move");
-    assert_eq!(choices(&ends), ["As he is", "Mount", "Kneel", "Lie down"]);
+    assert_eq!(choices(&ends), ["As he is", "Kneel", "Lie down"]);
+    assert_has(&game.refusal("Ed", "move posture:mount"), "Ed owns no horse");
     assert_eq!(
         game.play("Ed", "move posture:kneel cover:yes"),
         "Ed moves up to 12 inches and kneels, ending in cover."
@@ -141,4 +142,24 @@ fn edited_weapons_and_numbers_to_hit_are_played() {
     assert_has(&told, "his Sharps at Jim, in cover within 60 inches. Rolls 8, needing 9: miss.");
     assert_eq!(secrets(&mut game, "Ed").rounds, [0]);
     assert_has(&game.dice(&[2]).play("Jim", "attack target:Ed"), "needing 2: hit");
+}
+
+#[test]
+fn a_shooter_who_contradicts_the_recorded_cover_confirms_before_the_dice_fall() {
+    let mut game = opened("Ed Fire", "Fire A1");
+    game.play("Jim", "record man:Jim event:in cover");
+    let question = game.question("Ed", "fire target:Jim cover:no");
+    assert_eq!(question.prompt.to_string(), "Jim is recorded as in cover.");
+    assert_has(&game.dice(&[7]).play("Ed", "fire target:Jim cover:yes"), "needing 8: miss");
+}
+
+#[test]
+fn a_man_may_be_unarmed_and_may_own_a_horse_that_he_does_not_ride() {
+    let game = Game::new("A\n- Ed, horse\nB\n- Jim, rifle", &[]);
+    assert_has(&game.panel("Ed"), "↳ unarmed, a horse");
+    crate::systems::suites::play_at_random::<super::Skirmish>(
+        "A\n- Ed, horse\nB\n- Jim, rifle",
+        &[],
+        0..2,
+    );
 }

@@ -81,11 +81,10 @@ fn last_turns_words_can_be_sealed_again() {
 }
 
 #[test]
-fn a_roster_needs_two_sides_of_armed_men() {
+fn a_roster_needs_two_sides_and_known_weapons() {
     let fault = |gangs| Game::dealt(gangs, &[], "").err().unwrap().0;
     assert_has(&fault("Law\n- Ed, rifle"), "has 1 side");
     assert_has(&fault("A\n- Ed, rifle\nB\n- Jim, rifle\nC\n- Al, rifle"), "has 3 sides");
-    assert_has(&fault("A\n- Ed\nB\n- Jim, rifle"), "Line 2 (Ed): he has no weapon");
     assert_has(&fault("A\n- Ed, rifle\nB\n- Jim, revolvr"), "Did you mean “revolver”?");
     assert_has(&fault("A\n- Ed, rifle, monted\nB\n- Jim, rifle"), "Did you mean “mounted”?");
     assert_has(&fault("A\n- Ed, cannon\nB\n- Jim, rifle"), "Write revolver or rifle");
