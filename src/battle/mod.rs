@@ -1,5 +1,6 @@
 //! A battle under any rules: the trait that a system implements, and its saved form. Pure.
 
+pub mod army;
 mod corrections;
 mod rules;
 pub mod snapshot;
@@ -9,4 +10,4 @@ pub use corrections::{Correctable, Corrections, Scale};
 #[cfg(test)]
 pub use rules::muster;
 pub use rules::{Battle, Change, Rules, RulesOf, View};
-pub use system::{System, Wait};
+pub use system::{Fate, Loss, System, Wait};

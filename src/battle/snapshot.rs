@@ -5,6 +5,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::System;
+use super::army::Returns;
 use crate::engine::{Failure, Roster, Setup, format, refuse};
 use crate::forces::Changes;
 
@@ -15,9 +16,10 @@ pub const TOO_NEW: &str = "This game was saved by a newer Galloper, and is safe.
 
 /// It is stored as JSON, so its fields are a promise.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Snapshot<S> {
+pub(super) struct Snapshot<S, R = Returns> {
     pub format: u32,
     pub forces: Changes,
+    pub returns: R,
     pub system: S,
 }
 
@@ -29,7 +31,8 @@ pub(super) fn upgrade<S: System>(saved: &RawValue, setup: &Setup) -> Result<Snap
     }
     let mut state: Value = serde_json::from_str(saved.get())?;
     S::upgrade(&mut state, setup);
-    Ok(Snapshot { format: FORMAT, forces: Changes::new(), system: serde_json::from_value(state)? })
+    let system = serde_json::from_value(state)?;
+    Ok(Snapshot { format: FORMAT, forces: Changes::new(), returns: Returns::new(), system })
 }
 
 /// The ids of a format 1 list's items. Names were unique, and `of` gives an entry's name in an item.

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Correctable, Corrections};
+use super::{Correctable, Corrections, army};
 use crate::engine::roster::Entry;
 use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb};
 use crate::forces::Forces;
@@ -82,7 +82,38 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Declares what `/umpire set` can correct. The correction is announced for you.
     fn corrections(&self, _list: &mut Corrections<Self>) {}
 
-    /// Plays on after a change from outside the rules, until somebody is awaited.
+    /// Refuses a transfer that its rules forbid. `to` is a seat of the same side, on the field.
+    fn may_transfer(&self, _id: EntryId, _to: EntryId) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Its own account of what has become of an entry. With none, the forces keep one for it.
+    fn fate(&self, _id: EntryId) -> Option<Fate> {
+        None
+    }
+
+    /// Records and announces a loss to an entry that has a [`fate`](System::fate).
+    fn record_loss(
+        &mut self,
+        _by: &Actor,
+        _id: EntryId,
+        _loss: Loss,
+        _cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Brings on the reserves that are due. Call it as a turn opens, so that they count in it;
+    /// otherwise they arrive just after the action that opened it.
+    fn bring_on_reserves(&mut self, cx: &mut Context) {
+        while let Some(due) = self.forces().due(self.turn()) {
+            let mut forces = Forces::clone(self.forces());
+            army::arrive(&mut forces, due, cx);
+            self.join(&forces.into());
+        }
+    }
+
+    /// Plays on after a correction or a change of the forces, until somebody is awaited.
     fn resume(&mut self, _before: &Self, _cx: &mut Context) -> Result<(), Refusal> {
         Ok(())
     }
@@ -129,6 +160,21 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// `pick(n)` gives a number below `n`.
     #[cfg(test)]
     fn disguise(&mut self, _seats: &Actor, _pick: &mut dyn FnMut(usize) -> usize) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Loss {
+    /// Its troops are destroyed, or gone for good.
+    Lost,
+    /// Its commander has fallen.
+    Fallen,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fate {
+    pub lost: bool,
+    pub fallen: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -147,6 +147,11 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
+    /// Whoever brought about this change.
+    pub fn actor(&self) -> &'a Actor {
+        self.by
+    }
+
     /// Who runs a seat just now. This is public.
     pub fn player_of(&self, seat: Seat) -> Option<Player> {
         self.players.get(&seat).copied()

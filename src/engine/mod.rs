@@ -35,7 +35,3 @@ pub use seat::{Actor, EntryId, Player, Seat, Side};
 pub(crate) use text::text;
 pub use text::{Text, strong};
 pub use verb::{Arg, ArgKind, Spec, Verb, Weight};
-
-pub mod rules {
-    pub use super::Failure;
-}

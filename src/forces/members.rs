@@ -99,7 +99,7 @@ impl<T> Members<T> {
     }
 
     /// On the field or not.
-    pub fn listed(&self) -> impl Iterator<Item = EntryId> {
+    pub fn enlisted(&self) -> impl Iterator<Item = EntryId> {
         (0..self.list.0.len()).map(EntryId).filter(|&id| self.find(id).is_some())
     }
 

@@ -3,6 +3,7 @@
 //! Ids never move. Entries are appended and marked as gone, never inserted or removed, so old
 //! logs, audiences and buttons stay true.
 
+mod changes;
 mod members;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -44,6 +45,12 @@ pub struct Listing {
 #[serde(rename_all = "snake_case")]
 pub enum Presence {
     Present,
+    /// It has yet to arrive.
+    Reserve,
+    /// Only where the system keeps no account of its losses.
+    Lost,
+    /// It was added, and an undo or a rewind went back before that.
+    TakenBack,
 }
 
 /// What a snapshot stores of the forces. The starting roster never changes, so it stays out.
@@ -52,8 +59,7 @@ pub type Changes = BTreeMap<EntryId, Listing>;
 impl Forces {
     pub fn new(roster: &Roster, changes: Changes) -> Self {
         let mut forces = Self { sides: roster.sides.clone(), ..Self::default() };
-        let listing = |entry: &Entry| Listing { entry: entry.clone(), presence: Presence::Present };
-        forces.listings = roster.entries.iter().map(listing).collect();
+        roster.entries.iter().for_each(|entry| forces.list(entry.clone()));
         for (id, listing) in changes {
             forces.changed.insert(id);
             match forces.listings.get_mut(id.0) {
@@ -71,9 +77,17 @@ impl Forces {
 
     /// Works out the names and the order again.
     fn rebuild(&mut self) {
-        let entries = || self.listings.iter().map(|listing| &listing.entry);
-        self.names =
-            shortest_paths(entries().map(|it| (&*it.name, it.parent, &*self.sides[it.side.0])));
+        // What was taken back is nobody's namesake.
+        let tree = self.listings.iter().map(|Listing { entry, presence }| {
+            let name = if *presence == Presence::TakenBack { "" } else { &*entry.name };
+            (name, entry.parent, &*self.sides[entry.side.0])
+        });
+        self.names = shortest_paths(tree);
+        for (name, listing) in self.names.iter_mut().zip(&self.listings) {
+            if listing.presence == Presence::TakenBack {
+                name.clone_from(&listing.entry.name);
+            }
+        }
         let path = |id: EntryId| Vec::from_iter(self.chain(id)).into_iter().rev().collect();
         let mut order: Vec<EntryId> = (0..self.listings.len()).map(EntryId).collect();
         order.sort_by_cached_key(|&id| -> (Side, Vec<EntryId>) { (self[id].side, path(id)) });
@@ -95,7 +109,17 @@ impl Forces {
 
     /// Whether it is on the field. An id from an action is checked with this before it is used.
     pub fn has(&self, id: EntryId) -> bool {
-        self.listings.get(id.0).is_some_and(|listing| listing.presence == Presence::Present)
+        self.presence(id) == Some(Presence::Present)
+    }
+
+    /// `None` if it is no part of this battle.
+    pub fn presence(&self, id: EntryId) -> Option<Presence> {
+        self.listings.get(id.0).map(|it| it.presence).filter(|&it| it != Presence::TakenBack)
+    }
+
+    /// Like [`all`](Self::all), with the reserves and the lost.
+    pub fn listed(&self) -> impl Iterator<Item = EntryId> {
+        self.order.iter().copied().filter(|&id| self.presence(id).is_some())
     }
 
     /// Side by side, with each superior before all who are under it.
@@ -153,7 +177,7 @@ impl Forces {
 
     /// Its own player may report on it and change it, as may a superior's player and the umpire.
     pub fn answers_to(&self, by: &Actor, id: EntryId) -> bool {
-        id.0 < self.listings.len() && (by.umpire || self.chain(id).any(|above| by.runs(above)))
+        self.presence(id).is_some() && (by.umpire || self.chain(id).any(|above| by.runs(above)))
     }
 }
 

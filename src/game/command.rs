@@ -269,6 +269,9 @@ impl Game {
             follows: None,
         };
         command(self, &mut pending)?;
+        if pending.fought {
+            self.share_out_new_seats(by);
+        }
 
         let mut save = None;
         if let Some(battle) = self.battle.as_ref().filter(|_| pending.fought) {

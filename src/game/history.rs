@@ -291,7 +291,9 @@ impl Game {
         let Some((save, battle)) = save.zip(pending.env.past.save.take()) else {
             refuse!("The game as it stood then is no longer kept.")
         };
-        self.battle = Some(self.rules.load(&battle, &self.state.setup)?);
+        let mut battle = self.rules.load(&battle, &self.state.setup)?;
+        battle.remember(self.forces());
+        self.battle = Some(battle);
         self.state.history.restorations += 1;
         (pending.fought, pending.follows) = (true, Some(save.follows()));
         Ok(())

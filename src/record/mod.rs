@@ -18,9 +18,7 @@ pub use self::report::Pictures;
 pub use self::verify::verify;
 use crate::engine::random::Draw;
 use crate::engine::text::Span;
-use crate::engine::{
-    About, Actor, Audience, Notice, Panel, Picture, Player, Roster, Seat, Text, roster,
-};
+use crate::engine::{About, Actor, Audience, Notice, Panel, Picture, Player, Roster, Text, roster};
 use crate::game::{Entry, Game, SeatHolder, Stage};
 
 const FORMAT: &str = "galloper-record";
@@ -173,16 +171,15 @@ impl<'a> Record<'a> {
 
 impl<'a> Army<'a> {
     fn new(game: &'a Game, side: usize) -> Self {
-        let (roster, people) = (&game.state().setup.roster, game.people());
-        let entries = roster.entries.iter().enumerate().filter(|(_, entry)| entry.side.0 == side);
-        let members = entries.map(|(place, entry)| Member {
-            name: &entry.name,
-            under: entry.parent.map(|parent| roster.entries[parent].name.as_str()),
-            player: match people.holder(Seat(place)) {
+        let (forces, people) = (game.forces(), game.people());
+        let members = forces.listed().filter(|&id| forces[id].side.0 == side).map(|id| Member {
+            name: forces.name(id),
+            under: forces.superior(id).map(|above| forces.name(above)),
+            player: match people.holder(id) {
                 SeatHolder::Player(player) => Some(people.name(player)),
                 SeatHolder::Nobody => None,
             },
-            traits: &entry.traits,
+            traits: &forces[id].traits,
         });
         let members: Vec<Member> = members.collect();
         let joined = people.joined.iter().filter(|(joined, _)| joined.0 == side);
@@ -191,7 +188,7 @@ impl<'a> Army<'a> {
         for player in members.iter().filter_map(|member| member.player).chain(joined) {
             players.extend((!players.contains(&player)).then_some(player));
         }
-        Self { name: &roster.sides[side], players, roster: members }
+        Self { name: &forces.sides[side], players, roster: members }
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::Table;
+use crate::engine::Failure;
 use crate::engine::random::Seed;
-use crate::engine::rules::Failure;
 use crate::engine::{Refusal, UserId, format};
 
 pub const FORMAT: u32 = 2;

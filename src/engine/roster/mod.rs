@@ -32,15 +32,15 @@ pub use self::write::Guess;
 use super::{Refusal, Seat, Side};
 
 pub const MAX_BYTES: usize = 256 * 1024;
-const MAX_ENTRIES: usize = 1000;
+pub const MAX_ENTRIES: usize = 1000;
 /// The trait that says who is to play an entry, in a system that declares it.
 pub const PLAYER: &str = "player";
 /// Below the side.
-const MAX_LEVELS: usize = 10;
+pub const MAX_LEVELS: usize = 10;
 /// In characters.
-const MAX_NAME: usize = 60;
+pub const MAX_NAME: usize = 60;
 /// In characters. A longer one is cut.
-const MAX_NOTE: usize = 300;
+pub const MAX_NOTE: usize = 300;
 /// In characters. Far more than a name and its traits need.
 const MAX_LINE: usize = 2000;
 /// In one refusal, which must fit a message.

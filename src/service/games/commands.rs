@@ -3,8 +3,9 @@
 use futures::FutureExt;
 
 use super::offers::GameVerb;
-use super::{AGAIN, BOARD, EXPORT, LIST, LOG, NEW, TOOLS, armies};
+use super::{AGAIN, BOARD, EXPORT, LIST, LOG, NEW, TOOLS, armies, army};
 use crate::engine::Spec;
+use crate::game;
 use crate::game::verbs::{self, SharedVerb};
 use crate::service::route::{Command, Route};
 
@@ -30,7 +31,10 @@ pub fn game() -> Command {
 }
 
 pub fn army() -> Command {
-    let routes = [shared(&verbs::LOAD_ARMY)].into_iter().chain(armies::routes());
+    let show = Route::new(&army::SHOW, |it, call| it.show_army(call).boxed())
+        .suggests(|it, call| it.suggest_sides(call).boxed());
+    let changes = game::army::VERBS.iter().chain([&verbs::LOAD_ARMY]).map(shared);
+    let routes = [show].into_iter().chain(changes).chain(armies::routes());
     Command::group("army", "The order of battle, and armies saved for another day", routes)
 }
 

@@ -2,6 +2,7 @@
 
 mod act;
 mod armies;
+mod army;
 mod board;
 pub mod campaign;
 pub mod commands;

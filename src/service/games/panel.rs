@@ -1,7 +1,7 @@
 //! A person's own panel: what he may know, and a button for all that he may do.
 
 use super::offers::Verbs;
-use super::{GameLocation, LOG, TOOLS, board, find, games_of, reading};
+use super::{GameLocation, LOG, TOOLS, army, board, find, games_of, reading};
 use crate::engine::ask::{Control, Draft};
 use crate::engine::text::Span;
 use crate::engine::{Actor, Panel, Spec, Text, Weight};
@@ -172,6 +172,7 @@ impl Choices {
         choices.extend(of_game(&verbs::JOIN), prominence(unseated));
         choices.extend(of_game(&verbs::ANSWER), Weight::Main);
         choices.extend(unseated.then(|| of_game(&verbs::ASK)).flatten(), Weight::Plain);
+        choices.more.push(item(&home.link("army", &army::SHOW), army::SHOW.label));
         choices.more.push(item(&home.link("game", &LOG), LOG.label));
         choices.more.push(item(&help::link(id), "How to play"));
         let tools = Opening { link: home.link("umpire", &TOOLS), first: None };

@@ -141,7 +141,7 @@ impl Field {
     /// Keeps those of the two facts that bear on this command.
     pub fn position(&self, id: UnitId, command: Command, far: bool, near: bool) -> Position {
         let formed = !self[id].light;
-        let led = self.commanders(id).any(|leader| self[leader].attached == Some(id));
+        let led = self.leaders.iter().any(|leader| leader.attached == Some(id));
         let engages = matches!(command, Command::Charge | Command::Shoot);
         Position {
             far: (formed && !led).then_some(far),

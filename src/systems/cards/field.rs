@@ -242,7 +242,9 @@ impl Field {
             }
         }
         for leader in self.leaders.iter_mut() {
-            let stands = |unit: &UnitId| self.units[unit.0].state != State::Destroyed;
+            let (units, id) = (&self.units, leader.seat);
+            let is_his = |unit| units.commands(id, unit) || units.superior(id) == Some(unit);
+            let stands = |unit: &UnitId| units[unit.0].state != State::Destroyed && is_his(unit.0);
             leader.attached =
                 leader.attached.filter(stands).filter(|_| leader.condition != Condition::Lost);
         }

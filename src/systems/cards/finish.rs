@@ -4,6 +4,7 @@ use super::field::{Field, LeaderId, Stage, UnitPhase};
 use super::hands::worth;
 use super::instruct::Opening;
 use super::{Action, Cards, View};
+use crate::battle::System;
 use crate::deck::{Card, spell};
 use crate::engine::words::{all_of, count};
 use crate::engine::{
@@ -162,7 +163,7 @@ impl Cards {
     }
 
     /// Opens phase after phase, until one has a leader to wait for.
-    fn move_on(&mut self, cx: &mut Context) -> Result<(), Refusal> {
+    pub(super) fn move_on(&mut self, cx: &mut Context) -> Result<(), Refusal> {
         let mut idle_phases = 0;
         while self.field.active_leaders().all(|id| self.field[id].phase.stage == Stage::Finished) {
             if idle_phases == self.field.units.sides.len() {
@@ -171,6 +172,8 @@ impl Cards {
             idle_phases += 1;
             self.field.next_phase();
             self.announce_phase(cx);
+            self.bring_on_reserves(cx);
+            self.field.settle_attachments();
             self.open_as_instructed(cx)?;
         }
         Ok(())

@@ -55,10 +55,13 @@ pub struct Order {
 fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     field.with_units()?;
-    let leader = view.which_leader(ask, "Whose group?", |id| field.anchor(&view.viewer, id))?;
+    let so_far = Ask::new(ask.spec, ask.draft.clone());
+    let leader = view.which_leader(ask, "Whose group?", |id| {
+        let adjustment = field.likely_adjustment(&so_far, id, field.anchor(&view.viewer, id)?);
+        let least = Cost::default().adjusted(adjustment.at_best());
+        view.affords(id, field[id].phase.spare.points, least.total())
+    })?;
     let anchor = field.anchor(&view.viewer, leader)?;
-    let least = Cost::default().adjusted(field.likely_adjustment(ask, leader, anchor).at_best());
-    view.affords(leader, field[leader].phase.spare.points, least.total())?;
 
     // A senior who is with his own units is offered only those, which stand near him.
     let at_home = field[anchor].leader() == leader && field.units_of(leader).count() > 1;

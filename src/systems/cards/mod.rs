@@ -27,15 +27,17 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::field::{Field, LeaderId, Stage, UnitId};
+use self::field::{Condition, Field, LeaderId, Role, Stage, State, UnitId};
 use self::initiative::Die;
 use self::instruct::Instructions;
 use self::view::View;
 use crate::battle::snapshot::{ids_in, rekey, renumber};
-use crate::battle::{Corrections, System, Wait};
+use crate::battle::{Corrections, Fate, Loss, System, Wait};
 use crate::deck::{Card, Deck};
 use crate::engine::roster::Entry;
-use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb};
+use crate::engine::{
+    About, Actor, Context, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb, refuse,
+};
 use crate::forces::{ById, Forces};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -112,7 +114,7 @@ impl System for Cards {
 
     fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
         muster::enlist(&mut self.field, entries)?;
-        self.secrets.fill(self.field.leaders.listed(), Secrets::default());
+        self.secrets.fill(self.field.leaders.enlisted(), Secrets::default());
         Ok(())
     }
 
@@ -125,7 +127,7 @@ impl System for Cards {
         self.decks = (0..decks).map(|_| Deck::shuffled(Card::pack(), cx)).collect();
         self.field.settle_attachments();
         self.announce_phase(cx);
-        Ok(())
+        self.move_on(cx)
     }
 
     fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
@@ -172,6 +174,33 @@ impl System for Cards {
     /// A side's leaders work side by side, so its whole phase is one moment.
     fn moment(&self) -> String {
         self.field.active.0.to_string()
+    }
+
+    fn may_transfer(&self, id: EntryId, to: EntryId) -> Result<(), Refusal> {
+        let non_com = [id, to]
+            .into_iter()
+            .filter_map(|it| self.field.leaders.find(it))
+            .find(|it| it.role == Role::NonCom);
+        non_com.map_or(Ok(()), |him| {
+            refuse!("{} is a non-com, and stays with his one unit.", him.name)
+        })
+    }
+
+    fn fate(&self, id: EntryId) -> Option<Fate> {
+        let fallen = self.field.leaders.find(id).map(|him| him.condition == Condition::Lost);
+        let lost = self.field.units.find(id).map(|unit| unit.state == State::Destroyed);
+        fallen.or(lost).map(|_| Fate { lost: lost == Some(true), fallen: fallen == Some(true) })
+    }
+
+    fn record_loss(
+        &mut self,
+        _: &Actor,
+        id: EntryId,
+        _: Loss,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        let owner = Actor::seated([self.forces().seat_of(id)]);
+        self.field.record(&owner, self.field.loss_of(id), cx)
     }
 
     fn corrections(&self, list: &mut Corrections<Self>) {

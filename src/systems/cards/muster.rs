@@ -69,7 +69,7 @@ pub fn enlist(field: &mut Field, entries: &[EntryId]) -> Result<(), Refusal> {
         }
     }
     ensure!(
-        !tracked || field.units.listed().next().is_some(),
+        !tracked || field.units.enlisted().next().is_some(),
         "This roster has leaders but no units. List each leader’s units under him, or choose \
          “Leaders only” (the option units: off)."
     );

@@ -6,7 +6,8 @@ use super::field::{Condition, Field, LeaderId, State, UnitId};
 use super::{Action, View};
 use crate::engine::words::all_of;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Set, Spec, Verb, ensure, strong, text,
+    Actor, Arg, Ask, Choice, Context, DialogueStop, EntryId, Refusal, Set, Spec, Verb, ensure,
+    strong, text,
 };
 
 pub const VERB: Verb<View, Action> = Spec::new(
@@ -117,6 +118,13 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
 }
 
 impl Field {
+    pub fn loss_of(&self, id: EntryId) -> Report {
+        match self.leaders.find(id) {
+            Some(_) => Report { who: Subject::Leader(LeaderId(id)), events: vec![Event::Lost] },
+            None => Report { who: Subject::Unit(UnitId(id)), events: vec![Event::Destroyed] },
+        }
+    }
+
     fn name_of(&self, who: Subject) -> &str {
         match who {
             Subject::Leader(id) => &self[id].name,

@@ -32,7 +32,7 @@ use self::field::Field;
 use self::hands::Hand;
 use self::view::View;
 use crate::battle::snapshot::{ids_in, rekey, renumber};
-use crate::battle::{Corrections, System, Wait};
+use crate::battle::{Corrections, Fate, Loss, System, Wait};
 use crate::deck::{Card, Deck, spell};
 use crate::engine::roster::Entry;
 use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb, strong};
@@ -104,7 +104,7 @@ impl System for Chaos {
 
     fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
         self.field.muster(entries)?;
-        self.hands.fill(self.field.commanders.listed(), Hand::EMPTY);
+        self.hands.fill(self.field.commanders.enlisted(), Hand::EMPTY);
         Ok(())
     }
 
@@ -171,11 +171,42 @@ impl System for Chaos {
         format!("{state} {awaited} after {}", field.interruptions)
     }
 
+    fn may_transfer(&self, _: EntryId, _: EntryId) -> Result<(), Refusal> {
+        // Who may trump the card on the table depends on the chain of command.
+        self.field.interruption.as_ref().map_or(Ok(()), |_| Err(self.field.waiting()))
+    }
+
+    fn fate(&self, id: EntryId) -> Option<Fate> {
+        let lost =
+            self.field.units.find(id).is_some_and(|unit| unit.doing == suits::Doing::Destroyed);
+        Some(Fate { lost, fallen: self.field.commanders.find(id).is_some_and(|him| him.fallen) })
+    }
+
+    fn record_loss(
+        &mut self,
+        by: &Actor,
+        id: EntryId,
+        loss: Loss,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        let is_commander = self.field.commanders.find(id).is_some();
+        match self.field.units.find(id) {
+            Some(_) if loss == Loss::Lost || !is_commander => {
+                self.record(by, UnitId(id), reports::Event::Destroyed, cx)
+            }
+            _ => self.fall(by, CommanderId(id), cx),
+        }
+    }
+
     fn corrections(&self, list: &mut Corrections<Self>) {
         umpire::corrections(self, list);
     }
 
-    fn resume(&mut self, _: &Self, cx: &mut Context) -> Result<(), Refusal> {
+    fn resume(&mut self, before: &Self, cx: &mut Context) -> Result<(), Refusal> {
+        // A commander who has just come has no cards until the next top-up.
+        for id in self.field.ids().filter(|id| !before.forces().has(id.0)) {
+            self.field[id].this_turn.finished = true;
+        }
         self.play_on(cx)
     }
 

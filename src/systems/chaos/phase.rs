@@ -7,6 +7,7 @@ use super::army::{CommanderId, ThisTurn};
 use super::field::{Field, Interruption};
 use super::view::{Hands, View};
 use super::{Action, Chaos};
+use crate::battle::System;
 use crate::engine::words::some_of;
 use crate::engine::{Actor, Ask, Context, DialogueStop, Refusal, Seat, Side, ensure, strong};
 
@@ -118,7 +119,8 @@ impl Chaos {
             field.interruptions = 0;
             field.trumped.clear();
             field.commanders.iter_mut().for_each(|him| him.this_turn = ThisTurn::default());
-            cx.tell(match field.options.refill_when_empty {
+            self.bring_on_reserves(cx);
+            cx.tell(match self.field.options.refill_when_empty {
                 true => "Empty hands are refilled.",
                 false => "Hands are topped up.",
             });

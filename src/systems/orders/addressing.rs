@@ -120,10 +120,11 @@ pub fn ask_targets(
     });
     let open = |&unit: &Unit| view.may_address(sender, unit, amended).is_ok();
     let direct: Vec<Unit> = army.subordinates(sender).filter(open).collect();
+    let place = |unit: &Unit| army.ids().position(|it| it == *unit);
     let each = direct.iter().filter(|_| direct.len() <= MOST_BUTTONS);
-    let mut sets: Vec<Set> = each.map(|unit| Set::new(view.name(*unit), [unit.0])).collect();
+    let mut sets: Vec<Set> = each.map(|unit| Set::new(view.name(*unit), place(unit))).collect();
     if direct.len() > 1 {
-        sets.push(Set::new("All", direct.iter().map(|unit| unit.0)));
+        sets.push(Set::new("All", direct.iter().filter_map(place)));
     }
     let prompt = match view.phase {
         Phase::Planning => format!("{} gives an opening order to whom?", view.name(sender)),
@@ -132,7 +133,8 @@ pub fn ask_targets(
             view.name(sender)
         ),
     };
-    let to = ask.many("to", prompt, choices, 1..=usize::MAX, sets)?;
+    let mut to = ask.many("to", prompt, choices, 1..=usize::MAX, sets)?;
+    to.sort_unstable();
     view.check_spread(sender, &to)?;
     Ok(to)
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::about::SIZES;
 use crate::engine::words::{fold, nearest};
-use crate::engine::{EntryId, Refusal, ensure};
+use crate::engine::{Refusal, ensure};
 use crate::forces::{Forces, Members};
 
 /// A unit, and so its commander.

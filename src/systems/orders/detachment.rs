@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::iter::successors;
+use std::sync::Arc;
 
 use super::Orders;
 use super::army::{Army, Initiative, Unit};
@@ -87,6 +88,21 @@ impl Orders {
             && self.join(unit, attach.host, cx)
         {
             self.state_mut(unit).irregular = attach.irregular;
+        }
+    }
+
+    /// A unit that changes hands becomes a detachment of its own. It keeps the orders that were
+    /// written to it, and those in transit still reach it.
+    pub(super) fn follow_transfers(&mut self, before: &Army) {
+        for unit in before.enlisted() {
+            let state = &mut self.states[unit];
+            state.led_by.take_if(|officer| !self.army.commands(*officer, unit));
+            if self.army[unit].superior != before[unit].superior {
+                (state.with, state.irregular) = (None, false);
+                (state.rejoining, state.in_position, state.heading_back) = (false, false, false);
+                state.holds.retain(|docket| docket.to == unit);
+                Arc::make_mut(&mut self.army)[unit].starts_with = None;
+            }
         }
     }
 

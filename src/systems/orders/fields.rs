@@ -67,8 +67,7 @@ impl View {
             self.may_attach(*sender, to, host)?;
             ensure!(
                 *body == Body { attach: body.attach, ..Body::default() },
-                "An order to attach carries no other field, no text and no relay. Write it with \
-                 the text left empty, and send the rest in another turn."
+                "An order to attach carries no other field, no text and no relay. Send those in another turn."
             );
         }
         let known = to.iter().filter_map(|unit| self.states.get_key_value(unit));
@@ -168,6 +167,13 @@ pub fn add(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
                 army.ids().map(|host| named(host).unless(view.may_attach(sender, to, host)));
             let host =
                 ask.choose("unit", "Attach to whom?", hosts.chain(nobody(body.attach.is_some())))?;
+            if host.is_some() && !body.text.is_empty() {
+                ask.warn(
+                    "An order to attach carries no text. Send that in another turn.",
+                    "Drop the text",
+                )?;
+                body.text.clear();
+            }
             body.attach = host.map(|host| Attach { host, irregular });
         }
         Part::NoMap => body.map = None,
@@ -206,6 +212,7 @@ fn parts(view: &View, letter: &Letter) -> Vec<Choice<Part>> {
             body.rejoin = !body.rejoin;
         }),
         tried(Part::Attach, "Attach", &|body| {
+            body.text.clear();
             body.attach = host.map(|host| Attach { host, irregular: false });
         })
         .unless(unless(host.is_some(), "He commands no larger unit to attach it to.")),

@@ -39,15 +39,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::army::{Army, Unit};
+use self::movement::Fact;
 use self::order::{Order, Precedence};
 use self::planning::CodeWord;
 use self::rally::Rally;
 use self::tables::Tables;
 use self::turn::Phase;
-use self::unit::State;
+use self::unit::{Presence, State};
 use self::verbs::Action;
 use self::view::View;
-use crate::battle::{Corrections, System, Wait};
+use crate::battle::{Corrections, Fate, Loss, System, Wait};
 use crate::engine::roster::Entry;
 use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb};
 use crate::forces::{ById, Forces};
@@ -178,6 +179,29 @@ impl System for Orders {
         true
     }
 
+    fn fate(&self, id: EntryId) -> Option<Fate> {
+        self.states.get(id).map(|it| Fate { lost: it.is_gone(), fallen: it.commander_lost })
+    }
+
+    fn record_loss(
+        &mut self,
+        by: &Actor,
+        id: EntryId,
+        loss: Loss,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        let fact = match loss {
+            Loss::Lost => Fact::Gone(Presence::Destroyed),
+            Loss::Fallen => Fact::CommanderLost(true),
+        };
+        self.record(&self.view(by), fact, &[id], cx)
+    }
+
+    fn resume(&mut self, before: &Self, _: &mut Context) -> Result<(), Refusal> {
+        self.follow_transfers(&before.army);
+        Ok(())
+    }
+
     fn corrections(&self, list: &mut Corrections<Self>) {
         correctables::list(self, list);
     }
@@ -194,14 +218,15 @@ impl System for Orders {
     fn check(&self) -> Result<(), String> {
         let holds = |fact: bool, fault: &str| fact.then_some(()).ok_or(fault.to_owned());
         holds(!self.awaited.is_empty(), "nobody is awaited")?;
-        let units = self.army.listed().count();
+        let units = self.army.enlisted().count();
         let has_a_head = |unit| self.carriers(unit).nth(units).is_none();
         holds(self.army.ids().all(has_a_head), "a detachment is part of itself")?;
         let mut sent = BTreeSet::new();
         for order in &self.orders {
             let Order { sender, turn, copies, .. } = order;
-            let commanded = copies.iter().all(|copy| self.army.commands(*sender, copy.to));
-            holds(commanded && !copies.is_empty(), "an order left its sender’s command")?;
+            let friendly =
+                copies.iter().all(|copy| self.army[copy.to].side == self.army[*sender].side);
+            holds(friendly && !copies.is_empty(), "an order left its sender’s side")?;
             holds(sent.insert((sender, turn)) || *turn == 0, "a commander wrote twice in a turn")?;
         }
         Ok(())

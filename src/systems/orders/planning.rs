@@ -71,7 +71,7 @@ impl CodeWord {
     /// With the same card, unless it is blank, for every company or larger.
     fn new(army: &Army, side: Side, word: &str, card: &str) -> Self {
         let holds = |&unit: &Unit| army[unit].side == side && army[unit].size >= Size::COMPANY;
-        let holders = army.listed().filter(holds).filter(|_| !card.is_empty());
+        let holders = army.enlisted().filter(holds).filter(|_| !card.is_empty());
         let cards = holders.map(|unit| (unit, card.to_owned())).collect();
         Self { side, word: word.to_owned(), cards }
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::army::Unit;
 use super::{Action, Orders, View};
+use crate::battle::System;
 use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, ensure, strong, text};
 
 /// An instruction to write nothing runs out, or a game in which all gave one would never stop.
@@ -168,6 +169,7 @@ impl Orders {
                 self.close_turn(cx);
                 self.turn += 1;
                 self.file_old_orders(cx)?;
+                self.bring_on_reserves(cx);
                 self.open(Phase::Movement, cx);
             }
         }

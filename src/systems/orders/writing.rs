@@ -20,8 +20,12 @@ impl View {
         }
         ensure!(*turn == self.turn, "That order was for another turn. Write it again.");
         ensure!(!to.is_empty() && to.is_sorted_by(|a, b| a < b), "Name each unit once.");
-        to.iter().try_for_each(|&unit| self.may_address(*sender, unit, amended))?;
-        self.check_spread(*sender, to)?;
+        // An order that is written stays good for a unit that has changed hands since.
+        if amended.is_none_or(|docket| self.draft(docket).is_ok_and(|draft| draft.to != *to)) {
+            to.iter().try_for_each(|&unit| self.may_address(*sender, unit, amended))?;
+            self.check_spread(*sender, to)?;
+        }
+
         self.check_body(letter)
     }
 
@@ -159,8 +163,12 @@ pub fn change(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
 
 pub fn readdress(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let mut letter = ask_draft(view, ask, |letter| {
-        let regroups = letter.body.attach.is_some() || !letter.body.detach.is_empty();
-        ensure!(!regroups, "It detaches or attaches particular units. Take that field off first.");
+        let Body { attach, detach, rejoin, .. } = &letter.body;
+        let regroups = attach.is_some() || !detach.is_empty() || *rejoin;
+        ensure!(
+            !regroups,
+            "It detaches, attaches or rejoins particular units. Take that field off first."
+        );
         Ok(())
     })?
     .clone();

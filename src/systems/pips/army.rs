@@ -149,6 +149,13 @@ impl Armies {
         Ok(())
     }
 
+    pub fn may_command(&self, general: EntryId, member: EntryId) -> Result<(), Refusal> {
+        let (him, it) = (&self[general], &self[member]);
+        let (his, its) = (him.level.title(), it.level.title());
+        ensure!(him.level > it.level, "{} is {his}, and cannot command {its}.", him.name);
+        Ok(())
+    }
+
     pub fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
         let forces = self.forces.clone();
         ensure!(forces.sides.len() >= 2, "The roster has one side. A battle needs at least two.");

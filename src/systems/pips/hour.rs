@@ -3,6 +3,7 @@
 use super::army::{Level, Purse, Quality};
 use super::duties::Duty;
 use super::{Action, Pips, View};
+use crate::battle::System;
 use crate::engine::words::{count, some_of};
 use crate::engine::{
     Ask, Choice, Context, DialogueStop, EntryId, Refusal, Text, ensure, strong, text,
@@ -39,6 +40,7 @@ impl Pips {
         }
         let warning = if self.phase == PHASES { ". All pips are lost when it ends." } else { "" };
         cx.tell(text![strong(self.clock()), warning]);
+        self.bring_on_reserves(cx);
         if self.phase == 1 {
             cx.tell("Each general rolls 2d6, and adds for the commanders under him.");
             for general in self.armies.generals().collect::<Vec<_>>() {

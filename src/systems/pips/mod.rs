@@ -29,7 +29,7 @@ use self::gifts::Gift;
 use self::hour::PHASES;
 use self::instructions::{Amendment, Asked};
 use self::tables::{Outcome, Tables};
-use crate::battle::{Corrections, System, Wait};
+use crate::battle::{Corrections, Fate, Loss, System, Wait};
 use crate::engine::roster::Entry;
 use crate::engine::{
     About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb, config_file, ensure,
@@ -220,12 +220,36 @@ impl System for Pips {
         if self.is_on_the_table() { "table" } else { "command" }.to_owned()
     }
 
+    fn may_transfer(&self, id: EntryId, to: EntryId) -> Result<(), Refusal> {
+        self.armies.may_command(to, id)
+    }
+
+    fn fate(&self, id: EntryId) -> Option<Fate> {
+        self.armies.find(id).map(|it| Fate { lost: it.off_table, fallen: it.fallen })
+    }
+
+    fn record_loss(
+        &mut self,
+        _: &Actor,
+        id: EntryId,
+        loss: Loss,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.record(id, if loss == Loss::Lost { Event::Left } else { Event::Fell }, cx)
+    }
+
     fn corrections(&self, list: &mut Corrections<Self>) {
         umpire::corrections(self, list);
     }
 
     fn resume(&mut self, before: &Self, cx: &mut Context) -> Result<(), Refusal> {
-        self.settle(before.asked(), self.turn, &Actor::default(), cx)
+        for id in before.armies.enlisted() {
+            // Its distances were measured from somebody else.
+            if self.armies[id].superior != before.armies[id].superior {
+                (self.armies[id].declared, self.armies[id].toll) = Default::default();
+            }
+        }
+        self.settle(before.asked(), self.turn, cx.actor(), cx)
     }
 
     fn finish(&mut self, cx: &mut Context) {

@@ -67,7 +67,6 @@ pub const ABOUT: About = About {
     traits: &[
         Trait::new("weapons", Kind::List).or(&["weapon", "guns", "arms"]),
         Trait::new("mounted", Kind::Flag { opposite: Some("on foot") }),
-        Trait::flag("horse").or(&["owns a horse", "has a horse"]),
         Trait::new("player", Kind::Text).or(&["played by"]),
     ],
     sample: config_file!("skirmish/gangs.txt"),

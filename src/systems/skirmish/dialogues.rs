@@ -5,7 +5,7 @@ use super::instructions::Instruction;
 use super::man::{FULL_CE, Gun, Man, Posture, Secrets, Word};
 use super::record::Fact;
 use super::{Action, View};
-use crate::engine::words::{all_of, capital, some_of};
+use crate::engine::words::{all_of, capital, fold, some_of};
 use crate::engine::{Ask, Choice, DialogueStop, Refusal, Seat, Set, Side, ensure, strong, text};
 
 /// One of the player's own men.
@@ -118,9 +118,8 @@ pub fn fire(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
             .marked(cover == enemy.in_cover)
     });
     let cover = ask.choose("cover", text!["Is ", strong(&enemy.name), " in cover?"], answers)?;
-    if cover != enemy.in_cover {
-        let recorded = format!(" is recorded as {}.", cover_name(enemy.in_cover));
-        ask.warn(text![strong(&enemy.name), recorded], format!("He is {}", cover_name(cover)))?;
+    if enemy.in_cover && !cover {
+        ask.warn(text![strong(&enemy.name), " is recorded as in cover."], "He is in the open")?;
     }
     Ok(Action::Act { man: seat, deed: Deed::Fire { target, weapon: gun.place, cover } })
 }
@@ -162,6 +161,14 @@ pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         let cover = ask.switch("cover", "In cover", man.in_cover);
         let how = format!(" is {}, and moves up to {} inches.", man.posture, man.inches(word));
         let prompt = text![strong(&man.name), how, " How does he end?"];
+        // The rest of the move is good, so it is kept.
+        if let Some(typed) = ask.draft.text("posture").filter(|_| !man.owns_horse)
+            && fold(typed).starts_with("mount")
+            && man.posture != Posture::Mounted
+        {
+            ask.note(format!("{} owns no horse.", man.name));
+            ask.draft.answers.remove("posture");
+        }
         (cover, ask.choose("posture", prompt, ends)?)
     };
     Ok(Action::Act { man: seat, deed: Deed::Move { posture, cover } })

@@ -12,6 +12,7 @@ use crate::engine::{Refusal, ensure};
 use crate::forces::Member;
 
 pub const FULL_CE: u32 = 100;
+const HORSE: [&str; 4] = ["horse", "a horse", "has a horse", "owns a horse"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -108,12 +109,16 @@ impl Condition {
                 entry.fault(format!("“{item}” is not a weapon. {advice}"))
             })
         };
-        let weapons: Vec<_> = entry.list("weapons").iter().map(weapon).collect::<Result<_, _>>()?;
+        // It is no trait of its own, since a weapon may be a “horse pistol”.
+        let is_horse =
+            |item: &&String| HORSE.iter().any(|horse| list_item(horse) == list_item(item));
+        let (horses, items): (Vec<_>, Vec<_>) = entry.list("weapons").iter().partition(is_horse);
+        let weapons: Vec<_> = items.into_iter().map(weapon).collect::<Result<_, _>>()?;
         Ok(Self {
             weapons,
             ce: FULL_CE,
             posture: if entry.flag("mounted") { Posture::Mounted } else { Posture::Standing },
-            owns_horse: entry.flag("mounted") || entry.flag("horse"),
+            owns_horse: entry.flag("mounted") || !horses.is_empty(),
             in_cover: false,
             sealed: false,
             shown: None,

@@ -28,7 +28,7 @@ use self::instructions::Instruction;
 use self::man::{Condition, Secrets, Word};
 use self::record::Fact;
 use self::tables::Card;
-use crate::battle::{Corrections, System, Wait};
+use crate::battle::{Corrections, Fate, Loss, System, Wait};
 use crate::engine::roster::Entry;
 use crate::engine::words::count;
 use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb, ensure};
@@ -180,6 +180,20 @@ impl System for Skirmish {
 
     fn simultaneous(&self) -> bool {
         self.fight.phase.is_none() && !self.fight.is_decided()
+    }
+
+    fn fate(&self, id: EntryId) -> Option<Fate> {
+        self.fight.men.find(id).map(|man| Fate { lost: !man.is_alive(), fallen: false })
+    }
+
+    fn record_loss(
+        &mut self,
+        _: &Actor,
+        id: EntryId,
+        _: Loss,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.record(&Actor::seated([id]), id, Fact::Ce(0), cx)
     }
 
     fn corrections(&self, list: &mut Corrections<Self>) {

@@ -2,6 +2,7 @@
 
 use super::Skirmish;
 use super::man::Word;
+use crate::battle::System;
 use crate::engine::{Actor, Context, Refusal, Seat, ensure, strong, text};
 
 impl Skirmish {
@@ -21,6 +22,7 @@ impl Skirmish {
             secrets.word = man.sealed.then_some(Word::Move);
         }
         cx.tell(strong(format!("Turn {} · giving words", self.fight.turn)));
+        self.bring_on_reserves(cx);
     }
 
     pub(super) fn give_word(

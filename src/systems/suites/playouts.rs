@@ -26,14 +26,17 @@ fn random_games_play_on_under_every_option() {
 }
 
 pub fn play_out((mut table, mut rng): (Table, ChaCha8Rng)) -> u32 {
-    let mut past = Vec::new();
+    let (mut past, mut last_turn, mut saved) = (Vec::new(), 0, None);
     for _ in 0..MOVES {
         assert_no_dead_end(&table);
         let Some(next) = table.next_move(&mut rng) else { continue };
         let moment = table.battle.moment();
-        if let Err(failure) = table.play(&next) {
-            panic!("{}: {next:?} failed: {failure}", table.name);
+        match table.play(&next) {
+            Ok(_) => {}
+            Err(Failure::Refused(_)) if next.may_be_refused() => continue,
+            Err(failure) => panic!("{}: {next:?} failed: {failure}", table.name),
         }
+        last_turn = last_turn.max(table.battle.turn());
         match next {
             Move::Act(_, action) => past.push(action),
             Move::TimeOut(seat) => {
@@ -57,12 +60,17 @@ pub fn play_out((mut table, mut rng): (Table, ChaCha8Rng)) -> u32 {
                 let anyone = table.people.choose(&mut rng).unwrap().clone();
                 assert_unoffered_is_harmless(&mut table, anyone, action);
             }
+            (12, _) => match saved.take() {
+                None => saved = Some((table.battle.save().unwrap(), table.filed.len())),
+                Some((battle, filed)) if rng.random() => table.restore(&battle, filed),
+                Some(_) => {}
+            },
             _ => {}
         }
     }
     let filed = table.filed.clone();
     table.change(&Actor::default(), Change::Finish(&filed)).unwrap();
-    table.battle.turn()
+    last_turn
 }
 
 fn assert_no_dead_end(table: &Table) {

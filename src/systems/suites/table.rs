@@ -6,12 +6,17 @@ use std::sync::Arc;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde_json::Value;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use super::{setup, tapper};
-use crate::battle::{Battle, Change, Rules};
+use crate::battle::{Battle, Change, Rules, army};
+use crate::engine::ask::{Answer, Draft};
 use crate::engine::random::{Seed, Stream};
-use crate::engine::{Actor, Context, Effects, Failure, FixedRolls, Player, Seat, Setup};
+use crate::engine::roster::Entry;
+use crate::engine::{
+    Actor, Ask, Context, DialogueStop, Effects, EntryId, Failure, FixedRolls, Player, Seat, Setup,
+};
 
 pub struct Table {
     pub rules: &'static dyn Rules,
@@ -33,6 +38,13 @@ pub struct Table {
 pub enum Move {
     Act(Actor, Value),
     TimeOut(Seat),
+}
+
+impl Move {
+    /// `/army` may refuse what it offered: a name that is taken, or a loss that the rules lack.
+    pub fn may_be_refused(&self) -> bool {
+        matches!(self, Move::Act(_, action) if ["add", "record", "rename", "transfer"].iter().any(|it| action["army"].get(it).is_some()))
+    }
 }
 
 impl Table {
@@ -115,8 +127,63 @@ impl Table {
             (Some(seat), 5..) => self.runner(seat),
             _ => self.people.choose(rng)?,
         };
+        if rng.random_ratio(1, 10) {
+            return self.change_of_army(by, rng).map(|action| Move::Act(by.clone(), action));
+        }
         tapper::tap(self.rules, &*self.battle.view(by), rng)
             .map(|action| Move::Act(by.clone(), action))
+    }
+
+    /// Reinforcements are copies of an entry that is there already, with all that is under it.
+    fn change_of_army(&self, by: &Actor, rng: &mut ChaCha8Rng) -> Option<Value> {
+        let (spec, _) = army::VERBS.choose(rng)?;
+        let (forces, mut draft) = (self.battle.forces(), Draft::default());
+        let fresh = format!("New {}", rng.random_range(0..1000));
+        if spec.name == "add" {
+            let model =
+                *Vec::from_iter(forces.all().filter(|_| forces.all().count() < 60)).choose(rng)?;
+            let ids: Vec<EntryId> = [model].into_iter().chain(forces.under(model)).collect();
+            let place = |id| ids.iter().position(|it| it.0 == id);
+            let copy = |&id: &EntryId| Entry {
+                parent: forces[id].parent.and_then(place),
+                ..forces[id].clone()
+            };
+            let mut entries: Vec<Entry> = ids.iter().map(copy).collect();
+            let arrives = rng.random_ratio(1, 4).then(|| self.battle.turn() + 1);
+            entries[0] =
+                Entry { name: fresh, reserve: rng.random(), arrives, ..entries[0].clone() };
+            let (side, under) = (forces[model].side, forces.superior(model));
+            return Some(json!({ "army": army::Action::Add { side, under, entries } }));
+        }
+        draft.answers.extend((spec.name == "rename").then_some(("name", Answer::Typed(fresh))));
+        let ask = |ask: &mut Ask| army::ask(&*self.battle, by, ask);
+        let is_offered =
+            !matches!(ask(&mut Ask::new(spec, draft.clone())), Err(DialogueStop::Refused(_)));
+        is_offered.then(|| tapper::answer_all(spec, draft, &ask, rng))?
+    }
+
+    /// Goes back to a saved battle, as an undo or a rewind does.
+    pub fn restore(&mut self, saved: &RawValue, filed: usize) {
+        let later = Arc::clone(self.battle.forces());
+        self.battle = self.rules.load(saved, &self.setup).unwrap();
+        self.battle.remember(&later);
+        self.filed.truncate(filed);
+        self.share_out_seats();
+    }
+
+    /// A new seat goes to the player above it, or to the first of its side.
+    fn share_out_seats(&mut self) {
+        let forces = self.battle.forces();
+        self.players.retain(|seat, _| forces.seats.contains(seat));
+        for seat in forces.listed().filter(|seat| forces.seats.contains(seat)) {
+            let friends = forces.listed().filter(|&it| forces[it].side == forces[seat].side);
+            let heir = forces.chain(seat).chain(friends).find_map(|it| self.players.get(&it));
+            self.players.insert(seat, *heir.unwrap());
+        }
+        for (player, actor) in self.people.iter_mut().enumerate() {
+            actor.seats =
+                self.players.iter().filter(|it| it.1.0 == player).map(|it| *it.0).collect();
+        }
     }
 
     pub fn play(&mut self, next: &Move) -> Result<Effects, Failure> {
@@ -133,6 +200,7 @@ impl Table {
         self.battle.change(change, &mut cx)?;
         let effects = cx.finish();
         self.stream = stream;
+        self.share_out_seats();
         self.filed.extend(effects.filed.iter().cloned());
         Ok(effects)
     }

@@ -34,11 +34,20 @@ pub fn tap(rules: &dyn Rules, view: &dyn View, rng: &mut ChaCha8Rng) -> Option<V
         Weight::Plain => 4,
         Weight::Rare | Weight::Unlisted => 1,
     };
-    let (spec, mut draft) = offered.choose_weighted(rng, likelihood).ok()?.clone();
+    let (spec, draft) = offered.choose_weighted(rng, likelihood).ok()?.clone();
+    answer_all(spec, draft, &|ask| view.ask(ask), rng)
+}
+
+pub fn answer_all(
+    spec: &'static Spec,
+    mut draft: Draft,
+    dialogue: &dyn Fn(&mut Ask) -> Result<Value, DialogueStop>,
+    rng: &mut ChaCha8Rng,
+) -> Option<Value> {
     let mut free_answer = false;
     for _ in 0..50 {
         let mut ask = Ask::new(spec, draft);
-        let question = match view.ask(&mut ask) {
+        let question = match dialogue(&mut ask) {
             Ok(action) => return Some(action),
             Err(DialogueStop::Asks(question)) if is_stalled(&question) => return None,
             Err(DialogueStop::Asks(question)) => question,

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::table::{Move, Table};
 use super::{option_sets, systems, tapper};
-use crate::engine::{Actor, Effects, Notice};
+use crate::engine::{Actor, Effects, Failure, Notice};
 
 pub const MOVES: usize = 120;
 
@@ -30,7 +30,8 @@ fn sight(table: &Table, viewer: &Actor) -> String {
         (correctable.who, correctable.name, known.then_some(correctable.value))
     });
     let public = (battle.awaited(), battle.moment(), battle.simultaneous());
-    format!("{}\n{public:?}\n{:?}", view.json(), correctables.collect::<Vec<_>>())
+    let armies = Vec::from_iter(battle.forces().listed().map(|id| battle.standing(id, viewer)));
+    format!("{}\n{public:?}\n{armies:?}\n{:?}", view.json(), correctables.collect::<Vec<_>>())
 }
 
 fn heard<'a>(effects: &'a Effects, viewer: &Actor) -> Vec<&'a Notice> {
@@ -57,7 +58,18 @@ pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
         Move::Act(by, _) => by.clone(),
         Move::TimeOut(seat) => table.runner(*seat).clone(),
     };
-    let effects = table.play(&next).unwrap_or_else(|failure| panic!("{name}: {next:?}: {failure}"));
+    let effects = match table.play(&next) {
+        Ok(effects) => effects,
+        Err(refusal @ Failure::Refused(_)) if next.may_be_refused() => {
+            let knows = by == hider || by.sees_all;
+            assert!(
+                knows || twin.play(&next).err() == Some(refusal),
+                "{name}: a secret refuses {next:?}"
+            );
+            return;
+        }
+        Err(failure) => panic!("{name}: {next:?}: {failure}"),
+    };
 
     let quiet = heard(&effects, viewer).is_empty() && table.battle.awaited() == awaited;
     if quiet && by != *viewer && matches!(next, Move::Act(..)) && !table.battle.simultaneous() {

@@ -89,12 +89,11 @@ fn rule_12_a_commander_above_both_attaches_a_unit_to_a_larger_with_no_other_orde
     game.play("Baker", "write Baker One text:Join Able");
     has(&game.refusal("Baker", "add Attach unit:Able"), "no larger unit");
     game.play("Battalion", "write Scouts text:Join Able");
-    has(&game.refusal("Battalion", "add Attach unit:Able"), "no text");
-    game.play("Battalion", "withdraw");
-    game.play("Battalion", "write Scouts text:");
+    has(&game.question("Battalion", "add Attach unit:Able").prompt.to_string(), "no text");
     has(&game.refusal("Battalion", "add Attach unit:Dog"), "above both");
     has(&game.refusal("Battalion", "add Attach unit:Able One"), "only to a larger one");
     game.play("Battalion", "add Attach unit:Able");
+    has(&game.refusal("Battalion", "change text:Join Able"), "no text");
     for other in ["movement Hill 407", "add Firing text:at will", "add Detach", "add Rejoin"] {
         has(&game.refusal("Battalion", other), "no other field");
     }

@@ -6,7 +6,7 @@ fn move_is_12_inches_or_18_mounted_and_may_change_his_posture() {
     let mut game = opened("Ed Move, Hank Move", "Move A3 A1");
     let ends = game.question("Ed", "move");
     assert_eq!(choices(&ends), ["As he is", "Kneel", "Lie down"]);
-    assert_has(&game.refusal("Ed", "move posture:mount"), "Ed owns no horse");
+    assert_eq!(game.question("Ed", "move posture:mount").notes[0].to_string(), "Ed owns no horse.");
     assert_eq!(
         game.play("Ed", "move posture:kneel cover:yes"),
         "Ed moves up to 12 inches and kneels, ending in cover."
