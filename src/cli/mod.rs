@@ -10,6 +10,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::{panic, thread};
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
@@ -65,9 +66,15 @@ enum Command {
 /// Runs the program with this process's arguments and environment.
 pub fn main() -> ExitCode {
     let program = Program::parse();
-    match read_dot_env().and_then(|()| run(program, &mut io::stdout())) {
+    // Windows gives the main thread 1 MiB of stack, and Linux 8.
+    let thread = thread::Builder::new().stack_size(8 << 20);
+    let ran = read_dot_env().and_then(|()| {
+        let running = thread.spawn(|| run(program, &mut io::stdout()))?;
+        running.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+    });
+    match ran {
         Ok(code) => code,
-        // Whoever was reading has all that he wants, as `head` has.
+        // Whoever was reading has all that they want, as `head` has.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             writeln!(io::stderr(), "error: {error:#}").ok();

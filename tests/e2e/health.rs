@@ -178,21 +178,3 @@ async fn a_nul_in_any_text_is_no_fault_of_the_database() {
     }
     club.delivered().await;
 }
-
-#[tokio::test]
-async fn settings_are_read_as_windows_saves_them() {
-    let (discord, database) = (Discord::start().await, Database::sqlite());
-    let mut bot = Bot::new(&discord, &database).without("DATABASE_URL");
-    // PowerShell's `>` writes UTF-16.
-    let utf16 = "\u{feff}DATABASE_URL=sqlite://club.db\r\n".encode_utf16();
-    let file = bot.folder().join(".env");
-    std::fs::write(&file, Vec::from_iter(utf16.flat_map(u16::to_le_bytes))).unwrap();
-    bot.start().await;
-    assert!(bot.folder().join("club.db").exists());
-    bot.kill().await;
-
-    std::fs::write(&file, r"DATABASE_URL=sqlite://C:\Games\club.db").unwrap();
-    bot.spawn();
-    assert_eq!(bot.exit().await.code(), Some(1));
-    assert!(bot.logs().contains("backslash"), "{}", bot.logs());
-}

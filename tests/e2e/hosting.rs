@@ -1,10 +1,10 @@
-//! Backing the bot up, and restoring it.
+//! Backing the bot up, restoring it, and running it as Windows would.
 
 use std::path::Path;
 
 use tokio::process::Command;
 
-use crate::standin::{Bot, Database};
+use crate::standin::{Bot, Database, Discord};
 use crate::table::Club;
 
 /// Standard output if it succeeds, and standard error if not.
@@ -82,4 +82,31 @@ async fn a_mistaken_backup_or_move_harms_nothing() {
         assert!(move_into(&postgres, &copy).await.unwrap_err().contains("not a database"));
     }
     assert_eq!(std::fs::read(file_of(&copy)).unwrap(), b"last week's");
+}
+
+#[tokio::test]
+async fn settings_are_read_as_windows_saves_them() {
+    let (discord, database) = (Discord::start().await, Database::sqlite());
+    let mut bot = Bot::new(&discord, &database).without("DATABASE_URL");
+    // PowerShell's `>` writes UTF-16.
+    let utf16 = "\u{feff}DATABASE_URL=sqlite://club.db\r\n".encode_utf16();
+    let file = bot.folder().join(".env");
+    std::fs::write(&file, Vec::from_iter(utf16.flat_map(u16::to_le_bytes))).unwrap();
+    bot.start().await;
+    assert!(bot.folder().join("club.db").exists());
+    bot.kill().await;
+
+    std::fs::write(&file, r"DATABASE_URL=sqlite://C:\Games\club.db").unwrap();
+    bot.spawn();
+    assert_eq!(bot.exit().await.code(), Some(1));
+    assert!(bot.logs().contains("backslash"), "{}", bot.logs());
+}
+
+#[tokio::test]
+async fn a_game_is_played_with_the_small_stack_that_windows_gives() {
+    let script = "ann> /game new system:cards\n/game join\nbob> /game join\nann> /game start";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#"ulimit -s 1024; echo "$1" | "$0" play -"#]).arg(Bot::binary()).arg(script);
+    let output = shell.output().await.unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
