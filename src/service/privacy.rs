@@ -13,12 +13,15 @@ use crate::store::GuildId;
 
 /// How long a server's data outlasts the bot's removal, in case that was a mistake.
 const GRACE: i64 = 30 * 24 * 60 * 60;
+/// The bytes of a user's actions that their export holds. Discord takes 10 MiB a file.
+const ACTIONS_ROOM: usize = 9 << 20;
 
 impl Service {
     /// As JSON. Of each game it holds what they did, and what was said to them alone.
     pub(super) async fn export_user(&self, user: &User) -> Result<String> {
         let (ids, mut games) =
             (self.store.read().await?.games_that_met(user.id).await?, Vec::new());
+        let mut used = 0;
         for id in ids {
             let mut db = self.store.read().await?;
             let (Some(row), last) = (db.game(id).await?, db.last_entry(id).await?) else {
@@ -29,12 +32,17 @@ impl Service {
             let Some(me) = game.people().find(user.id) else { continue };
             let seats = game.own_seats(user.id);
             let mine = self.store.log(id, last).try_filter(|entry| ready(entry.by == Some(me)));
-            let mine = mine.map_ok(|entry| {
+            let mut mine = mine.map_ok(|entry| {
                 let said = entry.seen_by(&seats).map(|it| game.named(&it.text).to_string());
                 let action = entry.play.as_ref().map(|play| &play.action);
                 json!({ "at": entry.at, "command": entry.verb, "action": action, "result": Vec::from_iter(said) })
             });
-            let mine: Vec<_> = mine.try_collect().await?;
+            let (mut actions, mut left_out) = (Vec::new(), 0);
+            while let Some(action) = mine.try_next().await? {
+                // In the file, each of its lines is indented by 8 more.
+                used += format!("{action:#}").lines().map(|line| line.len() + 10).sum::<usize>();
+                if used <= ACTIONS_ROOM { actions.push(action) } else { left_out += 1 }
+            }
             games.push(json!({
                 "game": game.state().name,
                 "system": game.state().system,
@@ -43,7 +51,8 @@ impl Service {
                 "my_name": game.people().name(me),
                 "umpire": game.people().is_umpire(user.id),
                 "seats": Vec::from_iter(seats.seats.iter().map(|&seat| game.seat_name(seat))),
-                "actions": mine,
+                "actions": actions,
+                "later_actions_only_in_game_export": left_out,
             }));
         }
         let mut db = self.store.read().await?;

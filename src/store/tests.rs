@@ -1,6 +1,8 @@
 //! What differs between the engines, and between the systems that they run on.
 
+use super::db::params;
 use super::{Cause, Error, Reservation, Store};
+use crate::terminal::testing::Club;
 
 #[tokio::test]
 async fn a_sqlite_file_is_reserved_backed_up_and_reopened_on_this_system() {
@@ -34,6 +36,21 @@ async fn the_probe_finds_why_sqlite_cannot_be_written() {
         db.run(fault, &[]).await.unwrap();
         assert_eq!(db.probe().await.unwrap_err().cause(), Some(cause));
     }
+}
+
+#[tokio::test]
+async fn a_users_export_fits_in_a_file_however_long_their_games() {
+    let mut club = Club::open().await;
+    club.play("ann> /game new system:cards\n/game join\nbob> /game join\nann> /game start").await;
+    let mut db = club.service.store.write().await.unwrap();
+    let long = format!(r#""verb":"{}"#, "x".repeat(4 << 20));
+    db.run(r#"UPDATE log SET entry = replace(entry, '"verb":"', $1)"#, params![&long])
+        .await
+        .unwrap();
+    db.commit().await.unwrap();
+    let seen = club.say("ann> /me data:export").await;
+    let json = &seen.file(".json").text;
+    assert!(json.len() < 10 << 20 && json.contains(r#"only_in_game_export": 1"#));
 }
 
 /// Its time limits. SQLite has one process, and no network to fall silent.
