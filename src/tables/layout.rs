@@ -59,8 +59,10 @@ impl Grid {
             Parting::Gaps => with_dice == Some(0) && heads_a_row && others.len() > 1,
             // A first row with a slip in it must be refused, and not be taken for the heading.
             _ if with_dice == Some(0) && others.len() > 1 && !is_list_row(next) => true,
+            // A result may name dice too.
             _ if with_dice.is_some() => {
-                heads_a_row && !others.is_empty() && row(&headings[0]).is_none_or(|_| corner == 0)
+                let is_row = is_list_row(line) || range(&headings[0]).is_some();
+                heads_a_row && !others.is_empty() && !is_row
             }
             _ => heads_a_row && !others.is_empty() && !headings.get(corner).is_some_and(has_digit),
         };
@@ -80,7 +82,9 @@ pub fn restore_lines(text: &str) -> String {
 /// A command's option has one line: `2d6; 2-5: Rain; 6+: Fog`, or the same with only spaces.
 fn part_rows(text: &str) -> String {
     let (mut lines, mut start) = (Vec::new(), 0);
-    for (colon, _) in text.match_indices(':') {
+    for (colon, _) in
+        text.match_indices(':').filter(|(at, _)| !text[at + 1..].starts_with(char::is_numeric))
+    {
         let before = text.get(start..colon).unwrap_or_default();
         let breaks = before.rmatch_indices([' ', ';', ',']).take(4).map(|(at, _)| at + 1);
         // In `2-5: Lose 1, 6: Fog` the comma ends a row.

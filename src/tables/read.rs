@@ -110,7 +110,8 @@ fn starts_as_row(line: Line, grid: Option<&Grid>) -> bool {
     let cell = grid.and_then(|grid| grid.parting.cells(line).into_iter().nth(grid.corner));
     let start = cell.as_deref().unwrap_or(line.text);
     // `1R = retreat one hex` is a note.
-    let is_key = start.split_once(" = ").is_some_and(|(key, _)| totals::range(key).is_none());
+    let key = start.split(['=', ':']).next().unwrap_or_default().trim();
+    let is_key = key.chars().all(char::is_alphanumeric) && key.ends_with(char::is_alphabetic);
     let is_number = |token: &sheet::Token| token.number().is_some();
     !is_key && (totals::row(start).is_some() || sheet::tokens(start).first().is_some_and(is_number))
 }

@@ -81,6 +81,7 @@ fn a_bad_table_is_refused_with_its_cause() {
         (WEATHER, "Rain", &"x".repeat(1001), "at most 1000 characters"),
         (WEATHER, "Rain", &"x".repeat(70_000), "the limit is 64 kB"),
         (WEATHER, WEATHER, "", "needs its dice and its rows"),
+        (COMBAT, COMBAT, "d6;1:2;1:1", "No rows follow"),
         (COMBAT, "d6", "Die", "Say which dice"),
         (COMBAT, "1-2,", "02-Jan,", "A spreadsheet turns 2-5 into a date"),
         (COMBAT, "5-6,", "5/6/2024,", "A spreadsheet turns 2-5 into a date"),
@@ -91,10 +92,21 @@ fn a_bad_table_is_refused_with_its_cause() {
         (COMBAT, "d6,1:2,1:1,3:2,2:1,3:1", "d6", "put a heading above the rows"),
     ] {
         let text = table.replace(good, bad);
-        let text = if good.starts_with("d6,") { text.replace(',', "\t") } else { text };
+        let text = if bad == "d6" { text.replace(',', "\t") } else { text };
         let refusal = Table::read(&text).map(|table| table.rows).unwrap_err().0;
         assert!(refusal.contains(cause), "{bad}: {refusal}");
     }
+}
+
+#[test]
+fn the_last_row_is_never_taken_for_a_note() {
+    let table = Table::read("d6\n1-4: 1R\n5-6: Hits = 2\n1R: retreat a hex").unwrap();
+    assert_eq!((table.rows.len(), table.meaning("1R")), (2, Some("retreat a hex")));
+}
+
+#[test]
+fn the_dice_may_head_any_column() {
+    assert_eq!(Table::read("1:1,2:1,d6\nAR,DR,1-6"), Table::read("d6,1:1,2:1\n1-6,AR,DR"));
 }
 
 #[test]
