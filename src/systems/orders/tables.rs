@@ -116,7 +116,7 @@ fn pair(line: Line<'_>) -> Result<(&str, &str), Refusal> {
     line.pair().ok_or_else(fault)
 }
 
-/// `name: value`, or two cells.
+/// `name: value`, or cells of which one is the name and one a number.
 #[derive(Default)]
 struct Row<'a> {
     line: Line<'a>,
@@ -129,10 +129,11 @@ fn named<'a, const N: usize>(table: &'a str, names: [&'a str; N]) -> Result<[Row
     let place = |typed: &str| names.iter().position(|name| fold(name) == fold(typed));
     let mut found = [const { None }; N];
     for line in sheet::lines(table).map(|line| line.before("//")) {
-        let mut cells = line.cells(&[',', ';', '|', '\t']);
-        cells.retain(|cell| !cell.is_empty());
-        let (name, value) = match &cells[..] {
-            [name, value] if place(name).is_some() => (name.as_str(), value.as_str()),
+        let cells = line.cells(&[',', ';', '|', '\t']);
+        let numbers = Vec::from_iter(cells.iter().filter(|it| it.starts_with(char::is_numeric)));
+        let (name, value) = match (cells.iter().find(|it| place(it).is_some()), &numbers[..]) {
+            (Some(name), [value]) => (name.as_str(), value.as_str()),
+            (Some(name), _) if line.pair().is_none() => (name.as_str(), line.text),
             _ => line.pair().unwrap_or_default(),
         };
         let Some(place) = place(name) else {
@@ -187,6 +188,7 @@ mod tests {
         for text in [
             "Our clock\n- start: 06:30 // dawn\n- minutes = 5",
             "setting,value\n\"start\",\"06:30\"\nminutes,5,",
+            "06:30;start;checked\n5;minutes;",
             "| Setting | Value |\n|---|---|\n| Start | 0630 |\n| Minutes | 5 |",
         ] {
             assert_eq!(Clock::read(text).unwrap().at(2), "06:35", "{text}");

@@ -14,13 +14,17 @@ use crate::engine::Refusal;
 use crate::engine::sheet::{self, Kind, Line, Token};
 use crate::engine::words::clip;
 
-/// The words and numbers of each line, but for `#` comments and a spreadsheet's totals.
+/// Each line with its [`words`], but for a spreadsheet's totals.
 fn rows(text: &str) -> impl Iterator<Item = (Line<'_>, Vec<Token>)> {
-    sheet::lines(text).filter_map(|line| {
-        let mut tokens = line.before("#").tokens();
-        tokens.retain(|token| matches!(token.kind, Kind::Word(_) | Kind::Number(_)));
-        (!tokens.first()?.is_any(&["total"])).then_some((line, tokens))
-    })
+    let rows = sheet::lines(text).map(|line| (line, words(line)));
+    rows.filter(|(_, words)| words.first().is_some_and(|first| !first.is_any(&["total"])))
+}
+
+/// The words and numbers before any `#`.
+fn words(line: Line) -> Vec<Token> {
+    let mut tokens = line.before("#").tokens();
+    tokens.retain(|token| matches!(token.kind, Kind::Word(_) | Kind::Number(_)));
+    tokens
 }
 
 fn is_number(token: &Token) -> bool {

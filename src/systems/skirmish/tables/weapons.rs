@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{cited, is_number, number, rows};
+use super::{cited, is_number, number, rows, words};
 use crate::engine::roster::list_item;
-use crate::engine::sheet::{Line, Token};
+use crate::engine::sheet::{self, Line, Token};
 use crate::engine::{Refusal, ensure};
 
 const EXAMPLE: &str = "revolver: 6 rounds, 20 inches";
@@ -29,13 +29,18 @@ impl Weapon {
 
 pub fn weapons(text: &str) -> Result<Vec<Weapon>, Refusal> {
     let mut weapons: Vec<Weapon> = Vec::new();
-    let mut range_first = false;
+    let (mut range_first, mut heading) = (false, None);
     for (line, tokens) in rows(text) {
         if weapons.is_empty() && !tokens.iter().any(is_number) {
             range_first = names_range_first(&tokens).unwrap_or(range_first);
+            heading = Some(line);
             continue;
         }
-        let weapon = weapon(line, &tokens, range_first)?;
+        let weapon = weapon(line, &tokens, range_first).or_else(|fault| {
+            heading
+                .and_then(|it| by_heading(it, line))
+                .map_or(Err(fault), |it| weapon(line, &it, false))
+        })?;
         if weapons.iter().any(|other| list_item(&other.name) == list_item(&weapon.name)) {
             return Err(line.fault(format!("“{}” is listed twice. Keep one.", weapon.name)));
         }
@@ -43,6 +48,19 @@ pub fn weapons(text: &str) -> Result<Vec<Weapon>, Refusal> {
     }
     ensure!(!weapons.is_empty(), "The table has no weapon. Write a line such as “{EXAMPLE}”.");
     Ok(weapons)
+}
+
+/// The name, the rounds and the range from a spreadsheet's columns, whatever else it has.
+fn by_heading(heading: Line, line: Line) -> Option<Vec<Token>> {
+    let separator = [sheet::separator(heading)?];
+    let (headings, cells) = (heading.cells(&separator), line.cells(&separator));
+    let mut tokens = Vec::new();
+    for names in [&["weapon", "name", "gun"], ROUNDS, RANGE] {
+        let is_named = |cell: &String| sheet::tokens(cell).iter().any(|it| it.is_any(names));
+        let text = cells.get(headings.iter().position(is_named)?)?;
+        tokens.extend(words(Line { text, ..line }));
+    }
+    (cells.len() <= headings.len()).then_some(tokens)
 }
 
 /// `None` unless both columns are named.

@@ -42,6 +42,7 @@ fn a_weapon_is_read_however_it_is_written() {
         "rifle，１０，５０",
         "rifle;10.0;50\"",
         "| Weapon | Range | Rounds |\n|---|---|---|\n| rifle | 50 | 10 |",
+        "Range,Rounds,Weapon,Notes\n50,10,rifle,Model 1873",
         "rifle: 50in, 10 shots",
         "rifle: range 50, holds 10",
         "rifle holds 10 and reaches 50 inches",
