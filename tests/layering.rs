@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Each pure module, with the others that it may use.
-const PURE: [(&str, &[&str]); 8] = [
+const PURE: [(&str, &[&str]); 9] = [
     ("engine", &[]),
     ("forces", &["engine"]),
     ("battle", &["engine", "forces"]),
     ("dice", &["engine"]),
     ("deck", &["engine"]),
+    ("tables", &["engine", "dice"]),
     ("systems", &["engine", "forces", "battle", "dice", "deck"]),
     ("game", &["engine", "forces", "battle", "dice", "deck", "systems"]),
     ("campaign", &["engine", "forces", "battle", "systems", "game"]),

@@ -236,3 +236,33 @@ fn described(saved: &SavedText, lines: Vec<Text>, page: usize) -> (Vec<Text>, Ve
     buttons.extend([Button::new(to(&ROLL).id(), "Roll it"), Button::new(to(&ODDS).id(), "Odds")]);
     (lines, buttons)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::terminal::testing::Club;
+
+    #[tokio::test]
+    async fn at_the_limit_a_table_can_be_replaced_but_not_added() {
+        let mut club = Club::open().await;
+        for nth in 1..=100 {
+            club.play(&format!("/table new name:T{nth} text:d6; 1-6: Rain")).await;
+        }
+        club.play(
+            "/table new name:One more text:d6; 1-6: Rain
+             = refused The limit is 100 saved tables
+             /table new name:t7 text:d6; 1-6: Sun
+             /table roll name:T7
+             = everyone sees Sun",
+        )
+        .await;
+    }
+
+    #[tokio::test]
+    async fn a_column_too_long_for_a_button_is_rolled_again_by_its_place() {
+        let (mut club, long) = (Club::open().await, "Horse: ".repeat(13));
+        club.play(&format!("/table new name:T file:\"\"\"d6|Foot|{long}\n1-6|Hold|Charge\"\"\""))
+            .await;
+        club.play(&format!("/table roll name:T column:{long}\n[Roll again]")).await;
+        club.play("= everyone sees Charge\n= nobody sees Hold").await;
+    }
+}
