@@ -1,6 +1,6 @@
 //! A bot under measurement, and the figures that can be read off it.
 
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use futures::future::join_all;
 use tokio::time::sleep;
@@ -10,6 +10,8 @@ use crate::table::{Club, Table};
 
 /// The path of another `galloper` binary, to measure beside this one.
 pub const OTHER_BUILD: &str = "GALLOPER_BENCH_OTHER";
+/// The tests set it to 0.
+pub const EDIT_REST: &str = "GALLOPER_EDIT_REST";
 pub const SYSTEMS: [&str; 5] = ["cards", "chaos", "pips", "orders", "skirmish"];
 /// Between timed interactions, so that each finds the bot as a lone player would.
 const BREATH: Duration = Duration::from_millis(12);
@@ -36,14 +38,15 @@ impl Engine {
         self.club(|bot| bot.program(program, &[crate::AS_BASELINES])).await
     }
 
-    async fn club(self, settings: impl FnOnce(Bot) -> Bot) -> Club {
+    pub async fn club(self, settings: impl FnOnce(Bot) -> Bot) -> Club {
         let database = match self {
             Engine::SQLite => Database::sqlite(),
             Engine::Postgres => Database::fresh().await,
         };
         let discord = Discord::start().await;
         discord.keep_no_history();
-        let (guild, bot) = (discord.guild(), settings(Bot::new(&discord, &database)));
+        let (guild, bot) = (discord.guild(), Bot::new(&discord, &database));
+        let bot = settings(bot.without(EDIT_REST));
         Club { bot: bot.started().await, discord, database, guild }
     }
 }
@@ -80,8 +83,30 @@ impl Club {
     pub async fn tables(&self, systems: &[&str], count: usize) -> Vec<Table> {
         let seat = async |system: &&str| self.seat(system, &self.people::<2>()).await;
         let tables = join_all(systems.iter().cycle().take(count).map(seat)).await;
-        self.delivered().await;
+        self.caught_up().await;
         tables
+    }
+
+    /// Waits until all that is left in the outbox is the edits that rest.
+    pub async fn caught_up(&self) {
+        let soon =
+            || (UNIX_EPOCH.elapsed().expect("a clock") + Duration::from_millis(250)).as_millis();
+        let due = || {
+            format!(
+                "FROM outbox WHERE parcel IS NOT NULL AND (due_ms < {} OR attempts > 0)",
+                soon()
+            )
+        };
+        while self.count(&due()).await > 0 {
+            sleep(Duration::from_millis(50)).await;
+        }
+    }
+
+    /// Waits for those too.
+    pub async fn at_rest(&self) {
+        while self.count("FROM outbox WHERE parcel IS NOT NULL").await > 0 {
+            sleep(Duration::from_millis(250)).await;
+        }
     }
 
     /// Every later interaction has a higher id.

@@ -85,7 +85,7 @@ async fn long_game(club: &Club) -> [User; 2] {
         let before = std::mem::replace(&mut bytes, sum[0].parse().expect("a number"));
         assert!(bytes > before, "the game is stuck");
     }
-    club.delivered().await;
+    club.caught_up().await;
     people
 }
 

@@ -13,6 +13,7 @@ mod standin;
 mod table;
 
 mod baselines;
+mod calls;
 mod harness;
 mod heavy;
 mod measures;
@@ -38,7 +39,7 @@ const MEASURES: [(&str, Measure); 9] = [
     ("action", |engine| measures::action(engine).boxed_local()),
     ("other-build", |engine| measures::other_build(engine).boxed_local()),
     ("throughput", |engine| measures::throughput(engine).boxed_local()),
-    ("calls", |engine| measures::calls(engine).boxed_local()),
+    ("calls", |engine| calls::calls(engine).boxed_local()),
     ("long-game", |engine| measures::long_game(engine).boxed_local()),
     ("many-games", |engine| measures::many_games(engine).boxed_local()),
     ("memory", |engine| measures::memory(engine).boxed_local()),

@@ -7,7 +7,7 @@ use futures::future::{join, join_all};
 use tokio::time::sleep;
 
 use crate::harness::{Engine, OTHER_BUILD, SYSTEMS, Times, breathe};
-use crate::standin::{Route, User};
+use crate::standin::User;
 use crate::table::{Club, Table};
 
 const GAMES: usize = 100;
@@ -101,7 +101,7 @@ pub async fn throughput(engine: Engine) -> Vec<String> {
         }
     }))
     .await;
-    club.delivered().await;
+    club.caught_up().await;
     let (took, busy) = (began.elapsed().as_secs_f64(), club.busy_ms() - busy);
     let actions = club.actions(since, None).await.len() as f64;
     let taps = club.discord.answer_times().range(since + 1..).count() as f64;
@@ -114,27 +114,6 @@ pub async fn throughput(engine: Engine) -> Vec<String> {
         taps / took / theirs,
         busy / actions
     )]
-}
-
-pub async fn calls(engine: Engine) -> Vec<String> {
-    let at_pace = async |pause_ms: u64, games: usize| {
-        let club = engine.galloper().await;
-        let mut tables = club.tables(&SYSTEMS, games).await;
-        let public = "FROM log WHERE entry LIKE '%\"audience\":\"everyone\"%'";
-        let (results, calls) = (club.count(public).await, club.discord.calls(Route::is_limited));
-        join_all(tables.iter_mut().map(async |table| {
-            for _ in 0..10_000 / pause_ms {
-                join(table.step(), sleep(Duration::from_millis(pause_ms))).await;
-            }
-        }))
-        .await;
-        club.delivered().await;
-        let results = club.count(public).await - results;
-        let calls = club.discord.calls(Route::is_limited) - calls;
-        let each = calls as f64 / results as f64;
-        format!("a move every {pause_ms} ms: {each:.2} calls for each of {results} public results")
-    };
-    join_all([at_pace(100, 5), at_pace(500, 10), at_pace(2000, 25)]).await
 }
 
 /// The times of two tables' next actions.
@@ -169,7 +148,7 @@ pub async fn long_game(engine: Engine) -> Vec<String> {
     let mut young = club.tables(&ENDLESS, ENDLESS.len()).await;
     join_all(old.iter_mut().map(|table| play_to_move(&club, table, 5000))).await;
     join_all(young.iter_mut().map(|table| play_to_move(&club, table, 50))).await;
-    club.delivered().await;
+    club.caught_up().await;
     let mut lines = Vec::new();
     for ((system, old), young) in ENDLESS.iter().zip(&mut old).zip(&mut young) {
         lines.push(format!("{system}: {}", in_turns([(&club, old), (&club, young)]).await));

@@ -3,22 +3,27 @@
 //! An item stays in the outbox until it has arrived. A process that dies leaves a lease that soon
 //! runs out, and whoever takes the item next sends it under the same nonce.
 
+mod growth;
 mod post;
 mod refresh;
 mod rounds;
 mod send;
+mod tasks;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashSet;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use futures::FutureExt;
 
 pub use self::post::{Post, Sent, Undelivered};
 use crate::service::Service;
-use crate::store::{self, Backlog, ChannelId, Claim, Db, Delay, Destination, OutboxItem, WorkerId};
+use crate::store::{
+    self, Backlog, ChannelId, Claim, Db, Delay, Destination, Growing, OutboxItem, WorkerId,
+};
 
 /// The least time from one refresh to the next. Changes in between merge into one edit.
 const REST_MS: i64 = 1800;
@@ -31,15 +36,21 @@ pub struct Courier<P> {
     pub post: P,
     holder: WorkerId,
     to_retry: Mutex<HashSet<Destination>>,
+    /// The least time between two edits of a board in play. Without it, results do not grow either.
+    edit_rest_ms: Option<i64>,
 }
 
 /// What became of a claim.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct ClaimResult {
     /// What is left to do, if anything.
     reason: Option<RetryReason>,
     /// A refresh that made calls holds its lane back until then.
     rest_until_ms: Option<i64>,
+    /// A refresh has left something for then.
+    due_again_ms: Option<i64>,
+    /// The message that holds a result, and can take more.
+    growing: Option<Growing>,
 }
 
 /// In order of how soon each is likely to pass.
@@ -56,7 +67,13 @@ enum RetryReason {
 
 impl<P: Post> Courier<P> {
     pub fn new(service: Arc<Service>, post: P) -> Self {
-        Self { service, post, holder: WorkerId(rand::random()), to_retry: Mutex::default() }
+        let holder = WorkerId(rand::random());
+        Self { service, post, holder, to_retry: Mutex::default(), edit_rest_ms: None }
+    }
+
+    /// Has it save calls: results grow in one message, and boards and hands rest between edits.
+    pub fn thrifty(self, edit_rest: Duration) -> Self {
+        Self { edit_rest_ms: Some(edit_rest.as_millis() as i64), ..self }
     }
 
     /// Has whatever waits for a channel tried again soon, since the bot may have been let in.
@@ -78,11 +95,11 @@ impl<P: Post> Courier<P> {
                 return Ok(());
             };
             let outcome = self.deliver(&claim, false).await;
-            if outcome.reason.is_some() {
+            if outcome.reason.is_some() || outcome.due_again_ms.is_some() {
                 stuck.insert(claim.id);
             }
             let mut db = self.service.store.write().await?;
-            self.settle(&mut db, &claim, outcome).await?;
+            self.settle(&mut db, &claim, &outcome).await?;
             db.commit().await?;
         }
     }
@@ -91,13 +108,20 @@ impl<P: Post> Courier<P> {
     async fn deliver(&self, claim: &Claim, patient: bool) -> ClaimResult {
         let delivery = async {
             match &claim.item {
-                Some(OutboxItem::Send { to, message }) => {
-                    let sent = self.send(*to, message, claim.nonce).await;
-                    Ok(ClaimResult {
-                        reason: sent.err().and_then(|why| reason(*to, &why)),
-                        ..<_>::default()
+                Some(OutboxItem::Send { to, message, series }) => {
+                    let may_grow = self.edit_rest_ms.is_some() && growth::is_plain(message);
+                    let sent = match (*to, series.filter(|_| may_grow)) {
+                        (Destination::Channel(channel), Some(series)) => {
+                            self.send_result(claim, channel, message, series).await.map(Some)
+                        }
+                        _ => self.send(*to, message, claim.nonce).await.map(|()| None),
+                    };
+                    Ok(match sent {
+                        Ok(growing) => ClaimResult { growing, ..<_>::default() },
+                        Err(why) => ClaimResult { reason: reason(*to, &why), ..<_>::default() },
                     })
                 }
+                Some(OutboxItem::Break(_)) => Ok(ClaimResult::default()),
                 Some(OutboxItem::Refresh(subject)) => self.refresh(*subject, patient).await,
                 None => Err("this version cannot read it".to_owned()),
             }
@@ -106,11 +130,11 @@ impl<P: Post> Courier<P> {
         delivered.unwrap_or_else(|_| Err("a panic".to_owned())).unwrap_or_else(|cause| {
             let again = claim.attempts < TRIES_WHEN_BROKEN;
             tracing::error!(lane = claim.lane, cause, again, "an item is broken");
-            ClaimResult { reason: again.then_some(RetryReason::Outage), rest_until_ms: None }
+            ClaimResult { reason: again.then_some(RetryReason::Outage), ..<_>::default() }
         })
     }
 
-    async fn settle(&self, db: &mut Db, claim: &Claim, outcome: ClaimResult) -> store::Result<()> {
+    async fn settle(&self, db: &mut Db, claim: &Claim, outcome: &ClaimResult) -> store::Result<()> {
         let now = self.service.world.now_ms();
         // The clock may have stepped back since the delivery began.
         let rest_until_ms = outcome.rest_until_ms.map(|until| until.min(now + REST_MS));
@@ -121,11 +145,14 @@ impl<P: Post> Courier<P> {
             }
             reason => reason,
         };
-        match (reason, rest_until_ms) {
-            (None, None) => db.finish(claim, now).await,
-            (None, Some(until)) => db.rest(claim, until).await,
-            (Some(reason), rest) => {
-                let (wait, rest) = (reason.wait_ms(claim.attempts), rest.unwrap_or(now));
+        let rest = rest_until_ms.unwrap_or(now);
+        match (reason, outcome.due_again_ms) {
+            (None, Some(due)) => db.hold(claim, rest, rest.max(due)).await,
+            (None, None) if rest_until_ms.is_some() => db.rest(claim, rest).await,
+            (None, None) => db.finish(claim, outcome.growing.as_ref(), now).await,
+            (Some(reason), due) => {
+                let wait =
+                    reason.wait_ms(claim.attempts).min(due.map_or(i64::MAX, |due| due - now));
                 let delay = Delay {
                     held_until_ms: rest.max(now + wait.min(REST_MS)),
                     due_ms: rest.max(now + wait),
@@ -137,6 +164,12 @@ impl<P: Post> Courier<P> {
                 db.put_off(claim, self.holder, delay).await
             }
         }
+    }
+}
+
+impl From<RetryReason> for ClaimResult {
+    fn from(reason: RetryReason) -> Self {
+        Self { reason: Some(reason), ..Self::default() }
     }
 }
 

@@ -15,11 +15,13 @@ pub trait Post: Send + Sync + 'static {
         nonce: u64,
     ) -> impl Future<Output = Sent<MessageId>> + Send;
 
+    /// With `same_picture`, the message's picture is there already.
     fn edit(
         &self,
         channel: ChannelId,
         id: MessageId,
         message: &Message,
+        same_picture: bool,
     ) -> impl Future<Output = Sent<()>> + Send;
 
     fn delete(&self, channel: ChannelId, id: MessageId) -> impl Future<Output = Sent<()>> + Send;

@@ -1,49 +1,15 @@
 //! Keeps a subject's board and hands up to date with as few calls as will do.
 
-use sha2::{Digest, Sha256};
-
+use super::tasks::{RefreshTask, digest};
 use super::{ClaimResult, Courier, Post, REST_MS, RetryReason, Sent, Undelivered, reason};
 use crate::engine::text::Span;
 use crate::engine::{Text, strong, text};
-use crate::render::Message;
-use crate::service::{self, Surface};
-use crate::store::{self, Backlog, Destination, Posted, Subject};
+use crate::render::picture::unique_name;
+use crate::render::{Message, Tone};
+use crate::service::{self, Pacing, Surface};
+use crate::store::{self, Backlog, Destination, OutboxItem, Posted, Subject};
 
-/// Discord rations the edits of older messages, and such a board has probably scrolled away.
-const OLD_SECONDS: i64 = 3600;
-
-/// What one destination needs.
-enum RefreshTask {
-    Edit(Surface, Posted),
-    Post(Surface, Option<Posted>),
-    Remove(Posted),
-}
-
-impl RefreshTask {
-    fn to(&self) -> Destination {
-        match self {
-            RefreshTask::Edit(surface, _) | RefreshTask::Post(surface, _) => surface.to,
-            RefreshTask::Remove(posted) => posted.to,
-        }
-    }
-
-    fn choose(surface: Surface, posted: Option<Posted>, now: i64) -> Option<Self> {
-        let Some(posted) = posted else {
-            return surface.edition.map(|_| RefreshTask::Post(surface, None));
-        };
-        let changed = posted.digest != digest(&surface.message);
-        let board = matches!(surface.to, Destination::Channel(_));
-        let worn = posted.message.is_none() || now - posted.posted_at > OLD_SECONDS;
-        let afresh = surface.edition != posted.edition || (board && changed && worn);
-        if posted.nonce.is_some() || (surface.edition.is_some() && afresh) {
-            Some(RefreshTask::Post(surface, Some(posted)))
-        } else if posted.outdated.is_some() || (changed && posted.message.is_some()) {
-            Some(RefreshTask::Edit(surface, posted))
-        } else {
-            None
-        }
-    }
-}
+const MAY_LAG: &str = "Once you act, go by your newest panel: this one catches up later.";
 
 impl<P: Post> Courier<P> {
     /// Fails only if the subject itself is broken.
@@ -58,7 +24,7 @@ impl<P: Post> Courier<P> {
             Ok(outcome) => Ok(outcome),
             Err(service::Error::Store(error)) => {
                 tracing::warn!(%subject, %error, "a refresh will be tried again");
-                Ok(ClaimResult { reason: Some(RetryReason::Outage), rest_until_ms: None })
+                Ok(RetryReason::Outage.into())
             }
             Err(error) => Err(error.to_string()),
         }
@@ -72,11 +38,11 @@ impl<P: Post> Courier<P> {
         patient: bool,
     ) -> store::Result<ClaimResult> {
         let reason_to_return = self.warn_in_dms(&mut surfaces).await?;
-        let tasks = self.tasks(subject, surfaces).await?;
+        let mut outcome = ClaimResult { reason: reason_to_return, ..<_>::default() };
+        let tasks = self.tasks(subject, surfaces, &mut outcome.due_again_ms).await?;
         if patient && tasks.iter().any(|(_, backlog)| *backlog == Backlog::Moving) {
-            return Ok(ClaimResult { reason: Some(RetryReason::Behind), rest_until_ms: None });
+            return Ok(RetryReason::Behind.into());
         }
-        let mut outcome = ClaimResult { reason: reason_to_return, rest_until_ms: None };
         let began = self.service.world.now_ms();
         for (task, backlog) in tasks {
             let to = task.to();
@@ -116,25 +82,33 @@ impl<P: Post> Courier<P> {
         Ok(Some(RetryReason::BehindBarred(to)))
     }
 
-    /// Each task, and what is still queued for its destination.
+    /// Each task that is due, and what is still queued for its destination. `due_again_ms` becomes
+    /// the time of the first that is not.
     async fn tasks(
         &self,
         subject: Subject,
         surfaces: Vec<Surface>,
+        due_again_ms: &mut Option<i64>,
     ) -> store::Result<Vec<(RefreshTask, Backlog)>> {
         let mut db = self.service.store.read().await?;
         let mut posted = db.posted(subject).await?;
         let mut tasks = Vec::new();
-        for surface in surfaces {
-            if let Destination::User(user) = surface.to
+        let (now_ms, rest_ms) = (self.service.world.now_ms(), self.edit_rest_ms.unwrap_or(0));
+        for mut surface in surfaces {
+            let (to, may_lag) = (surface.to, matches!(surface.pacing, Pacing::AfterAction { .. }));
+            if may_lag && rest_ms > 0 && surface.message.tone == Tone::Urgent {
+                surface.message.lines.push(MAY_LAG.into());
+            }
+            if let Destination::User(user) = to
                 && !db.mailbox(user).await?.wanted
             {
                 continue;
             }
-            let before = posted.extract_if(.., |posted| posted.to == surface.to).next();
-            if let Some(task) = RefreshTask::choose(surface, before, self.service.world.now()) {
-                let backlog = db.backlog(task.to()).await?;
-                tasks.push((task, backlog));
+            let before = posted.extract_if(.., |posted| posted.to == to).next();
+            let Some(task) = RefreshTask::choose(surface, before, now_ms) else { continue };
+            match task.held_until(now_ms, rest_ms) {
+                Some(until) => *due_again_ms = due_again_ms.iter().copied().chain([until]).min(),
+                None => tasks.push((task, db.backlog(to).await?)),
             }
         }
         tasks.extend(posted.into_iter().map(|posted| (RefreshTask::Remove(posted), Backlog::None)));
@@ -147,23 +121,35 @@ impl<P: Post> Courier<P> {
             RefreshTask::Remove(posted) => self.remove(subject, posted).await,
             RefreshTask::Edit(surface, mut posted) => {
                 self.delete_outdated(&mut posted).await?;
-                match self.edit(&surface.message, &mut posted).await {
+                match self.edit(subject, &surface.message, &mut posted).await {
                     Err(Undelivered::NoMessage | Undelivered::NoChannel)
                         if surface.edition.is_some() =>
                     {
                         self.post_afresh(subject, &surface, Some(posted)).await
                     }
-                    edited => self.record(subject, &posted).await.and(edited),
+                    edited => {
+                        posted.edition = surface.edition.or(posted.edition);
+                        self.record(subject, &posted).await.and(edited)
+                    }
                 }
             }
         }
     }
 
-    async fn edit(&self, message: &Message, posted: &mut Posted) -> Sent<()> {
+    async fn edit(&self, subject: Subject, message: &Message, posted: &mut Posted) -> Sent<()> {
         let digest = digest(message);
         if let Some(id) = posted.message.filter(|_| posted.digest != digest) {
+            let picture = message.picture.as_ref().map(unique_name);
+            let same_picture = picture.is_some() && picture == posted.picture;
+            // An edit that fails or is cut short may have been made all the same.
+            posted.digest = 0;
+            if !same_picture && posted.picture.take().is_some() {
+                self.record(subject, posted).await?;
+            }
             let (to, channel) = (posted.to, posted.channel);
-            self.reopening(to, channel, || self.post.edit(channel, id, message)).await?;
+            let edit = || self.post.edit(channel, id, message, same_picture);
+            self.reopening(to, channel, edit).await?;
+            (posted.picture, posted.changed_ms) = (picture, self.service.world.now_ms());
         }
         posted.digest = digest;
         Ok(())
@@ -188,14 +174,16 @@ impl<P: Post> Courier<P> {
             message: None,
             edition: surface.edition,
             digest: digest(&surface.message),
+            picture: surface.message.picture.as_ref().map(unique_name),
             posted_at: self.service.world.now(),
+            changed_ms: self.service.world.now_ms(),
             nonce: Some(nonce),
             outdated: (before.as_ref().filter(|before| before.channel == channel))
                 .and_then(|before| before.outdated.or(before.message)),
         };
         // If the surface has changed since the first attempt, either text may be the one that shows.
         if unfinished.is_some() && before.is_some_and(|before| before.digest != posted.digest) {
-            posted.digest = 0;
+            (posted.digest, posted.picture) = (0, None);
         }
         self.record(subject, &posted).await?;
         match self.send_in(channel, surface.to, &surface.message, nonce).await {
@@ -208,9 +196,15 @@ impl<P: Post> Courier<P> {
             Err(why) => tracing::debug!(%subject, to = %surface.to, %why, "an edition is skipped"),
         }
         posted.nonce = None;
-        let edited = self.edit(&surface.message, &mut posted).await;
+        let edited = self.edit(subject, &surface.message, &mut posted).await;
         let deleted = self.delete_outdated(&mut posted).await;
-        self.record(subject, &posted).await.and(edited).and(deleted)
+        let mut db = self.service.store.write().await?;
+        db.save_posted(subject, &posted).await?;
+        if let (Destination::Channel(_), Some(_)) = (posted.to, self.edit_rest_ms) {
+            db.queue(&[OutboxItem::Break(channel)], self.service.world.now_ms()).await?;
+        }
+        db.commit().await?;
+        edited.and(deleted)
     }
 
     async fn remove(&self, subject: Subject, mut posted: Posted) -> Sent<()> {
@@ -253,9 +247,4 @@ impl<P: Post> Courier<P> {
         db.save_posted(subject, posted).await?;
         Ok(db.commit().await?)
     }
-}
-
-fn digest(message: &Message) -> i64 {
-    let hash = Sha256::digest(serde_json::to_vec(message).unwrap_or_default());
-    hash.first_chunk().copied().map_or(0, i64::from_be_bytes)
 }

@@ -8,6 +8,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
+use super::growth::STALE;
 use super::{ClaimResult, Courier, LONGEST_WAIT_MS, Post};
 use crate::monitor::metrics;
 use crate::store::{self, Claim};
@@ -20,6 +21,8 @@ const LEASE_MS: i64 = 4000;
 const TICK: Duration = Duration::from_secs(1);
 /// What happens within this time shares a round, and an action's answer leaves before its results.
 const BATCH_DELAY: Duration = Duration::from_millis(5);
+/// How often the text of messages that can no longer grow is deleted.
+const SWEEP_MS: i64 = 60_000;
 /// How long deliveries go on after a stop.
 const GRACE: Duration = Duration::from_secs(5);
 /// A refresh is put off this often, a second and a half in all, for the results that it follows.
@@ -100,12 +103,15 @@ impl<P: Post> Courier<P> {
         }
         for (claim, outcome) in &held.unsettled {
             held.ids.remove(&claim.id);
-            self.settle(&mut db, claim, *outcome).await?;
+            self.settle(&mut db, claim, outcome).await?;
         }
         let renew = may_have_stepped_back || now - held.renewed_ms >= LEASE_MS / 5;
         if renew && !held.ids.is_empty() {
             let ids: Vec<_> = held.ids.iter().copied().collect();
             db.renew(&ids, self.holder, now + LEASE_MS).await?;
+        }
+        if held.last_round_ms.is_none_or(|last| last / SWEEP_MS != now / SWEEP_MS) {
+            db.forget_growing_before(now / 1000 - STALE).await?;
         }
         let to_retry: Vec<_> =
             self.to_retry.lock().unwrap_or_else(PoisonError::into_inner).drain().collect();

@@ -44,7 +44,8 @@ impl Bot {
 
     pub(super) async fn tap(&self, tap: &ComponentInteraction) {
         let from_menu = !matches!(tap.data.kind, ComponentInteractionDataKind::Button);
-        let responder = Responder { from_menu, ..self.responder(tap.id, &tap.token) };
+        let picture = requests::only_picture(&tap.message);
+        let responder = Responder { from_menu, picture, ..self.responder(tap.id, &tap.token) };
         self.answer(responder, requests::of_tap(tap), &[]).await;
     }
 
@@ -52,7 +53,8 @@ impl Bot {
         let rows = form.message.iter().flat_map(|message| &message.components);
         let is_menu = |control: &_| matches!(control, &ActionRowComponent::SelectMenu(_));
         let from_menu = rows.flat_map(|row| &row.components).any(is_menu);
-        let responder = Responder { from_menu, ..self.responder(form.id, &form.token) };
+        let picture = form.message.as_deref().and_then(requests::only_picture);
+        let responder = Responder { from_menu, picture, ..self.responder(form.id, &form.token) };
         self.answer(responder, requests::of_form(form), &[]).await;
     }
 
@@ -81,7 +83,8 @@ impl Bot {
     }
 
     fn responder<'a>(&'a self, id: InteractionId, token: &'a str) -> Responder<'a> {
-        Responder { http: &self.answers, id, token, received: Instant::now(), from_menu: false }
+        let (http, received) = (&*self.answers, Instant::now());
+        Responder { http, id, token, received, from_menu: false, picture: None }
     }
 
     /// Once begun, the request is always awaited to its end, so that no write is abandoned midway.
@@ -135,8 +138,14 @@ impl Bot {
             Some(((prepared, is_whole), reply)) => {
                 let slot =
                     self.deferred_edits.reserve(user, matches!(reply, Reply::Update(_))).await;
-                let slot = (slot.at_risk || !is_whole).then_some(slot);
-                (responder.answer_at_once(prepared).await, reply, slot)
+                if let (Reply::Update(message), false) = (&reply, slot.at_risk)
+                    && let Some(updated) = responder.update_around_picture(message).await
+                {
+                    (updated, reply, None)
+                } else {
+                    let slot = (slot.at_risk || !is_whole).then_some(slot);
+                    (responder.answer_at_once(prepared).await, reply, slot)
+                }
             }
             None => {
                 let interim = async {

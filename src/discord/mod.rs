@@ -87,6 +87,7 @@ struct ProcessSize {
     shards: Option<Shards>,
     global_rate: NonZeroU32,
     user_rate: NonZeroU32,
+    edit_rest: Duration,
 }
 
 /// Runs the bot until it is told to stop.
@@ -101,13 +102,13 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
     let mut told_to_stop = std::pin::pin!(stop_signal()?);
     let reservation = Reservation::take(&settings.database_url).await;
     let _reservation = reservation.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
-    let Settings { shards, global_rate, user_rate, .. } = settings;
+    let Settings { shards, global_rate, user_rate, edit_rest, .. } = settings;
     let start = async {
         let store = Store::open(&settings.database_url).await;
         let store = store.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
         let service = Service::new(store, settings.config, World::default());
         service.survey_games().await;
-        connect(&token, service, ProcessSize { shards, global_rate, user_rate }).await
+        connect(&token, service, ProcessSize { shards, global_rate, user_rate, edit_rest }).await
     };
     let (bot, mut client) = tokio::select! {
         started = start => started?,
@@ -182,7 +183,7 @@ async fn connect(token: &str, service: Service, size: ProcessSize) -> Result<(Ar
     let service = Arc::new(service);
     let answers = HttpBuilder::new(token).client(web.clone()).application_id(application.id);
     let bot = Bot {
-        courier: Arc::new(Courier::new(Arc::clone(&service), post)),
+        courier: Arc::new(Courier::new(Arc::clone(&service), post).thrifty(size.edit_rest)),
         service,
         pictures,
         deferred_edits: DeferredEdits::new(),

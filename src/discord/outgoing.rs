@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde_json::{Value, json};
 use serenity::all::{
     ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton,
     CreateEmbed, CreateInputText, CreateInteractionResponseFollowup,
@@ -18,6 +19,7 @@ use crate::engine::words::clip;
 use crate::render::markdown::label;
 use crate::render::message::limit;
 use crate::render::pages::pages;
+use crate::render::picture::unique_name;
 use crate::render::{Button, Form, Menu, Message, Row, Style, Tone, markdown};
 use crate::store;
 
@@ -53,6 +55,13 @@ impl OutgoingMessage {
             None => None,
         };
         Ok(Self::new(message, picture))
+    }
+
+    /// For an edit of a message that has this picture already. `None` if it has other files too.
+    pub fn keeping_picture(message: &Message) -> Option<KeptPicture> {
+        let name = unique_name(message.picture.as_ref()?);
+        let outgoing = Self::new(message, Some(CreateAttachment::bytes([], name)));
+        (outgoing.files.len() == 1).then_some(KeptPicture(outgoing))
     }
 
     pub fn saying(words: &str) -> Self {
@@ -127,7 +136,7 @@ impl OutgoingMessage {
         filled!(EditMessage::new(), self).attachments(replacing(self.files))
     }
 
-    /// As an update it drops the files that were there, so the picture is sent each time.
+    /// As an update it drops the files that were there.
     pub fn into_answer(self) -> CreateInteractionResponseMessage {
         filled!(CreateInteractionResponseMessage::new(), self).files(self.files)
     }
@@ -138,6 +147,24 @@ impl OutgoingMessage {
 
     pub fn into_follow_up(self) -> CreateInteractionResponseFollowup {
         filled!(CreateInteractionResponseFollowup::new(), self).files(self.files)
+    }
+}
+
+/// An edit that leaves the message's files as they are, by not naming any.
+pub struct KeptPicture(OutgoingMessage);
+
+impl KeptPicture {
+    pub fn into_edit(self) -> EditMessage {
+        filled!(EditMessage::new(), self.0)
+    }
+
+    /// serenity's builder of an update always names the files.
+    pub fn into_update(self) -> Value {
+        let OutgoingMessage { content, embeds, rows, mentions, .. } = self.0;
+        let data = json!({
+            "content": content, "embeds": embeds, "components": rows, "allowed_mentions": mentions,
+        });
+        json!({ "type": 7, "data": data })
     }
 }
 

@@ -9,7 +9,7 @@ use tokio::sync::{OnceCell, Semaphore};
 
 use crate::engine::Picture;
 use crate::engine::words::clip;
-use crate::render::picture::{alt_text, draw, file_name};
+use crate::render::picture::{alt_text, draw, unique_name};
 use crate::store::{self, Store};
 
 /// A hand is about 25 kB.
@@ -39,7 +39,7 @@ impl Pictures {
             Picture::Stored(stored) => self.store.read().await?.picture(&stored.key).await?,
             _ => self.drawing(picture).get_or_init(|| self.draw(picture.clone())).await.clone(),
         };
-        let file = bytes.map(|bytes| CreateAttachment::bytes(bytes, file_name(picture)));
+        let file = bytes.map(|bytes| CreateAttachment::bytes(bytes, unique_name(picture)));
         Ok(file.map(|file| file.description(clip(&alt_text(picture), ALT_TEXT))))
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use governor::DefaultDirectRateLimiter;
 use serenity::all::{
-    self as discord, Builder, EditThread, GetMessages, GuildPagination, Http, Nonce,
+    self as discord, Builder, EditMessage, EditThread, GetMessages, GuildPagination, Http, Nonce,
 };
 use tokio::sync::Mutex;
 use tokio::time::Instant;
@@ -91,11 +91,28 @@ impl Post for DiscordPost {
         Ok(MessageId(sent.id.get()))
     }
 
-    async fn edit(&self, channel: ChannelId, old: MessageId, message: &Message) -> Sent<()> {
+    async fn edit(
+        &self,
+        channel: ChannelId,
+        old: MessageId,
+        message: &Message,
+        same_picture: bool,
+    ) -> Sent<()> {
         let (channel, old) = (id(channel.0)?, id(old.0)?);
-        let edit = OutgoingMessage::with_picture(message, &self.pictures).await?.into_edit();
-        let call = || edit.clone().execute(&self.http, (channel, old, None));
-        self.call_in(channel, call).await.map(drop)
+        let edit = async |edit: EditMessage| {
+            let call = || edit.clone().execute(&self.http, (channel, old, None));
+            self.call_in(channel, call).await.map(drop)
+        };
+        if let Some(kept) =
+            same_picture.then(|| OutgoingMessage::keeping_picture(message)).flatten()
+        {
+            match edit(kept.into_edit()).await {
+                // The picture may be missing after all.
+                Err(Undelivered::Refused(_)) => {}
+                edited => return edited,
+            }
+        }
+        edit(OutgoingMessage::with_picture(message, &self.pictures).await?.into_edit()).await
     }
 
     async fn delete(&self, channel: ChannelId, old: MessageId) -> Sent<()> {

@@ -168,6 +168,13 @@ fn user(user: &discord::User, nick: Option<&str>) -> User {
     User { id: UserId(user.id.get()), name: nick.unwrap_or(user.display_name()).to_owned() }
 }
 
+/// The file name of a card's picture. Discord leaves such a file out of the attachments.
+pub fn only_picture(message: &discord::Message) -> Option<&str> {
+    let address = &message.embeds.first()?.image.as_ref()?.url;
+    let name = address.split('?').next()?.rsplit('/').next()?;
+    message.attachments.iter().all(|file| file.filename == name).then_some(name)
+}
+
 /// A hand in a DM is not among them: only the courier writes that message.
 fn is_private(message: &discord::Message) -> bool {
     message.flags.is_some_and(|flags| flags.contains(MessageFlags::EPHEMERAL))

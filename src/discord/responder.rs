@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use serenity::all::{
     Builder, CreateInteractionResponse as Response, CreateInteractionResponseMessage, CreateModal,
     Http, InteractionId,
@@ -11,6 +11,8 @@ use tokio::time::{Instant, timeout};
 
 use super::failure::{Failure, code, retry};
 use super::outgoing::OutgoingMessage;
+use crate::render::Message;
+use crate::render::picture::unique_name;
 
 const DEADLINE: Duration = Duration::from_secs(3);
 /// How long a follow-up or an edit of the answer is retried.
@@ -30,6 +32,8 @@ pub struct Responder<'a> {
     pub received: Instant,
     /// A menu keeps its pick, and ignores the same pick again, until an answer updates its message.
     pub from_menu: bool,
+    /// The file name of the picture in the message that was tapped, if that is its only file.
+    pub picture: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,6 +85,14 @@ impl Responder<'_> {
         }
     }
 
+    /// Updates the tapped message without an upload. `None` unless it has this picture already.
+    pub async fn update_around_picture(self, message: &Message) -> Option<Result<(), Failure>> {
+        let shown = self.picture?;
+        message.picture.as_ref().filter(|picture| unique_name(picture) == shown)?;
+        let updated = self.respond_raw(OutgoingMessage::keeping_picture(message)?.into_update());
+        Some(updated.await).filter(|it| !it.as_ref().is_err_and(Failure::is_about_content))
+    }
+
     /// Replaces the interim answer.
     pub async fn answer_late(self, prepared: Prepared) -> Result<(), Failure> {
         let message = match prepared {
@@ -122,9 +134,12 @@ impl Responder<'_> {
 
     /// An update that changes nothing. serenity's builder would delete the message's files.
     async fn reset_menu(self) -> Result<(), Failure> {
-        let update = json!({ "type": 7, "data": {} });
+        self.respond_raw(json!({ "type": 7, "data": {} })).await
+    }
+
+    async fn respond_raw(self, body: Value) -> Result<(), Failure> {
         let (id, token) = (self.id, self.token);
-        self.in_time(|| self.http.create_interaction_response(id, token, &update, Vec::new())).await
+        self.in_time(|| self.http.create_interaction_response(id, token, &body, Vec::new())).await
     }
 
     async fn respond(self, response: Response) -> Result<(), Failure> {

@@ -181,7 +181,9 @@ impl Game {
                 GameCommand::Peek(holder) => game.peek(by, holder, pending),
                 GameCommand::Rewind { save, to } => game.rewind(by, save, &to, pending)?,
             }
-            game.state.people.person_mut(by).acts += 1;
+            let person = game.state.people.person_mut(by);
+            person.acts += 1;
+            person.last_act = Some((pending.env.now, person.rings));
             Ok(())
         })
     }

@@ -47,6 +47,9 @@ pub struct Person {
     pub acts: u32,
     /// How often they have been called to act.
     pub rings: u32,
+    /// When they last acted, and how often they had been called by then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_act: Option<(i64, u32)>,
     /// Deadlines missed since they last acted.
     pub missed: u32,
     #[serde(default)]

@@ -29,7 +29,7 @@ use tokio::sync::Notify;
 use self::dialogue::Call;
 pub use self::error::{Error, Result};
 pub use self::heavy::Turn;
-pub use self::request::{Given, Input, Place, Reply, Request, Suggestion, Surface, Tap};
+pub use self::request::{Given, Input, Pacing, Place, Reply, Request, Suggestion, Surface, Tap};
 pub use self::world::World;
 use crate::config::Config;
 use crate::engine::{Refusal, Text, strong};

@@ -85,6 +85,21 @@ pub struct Surface {
     /// When it changes, the message is posted afresh, to ring a phone or to come back into view.
     /// With `None` it is only a last edit to a message that is already there.
     pub edition: Option<u32>,
+    pub pacing: Pacing,
+}
+
+/// How long a surface may lag, to save calls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pacing {
+    Prompt,
+    /// It rests after each edit.
+    Resting,
+    /// It is left alone for a while after its reader's last action, which gave them a newer panel.
+    /// With `answered`, they have acted since this edition came out.
+    AfterAction {
+        at: i64,
+        answered: bool,
+    },
 }
 
 impl Request {

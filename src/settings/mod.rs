@@ -6,6 +6,7 @@ use std::env::{self, VarError};
 use std::fs;
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use tracing_subscriber::EnvFilter;
@@ -17,6 +18,7 @@ use crate::engine::encoding;
 const DEFAULT_DATABASE: &str = "sqlite://galloper.db";
 const DEFAULT_GLOBAL_LIMIT: NonZeroU32 = NonZeroU32::new(50).unwrap();
 const DEFAULT_USER_LIMIT: NonZeroU32 = NonZeroU32::new(20).unwrap();
+const DEFAULT_EDIT_REST: Duration = Duration::from_secs(10);
 
 /// It holds secrets, so it is not `Debug`.
 pub struct Settings {
@@ -33,6 +35,8 @@ pub struct Settings {
     pub global_rate: NonZeroU32,
     /// Interactions a second, for each user.
     pub user_rate: NonZeroU32,
+    /// The least time between two edits of a board in play.
+    pub edit_rest: Duration,
 }
 
 impl Settings {
@@ -49,6 +53,7 @@ impl Settings {
             shards: setting("GALLOPER_SHARDS", str::parse)?,
             global_rate: setting("GALLOPER_GLOBAL_RATE", rate)?.unwrap_or(DEFAULT_GLOBAL_LIMIT),
             user_rate: setting("GALLOPER_USER_RATE", rate)?.unwrap_or(DEFAULT_USER_LIMIT),
+            edit_rest: setting("GALLOPER_EDIT_REST", rest)?.unwrap_or(DEFAULT_EDIT_REST),
         })
     }
 }
@@ -95,6 +100,11 @@ fn token(value: &str) -> Result<String> {
 fn rate(value: &str) -> Result<NonZeroU32> {
     let rate = value.parse().ok().filter(|rate: &NonZeroU32| rate.get() <= 1_000_000);
     rate.context("it is how many a second, a whole number from 1 to 1000000")
+}
+
+fn rest(value: &str) -> Result<Duration> {
+    let seconds = value.parse().ok().filter(|seconds| *seconds <= 60);
+    seconds.map(Duration::from_secs).context("it is a whole number of seconds, from 0 to 60")
 }
 
 fn address(value: &str) -> Result<SocketAddr> {

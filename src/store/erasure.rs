@@ -41,6 +41,7 @@ impl Db {
     ) -> Result<()> {
         let sql = "SELECT id, parcel FROM outbox WHERE lane = $1 AND parcel IS NOT NULL";
         let lane = Destination::Channel(channel).to_string();
+        self.erase_growing(&lane).await?;
         for (id, json) in self.all::<(i64, String)>(sql, params![&lane]).await? {
             let mut item = serde_json::from_str(&json)?;
             if let OutboxItem::Send { message, .. } = &mut item {
@@ -105,6 +106,7 @@ impl Db {
     async fn erase_destination(&mut self, to: Destination) -> Result<()> {
         let (lane, json) = (to.to_string(), serde_json::to_string(&to)?);
         self.run("DELETE FROM outbox WHERE lane = $1", params![&lane]).await?;
+        self.erase_growing(&lane).await?;
         let sql = "UPDATE outbox SET waits_for = NULL WHERE waits_for IN ($1, $2)";
         self.run(sql, params![&lane, &json]).await?;
         self.run("DELETE FROM posted WHERE destination = $1", params![&json]).await.map(drop)

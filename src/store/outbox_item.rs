@@ -15,9 +15,22 @@ pub enum OutboxItem {
     Send {
         to: Destination,
         message: Box<Message>,
+        /// With one, it may be added to the message before it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        series: Option<Series>,
     },
+    /// Something has appeared in the channel by another way, so the next result goes below it.
+    Break(ChannelId),
     /// Brings a subject's board and hands up to date. It holds no text, so that many merge into one.
     Refresh(Subject),
+}
+
+/// Which results belong together, and when this one came about.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Series {
+    pub game: GameId,
+    pub turn: Option<u32>,
+    pub at: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -37,13 +50,14 @@ pub enum Subject {
 
 impl OutboxItem {
     pub fn send(to: Destination, message: Message) -> Self {
-        OutboxItem::Send { to, message: Box::new(message) }
+        OutboxItem::Send { to, message: Box::new(message), series: None }
     }
 
     /// Items of one lane leave in order.
     pub fn lane(&self) -> String {
         match self {
             OutboxItem::Send { to, .. } => to.to_string(),
+            OutboxItem::Break(channel) => Destination::Channel(*channel).to_string(),
             OutboxItem::Refresh(subject) => subject.to_string(),
         }
     }

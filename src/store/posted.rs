@@ -13,7 +13,10 @@ pub struct Posted {
     pub edition: Option<u32>,
     /// Of what the message shows.
     pub digest: i64,
+    /// The file name of the picture that it is known to show.
+    pub picture: Option<String>,
     pub posted_at: i64,
+    pub changed_ms: i64,
     /// Set while a new message may or may not have arrived.
     pub nonce: Option<u64>,
     /// The message that this one replaces, until it has been deleted.
@@ -27,24 +30,29 @@ pub struct Mailbox {
     pub closed: bool,
 }
 
-type Row = (String, i64, Option<i64>, Option<i64>, i64, i64, Option<i64>, Option<i64>);
+type Id = Option<i64>;
+type Row = (String, i64, Id, Option<i64>, i64, Option<String>, i64, i64, Option<i64>, Id);
 
 impl Db {
     pub async fn posted(&mut self, subject: Subject) -> Result<Vec<Posted>> {
-        let sql = "SELECT destination, channel_id, message_id, edition, digest, posted_at, nonce,
-                   outdated_id FROM posted WHERE subject = $1 ORDER BY destination";
+        let sql = "SELECT destination, channel_id, message_id, edition, digest, picture, posted_at,
+                   changed_ms, nonce, outdated_id FROM posted WHERE subject = $1 ORDER BY destination";
         let rows: Vec<Row> = self.all(sql, params![&subject.to_string()]).await?;
         let id = |id: i64| MessageId(id.cast_unsigned());
-        let read = |(to, channel, message, edition, digest, posted_at, nonce, outdated): Row| {
+        let read = |row: Row| {
+            let (to, channel, message, edition, digest, picture, posted_at, changed_ms, nonce, old) =
+                row;
             Ok(Posted {
                 to: serde_json::from_str(&to)?,
                 channel: ChannelId(channel.cast_unsigned()),
                 message: message.map(id),
                 edition: edition.map(|edition| edition as u32),
                 digest,
+                picture,
                 posted_at,
+                changed_ms,
                 nonce: nonce.map(i64::cast_unsigned),
-                outdated: outdated.map(id),
+                outdated: old.map(id),
             })
         };
         rows.into_iter().map(read).collect()
@@ -52,15 +60,25 @@ impl Db {
 
     pub async fn save_posted(&mut self, subject: Subject, posted: &Posted) -> Result<()> {
         let sql = "INSERT INTO posted (subject, destination, channel_id, message_id, edition,
-                       digest, posted_at, nonce, outdated_id)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+                       digest, picture, posted_at, changed_ms, nonce, outdated_id)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
                    ON CONFLICT (subject, destination) DO UPDATE SET channel_id = $3,
-                       message_id = $4, edition = $5, digest = $6, posted_at = $7, nonce = $8,
-                       outdated_id = $9";
-        let Posted { to, channel, message, edition, digest, posted_at, nonce, outdated } = *posted;
-        let (subject, to) = (subject.to_string(), serde_json::to_string(&to)?);
-        let row =
-            params![&subject, &to, channel, message, edition, digest, posted_at, nonce, outdated];
+                       message_id = $4, edition = $5, digest = $6, picture = $7, posted_at = $8,
+                       changed_ms = $9, nonce = $10, outdated_id = $11";
+        let (subject, to) = (subject.to_string(), serde_json::to_string(&posted.to)?);
+        let row = params![
+            &subject,
+            &to,
+            posted.channel,
+            posted.message,
+            posted.edition,
+            posted.digest,
+            posted.picture.as_deref(),
+            posted.posted_at,
+            posted.changed_ms,
+            posted.nonce,
+            posted.outdated,
+        ];
         self.run(sql, row).await.map(drop)
     }
 

@@ -180,7 +180,7 @@ impl Post for SharedScreen {
         }
     }
 
-    async fn edit(&self, _: ChannelId, id: MessageId, message: &Message) -> Sent<()> {
+    async fn edit(&self, _: ChannelId, id: MessageId, message: &Message, _: bool) -> Sent<()> {
         self.lock().edit(id, message.clone())
     }
 

@@ -30,6 +30,7 @@ async fn a_bad_setting_stops_the_start_with_its_name_and_cause() {
         ("RUST_LOG", "galloper=loud", "Try info or debug"),
         ("GALLOPER_SHARDS", "1-16/16", "count from 0"),
         ("GALLOPER_GLOBAL_RATE", "0", "a whole number from 1"),
+        ("GALLOPER_EDIT_REST", "61", "seconds, from 0 to 60"),
         ("GALLOPER_USER_RATE", "many", "a whole number from 1"),
         ("GALLOPER_CONFIG", "nowhere", "cannot read the folder"),
     ] {

@@ -58,6 +58,7 @@ impl Bot {
             .env("DATABASE_URL", &database.url)
             .env("GALLOPER_GLOBAL_RATE", "1000000")
             .env("GALLOPER_USER_RATE", "1000000")
+            .env("GALLOPER_EDIT_REST", "0")
     }
 
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {

@@ -16,7 +16,7 @@ use super::commands::ENTRY_POINT;
 use super::faults::{Call, Fault, Route};
 use super::message::{Audience, Message};
 use super::user::User;
-use super::world::{APPLICATION, Channel, Guild, Kind, Person, Server, Shared};
+use super::world::{APPLICATION, Channel, Guild, Kind, Person, Server, Shared, Uploads};
 use super::{gateway, proxy};
 
 /// Dropping it fails the test if the bot broke one of Discord's rules.
@@ -325,6 +325,10 @@ impl Discord {
         let world = self.shared.read();
         let calls = world.calls.iter().filter(|(route, _)| counts(**route));
         calls.map(|(_, count)| count).sum()
+    }
+
+    pub fn uploads(&self) -> Uploads {
+        self.shared.read().uploads
     }
 
     /// The time to the first response of each interaction that has had one, by its id.

@@ -191,6 +191,11 @@ fn files(world: &mut World, old: &[File], body: &Body) -> Outcome<Vec<File>> {
     if body.files.iter().any(|file| file.bytes.len() > MAX_FILE) {
         return Err(Refusal::violation(413, 40005, "a file is over 10 MiB"));
     }
+    for upload in &body.files {
+        let is_there = old.iter().any(|file| file.bytes == upload.bytes);
+        world.uploads.bytes += upload.bytes.len();
+        world.uploads.repeated += usize::from(is_there) * upload.bytes.len();
+    }
     let mut accept = |upload: &File| File { id: world.snowflake(), ..upload.clone() };
     let mut files = Vec::new();
     if let Some(listed) = body.json["attachments"].as_array() {

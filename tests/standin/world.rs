@@ -127,7 +127,15 @@ pub(super) struct World {
     pub injectors: Vec<Injector>,
     pub faults_injected: usize,
     pub calls: HashMap<Route, usize>,
+    pub uploads: Uploads,
     pub violations: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Uploads {
+    pub bytes: usize,
+    /// Those of files that their message had already.
+    pub repeated: usize,
 }
 
 impl World {

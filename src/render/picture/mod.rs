@@ -13,6 +13,8 @@ mod palette;
 mod tests;
 mod tree;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 pub use self::alt::alt_text;
 use crate::engine::Picture;
 
@@ -45,6 +47,13 @@ pub fn draw(picture: &Picture) -> Result<Vec<u8>, DrawError> {
         Picture::Map(it) => map::draw(it, None, map::Format::of(it)),
         Picture::Stored(_) => Err(DrawError::Stored),
     }
+}
+
+/// The name under which it is uploaded, by which a message is known to show it already.
+pub fn unique_name(picture: &Picture) -> String {
+    let mut hash = DefaultHasher::new();
+    picture.hash(&mut hash);
+    file_name(picture).replacen('.', &format!("-{:016x}.", hash.finish()), 1)
 }
 
 /// A name that is safe in an `attachment://` address, and tells nothing of a hand.

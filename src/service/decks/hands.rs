@@ -9,7 +9,7 @@ use crate::render::message::limit;
 use crate::render::pages::width;
 use crate::render::{Button, Message, Row, markdown};
 use crate::service::dialogue::{ButtonId, Call, page_of};
-use crate::service::{Error, Reply, Result, Service, Surface};
+use crate::service::{Error, Pacing, Reply, Result, Service, Surface};
 use crate::store::{ChannelId, Db, Destination};
 
 pub const HAND: Spec = Spec::new("hand", "My cards", "The cards that you hold from these decks");
@@ -32,7 +32,7 @@ impl Service {
             let holder = User { id, name: String::new() };
             let edition = decks.holds(&holder).then(|| decks.saved.edition(id));
             let message = decks.panel(&holder, Vec::new(), 0, true);
-            Surface { to: Destination::User(id), message, edition }
+            Surface { to: Destination::User(id), message, edition, pacing: Pacing::Prompt }
         };
         Ok(decks.saved.table.holders().into_iter().map(surface).collect())
     }

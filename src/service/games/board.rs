@@ -7,12 +7,12 @@ use super::{AGAIN, BOARD, EXPORT, GameLocation, LOG, load};
 use crate::engine::ask::Answer;
 use crate::engine::text::{Span, code};
 use crate::engine::words::{capital, some_of};
-use crate::engine::{Actor, GameOption, Panel, Seat, Side, Text, Values, strong, text};
+use crate::engine::{Actor, GameOption, Panel, Seat, Side, Text, UserId, Values, strong, text};
 use crate::game::verbs::SharedVerb;
 use crate::game::{Game, GameAccess, Pace, Paused, SeatHolder, Stage, verbs};
 use crate::render::{Button, Message, Style, Tone};
 use crate::service::dialogue::page_of;
-use crate::service::{Result, Service, Surface, help};
+use crate::service::{Pacing, Result, Service, Surface, help};
 use crate::store::{Destination, GameId};
 
 /// With more sides than this, the lobby has one Join button for all.
@@ -25,7 +25,8 @@ impl Service {
         let playing = game.stage() == Stage::Playing;
         let edition = (game.stage() != Stage::Ended).then_some(game.state().board_edition);
         let to = Destination::Channel(home.channel);
-        let mut surfaces = vec![Surface { to, message: board(&home, &game, 0), edition }];
+        let pacing = if playing { Pacing::Resting } else { Pacing::Prompt };
+        let mut surfaces = vec![Surface { to, message: board(&home, &game, 0), edition, pacing }];
 
         let people = game.people().clone();
         let Some((_, first)) = people.users().next().filter(|_| game.battle().is_some()) else {
@@ -41,7 +42,13 @@ impl Service {
                 true => (panel::direct(&home, &access), Some(people.person(player).rings)),
                 false => (last_word("You no longer have a seat in this game."), None),
             };
-            surfaces.push(Surface { to: Destination::User(user.id), message, edition });
+            let pacing = match (people.person(player).last_act, edition) {
+                (Some((at, rings)), Some(now)) => {
+                    Pacing::AfterAction { at, answered: rings == now }
+                }
+                _ => Pacing::Prompt,
+            };
+            surfaces.push(Surface { to: Destination::User(user.id), message, edition, pacing });
         }
         Ok(surfaces)
     }
@@ -54,7 +61,7 @@ pub fn board(home: &GameLocation, game: &Game, page: usize) -> Message {
         Some(battle) => {
             // Also after the end: the board is no place to spill every hand.
             let panel = battle.view(&Actor::default()).panel();
-            let mut lines = standing(game, &panel);
+            let mut lines = standing(game, &panel, None);
             lines.extend(sections(&panel));
             lines.push(Text::default());
             lines.extend(game.sides().map(|side| game.line_up(side)));
@@ -97,8 +104,8 @@ pub fn tone(game: &Game) -> Tone {
     if still { Tone::Still } else { Tone::Calm }
 }
 
-/// Where the game stands, and who is awaited.
-pub fn standing(game: &Game, panel: &Panel) -> Vec<Text> {
+/// Where the game stands, and who is awaited: everybody, or `only` this user.
+pub fn standing(game: &Game, panel: &Panel, only: Option<UserId>) -> Vec<Text> {
     let mut lines = vec![strong(&panel.status)];
     match (game.stage(), game.state().pace.paused) {
         (Stage::Ended, _) => {
@@ -107,7 +114,7 @@ pub fn standing(game: &Game, panel: &Panel) -> Vec<Text> {
         (_, Some(Paused::ByUmpire)) => lines.push("Paused by the umpire.".into()),
         (_, paused) => {
             lines.extend(paused.map(|_| "Paused for want of players. Any move resumes it.".into()));
-            lines.extend(waiting(game));
+            lines.extend(waiting(game, only));
         }
     }
     lines
@@ -122,11 +129,15 @@ pub fn sections(panel: &Panel) -> Vec<Text> {
 }
 
 /// `Waiting for Ann (Ney) and Bob (Picton) to seal their orders.`
-pub fn waiting(game: &Game) -> Vec<Text> {
+fn waiting(game: &Game, only: Option<UserId>) -> Vec<Text> {
     /// Those who are awaited for one reason, and by one time.
     type Group = ((String, Option<i64>), BTreeMap<SeatHolder, Vec<Seat>>);
     let mut groups: Vec<Group> = Vec::new();
+    let own = only.map(|user| game.own_seats(user));
     for wait in game.awaited() {
+        if own.as_ref().is_some_and(|own| !own.runs(wait.seat)) {
+            continue;
+        }
         let holder = game.people().holder(wait.seat);
         let key = (wait.why, game.state().pace.deadline(holder));
         if groups.iter().all(|(known, _)| *known != key) {

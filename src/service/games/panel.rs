@@ -4,7 +4,7 @@ use super::offers::Verbs;
 use super::{GameLocation, LOG, TOOLS, army, board, find, games_of, reading};
 use crate::engine::ask::{Control, Draft};
 use crate::engine::text::Span;
-use crate::engine::{Actor, Panel, Spec, Text, Weight};
+use crate::engine::{Actor, Panel, Spec, Text, UserId, Weight};
 use crate::game::{Game, GameAccess, SeatHolder, Stage, verbs};
 use crate::render::message::limit;
 use crate::render::pages::pages;
@@ -50,6 +50,16 @@ impl Service {
 
 /// `notes` stand above it: what he has just done, or why he could not.
 pub fn private(home: &GameLocation, access: &GameAccess, notes: Vec<Text>, page: usize) -> Message {
+    lay_out(home, access, notes, page, None)
+}
+
+fn lay_out(
+    home: &GameLocation,
+    access: &GameAccess,
+    notes: Vec<Text>,
+    page: usize,
+    only_awaiting: Option<UserId>,
+) -> Message {
     let GameAccess { game, user, .. } = access;
     let verbs = Verbs::new(home, access);
     let panel = verbs.view.as_ref().map(|view| view.panel());
@@ -66,7 +76,7 @@ pub fn private(home: &GameLocation, access: &GameAccess, notes: Vec<Text>, page:
     if let Some(holder) = game.people().acting_for.filter(|_| game.people().is_umpire(user.id)) {
         lines.push(format!("You are acting for {}.", game.holder_name(holder)).into());
     }
-    lines.extend(board::standing(game, &panel));
+    lines.extend(board::standing(game, &panel, only_awaiting));
     lines.extend(board::sections(&panel));
     let mut asked = std::mem::take(&mut choices.asked);
     if asked.is_empty() {
@@ -100,11 +110,11 @@ fn repeats(panel: &Panel, note: &Text) -> bool {
     announces || panel.sections.iter().any(|section| section.lines.contains(note))
 }
 
-/// His DM. While he is not awaited it shows only what is his, so that it seldom needs an edit.
+/// A player's DM. It leaves out what others' moves would change, so that it seldom needs an edit.
 pub fn direct(home: &GameLocation, access: &GameAccess) -> Message {
     let (game, actor) = (&access.game, access.game.own_seats(access.user.id));
     let Some(battle) = game.battle().filter(|_| !is_awaited(game, &actor)) else {
-        return private(home, access, Vec::new(), 0);
+        return lay_out(home, access, Vec::new(), 0, Some(access.user.id));
     };
     let (panel, public) = (battle.view(&actor).panel(), battle.view(&Actor::default()).panel());
     let mut own = panel.clone();

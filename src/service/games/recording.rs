@@ -7,7 +7,7 @@ use crate::game::{AppliedChange, Game, Stage, verbs};
 use crate::render::{Button, Message, Row};
 use crate::service::dialogue::ButtonId;
 use crate::service::{Result, Service};
-use crate::store::{Db, Destination, EntryExtras, OutboxItem};
+use crate::store::{Db, Destination, EntryExtras, OutboxItem, Series};
 
 impl Service {
     /// Writes a change's log entry, the game and its messages. The caller commits.
@@ -55,6 +55,8 @@ impl GameLocation {
         if !done.is_aside {
             items.extend(self.results(game, done));
             items.extend(done.entry.notices.iter().flat_map(|notice| self.rings(game, notice)));
+        } else if done.entry.is_public() {
+            items.push(OutboxItem::Break(self.channel));
         }
         items.push(self.refresh());
         items
@@ -86,7 +88,10 @@ impl GameLocation {
                 .extend(holder.and_then(|&it| Some(game.people().person(it).user.as_ref()?.id)));
         }
         let to = Destination::Channel(self.channel);
-        messages.into_iter().map(|message| OutboxItem::send(to, message)).collect()
+        let series = Series { game: self.id, turn: done.entry.turn, at: done.entry.at };
+        let series = (!done.changes_stage).then_some(series);
+        let send = |message| OutboxItem::Send { to, message: Box::new(message), series };
+        messages.into_iter().map(send).collect()
     }
 
     fn rings(&self, game: &Game, notice: &Notice) -> Vec<OutboxItem> {

@@ -1,5 +1,6 @@
 //! Messages that have been promised and not yet delivered.
 
+mod growing;
 #[cfg(test)]
 mod tests;
 
@@ -7,6 +8,7 @@ use futures::StreamExt;
 use sqlx::postgres::PgListener;
 use tokio::sync::Notify;
 
+pub use self::growing::Growing;
 use super::db::params;
 use super::{Db, Destination, OutboxItem, Result, Store};
 
@@ -28,8 +30,11 @@ pub struct Claim {
     /// `None` if this version of the program cannot read it.
     pub item: Option<OutboxItem>,
     pub nonce: u64,
-    /// How often it has been put off.
+    /// How often it has been put off, or taken from a process whose lease ran out.
     pub attempts: u32,
+    /// The message before it, if that can still grow.
+    pub growing: Option<Growing>,
+    has_followers: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +61,9 @@ impl Claim {
     }
 }
 
+/// It ends with the lane's growing message, and the lane of the row that comes next.
+type ClaimRow = (i64, String, String, i64, i64, Option<String>, Option<String>);
+
 // These statements are worded so that only the right index serves them. `lane >= … ORDER BY lane,
 // id` finds a lane's first row, where `MIN(id)` may scan a table that one lane fills, and
 // `due_ms + 0` keeps a planner from walking everything that is not yet due.
@@ -74,8 +82,13 @@ macro_rules! claim {
                 AND parcel IS NOT NULL
                 ORDER BY id LIMIT $2 ",
             $lock,
-            ") UPDATE outbox SET holder = $3, held_until_ms = $4
-            WHERE id IN (SELECT id FROM heads) RETURNING id, lane, parcel, nonce, attempts"
+            ") UPDATE outbox SET holder = $3, held_until_ms = $4,
+                attempts = attempts + CASE WHEN holder IS NULL THEN 0 ELSE 1 END
+            WHERE id IN (SELECT id FROM heads)
+            RETURNING id, lane, parcel, nonce, attempts,
+                (SELECT message FROM growing WHERE growing.lane = outbox.lane),
+                (SELECT next.lane FROM outbox AS next WHERE next.lane >= outbox.lane
+                    ORDER BY next.lane, next.id LIMIT 1 OFFSET 1)"
         )
     };
 }
@@ -140,17 +153,23 @@ impl Db {
         self.run("DELETE FROM outbox WHERE due_ms <= $1 AND parcel IS NULL", params![now_ms])
             .await?;
         let sql = if self.is_postgres() { claim!("FOR UPDATE SKIP LOCKED") } else { claim!("") };
-        let rows: Vec<(i64, String, String, i64, i64)> =
-            self.all(sql, params![now_ms, most, holder.0, until_ms]).await?;
+        let rows: Vec<ClaimRow> = self.all(sql, params![now_ms, most, holder.0, until_ms]).await?;
         let mut claims = Vec::with_capacity(rows.len());
-        for (id, lane, json, nonce, attempts) in rows {
-            let (item, attempts) = (serde_json::from_str(&json).ok(), attempts as u32);
-            let claim = Claim { id, lane, item, nonce: nonce.cast_unsigned(), attempts };
-            if claim.is_refresh() {
+        for (id, lane, json, nonce, attempts, growing, next_lane) in rows {
+            let claim = Claim {
+                id,
+                item: serde_json::from_str(&json).ok(),
+                nonce: nonce.cast_unsigned(),
+                attempts: attempts as u32,
+                growing: growing.and_then(|json| serde_json::from_str(&json).ok()),
+                has_followers: next_lane.as_ref() == Some(&lane),
+                lane,
+            };
+            if claim.has_followers && claim.is_refresh() {
                 // This one has yet to look at the game, so it will show what they would have shown.
                 let sql = "DELETE FROM outbox WHERE lane = $1 AND id > $2";
                 self.run(sql, params![&claim.lane, id]).await?;
-            } else {
+            } else if claim.has_followers {
                 let sql =
                     "UPDATE outbox SET due_ms = $3 WHERE lane = $1 AND id > $2 AND due_ms <> $3";
                 self.run(sql, params![&claim.lane, id, PARKED]).await?;
@@ -171,14 +190,29 @@ impl Db {
         self.run(sql, params![until_ms, holder.0, &serde_json::to_string(claims)?]).await.map(drop)
     }
 
-    pub async fn finish(&mut self, claim: &Claim, now_ms: i64) -> Result<()> {
-        self.run("DELETE FROM outbox WHERE id = $1", params![claim.id]).await?;
-        if !claim.is_refresh() {
+    /// `growing` is the message that now holds the item, if later ones may be added to it.
+    pub async fn finish(
+        &mut self,
+        claim: &Claim,
+        growing: Option<&Growing>,
+        now_ms: i64,
+    ) -> Result<()> {
+        let sql = "DELETE FROM outbox WHERE id = $1 RETURNING attempts";
+        let Some((attempts,)) = self.one::<(i64,)>(sql, params![claim.id]).await? else {
+            return Ok(());
+        };
+        // The edit of another attempt may yet land, and would cover whatever was added after it.
+        match growing.filter(|_| attempts == 0) {
+            Some(growing) => self.save_growing(&claim.lane, growing).await?,
+            None if claim.growing.is_some() => self.stop_growing(&claim.lane).await?,
+            None => {}
+        }
+        if !claim.is_refresh() && (claim.has_followers || attempts > 0) {
             let sql = "UPDATE outbox SET due_ms = $1 WHERE lane = $2
                        AND id = (SELECT id FROM outbox WHERE lane >= $2 ORDER BY lane, id LIMIT 1)";
             self.run(sql, params![now_ms, &claim.lane]).await?;
         }
-        if claim.attempts > 0 {
+        if attempts > 0 {
             let sql = "UPDATE outbox SET due_ms = $1 WHERE waits_for = $2 AND due_ms + 0 > $1";
             self.run(sql, params![now_ms, &claim.lane]).await?;
         }
@@ -190,6 +224,13 @@ impl Db {
         let sql = "UPDATE outbox SET parcel = NULL, holder = NULL, waits_for = NULL,
                    held_until_ms = $1, due_ms = $1 WHERE id = $2";
         self.run(sql, params![until_ms, claim.id]).await.map(drop)
+    }
+
+    /// Keeps a refresh that has done all that is due, to run again when the rest is.
+    pub async fn hold(&mut self, claim: &Claim, rest_until_ms: i64, due_ms: i64) -> Result<()> {
+        let sql = "UPDATE outbox SET attempts = 0, holder = NULL, waits_for = NULL,
+                   held_until_ms = $1, due_ms = $2 WHERE id = $3";
+        self.run(sql, params![rest_until_ms, due_ms, claim.id]).await.map(drop)
     }
 
     pub async fn put_off(&mut self, claim: &Claim, holder: WorkerId, delay: Delay) -> Result<()> {

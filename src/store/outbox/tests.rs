@@ -43,7 +43,7 @@ async fn cost_beside(stuck: impl Iterator<Item = u64>, is_hanging: bool) -> u32 
     let claims = db.claim(WORKER, 64, 2, 4000).await.unwrap();
     assert_eq!(db.backlog(channel(0)).await.unwrap(), Backlog::Barred);
     db.renew(&[claims[0].id], WORKER, 5000).await.unwrap();
-    db.finish(&claims[0], 3).await.unwrap();
+    db.finish(&claims[0], None, 3).await.unwrap();
     db.next_due(3).await.unwrap();
     steps.load(Ordering::Relaxed)
 }

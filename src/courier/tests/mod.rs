@@ -1,11 +1,12 @@
+mod thrift;
+
 use std::sync::MutexGuard;
-use std::time::Duration;
 
 use super::*;
 use crate::config::Config;
-use crate::engine::UserId;
+use crate::engine::{Picture, UserId};
 use crate::render::Message;
-use crate::service::{Surface, World};
+use crate::service::{Pacing, Surface, World};
 use crate::store::{GameId, MessageId, Store, Subject};
 
 const GAME: Subject = Subject::Game(GameId(1));
@@ -18,6 +19,7 @@ const ANN: UserId = UserId(7);
 struct Wall {
     /// Channel, nonce and words, by id. A deleted message has no words.
     messages: Vec<(ChannelId, u64, Option<String>)>,
+    uploads: Vec<Picture>,
     calls: usize,
     /// This call fails, after taking effect if so marked.
     outage: Option<(usize, bool)>,
@@ -44,21 +46,35 @@ impl Wall {
     }
 }
 
+fn words(message: &Message) -> String {
+    message.lines.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}
+
 impl Post for Mutex<Wall> {
     async fn send(&self, channel: ChannelId, message: &Message, nonce: u64) -> Sent<MessageId> {
         self.lock().unwrap().call(channel, |wall| {
             let earlier = wall.messages.iter().position(|(_, used, _)| *used == nonce);
             let id = MessageId(earlier.unwrap_or(wall.messages.len()) as u64);
             if earlier.is_none() {
-                wall.messages.push((channel, nonce, Some(message.lines[0].to_string())));
+                wall.messages.push((channel, nonce, Some(words(message))));
+                wall.uploads.extend(message.picture.clone());
             }
             wall.words(id).and(Ok(id))
         })
     }
 
-    async fn edit(&self, channel: ChannelId, id: MessageId, message: &Message) -> Sent<()> {
-        let words = Some(message.lines[0].to_string());
-        self.lock().unwrap().call(channel, |wall| wall.words(id).map(|old| *old = words))
+    async fn edit(
+        &self,
+        channel: ChannelId,
+        id: MessageId,
+        message: &Message,
+        same: bool,
+    ) -> Sent<()> {
+        self.lock().unwrap().call(channel, |wall| {
+            *wall.words(id)? = Some(words(message));
+            wall.uploads.extend(message.picture.clone().filter(|_| !same));
+            Ok(())
+        })
     }
 
     async fn delete(&self, channel: ChannelId, id: MessageId) -> Sent<()> {
@@ -100,7 +116,8 @@ impl Courier<Mutex<Wall>> {
         words: &str,
         edition: Option<u32>,
     ) -> Option<RetryReason> {
-        let surface = Surface { to, message: Message::saying(words), edition };
+        let surface =
+            Surface { to, message: Message::saying(words), edition, pacing: Pacing::Prompt };
         self.show(GAME, vec![surface], false).await.unwrap().reason
     }
 
@@ -115,7 +132,7 @@ impl Courier<Mutex<Wall>> {
 
     async fn settled(&self, claim: &Claim, outcome: ClaimResult) {
         let mut db = self.service.store.write().await.unwrap();
-        self.settle(&mut db, claim, outcome).await.unwrap();
+        self.settle(&mut db, claim, &outcome).await.unwrap();
         db.commit().await.unwrap();
     }
 }
@@ -251,7 +268,7 @@ async fn refreshes_merge_and_one_that_comes_meanwhile_follows_after_a_rest() {
     let under_way = courier.claims_after(200).await;
     courier.queue(&[OutboxItem::Refresh(GAME)]).await;
     let rest_until_ms = Some(courier.service.world.now_ms() + REST_MS);
-    courier.settled(&under_way[0], ClaimResult { reason: None, rest_until_ms }).await;
+    courier.settled(&under_way[0], ClaimResult { rest_until_ms, ..<_>::default() }).await;
     assert!(courier.claims_after(1799).await.is_empty());
     assert_eq!(courier.claims_after(1).await.len(), 1);
 }
@@ -263,12 +280,7 @@ async fn however_long_a_board_has_waited_behind_results_it_follows_them_promptly
     for _ in 0..30 {
         let claims = courier.claims_after(1800).await;
         assert_eq!(claims.len(), 1);
-        courier
-            .settled(
-                &claims[0],
-                ClaimResult { reason: Some(RetryReason::Behind), rest_until_ms: None },
-            )
-            .await;
+        courier.settled(&claims[0], RetryReason::Behind.into()).await;
     }
 }
 
@@ -281,7 +293,7 @@ async fn a_clock_that_steps_back_an_hour_holds_up_no_board() {
     before.queue(&[OutboxItem::Refresh(GAME)]).await;
     let claim = before.claims_after(200).await.remove(0);
     let rest_until_ms = Some(before.service.world.now_ms() + REST_MS);
-    before.settled(&claim, ClaimResult { reason: None, rest_until_ms }).await;
+    before.settled(&claim, ClaimResult { rest_until_ms, ..<_>::default() }).await;
     before.round(&mut held, false).await.unwrap();
 
     after.queue(&[OutboxItem::Refresh(GAME)]).await;
