@@ -15,6 +15,7 @@
 //! | read a spot | `spot`, `suggest` |
 //! | measure | `distance`, `between`, `measure`, `nearest_enemy`, `enemies_in_sight` |
 //! | plan [`Move`]s | `place`, `deploy`, `plan`, `approach`, `take_cover`, `destinations` |
+//! | make sealed moves at once | `together`, `contacts` |
 //! | mark | `mark`, `find_mark` |
 //! | show | `describe`, `twin`, `scene`, `choice_scene`, `picture` |
 //!
@@ -45,6 +46,7 @@ pub mod tables;
 mod terrain_text;
 #[cfg(test)]
 pub mod tests;
+mod together;
 mod view;
 
 pub use self::battlefield::{Backdrop, Battlefield, Feature};
@@ -59,16 +61,18 @@ pub use self::positions::{Mark, Position, Positions};
 pub use self::route::Route;
 pub use self::scene::{MoveChoice, Scene, Window};
 pub use self::tables::{Arm, Tables};
+pub use self::together::{Contact, Resolution};
 pub use self::view::{Counter, Profile, State, View};
 use crate::engine::{ConfigFile, Refusal, config_file};
 
 /// Each is named after the system whose sample armies it suits.
-const SAMPLES: [ConfigFile; 5] = [
+const SAMPLES: [ConfigFile; 6] = [
     config_file!("map/skirmish.txt"),
     config_file!("map/cards.txt"),
     config_file!("map/chaos.txt"),
     config_file!("map/pips.txt"),
     config_file!("map/orders.txt"),
+    config_file!("map/free.txt"),
 ];
 
 pub fn sample(system: &str) -> Option<ConfigFile> {

@@ -243,7 +243,7 @@ impl Battlefield {
     }
 
     /// A route that would end on another base ends against it.
-    fn short_of(&self, mut route: Route, taken: &[Point]) -> Route {
+    pub(super) fn short_of(&self, mut route: Route, taken: &[Point]) -> Route {
         loop {
             let overlap = self.overlap(route.end(), taken);
             if overlap < 0.5 || route.points.len() == 1 {

@@ -146,6 +146,27 @@ fn read_rows<T: Clone>(
     Ok(rows)
 }
 
+/// A table with one length for each of these names, and no other line.
+pub fn read_lengths<const N: usize>(
+    text: &str,
+    names: [&str; N],
+) -> Result<[Quantity; N], Refusal> {
+    let rows = read_rows(text, "contact: 2 in", str::parse::<Quantity>)?;
+    let is_known = |name: &str| names.iter().any(|it| fold(it) == name);
+    if let Some((number, name, _)) = rows.iter().find(|row| !is_known(&row.1)) {
+        let line = Line { number: *number, text: name };
+        return Err(line.quoted_fault(format!("a line starts with {}.", any_of(names))));
+    }
+    let mut lengths = [Quantity::whole(0, super::Unit::In); N];
+    for (name, length) in names.iter().zip(&mut lengths) {
+        let Some(row) = rows.iter().find(|row| row.1 == fold(name)) else {
+            refuse!("The table needs a line such as “{name}: 2 in”.")
+        };
+        *length = row.2;
+    }
+    Ok(lengths)
+}
+
 pub fn read_allowances(text: &str) -> Result<BTreeMap<Arm, Quantity>, Refusal> {
     let mut allowances = BTreeMap::new();
     for (number, name, allowance) in read_rows(text, "foot: 6 in", str::parse)? {

@@ -4,6 +4,7 @@ mod cards;
 mod chaos;
 #[cfg(test)]
 mod chits;
+mod free;
 mod orders;
 mod pips;
 mod skirmish;
@@ -18,6 +19,7 @@ pub const ALL: &[&dyn Rules] = &[
     RulesOf::<pips::Pips>::RULES,
     RulesOf::<orders::Orders>::RULES,
     RulesOf::<skirmish::Skirmish>::RULES,
+    RulesOf::<free::Free>::RULES,
     #[cfg(test)]
     RulesOf::<chits::Chits>::RULES,
 ];

@@ -5,6 +5,7 @@ mod moves;
 mod properties;
 mod spots;
 mod terrain;
+mod together;
 
 use std::sync::Arc;
 

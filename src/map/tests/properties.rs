@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-fn config(cases: u32) -> ProptestConfig {
+pub fn config(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(1);
     ProptestConfig {
         cases,
@@ -16,12 +16,12 @@ fn config(cases: u32) -> ProptestConfig {
     }
 }
 
-fn point() -> impl Strategy<Value = Point> {
+pub fn point() -> impl Strategy<Value = Point> {
     (0..=2400, 0..=2400).prop_map(|(x, y)| Point(x, y))
 }
 
 /// Corners on whole inches often touch and line up, which is where geometry goes wrong.
-fn terrain(
+pub fn terrain(
     kinds: &'static [&'static str],
 ) -> impl Strategy<Value = Vec<(&'static str, Point, Point)>> {
     let feature = (prop::sample::select(kinds), 0..18, 0..18, 1..7, 1..7);
@@ -31,7 +31,7 @@ fn terrain(
     prop::collection::vec(feature, 0..10)
 }
 
-fn battle(features: &[(&str, Point, Point)]) -> Battle {
+pub fn battle(features: &[(&str, Point, Point)]) -> Battle {
     let lines = features.iter().map(|(kind, from, to)| format!("{kind}: {from}, {to}\n"));
     Battle::on(field(&format!("size: 24 x 24 in\n{}", lines.collect::<String>())))
 }
@@ -46,7 +46,7 @@ fn touches((a, b): (Point, Point), (c, d): (Point, Point)) -> bool {
     boxes_meet && side(a, b, c) * side(a, b, d) <= 0 && side(c, d, a) * side(c, d, b) <= 0
 }
 
-fn hits_a_wall(features: &[(&str, Point, Point)], line: (Point, Point)) -> bool {
+pub fn hits_a_wall(features: &[(&str, Point, Point)], line: (Point, Point)) -> bool {
     features.iter().any(|&(kind, from, to)| {
         let corners = [from, Point(to.0, from.1), to, Point(from.0, to.1), from];
         (kind == "wall" && touches(line, (from, to)))

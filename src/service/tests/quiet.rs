@@ -35,7 +35,8 @@ async fn a_quiet_action_leaves_no_trace() {
         for round in 0..60 {
             let (mut before, mut awaited) =
                 (others_see(&mut club).await, game(&club).await.awaited());
-            let seen = club.say(&format!("bob> /{system} instruct")).await;
+            let verb = if system == "free" { "seal" } else { "instruct" };
+            let seen = club.say(&format!("bob> /{system} {verb}")).await;
             let mut logged = entries(&club).await;
             if round % 2 == 0 {
                 bob.note(&mut club, seen)

@@ -89,7 +89,7 @@ fn arranged(view: &View) -> Vec<(String, usize)> {
 
 #[test]
 fn every_sample_army_is_shown_unmerged_under_names_that_differ() {
-    for system in ["skirmish", "cards", "chaos", "pips", "orders"] {
+    for system in ["skirmish", "cards", "chaos", "pips", "orders", "free"] {
         let view = sample_battle(system).view();
         let names: std::collections::BTreeSet<_> =
             arranged(&view).into_iter().map(|it| it.0).collect();
@@ -190,7 +190,7 @@ fn gallery() {
         let offered = view.destinations(who, allowance);
         save(name, view, &view.choice_scene(who, allowance, &offered), None);
     };
-    for system in ["skirmish", "cards", "chaos", "pips", "orders"] {
+    for system in ["skirmish", "cards", "chaos", "pips", "orders", "free"] {
         let view = sample_battle(system).view();
         save(system, &view, &whole(&view), None);
     }

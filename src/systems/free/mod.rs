@@ -1,0 +1,158 @@
+//! Your own rules: armies, a map and turns for any rulebook, with no command rules.
+
+mod about;
+mod notes;
+#[cfg(test)]
+mod tests;
+mod turn;
+mod view;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use self::view::View;
+use crate::battle::{System, Wait};
+use crate::engine::roster::Entry;
+use crate::engine::{
+    About, Actor, Arg, Context, EntryId, Panel, Refusal, Seat, Setup, Side, Spec, Verb, Weight,
+    ensure,
+};
+use crate::forces::Forces;
+use crate::map::Quantity;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Free {
+    #[serde(skip)]
+    forces: Arc<Forces>,
+    /// A seat stays one, wherever it is transferred and whatever it loses.
+    seats: BTreeSet<EntryId>,
+    /// All seal their moves, which then happen at once.
+    together: bool,
+    contact: Quantity,
+    turn: u32,
+    /// Whose turn it is, unless all move together.
+    active: Option<Side>,
+    awaited: BTreeSet<Seat>,
+    /// Sealed until the turn ends.
+    notes: BTreeMap<Seat, String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Finish,
+    Seal { seat: Seat, text: String },
+}
+
+impl System for Free {
+    type Action = Action;
+    type View = View;
+
+    const ABOUT: About = about::ABOUT;
+    const VERBS: &'static [Verb<View, Action>] = &[
+        Spec::new("finish", "Finish", "End your part of this turn")
+            .weight(Weight::Main)
+            .asks(turn::finish),
+        Spec::new(
+            "seal",
+            "Seal a note",
+            "Write something in secret, to be opened as the turn ends",
+        )
+        .args(&[
+            Arg::text("text", "Your moves, charges or targets", notes::LONGEST),
+            Arg::choice("commander", "Whose note it is, if you play several sides"),
+        ])
+        .asks(notes::seal),
+    ];
+
+    fn new(setup: &Setup) -> Result<Self, Refusal> {
+        ensure!(setup.roster.sides.len() >= 2, "A battle needs at least two sides. Add another.");
+        Ok(Self {
+            forces: Arc::default(),
+            seats: BTreeSet::new(),
+            together: setup.option(about::TURNS) == "together",
+            contact: about::contact(setup.option(about::DISTANCES))?,
+            turn: 0,
+            active: None,
+            awaited: BTreeSet::new(),
+            notes: BTreeMap::new(),
+        })
+    }
+
+    fn forces(&self) -> &Arc<Forces> {
+        &self.forces
+    }
+
+    fn join(&mut self, forces: &Arc<Forces>) {
+        self.forces = Arc::clone(forces);
+    }
+
+    fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
+        let forces = &self.forces;
+        self.seats.extend(entries.iter().filter(|&&id| {
+            forces[id].parent.is_none() || forces[id].flag("seat") || forces.has_subordinates(id)
+        }));
+        Ok(())
+    }
+
+    fn is_seat(&self, id: EntryId, _: &Entry) -> bool {
+        self.seats.contains(&id)
+    }
+
+    fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
+        match action {
+            Action::Finish => self.finish_for(by, cx),
+            Action::Seal { seat, text } => self.seal(by, seat, text, cx),
+        }
+    }
+
+    fn view(&self, viewer: &Actor) -> View {
+        View::new(self, viewer)
+    }
+
+    fn panel(view: &View) -> Panel {
+        view.panel()
+    }
+
+    fn awaited(&self) -> Vec<Wait> {
+        let why = if self.together { "to seal their moves" } else { "to move" };
+        self.awaited.iter().map(|&seat| Wait::new(seat, why)).collect()
+    }
+
+    fn time_out(&mut self, seat: Seat, cx: &mut Context) -> Result<(), Refusal> {
+        self.finish_for(&Actor::seated([seat]), cx)
+    }
+
+    fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    fn moment(&self) -> String {
+        self.active.map(|side| side.0.to_string()).unwrap_or_default()
+    }
+
+    fn simultaneous(&self) -> bool {
+        self.together
+    }
+
+    fn resume(&mut self, _: &Self, cx: &mut Context) -> Result<(), Refusal> {
+        self.awaited.retain(|&seat| self.forces.has(seat));
+        self.move_on(cx)
+    }
+
+    fn finish(&mut self, cx: &mut Context) {
+        self.open_notes(cx);
+    }
+
+    #[cfg(test)]
+    fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
+        for &seat in &seats.seats {
+            match pick(3) {
+                0 => self.notes.remove(&seat),
+                nth => self.notes.insert(seat, format!("Feint {nth}")),
+            };
+        }
+    }
+}
