@@ -9,7 +9,7 @@ use anyhow::{Context, bail};
 use crate::battle::Rules;
 use crate::deck::table::{Cards, STOCK};
 use crate::engine::words::any_of;
-use crate::engine::{About, ConfigFile, Refusal, Setup, Values, ensure, roster};
+use crate::engine::{About, ConfigFile, Refusal, Setup, Values, ensure, refuse, roster};
 use crate::render::message::limit;
 use crate::{map, systems};
 
@@ -66,6 +66,15 @@ impl Config {
             (option.name.to_owned(), value.to_owned())
         });
         Ok(Setup { roster: roster::read(armies, about.traits)?, options: options.collect() })
+    }
+
+    pub fn add_sample_map(&self, about: &About, setup: &mut Setup) -> Result<(), Refusal> {
+        let Some(sample) = map::sample(about.id) else {
+            refuse!("{} has no sample battlefield. /map new makes one.", about.title)
+        };
+        let field = map::Battlefield::read(self.text(sample), self.map_tables()?)?;
+        setup.options.insert(Setup::BATTLEFIELD.to_owned(), field.saved().to_string());
+        Ok(())
     }
 
     pub fn map_tables(&self) -> Result<map::Tables, Refusal> {

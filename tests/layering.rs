@@ -5,15 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Each pure module, with the others that it may use.
-const PURE: [(&str, &[&str]); 9] = [
+const PURE: [(&str, &[&str]); 10] = [
     ("engine", &[]),
     ("forces", &["engine"]),
-    ("battle", &["engine", "forces"]),
+    ("map", &["engine"]),
+    ("battle", &["engine", "forces", "map"]),
     ("dice", &["engine"]),
     ("deck", &["engine"]),
     ("tables", &["engine", "dice"]),
-    ("systems", &["engine", "forces", "battle", "dice", "deck"]),
-    ("game", &["engine", "forces", "battle", "dice", "deck", "systems"]),
+    ("systems", &["engine", "forces", "map", "battle", "dice", "deck"]),
+    ("game", &["engine", "forces", "map", "battle", "dice", "deck", "systems"]),
     ("campaign", &["engine", "forces", "battle", "systems", "game"]),
 ];
 

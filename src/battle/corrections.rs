@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::engine::{Context, Refusal, Seat};
+use super::Context;
+use crate::engine::{Refusal, Seat};
 
 /// A number or a state that the umpire can correct.
 #[derive(Clone, Debug, PartialEq, Eq)]

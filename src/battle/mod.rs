@@ -1,11 +1,14 @@
 //! A battle under any rules: the trait that a system implements, and its saved form. Pure.
 
 pub mod army;
+mod context;
 mod corrections;
+pub mod map;
 mod rules;
 pub mod snapshot;
 mod system;
 
+pub use context::Context;
 pub use corrections::{Correctable, Corrections, Scale};
 #[cfg(test)]
 pub use rules::muster;

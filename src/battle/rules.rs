@@ -9,19 +9,28 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::army::{self, Returns, Standing};
+use super::map::{self, Map};
 use super::snapshot::{FORMAT, Snapshot, upgrade};
-use super::{Correctable, System, Wait};
+use super::{Context, Correctable, System, Wait};
 use crate::engine::{
-    About, Actor, Ask, Context, DialogueStop, EntryId, Failure, Panel, Refusal, Roster, Seat,
+    self, About, Actor, Ask, DialogueStop, EntryId, Failure, Panel, Picture, Refusal, Roster, Seat,
     Setup, Spec, ensure,
 };
 use crate::forces::{Changes, Forces};
+use crate::map::{self as ground, Battlefield, Positions, TooFar};
 
 pub trait Rules: Send + Sync {
     fn about(&self) -> &'static About;
     fn verbs(&self) -> Vec<&'static Spec>;
     fn seats(&self, setup: &Setup) -> Result<Vec<Seat>, Refusal>;
-    fn start(&self, setup: &Setup, cx: &mut Context) -> Result<Box<dyn Battle>, Failure>;
+    /// The battle in the lobby. Only its map and its forces can be asked or changed.
+    fn deploy(&self, setup: &Setup, deployment: &Positions) -> Result<Box<dyn Battle>, Failure>;
+    fn start(
+        &self,
+        setup: &Setup,
+        deployment: &Positions,
+        cx: &mut engine::Context,
+    ) -> Result<Box<dyn Battle>, Failure>;
     fn load(&self, saved: &RawValue, setup: &Setup) -> Result<Box<dyn Battle>, Failure>;
     fn upgrade_action(&self, action: &mut Value, seats: &[usize]);
 }
@@ -32,6 +41,8 @@ pub enum Change<'a> {
     TimeOut(Seat),
     Correct(&'a Correctable, i32),
     ReshuffleUnseen,
+    /// A map, or other terrain.
+    Ground(Arc<Battlefield>),
     /// With all that was filed.
     Finish(&'a [Value]),
 }
@@ -45,8 +56,13 @@ pub trait Battle: Send + Sync {
     fn remember(&mut self, later: &Forces);
     fn standing(&self, id: EntryId, viewer: &Actor) -> Standing;
     fn may_transfer(&self, id: EntryId, to: EntryId) -> Result<(), Refusal>;
+    /// The map as this viewer knows it.
+    fn map(&self, viewer: &Actor) -> Option<ground::View>;
+    /// The true ones, to be stored.
+    fn positions(&self) -> Option<&Positions>;
+    fn may_move(&self, by: &Actor, id: EntryId) -> Result<TooFar, Refusal>;
     /// Changes nothing unless it succeeds.
-    fn change(&mut self, change: Change, cx: &mut Context) -> Result<(), Failure>;
+    fn change(&mut self, change: Change, cx: &mut engine::Context) -> Result<(), Failure>;
     fn view(&self, viewer: &Actor) -> Box<dyn View>;
     fn awaited(&self) -> Vec<Wait>;
     fn turn(&self) -> u32;
@@ -87,17 +103,33 @@ impl<S: System> Rules for RulesOf<S> {
         Ok(muster::<S>(setup)?.forces().seats.iter().copied().collect())
     }
 
-    fn start(&self, setup: &Setup, cx: &mut Context) -> Result<Box<dyn Battle>, Failure> {
-        let mut state = muster::<S>(setup)?;
-        state.start(setup, cx)?;
-        state.check().map_err(Failure::Broken)?;
-        Ok(Box::new(BattleOf(state, Returns::new())))
+    fn deploy(&self, setup: &Setup, deployment: &Positions) -> Result<Box<dyn Battle>, Failure> {
+        Ok(Box::new(BattleOf::<S>::deployed(setup, deployment)?))
+    }
+
+    fn start(
+        &self,
+        setup: &Setup,
+        deployment: &Positions,
+        cx: &mut engine::Context,
+    ) -> Result<Box<dyn Battle>, Failure> {
+        let BattleOf { mut system, returns, mut map } = BattleOf::<S>::deployed(setup, deployment)?;
+        if let Some(Map { positions, in_lobby, .. }) = &mut map {
+            *in_lobby = false;
+            positions.newcomers.clear();
+        }
+        let mut cx = Context::new(cx, map, 0);
+        system.start(setup, &mut cx)?;
+        system.check().map_err(Failure::Broken)?;
+        let mut battle = BattleOf { system, returns, map: cx.map };
+        battle.deploy();
+        Ok(Box::new(battle))
     }
 
     fn load(&self, saved: &RawValue, setup: &Setup) -> Result<Box<dyn Battle>, Failure> {
-        let Snapshot { forces, returns, mut system, .. } = upgrade::<S>(saved, setup)?;
+        let Snapshot { forces, returns, map, mut system, .. } = upgrade::<S>(saved, setup)?;
         join(&mut system, Forces::new(&setup.roster, forces));
-        Ok(Box::new(BattleOf(system, returns)))
+        Ok(Box::new(BattleOf { system, returns, map: Map::of(setup, map.unwrap_or_default())? }))
     }
 
     fn upgrade_action(&self, action: &mut Value, seats: &[usize]) {
@@ -115,6 +147,9 @@ pub fn muster<S: System>(setup: &Setup) -> Result<S, Refusal> {
         BTreeSet::from_iter(fielded.map(|id| forces[id].side)).len() >= forces.sides.len().min(2),
         "At least two sides must start with troops on the field. Take “reserve” or “arrives” off some."
     );
+    if let Ok(Some(field)) = map::battlefield(setup) {
+        map::check_traits(&forces, field.ground())?;
+    }
     join(&mut system, forces);
     Ok(system)
 }
@@ -125,16 +160,57 @@ pub(super) fn join<S: System>(system: &mut S, mut forces: Forces) {
     system.join(&Arc::new(forces));
 }
 
-struct BattleOf<S>(S, Returns);
+#[derive(Clone)]
+struct BattleOf<S> {
+    system: S,
+    returns: Returns,
+    map: Option<Map>,
+}
+
+impl<S: System> BattleOf<S> {
+    fn deployed(setup: &Setup, deployment: &Positions) -> Result<Self, Failure> {
+        let map = Map::of(setup, deployment.clone())?;
+        let mut battle = Self { system: muster::<S>(setup)?, returns: Returns::new(), map };
+        battle.deploy();
+        if let Some(Map { positions, in_lobby, .. }) = &mut battle.map {
+            *in_lobby = true;
+            positions.newcomers = battle.system.forces().all().collect();
+        }
+        Ok(battle)
+    }
+
+    fn deploy(&mut self) {
+        self.map.iter_mut().for_each(|map| map.deploy(&self.system));
+    }
+
+    fn apply(&mut self, by: &Actor, action: &Value, cx: &mut Context) -> Result<(), Failure> {
+        let Self { system, returns, .. } = self;
+        if let Some(action) = action.get(army::TAG) {
+            army::apply(system, returns, by, army::Action::deserialize(action)?, cx)?;
+        } else if let Some(action) = action.get(map::TAG) {
+            map::apply(system, by, map::Action::deserialize(action)?, cx)?;
+        } else {
+            system.apply(by, S::Action::deserialize(action)?, cx)?;
+        }
+        Ok(())
+    }
+}
 
 impl<S: System> Battle for BattleOf<S> {
     fn save(&self) -> Result<Box<RawValue>, Failure> {
-        let (forces, returns, system) = (self.0.forces().changes(), &self.1, &self.0);
-        Ok(serde_json::value::to_raw_value(&Snapshot { format: FORMAT, forces, returns, system })?)
+        let (Self { system, returns, .. }, map) = (self, self.positions());
+        let forces = system.forces().changes();
+        Ok(serde_json::value::to_raw_value(&Snapshot {
+            format: FORMAT,
+            forces,
+            returns,
+            map,
+            system,
+        })?)
     }
 
     fn forces(&self) -> &Arc<Forces> {
-        self.0.forces()
+        self.system.forces()
     }
 
     fn about(&self) -> &'static About {
@@ -144,66 +220,92 @@ impl<S: System> Battle for BattleOf<S> {
     fn remember(&mut self, later: &Forces) {
         let mut forces = Forces::clone(self.forces());
         forces.remember(later);
-        join(&mut self.0, forces);
+        join(&mut self.system, forces);
+        self.map.iter_mut().for_each(Map::refit);
+        self.deploy();
     }
 
     fn standing(&self, id: EntryId, viewer: &Actor) -> Standing {
-        army::standing(&self.0, &self.1, id, viewer)
+        army::standing(&self.system, &self.returns, id, viewer)
     }
 
     fn may_transfer(&self, id: EntryId, to: EntryId) -> Result<(), Refusal> {
-        self.0.may_transfer(id, to)
+        self.system.may_transfer(id, to)
     }
 
-    fn change(&mut self, change: Change, cx: &mut Context) -> Result<(), Failure> {
-        let (mut next, mut returns) = (self.0.clone(), self.1.clone());
+    fn map(&self, viewer: &Actor) -> Option<ground::View> {
+        Some(self.map.as_ref()?.view(&self.system, &self.returns, viewer))
+    }
+
+    fn positions(&self) -> Option<&Positions> {
+        self.map.as_ref().map(|map| &map.positions)
+    }
+
+    fn may_move(&self, by: &Actor, id: EntryId) -> Result<TooFar, Refusal> {
+        self.system.may_move(by, id)
+    }
+
+    fn change(&mut self, change: Change, cx: &mut engine::Context) -> Result<(), Failure> {
+        let mut next = self.clone();
+        let mut cx = Context::new(cx, next.map.take(), self.turn());
         match change {
-            Change::Apply(by, action) => match action.get(army::TAG) {
-                Some(action) => army::apply(
-                    &mut next,
-                    &mut returns,
-                    by,
-                    army::Action::deserialize(action)?,
-                    cx,
-                )?,
-                None => next.apply(by, S::Action::deserialize(action)?, cx)?,
-            },
-            Change::TimeOut(seat) => next.time_out(seat, cx)?,
-            Change::Correct(correctable, value) => next.correct(correctable, value, cx)?,
-            Change::ReshuffleUnseen => next.reshuffle_unseen(cx),
+            Change::Apply(by, action) => next.apply(by, action, &mut cx)?,
+            Change::TimeOut(seat) => next.system.time_out(seat, &mut cx)?,
+            Change::Correct(what, value) => next.system.correct(what, value, &mut cx)?,
+            Change::ReshuffleUnseen => next.system.reshuffle_unseen(&mut cx),
+            Change::Ground(field) => {
+                map::check_traits(self.forces(), field.ground())?;
+                let mut positions = self.positions().cloned().unwrap_or_default();
+                self.map.iter().for_each(|old| _ = positions.settle(&old.field, &field));
+                cx.map = Some(Map { field, positions, in_lobby: false });
+            }
             Change::Finish(filed) => {
-                filed.iter().try_for_each(|paper| next.retrieve(paper))?;
-                next.finish(cx);
+                filed.iter().try_for_each(|paper| next.system.retrieve(paper))?;
+                next.system.finish(&mut cx);
             }
         }
-        if next.forces().due(next.turn()).is_some() {
-            let before = next.clone();
-            next.bring_on_reserves(cx);
-            next.resume(&before, cx)?;
+        let system = &mut next.system;
+        // In the lobby the system has not started, so it has no reserves due and no invariants.
+        if !self.map.as_ref().is_some_and(|map| map.in_lobby) {
+            if system.forces().due(system.turn()).is_some() {
+                let before = system.clone();
+                system.bring_on_reserves(&mut cx);
+                system.resume(&before, &mut cx)?;
+            }
+            system.check().map_err(Failure::Broken)?;
         }
-        next.check().map_err(Failure::Broken)?;
-        *self = Self(next, returns);
+        next.map = cx.map;
+        if let Some(map) = next.map.as_mut().filter(|_| system.turn() != self.turn()) {
+            map.positions.newcomers.clear();
+        }
+        next.deploy();
+        *self = next;
         Ok(())
     }
 
     fn view(&self, viewer: &Actor) -> Box<dyn View> {
-        Box::new(ViewOf::<S>(self.0.view(viewer)))
+        let map = self.map(viewer).map(Arc::new);
+        let view = match &map {
+            Some(map) => self.system.view_with_map(viewer, map),
+            None => self.system.view(viewer),
+        };
+        Box::new(ViewOf::<S> { view, map, is_seated: !viewer.seats.is_empty() })
     }
 
     fn awaited(&self) -> Vec<Wait> {
-        self.0.awaited()
+        self.system.awaited()
     }
 
     fn turn(&self) -> u32 {
-        self.0.turn()
+        self.system.turn()
     }
 
     fn moment(&self) -> String {
-        format!("{}/{}", self.0.turn(), self.0.moment())
+        format!("{}/{}", self.system.turn(), self.system.moment())
     }
 
     fn simultaneous(&self) -> bool {
-        self.0.simultaneous()
+        self.system.simultaneous()
     }
 
     fn keeps_states_secret(&self) -> bool {
@@ -211,34 +313,44 @@ impl<S: System> Battle for BattleOf<S> {
     }
 
     fn correctables(&self) -> Vec<Correctable> {
-        self.0.correctables()
+        self.system.correctables()
     }
 
     fn carry_on(&self, roster: &mut Roster) {
-        self.0.carry_on(roster);
+        self.system.carry_on(roster);
     }
 
     #[cfg(test)]
     fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
-        self.0.disguise(seats, pick);
+        self.system.disguise(seats, pick);
     }
 }
 
-struct ViewOf<S: System>(S::View);
+struct ViewOf<S: System> {
+    view: S::View,
+    map: Option<Arc<ground::View>>,
+    is_seated: bool,
+}
 
 impl<S: System> View for ViewOf<S> {
+    /// The map takes the place of any picture but a player's hand.
     fn panel(&self) -> Panel {
-        S::panel(&self.0)
+        let mut panel = S::panel(&self.view);
+        let is_hand = self.is_seated && matches!(panel.picture, Some(Picture::Hands(_)));
+        if let Some(map) = self.map.as_ref().filter(|_| !is_hand) {
+            panel.picture = Some(map.overview());
+        }
+        panel
     }
 
     fn ask(&self, ask: &mut Ask) -> Result<Value, DialogueStop> {
-        let action = ask.run(S::VERBS, &self.0)?;
+        let action = ask.run(S::VERBS, &self.view)?;
         serde_json::to_value(action)
             .map_err(|_| Refusal::new("That action cannot be recorded.").into())
     }
 
     #[cfg(test)]
     fn json(&self) -> Value {
-        serde_json::to_value(&self.0).unwrap_or_default()
+        serde_json::to_value((&self.view, &self.map)).unwrap_or_default()
     }
 }

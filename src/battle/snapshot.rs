@@ -8,6 +8,7 @@ use super::System;
 use super::army::Returns;
 use crate::engine::{Failure, Roster, Setup, format, refuse};
 use crate::forces::Changes;
+use crate::map::Positions;
 
 /// The version of a stored game and of its snapshots. A release raises it at most once.
 pub const FORMAT: u32 = 2;
@@ -16,10 +17,12 @@ pub const TOO_NEW: &str = "This game was saved by a newer Galloper, and is safe.
 
 /// It is stored as JSON, so its fields are a promise.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Snapshot<S, R = Returns> {
+pub(super) struct Snapshot<S, R = Returns, M = Positions> {
     pub format: u32,
     pub forces: Changes,
     pub returns: R,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<M>,
     pub system: S,
 }
 
@@ -32,7 +35,13 @@ pub(super) fn upgrade<S: System>(saved: &RawValue, setup: &Setup) -> Result<Snap
     let mut state: Value = serde_json::from_str(saved.get())?;
     S::upgrade(&mut state, setup);
     let system = serde_json::from_value(state)?;
-    Ok(Snapshot { format: FORMAT, forces: Changes::new(), returns: Returns::new(), system })
+    Ok(Snapshot {
+        format: FORMAT,
+        forces: Changes::new(),
+        returns: Returns::new(),
+        map: None,
+        system,
+    })
 }
 
 /// The ids of a format 1 list's items. Names were unique, and `of` gives an entry's name in an item.

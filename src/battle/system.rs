@@ -6,10 +6,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Correctable, Corrections, army};
+use super::{Context, Correctable, Corrections, army};
 use crate::engine::roster::Entry;
-use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb};
+use crate::engine::{About, Actor, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb};
 use crate::forces::Forces;
+use crate::map::{self, Ground, Move, Point, Profile, TooFar};
 
 /// The state of a game under one set of rules. It is stored as JSON, so its fields are a promise.
 ///
@@ -56,6 +57,11 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     fn apply(&mut self, by: &Actor, action: Self::Action, cx: &mut Context) -> Result<(), Refusal>;
 
     fn view(&self, viewer: &Actor) -> Self::View;
+
+    /// The view in a game with a map. The map holds only what this viewer knows.
+    fn view_with_map(&self, viewer: &Actor, _map: &Arc<map::View>) -> Self::View {
+        self.view(viewer)
+    }
 
     fn panel(view: &Self::View) -> Panel;
 
@@ -113,7 +119,47 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
         }
     }
 
-    /// Plays on after a correction or a change of the forces, until somebody is awaited.
+    /// The true map, as it stands. With `None` there is no map, so ask. It is made anew for each
+    /// call, and a refusal must not rest on a part of it that the actor cannot know.
+    fn map(&self, cx: &Context) -> Option<map::View> {
+        let all_seeing = Actor { sees_all: true, ..Actor::default() };
+        Some(cx.map.as_ref()?.view(self, &army::Returns::new(), &all_seeing))
+    }
+
+    /// Adds what its rules and this viewer know of a counter: its allowance now, its badges.
+    /// Like the next two, it is also called in the lobby, before [`start`](System::start).
+    fn profile(&self, _profile: &mut Profile, _viewer: &Actor, _ground: &Ground) {}
+
+    /// Whoever it moves as a part of, and so shares a counter with.
+    fn carrier(&self, _id: EntryId) -> Option<EntryId> {
+        None
+    }
+
+    /// The routes, ordered but not yet marched, that this viewer may know.
+    fn plans(&self, _viewer: &Actor, _map: &map::View) -> Vec<Vec<Point>> {
+        Vec::new()
+    }
+
+    /// Whether `/map move` can move it now, and what becomes of a move that is too long.
+    /// The actor runs it or a superior of it, or is the neutral umpire.
+    fn may_move(&self, _by: &Actor, _id: EntryId) -> Result<TooFar, Refusal> {
+        Ok(TooFar::Warn)
+    }
+
+    /// Takes a `/map move` that has passed [`may_move`](System::may_move).
+    fn move_counters(
+        &mut self,
+        _by: &Actor,
+        moves: Vec<Move>,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        for line in self.map(cx).iter().flat_map(|map| super::map::announce(map, &moves)) {
+            cx.tell(line);
+        }
+        cx.make(&moves)
+    }
+
+    /// Plays on after a correction, a placing or a change of the forces, until somebody is awaited.
     fn resume(&mut self, _before: &Self, _cx: &mut Context) -> Result<(), Refusal> {
         Ok(())
     }

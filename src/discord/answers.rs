@@ -205,7 +205,7 @@ impl Bot {
             Reply::Acknowledge => return (Prepared::Acknowledge, true),
             Reply::Form(form) => return (Prepared::Form(outgoing::form(form)), true),
         };
-        if may_edit && message.picture.as_ref().is_some_and(|it| self.pictures.is_new_hand(it)) {
+        if may_edit && message.picture.as_ref().is_some_and(|it| self.pictures.can_follow(it)) {
             return (Prepared::Message(kind, OutgoingMessage::new(message, None)), false);
         }
         (Prepared::Message(kind, self.with_picture(message).await), true)

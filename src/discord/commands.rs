@@ -80,7 +80,9 @@ fn options(spec: &Spec) -> Vec<CreateCommandOption> {
 fn option(arg: &Arg) -> CreateCommandOption {
     let of = |kind| CreateCommandOption::new(kind, arg.name, label(arg.help, HELP));
     let option = match arg.kind {
-        ArgKind::Choice => of(CommandOptionType::String).set_autocomplete(true),
+        ArgKind::Choice | ArgKind::Suggested(_) => {
+            of(CommandOptionType::String).set_autocomplete(true)
+        }
         ArgKind::Fixed(values) => {
             values.iter().fold(of(CommandOptionType::String), |option, (value, name)| {
                 option.add_string_choice(label(name, limit::MENU_TEXT), *value)

@@ -92,6 +92,9 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// The name of the table that holds the game's map, as JSON.
+    pub const BATTLEFIELD: &str = "battlefield";
+
     pub fn option(&self, name: &str) -> &str {
         self.options.get(name).map_or("", String::as_str)
     }

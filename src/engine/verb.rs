@@ -57,6 +57,8 @@ pub enum ArgKind {
     Number,
     /// At most this many characters. Past 100, a form gives it a box of several lines.
     Text(usize),
+    /// A line of at most this many characters, with suggestions that need not be taken.
+    Suggested(usize),
     User,
     /// Text that mentions any number of people.
     People,

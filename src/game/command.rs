@@ -41,6 +41,9 @@ pub enum GameCommand {
     },
     /// The armies and the options at once.
     Setup(crate::engine::Setup),
+    Ground(super::map::NewGround),
+    /// An action of `/map` in the lobby.
+    Deploy(Value),
     Start,
     /// An action of the rule system.
     Play(Value),
@@ -164,6 +167,10 @@ impl Game {
                 }
                 GameCommand::Option { name, value } => game.set_option(by, name, value, pending)?,
                 GameCommand::Setup(setup) => game.set_setup(by, setup, pending)?,
+                GameCommand::Ground(ground) => game.set_ground(by, ground, pending)?,
+                GameCommand::Deploy(action) => {
+                    game.deploy(&game.map_actor(user.id), &action, pending)?
+                }
                 GameCommand::Start => game.start(pending)?,
                 GameCommand::Play(action) => game.play(actor, action, pending)?,
                 GameCommand::Undo => game.undo(by, pending)?,

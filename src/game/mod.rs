@@ -7,6 +7,7 @@ mod command;
 mod deadlines;
 mod history;
 mod joining;
+pub mod map;
 mod muster;
 mod people;
 mod rematch;
@@ -35,6 +36,7 @@ use crate::battle::{Battle, Rules};
 use crate::engine::random::{Seed, Stream};
 use crate::engine::{Actor, Failure, Refusal, Seat, Setup, Text, User, UserId, format, refuse};
 use crate::forces::{Changes, Forces};
+use crate::map::Positions;
 use crate::systems;
 
 const OVER: &str = "That game is over. /game new opens another.";
@@ -60,6 +62,9 @@ pub struct State {
     /// Every seat that the setup has.
     pub seats: Vec<Seat>,
     pub people: People,
+    /// Where the lobby has placed its counters.
+    #[serde(default, skip_serializing_if = "Positions::is_empty")]
+    deployment: Positions,
     /// If whoever ended the game named one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub winner: Option<Winner>,
@@ -102,6 +107,7 @@ impl Game {
             seats: rules.seats(&setup)?,
             setup,
             people: People::new(creator),
+            deployment: Positions::default(),
             winner: None,
             pace,
             seed,

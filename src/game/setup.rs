@@ -236,6 +236,7 @@ impl Game {
         let before = self.state.setup.clone();
         // The armies are checked against the tables that come with them.
         self.state.setup.options = setup.options;
+        self.state.deployment = Default::default();
         self.set_roster(by, setup.roster, pending)?;
         for option in self.rules.about().options {
             if before.option(option.name) != self.state.setup.option(option.name) {
@@ -263,6 +264,7 @@ impl Game {
     /// People keep the sides and the commanders that they took, as far as those remain.
     fn set_up(&mut self, setup: Setup) -> Result<(), Refusal> {
         let seats = self.rules.seats(&setup)?;
+        self.carry_deployment(&setup);
         let (old, new) = (&self.state.setup.roster, &setup.roster);
         let side_now = |side: Side| {
             let named =
@@ -308,7 +310,11 @@ impl Game {
         let nobody = Actor::default();
         let mut cx =
             Context::new(&mut state.stream, pending.env.fixed_rolls, &state.people.seated, &nobody);
-        self.battle = Some(self.rules.start(&state.setup, &mut cx)?);
+        self.battle = Some(self.rules.start(
+            &state.setup,
+            &std::mem::take(&mut state.deployment),
+            &mut cx,
+        )?);
         let effects = cx.finish();
         pending.add(effects);
         (state.stage, pending.fought) = (Stage::Playing, true);

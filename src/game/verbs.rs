@@ -19,6 +19,8 @@ pub struct GameAccess {
     pub rewind_points: Vec<RewindPoint>,
     /// Their own and the server's, each with its label. Empty unless the verb needs them.
     pub saved_armies: Vec<(String, SavedArmy)>,
+    /// Only for a verb that makes a map.
+    pub map_sources: Option<std::sync::Arc<super::map::MapSources>>,
 }
 
 type Dialogue = fn(&GameAccess, &mut Ask) -> Result<GameCommand, DialogueStop>;
@@ -196,8 +198,16 @@ fn undo(access: &GameAccess, _: &mut Ask) -> Result<GameCommand, DialogueStop> {
 
 impl GameAccess {
     pub fn new(game: Game, user: &User) -> Self {
-        let (manager, organiser, rewind_points, saved_armies) = Default::default();
-        Self { game, user: user.clone(), manager, organiser, rewind_points, saved_armies }
+        let (manager, organiser, rewind_points, saved_armies, map_sources) = Default::default();
+        Self {
+            game,
+            user: user.clone(),
+            manager,
+            organiser,
+            rewind_points,
+            saved_armies,
+            map_sources,
+        }
     }
 
     pub fn umpires(&self) -> Result<(), Refusal> {

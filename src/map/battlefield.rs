@@ -1,7 +1,9 @@
 //! What never changes in a battle: the ground, its terrain, and the tables for them.
 
-use std::sync::{Arc, OnceLock};
+use std::num::NonZeroUsize;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
+use lru::LruCache;
 use serde::{Deserialize, Serialize};
 
 use super::index::Index;
@@ -9,6 +11,10 @@ use super::outline::Outline;
 use super::route::Waypoints;
 use super::tables::{Arm, Kind, Tables};
 use super::{Ground, Length, Point};
+use crate::engine::{Refusal, refuse};
+
+/// How many stay in memory with their indexes.
+const KEPT: NonZeroUsize = NonZeroUsize::new(32).unwrap();
 
 /// Build it once for a game and share it: the first question asked of it builds its index.
 #[derive(Debug, Serialize, Deserialize)]
@@ -61,6 +67,34 @@ impl Feature {
 impl Battlefield {
     pub fn bare(ground: Ground, tables: Tables) -> Self {
         Self::new(String::new(), ground, Vec::new(), None, tables)
+    }
+
+    /// Reads what [`saved`](Self::saved) wrote. A game is loaded for every action, so the latest
+    /// are kept.
+    pub fn load(saved: &str) -> serde_json::Result<Arc<Self>> {
+        static CACHE: LazyLock<Mutex<LruCache<Arc<str>, Arc<Battlefield>>>> =
+            LazyLock::new(|| Mutex::new(LruCache::new(KEPT)));
+        let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(field) = cache().get(saved) {
+            return Ok(Arc::clone(field));
+        }
+        let field = Arc::new(Self {
+            saved: Arc::<str>::from(saved).into(),
+            ..serde_json::from_str(saved)?
+        });
+        cache().put(field.saved(), Arc::clone(&field));
+        Ok(field)
+    }
+
+    /// The same ground and terrain under other tables.
+    pub fn with_tables(&self, tables: Tables) -> Result<Self, Refusal> {
+        if let Some(Feature { kind, .. }) =
+            self.features.iter().find(|it| !tables.kinds.contains_key(&it.kind))
+        {
+            refuse!("The map has a “{kind}”, so the table of kinds needs a line for it.");
+        }
+        let (title, ground) = (self.title.clone(), self.ground);
+        Ok(Self::new(title, ground, self.features.clone(), self.backdrop.clone(), tables))
     }
 
     pub(super) fn new(

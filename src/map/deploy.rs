@@ -8,7 +8,7 @@ use super::geometry::{bounds, rectangle};
 use super::tables::DEPLOY;
 use super::{Facing, Length, Move, Point, Profile, Route, View};
 use crate::engine::words::{count, fold};
-use crate::engine::{Refusal, Seat, Side, refuse};
+use crate::engine::{Refusal, Seat, Side, ensure, refuse};
 
 /// Free ground is sought on a lattice of at most about this many points.
 const MAX_LATTICE: f64 = 8000.0;
@@ -105,6 +105,36 @@ impl View {
             moves.push(placing(profile, at, facing));
         }
         Ok(moves)
+    }
+
+    /// Like [`deploy`](Self::deploy), but an army that overflows its zone stands around it, and
+    /// at worst in one heap.
+    pub fn deploy_anyhow(&self, side: Side, who: &[Seat]) -> Vec<Move> {
+        let (low, high) = bounds(&self.zone(side));
+        let middle = self.ground().clamp(low.part_way(high, 0.5));
+        let middle = self.field.free_near(middle, &[]).unwrap_or(middle);
+        let heap = || {
+            let profiles = self.distinct(who).unwrap_or_default().into_iter();
+            profiles.map(|it| placing(it, middle, self.facing_from(middle))).collect()
+        };
+        let moves = self.deploy(side, who).or_else(|_| self.place(who, &middle.to_string(), None));
+        moves.unwrap_or_else(|_| heap())
+    }
+
+    /// Refuses a point outside the side's zone, if the terrain draws any zones.
+    pub fn check_zone(&self, side: Side, point: Point) -> Result<(), Refusal> {
+        let zone = self.zone(side);
+        let outline = Polygon::new(zone.iter().map(|it| it.exact()).collect(), Vec::new());
+        let (ground, (low, high)) = (self.ground(), bounds(&zone));
+        ensure!(
+            outline.intersects(&point.exact())
+                || self.field.features().iter().all(|it| it.kind != DEPLOY),
+            "{} is outside your side’s zone, which runs from {} to {}. The umpire can place troops anywhere.",
+            ground.locate(point),
+            ground.locate(ground.clamp(low)),
+            ground.locate(ground.clamp(high))
+        );
+        Ok(())
     }
 
     fn distinct(&self, who: &[Seat]) -> Result<Vec<&Profile>, Refusal> {

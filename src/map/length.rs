@@ -103,6 +103,13 @@ impl Quantity {
     }
 }
 
+impl Quantity {
+    /// A bare number is in `unit`.
+    pub fn read(typed: &str, unit: Unit) -> Result<Self, Refusal> {
+        format!("{typed} {}", unit.symbol()).parse().or_else(|_: Refusal| typed.parse())
+    }
+}
+
 impl FromStr for Quantity {
     type Err = Refusal;
 

@@ -22,7 +22,7 @@
 //! A view changes nothing. [`Positions::apply`] makes the moves that it planned.
 //! A rule's `2 in` or `100 m` is a [`Quantity`], and [`Ground::length`] puts it on the map.
 
-#![allow(dead_code, unused_imports, reason = "no game has a map yet")]
+#![allow(dead_code, unused_imports, reason = "not every system uses the map yet")]
 
 mod battlefield;
 mod deploy;

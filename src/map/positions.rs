@@ -16,6 +16,10 @@ pub struct Positions {
     pub marks: Vec<Mark>,
     /// Doors, by their place in [`Battlefield::features`].
     pub opened: BTreeSet<usize>,
+    /// The turn of the moves that the trails show.
+    pub turn: u32,
+    /// Those who came on in this turn and have not moved, whom their player may still place.
+    pub newcomers: BTreeSet<Seat>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +41,10 @@ pub struct Mark {
 }
 
 impl Positions {
+    pub fn is_empty(&self) -> bool {
+        self.counters.is_empty() && self.marks.is_empty()
+    }
+
     /// Moves or places counters, and opens the doors that they pass.
     pub fn apply(&mut self, moves: &[Move], field: &Battlefield) -> Result<(), Refusal> {
         let new = moves.iter().filter(|it| !self.counters.contains_key(&it.who)).count();
@@ -48,6 +56,7 @@ impl Positions {
             let trail = route.legs().map(|(from, _)| from).collect();
             self.counters.insert(*who, Position { at: route.end(), facing: *facing, trail });
             self.opened.extend(field.doors_on(route));
+            self.newcomers.retain(|id| id != who || route.points.len() == 1);
         }
         Ok(())
     }

@@ -31,7 +31,7 @@ pub struct Route {
 }
 
 impl Route {
-    pub(super) fn standing(at: Point) -> Self {
+    pub fn standing(at: Point) -> Self {
         Self { points: vec![at], cost: Length(0) }
     }
 

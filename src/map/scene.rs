@@ -91,14 +91,14 @@ impl View {
     pub fn scene(&self, window: Window) -> Scene {
         Scene {
             window,
-            caption: String::new(),
+            caption: self.turn.map(|turn| format!("Turn {turn}")).unwrap_or_default(),
             sides: self.sides.clone(),
             counters: self.counters.clone(),
             marks: self.marks.clone(),
             opened: self.opened.clone(),
-            plans: Vec::new(),
+            plans: self.plans.clone(),
             choice: None,
-            zones: self.counters.is_empty(),
+            zones: self.turn.is_none(),
         }
     }
 
@@ -118,6 +118,11 @@ impl View {
             choice: Some(MoveChoice { who: counter.profile.id, allowance, routes }),
             ..self.scene(window)
         }
+    }
+
+    /// The whole map.
+    pub fn overview(&self) -> Picture {
+        self.picture(&self.scene(Window::whole(self.ground())))
     }
 
     /// A scene as a message holds it.

@@ -59,8 +59,9 @@ pub struct Counter {
     pub trail: Vec<Point>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct View {
+    #[serde(skip)]
     pub(super) field: Arc<Battlefield>,
     pub(super) sides: Vec<String>,
     /// Those who are known, but not on the map.
@@ -68,6 +69,11 @@ pub struct View {
     pub(super) counters: Vec<Counter>,
     pub(super) marks: Vec<Mark>,
     pub(super) opened: Opened,
+    /// Routes that are ordered but not yet marched, which its picture draws.
+    pub plans: Vec<Vec<Point>>,
+    /// `None` before the battle, when its picture shows the zones.
+    pub turn: Option<u32>,
+    newcomers: Vec<Seat>,
     /// Each id's place in `counters`, for those who are carried too.
     places: BTreeMap<Seat, usize>,
 }
@@ -96,7 +102,10 @@ impl View {
         let is_seen = |mark: &&Mark| mark.side.is_none_or(|side| own_sides.contains(&side));
         let marks = positions.marks.iter().filter(is_seen).cloned().collect();
         let (sides, opened) = (sides.to_vec(), positions.opened.clone());
-        Self { field, sides, absent, counters, marks, opened, places }
+        let newcomers =
+            positions.newcomers.iter().copied().filter(|it| places.contains_key(it)).collect();
+        let (plans, turn) = Default::default();
+        Self { field, sides, absent, counters, marks, opened, plans, turn, newcomers, places }
     }
 
     /// With nobody on it.
@@ -125,6 +134,11 @@ impl View {
         self.counters.get(*self.places.get(&id)?)
     }
 
+    /// See [`Positions::newcomers`].
+    pub fn is_newcomer(&self, id: Seat) -> bool {
+        self.newcomers.contains(&id)
+    }
+
     pub(super) fn profile(&self, id: Seat) -> Result<&Profile, Refusal> {
         let is_it = |it: &&Profile| it.id == id || it.carries.iter().any(|it| it.0 == id);
         let found =
@@ -132,7 +146,7 @@ impl View {
         found.ok_or_else(|| Refusal::new("That unit is not in this battle. Choose another."))
     }
 
-    pub(super) fn placed(&self, id: Seat) -> Result<&Counter, Refusal> {
+    pub fn placed(&self, id: Seat) -> Result<&Counter, Refusal> {
         match self.counter(id) {
             Some(counter) => Ok(counter),
             None => refuse!("{} is not on the map. Use /map place first.", self.profile(id)?.name),

@@ -17,6 +17,7 @@ pub fn all() -> &'static [Command] {
             decks::command(),
             games::commands::game(),
             Command::single(Route::new(&games::HAND, |it, call| it.any_hand(call).boxed())),
+            games::map::command(),
             games::commands::army(),
             games::commands::umpire(),
             campaigns::command(),

@@ -23,6 +23,15 @@ impl Db {
         if is_new { self.check_quota(game, QUOTA).await } else { Ok(()) }
     }
 
+    /// Gives a game its own copy of a picture that another has, which may be deleted first.
+    pub async fn share_picture(&mut self, game: GameId, key: Option<String>) -> Result<()> {
+        let Some(key) = key else { return Ok(()) };
+        match self.picture(&key).await? {
+            Some(bytes) => self.add_picture(game, &key, &bytes).await,
+            None => Ok(()),
+        }
+    }
+
     /// Its key is the hash of its bytes, so any game's copy will do.
     pub async fn picture(&mut self, key: &str) -> Result<Option<Vec<u8>>> {
         let sql = "SELECT bytes FROM pictures WHERE key = $1 LIMIT 1";

@@ -115,7 +115,7 @@ fn the_command_reference_is_current() {
 
 fn option(arg: &Arg) -> String {
     let kind = match arg.kind {
-        ArgKind::Choice => String::new(),
+        ArgKind::Choice | ArgKind::Suggested(_) => String::new(),
         ArgKind::Fixed(values) => {
             let values = values.iter().map(|(value, _)| *value).filter(|value| *value != "chits");
             format!(" ({})", values.collect::<Vec<_>>().join(", "))

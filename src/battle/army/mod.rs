@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 pub use self::show::{Standing, lines, survivors};
 pub use self::verbs::{VERBS, ask};
 use super::rules::join;
-use super::{Fate, Loss, System};
+use super::{Context, Fate, Loss, System};
 use crate::engine::roster::{Entry, MAX_NAME, MAX_NOTE};
-use crate::engine::{Actor, Context, EntryId, Refusal, Side, ensure, refuse, strong, text};
+use crate::engine::{Actor, EntryId, Refusal, Side, ensure, refuse, strong, text};
 use crate::forces::{Forces, Presence};
 
 /// The field that tells one of these actions from a system's own.

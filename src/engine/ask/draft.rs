@@ -15,6 +15,8 @@ pub struct Draft {
     pub confirmed: u8,
     /// It came as a slash command, which is taken to be meant.
     pub typed: bool,
+    /// In autocomplete: the argument that is being typed, and what it has so far.
+    pub typing: Option<(&'static str, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -21,7 +21,7 @@ impl Ask {
                 field.value = typed.trim().replace("\r\n", "\n");
             }
             field.most = match self.spec.arg(field.arg).map(|arg| arg.kind) {
-                Some(ArgKind::Text(most)) => most,
+                Some(ArgKind::Text(most) | ArgKind::Suggested(most)) => most,
                 _ => 4000,
             };
         }

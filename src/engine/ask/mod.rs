@@ -271,6 +271,7 @@ impl Ask {
             prompt: prompt.into(),
             control,
             settings: std::mem::take(&mut self.settings),
+            picture: None,
         }))
     }
 }

@@ -1,7 +1,7 @@
 //! Where a dialogue stops to wait for the player.
 
 use super::Offer;
-use crate::engine::{Refusal, Text};
+use crate::engine::{Picture, Refusal, Text};
 
 /// Why a dialogue gave no action.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +23,7 @@ pub struct Question {
     pub control: Control,
     /// Facts that he can change before he answers.
     pub settings: Vec<Setting>,
+    pub picture: Option<Picture>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -28,6 +28,7 @@ use serde::{Deserialize, Serialize};
 pub use self::decode::decode;
 pub use self::paths::shortest_paths;
 pub use self::read::{Reading, read, read_file, read_fragment, read_text};
+pub use self::vocabulary::{ARM, MOVE};
 pub use self::write::Guess;
 use super::{Refusal, Seat, Side};
 

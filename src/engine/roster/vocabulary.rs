@@ -18,6 +18,9 @@ pub(super) const ARRIVES: Trait = Trait::new("arrives", Kind::Number { min: 1, m
     "arrival turn",
     "enters turn",
 ]);
+/// For a map: how far it goes in a move, and whether it is foot, horse, guns or a vehicle.
+pub const MOVE: Trait = Trait::new("move", Kind::Text);
+pub const ARM: Trait = Trait::new("arm", Kind::Text);
 pub(super) const NOTE: Trait = Trait::new("note", Kind::Text);
 
 #[derive(Clone, Copy)]
@@ -43,7 +46,7 @@ impl<'a> Vocabulary<'a> {
         let mut add = |spelling: &'static str, meaning| {
             terms.entry(fold(spelling)).or_insert((spelling, meaning));
         };
-        for &of in traits.iter().chain(&[STRENGTH, RESERVE, ARRIVES, NOTE]) {
+        for &of in traits.iter().chain(&[STRENGTH, RESERVE, ARRIVES, MOVE, ARM, NOTE]) {
             [of.name].iter().chain(of.aliases).for_each(|name| add(name, Meaning::Name(of)));
             match of.kind {
                 Kind::Flag { opposite: Some(word) } => add(word, Meaning::Opposite(of)),
@@ -63,7 +66,8 @@ impl<'a> Vocabulary<'a> {
     /// The word that this is a slip of the finger away from. “Notre” is no slip for `note`.
     pub fn near_miss(&self, typed: &str) -> Option<(&'static str, Meaning)> {
         let typed = fold(typed);
-        let near = self.terms.iter().find(|(term, _)| *term != NOTE.name && is_slip(&typed, term));
+        let is_common = |term: &str| [NOTE.name, MOVE.name].contains(&term);
+        let near = self.terms.iter().find(|(term, _)| !is_common(term) && is_slip(&typed, term));
         near.map(|(_, term)| *term)
     }
 

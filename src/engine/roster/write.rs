@@ -39,7 +39,7 @@ impl Roster {
 
 fn spell(entry: &Entry, vocabulary: &Vocabulary) -> String {
     let mut parts = vec![spell_name(&entry.name, vocabulary)];
-    let traits = vocabulary.traits.iter();
+    let traits = vocabulary.traits.iter().chain(&[super::MOVE, super::ARM]);
     parts.extend(
         traits.filter_map(|of| Some(spell_trait(of, entry.traits.get(of.name)?, vocabulary))),
     );

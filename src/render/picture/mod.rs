@@ -38,13 +38,17 @@ pub enum DrawError {
 }
 
 /// The picture as a PNG. This is real work: keep it off the async threads.
-/// A map that lies on a stored picture needs [`map::draw`], which takes that picture's bytes.
 pub fn draw(picture: &Picture) -> Result<Vec<u8>, DrawError> {
+    draw_over(picture, Some(&[]))
+}
+
+/// The same, with the stored picture that a map lies on: see [`map::draw`].
+pub fn draw_over(picture: &Picture, backdrop: Option<&[u8]>) -> Result<Vec<u8>, DrawError> {
     match picture {
         Picture::Hands(hands) => hands::draw(hands).png(),
         Picture::Tree(sides) => tree::draw(sides).png(),
         Picture::Chart(odds) => chart::draw(odds).png(),
-        Picture::Map(it) => map::draw(it, None, map::Format::of(it)),
+        Picture::Map(it) => map::draw(it, backdrop, map::Format::of(it)),
         Picture::Stored(_) => Err(DrawError::Stored),
     }
 }

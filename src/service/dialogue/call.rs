@@ -1,8 +1,11 @@
 //! A slash command and a tap, made alike.
 
+use std::sync::Arc;
+
 use super::{ButtonId, Intent, Lookup};
 use crate::engine::ask::Answer;
 use crate::engine::{ArgKind, Refusal};
+use crate::game::map::MapSources;
 use crate::render::Message;
 use crate::service::{Given, Input, Reply, Request};
 
@@ -15,6 +18,8 @@ pub struct Call<'a> {
     pub(super) ticked: Vec<usize>,
     /// In autocomplete, the option that is being typed.
     pub focused: &'static str,
+    /// What the command's own handler has fetched for a verb that makes a map.
+    pub map_sources: Option<Arc<MapSources>>,
 }
 
 impl<'a> Call<'a> {
@@ -28,7 +33,13 @@ impl<'a> Call<'a> {
         let tap = match &request.input {
             Input::Command { command, spec, draft } => {
                 let link = ButtonId { draft: draft.clone(), ..ButtonId::new(command, spec, 0) };
-                return Some(Self { request, link, ticked: Vec::new(), focused: "" });
+                return Some(Self {
+                    request,
+                    link,
+                    ticked: Vec::new(),
+                    focused: "",
+                    map_sources: None,
+                });
             }
             Input::Tap(tap) => tap,
         };
@@ -56,7 +67,11 @@ impl<'a> Call<'a> {
             }
             _ => {}
         }
-        Some(Self { request, link, ticked, focused: "" })
+        Some(Self { request, link, ticked, focused: "", map_sources: None })
+    }
+
+    pub fn with_map_sources(&self, sources: MapSources) -> Self {
+        Self { map_sources: Some(Arc::new(sources)), ..self.clone() }
     }
 
     pub fn is_tap(&self) -> bool {
@@ -73,7 +88,12 @@ impl<'a> Call<'a> {
 
     /// The free text that came with it, by argument. No button can carry it on.
     pub fn written(&self) -> Vec<(String, String)> {
-        let args = self.link.spec.args.iter().filter(|arg| matches!(arg.kind, ArgKind::Text(_)));
+        let args = self
+            .link
+            .spec
+            .args
+            .iter()
+            .filter(|arg| matches!(arg.kind, ArgKind::Text(_) | ArgKind::Suggested(_)));
         let texts = args.filter_map(|arg| Some((arg.name, self.link.draft.text(arg.name)?)));
         texts.map(|(arg, text)| (arg.to_owned(), text.to_owned())).collect()
     }

@@ -11,6 +11,8 @@ use crate::render::{Button, Menu, MenuItem, Row, Style};
 
 /// More choices than this are a menu.
 const MOST_BUTTONS: usize = 10;
+/// The same under a picture, which a menu would hide on a phone.
+const MOST_UNDER_A_PICTURE: usize = 15;
 /// A phone cuts a longer label short.
 const LONGEST_LABEL: usize = 40;
 
@@ -35,7 +37,10 @@ impl<A> Dialogue<'_, A> {
         let link = self.carrying(ask);
         let mut controls = Controls::default();
         match &question.control {
-            Control::One { arg, offers } => controls.one(&link, arg, offers, page),
+            Control::One { arg, offers } => {
+                let most = question.picture.as_ref().map_or(MOST_BUTTONS, |_| MOST_UNDER_A_PICTURE);
+                controls.one(&link, arg, offers, most, page);
+            }
             Control::Many { arg, offers, min, max, sets } => {
                 controls.sets(&link, arg, sets);
                 let link = ButtonId { basket: basket.to_vec(), ..link };
@@ -70,10 +75,17 @@ impl<A> Dialogue<'_, A> {
 }
 
 impl Controls {
-    fn one(&mut self, link: &ButtonId, arg: &'static str, offers: &[Offer], page: usize) {
+    fn one(
+        &mut self,
+        link: &ButtonId,
+        arg: &'static str,
+        offers: &[Offer],
+        most: usize,
+        page: usize,
+    ) {
         let places = open(offers);
         let is_short = |&place: &usize| offers[place].caption().chars().count() <= LONGEST_LABEL;
-        if places.len() <= MOST_BUTTONS && places.iter().all(is_short) {
+        if places.len() <= most && places.iter().all(is_short) {
             let buttons = places.into_iter().map(|place| {
                 let id = link.clone().with(arg, Answer::Picked(vec![place])).id();
                 let button = Button::new(id, offers[place].caption());

@@ -145,7 +145,8 @@ impl<A> Dialogue<'_, A> {
         let asked: Vec<Text> = [question.prompt.clone()].into_iter().chain(remark).collect();
         let all: Vec<Text> = question.notes.iter().chain(&asked).cloned().collect();
         let message = Message::card(self.link.spec.label, Vec::new()).holding(all, asked);
-        Message { rows, tone: Tone::Urgent, ..message }.distinct()
+        Message { rows, tone: Tone::Urgent, picture: question.picture.clone(), ..message }
+            .distinct()
     }
 
     /// The id that goes on from where this run stopped.

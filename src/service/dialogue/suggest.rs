@@ -13,6 +13,7 @@ impl<A> Dialogue<'_, A> {
         let typed = draft.text(arg).unwrap_or_default();
         let mut others = draft.clone();
         others.answers.remove(arg);
+        others.typing = Some((arg, typed.to_owned()));
         let (result, ask) = self.attempt(others);
         let mut lists = ask.lists.iter().chain(&ask.foreseen);
         let Some((_, offers)) = lists.find(|(listed, _)| *listed == arg) else {

@@ -143,6 +143,7 @@ impl Service {
         ask: &Ask,
     ) -> Result<Message> {
         let past = db.past(home.id, access.game.needs(&command)).await?;
+        let loads_setup = matches!(command, GameCommand::Setup(_));
         let peeked = if let GameCommand::Peek(holder) = command { Some(holder) } else { None };
         let (verb, interaction, now) = (call.link.verb(), call.request.id, self.world.now());
         let done = self.world.rigged(|fixed_rolls| {
@@ -154,6 +155,9 @@ impl Service {
         let (recorded, message) =
             join(recording, async { answer(home, access, &done, peeked) }).await;
         recorded?;
+        if loads_setup {
+            db.share_picture(home.id, access.game.backdrop()).await?;
+        }
         for (key, upload) in &ask.pictures {
             db.add_picture(home.id, key, &upload.bytes).await?;
         }

@@ -57,7 +57,10 @@ impl Service {
 /// The channel shows the first page. A tap leafs through a private copy.
 pub fn board(home: &GameLocation, game: &Game, page: usize) -> Message {
     let (lines, picture, mut buttons) = match game.battle() {
-        None => (lobby(game), None, lobby_buttons(home, game)),
+        None => {
+            let map = game.map(&Actor::default()).filter(|_| game.stage() == Stage::Lobby);
+            (lobby(game), map.map(|it| it.overview()), lobby_buttons(home, game))
+        }
         Some(battle) => {
             // Also after the end: the board is no place to spill every hand.
             let panel = battle.view(&Actor::default()).panel();
@@ -200,6 +203,7 @@ fn lobby(game: &Game) -> Vec<Text> {
         lines.extend([game.line_up(side), game.seat_names(seats).into()]);
     }
     lines.push(Text::default());
+    lines.extend(game.map_line().map(|line| text!["Battlefield: ", line, "."]));
     let changed =
         |option: &&GameOption| state.setup.option(option.name).trim() != option.built_in().trim();
     lines.extend(about.options.iter().filter(changed).map(|option| game.option_line(option)));
@@ -245,6 +249,8 @@ fn lobby_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
     let link = |verb: &'static SharedVerb| home.link("game", &verb.spec);
     buttons.push(Button::new(link(&verbs::LEAVE).id(), "Leave"));
     buttons.push(Button::new(link(&verbs::ROSTER).id(), "Armies"));
+    buttons.push(Button::new(home.link("map", &crate::game::map::NEW.spec).id(), "Battlefield"));
+    buttons.extend(super::map::button(home, game));
     buttons.push(Button::new(home.link("army", &verbs::LOAD_ARMY.spec).id(), "Load an army"));
     buttons.extend(
         (!about.options.is_empty()).then(|| Button::new(link(&verbs::OPTION).id(), "Options")),
@@ -266,9 +272,14 @@ fn lobby_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
 fn board_buttons(home: &GameLocation, game: &Game, decided: bool) -> Vec<Button> {
     let log = Button::new(home.link("game", &LOG).id(), LOG.label);
     if game.stage() == Stage::Ended {
-        return ended_buttons(home).into_iter().chain([log]).collect();
+        return ended_buttons(home)
+            .into_iter()
+            .chain(super::map::button(home, game))
+            .chain([log])
+            .collect();
     }
-    let mut buttons = vec![home.my_turn(), log];
+    let mut buttons = vec![home.my_turn()];
+    buttons.extend(super::map::button(home, game).into_iter().chain([log]));
     if decided {
         let end = home.link("game", &verbs::END.spec);
         buttons.insert(1, Button::new(end.id(), end.spec.label).bright());

@@ -22,11 +22,16 @@ pub static NEW: LazyLock<Spec> = LazyLock::new(|| {
         let ids = systems::ALL.iter().map(|rules| rules.about().id);
         ids.zip(LABELS.iter().map(String::as_str)).collect()
     });
-    static ARGS: LazyLock<[Arg; 3]> = LazyLock::new(|| {
+    static ARGS: LazyLock<[Arg; 4]> = LazyLock::new(|| {
         [
             Arg::new("system", "The rules to play", ArgKind::Fixed(&SYSTEMS)).required(),
             PACE,
             Arg::text("name", "What to call the battle", LONGEST_NAME),
+            Arg::new(
+                "map",
+                "Play on a map, which measures for you",
+                ArgKind::Fixed(&[("sample", "The sample battlefield"), ("none", "No map")]),
+            ),
         ]
     });
     Spec::new("new", "New game", "Open a lobby here, with sample armies ready").args(&*ARGS)
@@ -57,7 +62,10 @@ impl Service {
             refuse!("Name a system: {}.", any_of(systems::ALL.iter().map(|it| it.about().id)))
         };
         let about = rules.about();
-        let setup = self.config.setup(about, self.config.text(about.sample))?;
+        let mut setup = self.config.setup(about, self.config.text(about.sample))?;
+        if call.link.draft.text("map") == Some("sample") {
+            self.config.add_sample_map(about, &mut setup)?;
+        }
         let lobby = NewLobby { rules, setup, name: about.title.to_owned(), allowance: None };
         let mut db = self.store.write().await?;
         let (home, game) = self.open_lobby(&mut db, call, lobby, |_| {}).await?;
@@ -147,6 +155,7 @@ impl Service {
         self.rolls.open_games.add(place.channel);
         let home = GameLocation { id, guild, channel: place.channel, known: BTreeSet::new() };
         self.record(db, &home, &game, &done).await?;
+        db.share_picture(home.id, game.backdrop()).await?;
         Ok((home, game))
     }
 }

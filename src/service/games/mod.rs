@@ -11,6 +11,7 @@ mod ending;
 mod export;
 mod lobby;
 mod log;
+pub mod map;
 mod offers;
 mod panel;
 mod reading;
@@ -92,7 +93,8 @@ async fn find_row(db: &mut Db, call: &Call<'_>) -> Result<GameRow> {
 fn access(row: &GameRow, call: &Call) -> Result<(GameLocation, GameAccess)> {
     let ((home, game), place) = (load(row)?, &call.request.place);
     let manager = place.manager && place.guild == Some(home.guild);
-    Ok((home, GameAccess { manager, ..GameAccess::new(game, &call.request.user) }))
+    let map_sources = call.map_sources.clone();
+    Ok((home, GameAccess { manager, map_sources, ..GameAccess::new(game, &call.request.user) }))
 }
 
 async fn only_game(db: &mut Db, call: &Call<'_>) -> Result<GameId> {

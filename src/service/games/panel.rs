@@ -175,6 +175,14 @@ impl Choices {
             }
         }
 
+        if access.game.has_map() {
+            let [movement, ..] = &crate::game::map::VERBS;
+            let has_own = rules.verbs().iter().any(|spec| spec.label == movement.spec.label);
+            choices
+                .extend((!has_own).then(|| verbs.shared("map", movement)).flatten(), Weight::Plain);
+            choices.buttons.extend(super::map::button(home, &access.game));
+        }
+
         let of_game = |verb| verbs.shared("game", verb);
         let prominence = |bright| if bright { Weight::Main } else { Weight::Rare };
         let unseated = !access.game.people().plays(access.user.id);
@@ -206,6 +214,7 @@ impl Choices {
         match (weight, first) {
             (Weight::Inline, Some((question, Controls { rows, buttons, remark })))
                 if self.asked.is_empty()
+                    && question.picture.is_none()
                     && rows.len() <= limit::ROWS - 2
                     && !matches!(question.control, Control::Form { .. } | Control::File { .. }) =>
             {

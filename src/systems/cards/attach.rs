@@ -3,8 +3,9 @@
 use super::field::{Condition, Field, LeaderId, Role, UnitId};
 use super::senior::SENIOR;
 use super::{Action, Cards, View};
+use crate::battle::Context;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Spec, Verb, ensure, strong, text,
+    Actor, Arg, Ask, Choice, DialogueStop, Refusal, Spec, Verb, ensure, strong, text,
 };
 
 pub const VERB: Verb<View, Action> =

@@ -7,10 +7,10 @@ use super::field::{Field, LeaderId, Stage, State, UnitId};
 use super::payment::CARDS;
 use super::senior::SENIOR;
 use super::{Action, Cards, View};
+use crate::battle::Context;
 use crate::deck::Card;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Spec, Verb, Weight, ensure, strong,
-    text,
+    Actor, Arg, Ask, Choice, DialogueStop, Refusal, Spec, Verb, Weight, ensure, strong, text,
 };
 
 pub const VERB: Verb<View, Action> = Spec::new("command", "Command", "Buy a command for one unit")

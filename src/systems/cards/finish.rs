@@ -4,12 +4,12 @@ use super::field::{Field, LeaderId, Stage, UnitPhase};
 use super::hands::worth;
 use super::instruct::Opening;
 use super::{Action, Cards, View};
-use crate::battle::System;
+use crate::battle::{Context, System};
 use crate::deck::{Card, spell};
 use crate::engine::words::{all_of, count};
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Set, Side, Spec, Verb, Weight, ensure,
-    strong, text,
+    Actor, Arg, Ask, Choice, DialogueStop, Refusal, Set, Side, Spec, Verb, Weight, ensure, strong,
+    text,
 };
 
 pub const VERB: Verb<View, Action> =

@@ -6,12 +6,12 @@ use super::cost::{Adjustment, Command, Cost, DISCOUNT, EXTRA};
 use super::field::{Field, LeaderId, Role, State, UnitId};
 use super::payment::CARDS;
 use super::{Action, Cards, View};
+use crate::battle::Context;
 use crate::deck::Card;
 use crate::engine::ask::Answer;
 use crate::engine::words::all_of;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Set, Spec, Verb, ensure, refuse,
-    strong, text,
+    Actor, Arg, Ask, Choice, DialogueStop, Refusal, Set, Spec, Verb, ensure, refuse, strong, text,
 };
 
 pub const VERB: Verb<View, Action> =

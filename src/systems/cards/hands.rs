@@ -2,8 +2,9 @@
 
 use super::Cards;
 use super::field::LeaderId;
+use crate::battle::Context;
 use crate::deck::{Card, Rank, spell};
-use crate::engine::{Choice, Context, Refusal, refuse, strong, text};
+use crate::engine::{Choice, Refusal, refuse, strong, text};
 
 /// In command points.
 pub fn worth(card: Card) -> u32 {

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::field::{Condition, Field, Leader, LeaderId, Stage};
 use super::{Action, Cards, View};
+use crate::battle::Context;
 use crate::deck::{Card, spell};
 use crate::engine::{
-    Actor, Arg, Ask, Context, DialogueStop, Refusal, Spec, Verb, Weight, ensure, strong, text,
+    Actor, Arg, Ask, DialogueStop, Refusal, Spec, Verb, Weight, ensure, strong, text,
 };
 
 pub const VERB: Verb<View, Action> =

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::field::{LeaderId, Role};
 use super::{Action, Cards, View};
+use crate::battle::Context;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Set, Spec, Verb, Weight, ensure,
+    Actor, Arg, Ask, Choice, DialogueStop, Refusal, Set, Spec, Verb, Weight, ensure,
 };
 
 pub const VERB: Verb<View, Action> =

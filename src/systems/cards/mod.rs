@@ -32,12 +32,10 @@ use self::initiative::Die;
 use self::instruct::Instructions;
 use self::view::View;
 use crate::battle::snapshot::{ids_in, rekey, renumber};
-use crate::battle::{Corrections, Fate, Loss, System, Wait};
+use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
 use crate::deck::{Card, Deck};
 use crate::engine::roster::Entry;
-use crate::engine::{
-    About, Actor, Context, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb, refuse,
-};
+use crate::engine::{About, Actor, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb, refuse};
 use crate::forces::{ById, Forces};
 
 #[derive(Clone, Serialize, Deserialize)]

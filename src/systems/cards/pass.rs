@@ -3,11 +3,11 @@
 use super::field::{Field, LeaderId, Role, Stage, State};
 use super::instruct::Passing;
 use super::{Action, Cards, View, hands};
+use crate::battle::Context;
 use crate::deck::Card;
 use crate::engine::words::{count, some_of};
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Spec, Verb, ensure, refuse, strong,
-    text,
+    Actor, Arg, Ask, Choice, DialogueStop, Refusal, Spec, Verb, ensure, refuse, strong, text,
 };
 
 pub const VERB: Verb<View, Action> =

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::field::{Field, Leader, LeaderId, UnitId};
 use super::hands::{self, points, worth};
 use super::{Cards, View};
+use crate::battle::Context;
 use crate::deck::{Card, spell};
-use crate::engine::{Arg, Ask, Context, DialogueStop, Refusal, Set, ensure};
+use crate::engine::{Arg, Ask, DialogueStop, Refusal, Set, ensure};
 
 pub const CARDS: Arg = Arg::choice("cards", "The cards that pay, such as 10S QH");
 /// One row of buttons.

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::field::{Condition, Field, LeaderId, State, UnitId};
 use super::{Action, View};
+use crate::battle::Context;
 use crate::engine::words::all_of;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, DialogueStop, EntryId, Refusal, Set, Spec, Verb, ensure,
-    strong, text,
+    Actor, Arg, Ask, Choice, DialogueStop, EntryId, Refusal, Set, Spec, Verb, ensure, strong, text,
 };
 
 pub const VERB: Verb<View, Action> = Spec::new(

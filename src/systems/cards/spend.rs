@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::field::{Field, LeaderId};
 use super::payment::CARDS;
 use super::{Action, Cards, View};
+use crate::battle::Context;
 use crate::deck::Card;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, Context, DialogueStop, Refusal, Spec, Verb, Weight, ensure, strong,
-    text,
+    Actor, Arg, Ask, Choice, DialogueStop, Refusal, Spec, Verb, Weight, ensure, strong, text,
 };
 
 pub const VERB: Verb<View, Action> =

@@ -5,9 +5,9 @@ use super::cost::Kind;
 use super::field::{Condition, Leader, LeaderId, Role, State};
 use super::muster::{INITIATIVE, RATING, Rated, SKILL};
 use super::record::MOST_UNCONTROLLED;
-use crate::battle::{Corrections, Scale};
+use crate::battle::{Context, Corrections, Scale};
 use crate::deck::{Card, spell};
-use crate::engine::{Context, Refusal, ensure};
+use crate::engine::{Refusal, ensure};
 
 const CONDITIONS: [Condition; 3] = [Condition::Fit, Condition::Wounded, Condition::Lost];
 const CONDITION_WORDS: &[&str] = &["fit", "wounded", "lost"];

@@ -8,10 +8,9 @@ use super::orders::{ask_deed, ask_objective, check_objective, note_who_finishes,
 use super::suits::{Deed, as_far_as};
 use super::view::{Hands, View};
 use super::{Action, Chaos};
+use crate::battle::Context;
 use crate::deck::{Card, Suit};
-use crate::engine::{
-    Actor, Ask, Choice, Context, DialogueStop, Refusal, ensure, refuse, strong, text,
-};
+use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure, refuse, strong, text};
 
 /// A turned card that leaves him a choice of orders.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

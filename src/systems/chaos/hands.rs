@@ -8,8 +8,9 @@ use super::field::{Field, Interruption};
 use super::standing::Standing;
 use super::suits::is_king;
 use super::traps::Trap;
+use crate::battle::Context;
 use crate::deck::{Card, spell};
-use crate::engine::{Context, Refusal, refuse};
+use crate::engine::{Refusal, refuse};
 
 /// Another pack joins the deck for each this many cards dealt.
 const DEALT_PER_PACK: usize = 30;

@@ -32,10 +32,10 @@ use self::field::Field;
 use self::hands::Hand;
 use self::view::View;
 use crate::battle::snapshot::{ids_in, rekey, renumber};
-use crate::battle::{Corrections, Fate, Loss, System, Wait};
+use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
 use crate::deck::{Card, Deck, spell};
 use crate::engine::roster::Entry;
-use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb, strong};
+use crate::engine::{About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb, strong};
 use crate::forces::{ById, Forces};
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -9,11 +9,10 @@ use super::replies::Plan;
 use super::suits::{as_far_as, is_king, one_of, order_of};
 use super::view::{Hands, View};
 use super::{Action, Chaos};
+use crate::battle::Context;
 use crate::deck::{Card, Suit, spell};
 use crate::engine::words::count;
-use crate::engine::{
-    Actor, Ask, Choice, Context, DialogueStop, Refusal, Set, ensure, refuse, strong, text,
-};
+use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, Set, ensure, refuse, strong, text};
 
 impl fmt::Display for Pending {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

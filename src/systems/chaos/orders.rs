@@ -9,10 +9,11 @@ use super::suits::{Deed, is_king, order_of};
 use super::trumps::{Order, Step};
 use super::view::{Hands, View};
 use super::{Action, Chaos};
+use crate::battle::Context;
 use crate::deck::{Card, Suit};
 use crate::engine::words::{all_of, single_spaced};
 use crate::engine::{
-    self, Actor, Ask, Choice, Context, DialogueStop, Refusal, Text, ensure, refuse, strong, text,
+    self, Actor, Ask, Choice, DialogueStop, Refusal, Text, ensure, refuse, strong, text,
 };
 
 /// In characters.

@@ -7,9 +7,9 @@ use super::army::{CommanderId, ThisTurn};
 use super::field::{Field, Interruption};
 use super::view::{Hands, View};
 use super::{Action, Chaos};
-use crate::battle::System;
+use crate::battle::{Context, System};
 use crate::engine::words::some_of;
-use crate::engine::{Actor, Ask, Context, DialogueStop, Refusal, Seat, Side, ensure, strong};
+use crate::engine::{Actor, Ask, DialogueStop, Refusal, Seat, Side, ensure, strong};
 
 impl Field {
     /// The commanders for whom this actor has the move. It refuses if there is none.

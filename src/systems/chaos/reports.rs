@@ -7,7 +7,8 @@ use super::field::{Field, Interruption};
 use super::suits::Doing;
 use super::view::View;
 use super::{Action, Chaos};
-use crate::engine::{Actor, Ask, Choice, Context, DialogueStop, Refusal, ensure, strong, text};
+use crate::battle::Context;
+use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure, strong, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -9,9 +9,10 @@ use super::replies::Question;
 use super::trumps::Order;
 use super::view::View;
 use super::{Action, Chaos};
+use crate::battle::Context;
 use crate::deck::Card;
 use crate::engine::words::some_of;
-use crate::engine::{Actor, Ask, Choice, Context, DialogueStop, Refusal, ensure};
+use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure};
 
 /// Where one is `None` or `false`, he is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

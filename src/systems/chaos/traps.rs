@@ -9,8 +9,9 @@ use super::suits::is_king;
 use super::trumps::{Order, Story, Trump};
 use super::view::{Hands, View};
 use super::{Action, Chaos};
+use crate::battle::Context;
 use crate::deck::Card;
-use crate::engine::{Actor, Ask, Choice, Context, DialogueStop, Refusal, ensure, strong, text};
+use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure, strong, text};
 
 /// Its card stays in the hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,8 +9,9 @@ use super::field::{Field, Interruption};
 use super::replies::{Plan, Question};
 use super::suits::{Deed, as_far_as, is_king, order_of};
 use super::view::Hands;
+use crate::battle::Context;
 use crate::deck::{Card, Rank, Suit};
-use crate::engine::{Actor, Context, Refusal, Text, strong, text};
+use crate::engine::{Actor, Refusal, Text, strong, text};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Order {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::battle::{System, Wait};
+use crate::battle::{Context, System, Wait};
 use crate::engine::{
-    About, Actor, Arg, Ask, Choice, ConfigFile, Context, DialogueStop, EntryId, Panel, Refusal,
-    Seat, Setup, Spec, Verb, Weight, ensure, strong, text,
+    About, Actor, Arg, Ask, Choice, ConfigFile, DialogueStop, EntryId, Panel, Refusal, Seat, Setup,
+    Spec, Verb, Weight, ensure, strong, text,
 };
 use crate::forces::Forces;
 

@@ -13,11 +13,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use self::view::View;
-use crate::battle::{System, Wait};
+use crate::battle::{Context, System, Wait};
 use crate::engine::roster::Entry;
 use crate::engine::{
-    About, Actor, Arg, Context, EntryId, Panel, Refusal, Seat, Setup, Side, Spec, Verb, Weight,
-    ensure,
+    About, Actor, Arg, EntryId, Panel, Refusal, Seat, Setup, Side, Spec, Verb, Weight, ensure,
 };
 use crate::forces::Forces;
 use crate::map::Quantity;

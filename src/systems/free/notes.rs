@@ -1,10 +1,9 @@
 //! Sealed notes, for whatever the players' rules have them write down in secret.
 
 use super::{Action, Free, View};
+use crate::battle::Context;
 use crate::engine::words::single_spaced;
-use crate::engine::{
-    Actor, Ask, Choice, Context, DialogueStop, Field, Refusal, Seat, ensure, strong, text,
-};
+use crate::engine::{Actor, Ask, Choice, DialogueStop, Field, Refusal, Seat, ensure, strong, text};
 
 /// In characters.
 pub const LONGEST: usize = 1000;

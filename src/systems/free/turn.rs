@@ -1,8 +1,8 @@
 //! The sequence of play: side after side, or all at once.
 
 use super::{Action, Free, View};
-use crate::battle::System;
-use crate::engine::{Actor, Ask, Context, DialogueStop, Refusal, Seat, Side, ensure, strong};
+use crate::battle::{Context, System};
+use crate::engine::{Actor, Ask, DialogueStop, Refusal, Seat, Side, ensure, strong};
 
 impl View {
     fn may_finish(&self) -> Result<(), Refusal> {

@@ -7,7 +7,8 @@ use super::order::{Arrival, Body, Delivery, Docket, Fate, Order, Word};
 use super::unit::State;
 use super::view::Received;
 use super::{Orders, wording};
-use crate::engine::{Context, Picture, Shortcut};
+use crate::battle::Context;
+use crate::engine::{Picture, Shortcut};
 
 /// Why a unit cannot receive an order just now.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]

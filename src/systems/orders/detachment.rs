@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::Orders;
 use super::army::{Army, Initiative, Unit};
 use super::order::{Body, Docket};
-use crate::engine::{Context, Text, strong, text};
+use crate::battle::Context;
+use crate::engine::{Text, strong, text};
 
 impl Initiative {
     /// Each high and low pair counts as one medium; then the commonest, and the worse on a tie.

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::Orders;
 use super::order::{Delivery, Docket, Fate, Order};
 use super::standing::Part;
-use crate::engine::{Context, Refusal};
+use crate::battle::Context;
+use crate::engine::Refusal;
 
 /// For so many turns an order can be read again, relayed or published, whether or not it stands.
 const TURNS_AT_HAND: u32 = 10;

@@ -48,9 +48,9 @@ use self::turn::Phase;
 use self::unit::{Presence, State};
 use self::verbs::Action;
 use self::view::View;
-use crate::battle::{Corrections, Fate, Loss, System, Wait};
+use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
 use crate::engine::roster::Entry;
-use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb};
+use crate::engine::{About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb};
 use crate::forces::{ById, Forces};
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -9,7 +9,8 @@ use super::army::{Mobility, Unit};
 use super::turn::Phase;
 use super::unit::{Morale, Motion, Presence, State};
 use super::{Action, Orders, View};
-use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, Set, ensure, refuse};
+use crate::battle::Context;
+use crate::engine::{Ask, Choice, DialogueStop, Refusal, Set, ensure, refuse};
 
 /// Past this many units, a button for each would crowd a phone.
 const MOST_BUTTONS: usize = 8;

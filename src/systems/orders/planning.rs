@@ -10,10 +10,10 @@ use super::order::{LONGEST_TEXT, Word};
 use super::turn::Phase;
 use super::wording::{quote, sheet};
 use super::{Action, Orders, View, tables};
+use crate::battle::Context;
 use crate::engine::words::{all_of, fold};
 use crate::engine::{
-    Ask, Choice, Context, DialogueStop, Field, Refusal, Set, Side, Text, ensure, refuse, strong,
-    text,
+    Ask, Choice, DialogueStop, Field, Refusal, Set, Side, Text, ensure, refuse, strong, text,
 };
 
 const MOST_WORDS: usize = 4;

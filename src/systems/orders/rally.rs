@@ -8,7 +8,8 @@ use super::army::{Mobility, Size, Unit};
 use super::turn::Phase;
 use super::unit::{Morale, Motion, State};
 use super::{Action, Orders, View};
-use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, Text, ensure, strong, text};
+use crate::battle::Context;
+use crate::engine::{Ask, Choice, DialogueStop, Refusal, Text, ensure, strong, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rally {

@@ -4,10 +4,9 @@ use super::order::{Arrival, Body, Delivery, Docket, Fate, Order};
 use super::view::Received;
 use super::wording::{self, quote, when};
 use super::{Action, Orders, View};
+use crate::battle::Context;
 use crate::engine::words::count;
-use crate::engine::{
-    Ask, Choice, Context, DialogueStop, Picture, Refusal, ensure, refuse, strong, text,
-};
+use crate::engine::{Ask, Choice, DialogueStop, Picture, Refusal, ensure, refuse, strong, text};
 
 impl Received {
     pub fn choice<T>(&self, view: &View, value: T) -> Choice<T> {

@@ -6,10 +6,9 @@ use super::delivery::Hindrance;
 use super::order::{Body, Delivery, Docket, Fate};
 use super::turn::Phase;
 use super::{Action, Orders, View, wording};
+use crate::battle::Context;
 use crate::engine::words::count;
-use crate::engine::{
-    Ask, Choice, Context, DialogueStop, Refusal, Shortcut, Text, ensure, strong, text,
-};
+use crate::engine::{Ask, Choice, DialogueStop, Refusal, Shortcut, Text, ensure, strong, text};
 
 /// In turns, at one time.
 const LONGEST_DELAY: u32 = 10;

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::army::Unit;
 use super::{Action, Orders, View};
-use crate::battle::System;
-use crate::engine::{Ask, Choice, Context, DialogueStop, Refusal, ensure, strong, text};
+use crate::battle::{Context, System};
+use crate::engine::{Ask, Choice, DialogueStop, Refusal, ensure, strong, text};
 
 /// An instruction to write nothing runs out, or a game in which all gave one would never stop.
 const MOST_SILENT_TURNS: u32 = 20;

@@ -5,9 +5,8 @@ use super::army::{Mobility, Unit};
 use super::order::{Body, Docket, Letter, Order, Word};
 use super::turn::Phase;
 use super::{Action, Orders, View, wording};
-use crate::engine::{
-    Ask, Choice, Context, DialogueStop, Field, Refusal, Text, ensure, refuse, text,
-};
+use crate::battle::Context;
+use crate::engine::{Ask, Choice, DialogueStop, Field, Refusal, Text, ensure, refuse, text};
 
 impl View {
     fn check_letter(&self, letter: &Letter, amended: Option<Docket>) -> Result<(), Refusal> {

@@ -8,11 +8,10 @@ use super::duties::Duty;
 use super::gifts::typed_pips;
 use super::tables::Outcome;
 use super::{Action, Pips, View};
+use crate::battle::Context;
 use crate::engine::ask::Answer;
 use crate::engine::words::{any_of, capital, count};
-use crate::engine::{
-    Ask, Choice, Context, DialogueStop, EntryId, Refusal, ensure, refuse, strong, text,
-};
+use crate::engine::{Ask, Choice, DialogueStop, EntryId, Refusal, ensure, refuse, strong, text};
 
 /// Its player can change it until the roll, which publishes it. All but the pips carry over.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

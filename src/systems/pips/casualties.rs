@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::army::{Level, Quality};
 use super::{Action, Pips, View};
+use crate::battle::Context;
 use crate::engine::words::{capital, count};
 use crate::engine::{
-    Actor, Ask, Choice, Context, DialogueStop, EntryId, Refusal, ensure, refuse, strong, text,
+    Actor, Ask, Choice, DialogueStop, EntryId, Refusal, ensure, refuse, strong, text,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::duties::Duty;
 use super::{Action, Pips, View};
+use crate::battle::Context;
 use crate::engine::ask::Answer;
 use crate::engine::words::count;
-use crate::engine::{Ask, Choice, Context, DialogueStop, EntryId, Refusal, ensure, strong, text};
+use crate::engine::{Ask, Choice, DialogueStop, EntryId, Refusal, ensure, strong, text};
 
 /// With “Farther”, as many as are shown as buttons.
 const TOLLS_LISTED: u32 = 9;

@@ -3,11 +3,9 @@
 use super::army::{Level, Purse, Quality};
 use super::duties::Duty;
 use super::{Action, Pips, View};
-use crate::battle::System;
+use crate::battle::{Context, System};
 use crate::engine::words::{count, some_of};
-use crate::engine::{
-    Ask, Choice, Context, DialogueStop, EntryId, Refusal, Text, ensure, strong, text,
-};
+use crate::engine::{Ask, Choice, DialogueStop, EntryId, Refusal, Text, ensure, strong, text};
 
 pub const PHASES: u32 = 4;
 

@@ -10,7 +10,8 @@ use super::duties::Duty;
 use super::hour::PHASES;
 use super::tables::Outcome::{self, Active, Attack, Hold, Retire};
 use super::{Action, Pips, View};
-use crate::engine::{Actor, Ask, Choice, Context, DialogueStop, EntryId, Refusal, ensure};
+use crate::battle::Context;
+use crate::engine::{Actor, Ask, Choice, DialogueStop, EntryId, Refusal, ensure};
 
 /// Declares an instruction's answers, each with its label. `Ask` is the lack of one.
 macro_rules! answers {

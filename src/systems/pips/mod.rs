@@ -29,10 +29,10 @@ use self::gifts::Gift;
 use self::hour::PHASES;
 use self::instructions::{Amendment, Asked};
 use self::tables::{Outcome, Tables};
-use crate::battle::{Corrections, Fate, Loss, System, Wait};
+use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
 use crate::engine::roster::Entry;
 use crate::engine::{
-    About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb, config_file, ensure,
+    About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb, config_file, ensure,
 };
 use crate::forces::Forces;
 

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::Skirmish;
 use super::fight::Fight;
 use super::man::{Man, Posture, Secrets, Word};
+use crate::battle::Context;
 use crate::engine::words::count;
-use crate::engine::{Actor, Context, Refusal, Seat, Text, ensure, refuse, strong, text};
+use crate::engine::{Actor, Refusal, Seat, Text, ensure, refuse, strong, text};
 
 pub const CONTACT_INCHES: u32 = 2;
 

@@ -6,7 +6,8 @@ use super::Skirmish;
 use super::deeds::Deed;
 use super::fight::Fight;
 use super::man::{Posture, Word};
-use crate::engine::{Actor, Context, Refusal, Seat, ensure};
+use crate::battle::Context;
+use crate::engine::{Actor, Refusal, Seat, ensure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

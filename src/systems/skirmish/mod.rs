@@ -28,10 +28,10 @@ use self::instructions::Instruction;
 use self::man::{Condition, Secrets, Word};
 use self::record::Fact;
 use self::tables::Card;
-use crate::battle::{Corrections, Fate, Loss, System, Wait};
+use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
 use crate::engine::roster::Entry;
 use crate::engine::words::count;
-use crate::engine::{About, Actor, Context, EntryId, Panel, Refusal, Seat, Setup, Verb, ensure};
+use crate::engine::{About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb, ensure};
 use crate::forces::{ById, Forces};
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -4,8 +4,9 @@ use super::Skirmish;
 use super::fight::Phase;
 use super::man::Word;
 use super::tables::Card;
+use crate::battle::Context;
 use crate::engine::words::all_of;
-use crate::engine::{Actor, Context, Refusal, Seat, Side, strong, text};
+use crate::engine::{Actor, Refusal, Seat, Side, strong, text};
 
 impl Skirmish {
     /// Ends at the next turn's words, if not before.

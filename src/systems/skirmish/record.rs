@@ -6,8 +6,8 @@ use super::Skirmish;
 use super::deeds::cover_name;
 use super::fight::Fight;
 use super::man::{FULL_CE, Gun, Man, Posture};
-use crate::battle::{Corrections, Scale};
-use crate::engine::{Actor, Context, Refusal, Seat, ensure, strong, text};
+use crate::battle::{Context, Corrections, Scale};
+use crate::engine::{Actor, Refusal, Seat, ensure, strong, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -2,8 +2,8 @@
 
 use super::Skirmish;
 use super::man::Word;
-use crate::battle::System;
-use crate::engine::{Actor, Context, Refusal, Seat, ensure, strong, text};
+use crate::battle::{Context, System};
+use crate::engine::{Actor, Refusal, Seat, ensure, strong, text};
 
 impl Skirmish {
     pub(super) fn begin_turn(&mut self, cx: &mut Context) {

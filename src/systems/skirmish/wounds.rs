@@ -2,7 +2,8 @@
 
 use super::fight::Fight;
 use super::man::{Man, Posture};
-use crate::engine::{Context, Seat, strong, text};
+use crate::battle::Context;
+use crate::engine::{Seat, strong, text};
 
 impl Fight {
     pub fn wound(&mut self, seat: Seat, cx: &mut Context) {

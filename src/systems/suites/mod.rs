@@ -13,6 +13,10 @@ pub use trial::Trial;
 
 use crate::battle::{Rules, RulesOf, System};
 use crate::engine::{Refusal, Setup, Values, roster};
+use crate::map::{self, Battlefield, Tables};
+
+/// Among a test's options, it gives the game its sample map. Any other value is typed terrain.
+pub const SAMPLE_MAP: (&str, &str) = ("map", "sample");
 
 /// Playouts and secrecy twins with other armies, for the rules that a sample does not reach.
 pub fn play_at_random<S: System>(armies: &str, options: &[(&str, &str)], seeds: Range<u64>) {
@@ -35,13 +39,20 @@ fn setup(rules: &dyn Rules, armies: &str, options: &[(&str, &str)]) -> Result<Se
     let about = rules.about();
     let defaults = about.options.iter().map(|option| (option.name, option.built_in()));
     let options = defaults.chain(options.iter().copied());
-    Ok(Setup {
+    let mut setup = Setup {
         roster: roster::read(armies, about.traits)?,
         options: options.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
-    })
+    };
+    if let Some(terrain) = setup.options.remove(SAMPLE_MAP.0) {
+        let sample = map::sample(about.id).map_or("size: 48 x 48 in", |it| it.built_in);
+        let terrain = if terrain == SAMPLE_MAP.1 { sample } else { &terrain };
+        let field = Battlefield::read(terrain, Tables::built_in())?;
+        setup.options.insert(Setup::BATTLEFIELD.to_owned(), field.saved().to_string());
+    }
+    Ok(setup)
 }
 
-/// The defaults, each other value on its own, and all of those together.
+/// The defaults, each other value on its own, all of those together, and both ends on a map.
 fn option_sets(rules: &dyn Rules) -> Vec<Vec<(&'static str, &'static str)>> {
     let mut others = Vec::new();
     for option in rules.about().options {
@@ -50,6 +61,7 @@ fn option_sets(rules: &dyn Rules) -> Vec<Vec<(&'static str, &'static str)>> {
             others.push((option.name, example));
         }
     }
+    let on_a_map = [vec![SAMPLE_MAP], [&others[..], &[SAMPLE_MAP]].concat()];
     let singly = others.iter().map(|other| vec![*other]);
-    [vec![]].into_iter().chain(singly).chain([others.clone()]).collect()
+    [vec![]].into_iter().chain(singly).chain([others.clone()]).chain(on_a_map).collect()
 }

@@ -10,12 +10,12 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::{setup, tapper};
-use crate::battle::{Battle, Change, Rules, army};
+use crate::battle::{Battle, Change, Rules, army, map};
 use crate::engine::ask::{Answer, Draft};
 use crate::engine::random::{Seed, Stream};
 use crate::engine::roster::Entry;
 use crate::engine::{
-    Actor, Ask, Context, DialogueStop, Effects, EntryId, Failure, FixedRolls, Player, Seat, Setup,
+    Actor, Ask, Context, Effects, EntryId, Failure, FixedRolls, Player, Seat, Setup,
 };
 
 pub struct Table {
@@ -83,7 +83,11 @@ impl Table {
         let mut stream = Stream::new(&Seed::from_number(seed), &[]);
         let (mut fixed_rolls, nobody) = (FixedRolls::default(), Actor::default());
         let battle = rules
-            .start(&setup, &mut Context::new(&mut stream, &mut fixed_rolls, &players, &nobody))
+            .start(
+                &setup,
+                &Default::default(),
+                &mut Context::new(&mut stream, &mut fixed_rolls, &players, &nobody),
+            )
             .unwrap();
         let name = format!("{} {options:?} seed {seed}", rules.about().id);
         let table = Self {
@@ -130,6 +134,14 @@ impl Table {
         if rng.random_ratio(1, 10) {
             return self.change_of_army(by, rng).map(|action| Move::Act(by.clone(), action));
         }
+        if self.battle.positions().is_some() && rng.random_ratio(1, 5) {
+            let (spec, _) = map::VERBS
+                .choose_weighted(rng, |it| if it.0.name == "move" { 5 } else { 1 })
+                .ok()?;
+            let ask = |ask: &mut Ask| map::ask(&*self.battle, by, ask);
+            return tapper::tap_if_offered(spec, Draft::default(), &ask, rng)
+                .map(|it| Move::Act(by.clone(), it));
+        }
         tapper::tap(self.rules, &*self.battle.view(by), rng)
             .map(|action| Move::Act(by.clone(), action))
     }
@@ -157,9 +169,7 @@ impl Table {
         }
         draft.answers.extend((spec.name == "rename").then_some(("name", Answer::Typed(fresh))));
         let ask = |ask: &mut Ask| army::ask(&*self.battle, by, ask);
-        let is_offered =
-            !matches!(ask(&mut Ask::new(spec, draft.clone())), Err(DialogueStop::Refused(_)));
-        is_offered.then(|| tapper::answer_all(spec, draft, &ask, rng))?
+        tapper::tap_if_offered(spec, draft, &ask, rng)
     }
 
     /// Goes back to a saved battle, as an undo or a rewind does.

@@ -38,7 +38,18 @@ pub fn tap(rules: &dyn Rules, view: &dyn View, rng: &mut ChaCha8Rng) -> Option<V
     answer_all(spec, draft, &|ask| view.ask(ask), rng)
 }
 
-pub fn answer_all(
+pub fn tap_if_offered(
+    spec: &'static Spec,
+    draft: Draft,
+    dialogue: &dyn Fn(&mut Ask) -> Result<Value, DialogueStop>,
+    rng: &mut ChaCha8Rng,
+) -> Option<Value> {
+    let opening = dialogue(&mut Ask::new(spec, draft.clone()));
+    (!matches!(opening, Err(DialogueStop::Refused(_))))
+        .then(|| answer_all(spec, draft, dialogue, rng))?
+}
+
+fn answer_all(
     spec: &'static Spec,
     mut draft: Draft,
     dialogue: &dyn Fn(&mut Ask) -> Result<Value, DialogueStop>,

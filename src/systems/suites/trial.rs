@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::setup;
-use crate::battle::{RulesOf, System, muster};
+use crate::battle::map::Map;
+use crate::battle::{Context, RulesOf, System, muster};
 use crate::engine::ask::{Draft, Question};
 use crate::engine::random::{Seed, Stream};
-use crate::engine::{
-    Actor, Ask, Context, DialogueStop, Effects, FixedRolls, Player, Refusal, Seat,
-};
+use crate::engine::{self, Actor, Ask, DialogueStop, Effects, FixedRolls, Player, Refusal, Seat};
+use crate::map;
 
 /// Wherever a method takes `who`, it is seats or sides by name, parted by commas, or `umpire`,
 /// `neutral` (an umpire who sees all) or `nobody`. Each side is one player.
 pub struct Trial<S> {
     pub state: S,
+    map: Option<Map>,
     /// Of the last change.
     pub effects: Effects,
     players: BTreeMap<Seat, Player>,
@@ -41,10 +42,13 @@ impl<S: System> Trial<S> {
         let mut fixed_rolls = FixedRolls::default();
         fixed_rolls.fix_cards(cards);
         let nobody = Actor::default();
-        let mut cx = Context::new(&mut stream, &mut fixed_rolls, &players, &nobody);
+        let mut base = engine::Context::new(&mut stream, &mut fixed_rolls, &players, &nobody);
+        let mut map = Map::of(&setup, Default::default()).unwrap();
+        map.iter_mut().for_each(|map| map.deploy(&state));
+        let mut cx = Context::new(&mut base, map, 0);
         state.start(&setup, &mut cx)?;
-        let effects = cx.finish();
-        Ok(Self { state, effects, players, stream, fixed_rolls })
+        let (map, effects) = (cx.map, base.finish());
+        Ok(Self { state, map, effects, players, stream, fixed_rolls })
     }
 
     pub fn dice(&mut self, faces: &[u32]) -> &mut Self {
@@ -109,11 +113,36 @@ impl<S: System> Trial<S> {
         rule: impl FnOnce(&mut S, &Actor, &mut Context) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
         let (by, mut next) = (self.actor(who), self.state.clone());
-        let mut cx = Context::new(&mut self.stream, &mut self.fixed_rolls, &self.players, &by);
+        let mut base =
+            engine::Context::new(&mut self.stream, &mut self.fixed_rolls, &self.players, &by);
+        let mut cx = Context::new(&mut base, self.map.clone(), self.state.turn());
         rule(&mut next, &by, &mut cx)?;
         next.check().unwrap();
-        (self.state, self.effects) = (next, cx.finish());
+        self.map = cx.map;
+        self.map.iter_mut().for_each(|map| map.deploy(&next));
+        (self.state, self.effects) = (next, base.finish());
         Ok(())
+    }
+
+    /// Puts a counter on a spot, and says nothing.
+    pub fn place(&mut self, name: &str, at: &str) -> &mut Self {
+        let forces = self.state.forces();
+        let id = forces.all().find(|&id| forces.name(id) == name).expect("a known name");
+        let moves = self.map_of("neutral").unwrap().place(&[id], at, None).unwrap();
+        let Map { field, positions, .. } = self.map.as_mut().unwrap();
+        positions.apply(&moves, field).unwrap();
+        self
+    }
+
+    pub fn map_of(&self, who: &str) -> Option<map::View> {
+        Some(self.map.as_ref()?.view(&self.state, &Default::default(), &self.actor(who)))
+    }
+
+    fn view(&self, who: &str) -> S::View {
+        match self.map_of(who) {
+            Some(map) => self.state.view_with_map(&self.actor(who), &map.into()),
+            None => self.state.view(&self.actor(who)),
+        }
     }
 
     /// Plays the default for each of these seats that is awaited, and gives what everyone was told.
@@ -138,7 +167,7 @@ impl<S: System> Trial<S> {
 
     /// Their panel as plain lines.
     pub fn panel(&self, who: &str) -> String {
-        let panel = S::panel(&self.state.view(&self.actor(who)));
+        let panel = S::panel(&self.view(who));
         let mut lines = vec![panel.status];
         lines.extend(panel.prompt.map(|prompt| prompt.to_string()));
         for section in panel.sections {
@@ -157,8 +186,7 @@ impl<S: System> Trial<S> {
         let (name, args) = command.split_once(' ').unwrap_or((command, ""));
         let verb = S::VERBS.iter().find(|verb| verb.spec.name == name).expect("a known verb");
         let draft = Draft { confirmed, ..Draft::parse(&verb.spec, args)? };
-        let action =
-            (verb.ask)(&self.state.view(&self.actor(who)), &mut Ask::new(&verb.spec, draft))?;
+        let action = (verb.ask)(&self.view(who), &mut Ask::new(&verb.spec, draft))?;
         Ok(self.change(who, |state, by, cx| state.apply(by, action, cx))?)
     }
 }

@@ -37,7 +37,8 @@ struct Drawn {
 
 type Cache = LruCache<(Arc<str>, Window), Arc<Drawn>>;
 
-/// `backdrop` is the stored picture that [`Map::backdrop`] names.
+/// `backdrop` is the stored picture that [`Map::backdrop`] names, or empty if that is gone.
+/// It is needed only when the terrain is not drawn yet: without it, that is a [`DrawError::Backdrop`].
 pub fn draw(map: &Map, backdrop: Option<&[u8]>, format: Format) -> Result<Vec<u8>, DrawError> {
     file::encode(pixels(map, backdrop)?, format)
 }
@@ -59,14 +60,13 @@ fn terrain(map: &Map, window: Window, backdrop: Option<&[u8]>) -> Result<Arc<Dra
     if let Some(drawn) = cache().get(&key) {
         return Ok(Arc::clone(drawn));
     }
-    // Another window's battlefield has its index and its waypoints already.
-    let known = cache().iter().find(|it| it.0.0 == key.0).map(|it| Arc::clone(&it.1.field));
-    let field =
-        known.map_or_else(|| serde_json::from_str(&key.0).map_err(|_| DrawError::Map), Ok)?;
+    let field = Battlefield::load(&key.0).map_err(|_| DrawError::Map)?;
     let sheet = Sheet::new(window);
     let mut pixels = sheet.pixels()?;
-    if map.backdrop.is_some() {
-        sheet.lay(backdrop.ok_or(DrawError::Backdrop)?, field.ground(), &mut pixels)?;
+    match backdrop {
+        None if map.backdrop.is_some() => return Err(DrawError::Backdrop),
+        None | Some([]) => {}
+        Some(bytes) => sheet.lay(bytes, field.ground(), &mut pixels)?,
     }
     let mut canvas = sheet.canvas();
     terrain::draw(&mut canvas, &sheet, &field);

@@ -1,5 +1,6 @@
 use super::*;
-use crate::engine::{Actor, Context, Picture};
+use crate::battle::Context;
+use crate::engine::{Actor, Picture};
 
 /// When an order written in turn 10 reaches a unit of which these things are recorded.
 fn arrival(unit: &str, facts: &[&str]) -> Vec<u32> {
