@@ -128,7 +128,8 @@ fn add(battle: &dyn Battle, by: &Actor, ask: &mut Ask) -> Result<Action, Dialogu
 
 fn arrive(battle: &dyn Battle, by: &Actor, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let forces = battle.forces();
-    let choices = units(forces, by, |id| may_arrive(forces, by, id));
+    let mut choices = units(forces, by, |id| may_arrive(forces, by, id));
+    choices.iter_mut().for_each(|it| it.offer.moot = forces.has(it.value));
     ensure!(
         ask.has("units") || choices.iter().any(|it| it.offer.is_open()),
         "You have nothing in reserve. /army add brings reinforcements that are not listed."
@@ -174,13 +175,16 @@ enum Report {
 fn record(battle: &dyn Battle, by: &Actor, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let (forces, secret) = (battle.forces(), battle.keeps_states_secret());
     let choices = units(forces, by, |id| may_record(forces, secret, by, id));
-    let units = several(ask, "Record something for whom?", choices)?;
+    let mut units = several(ask, "Record something for whom?", choices)?;
     let names = forces.names(units.iter().copied());
 
+    let is_known = |id, loss| {
+        let fate = battle.standing(id, by).fate;
+        fate.lost || (loss == Loss::Fallen && fate.fallen)
+    };
     let is_news = |loss| {
-        let mut fates = units.iter().map(|&id| (id, battle.standing(id, by).fate));
-        let known = fates.find(|(_, fate)| fate.lost || (loss == Loss::Fallen && fate.fallen));
-        known.map_or(Ok(()), |(id, _)| refuse!("That is known of {} already.", forces.name(id)))
+        ensure!(units.iter().any(|&id| !is_known(id, loss)), "That is known of {names} already.");
+        Ok(())
     };
     let reports = [
         Choice::new(Report::Loss(Loss::Lost), "Lost or destroyed").unless(is_news(Loss::Lost)),
@@ -209,5 +213,6 @@ fn record(battle: &dyn Battle, by: &Actor, ask: &mut Ask) -> Result<Action, Dial
         });
     }
     let loss = if let Some(Report::Loss(loss)) = report { Some(loss) } else { None };
+    units.retain(|&id| loss.is_none_or(|loss| !is_known(id, loss)));
     Ok(Action::Record { units, loss, strength, note })
 }

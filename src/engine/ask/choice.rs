@@ -1,5 +1,6 @@
 //! Things to choose from, and finding the one that somebody typed.
 
+use super::nothing_open;
 use crate::engine::words::{clip, fold, nearest, some_of};
 use crate::engine::{Refusal, refuse};
 
@@ -9,22 +10,22 @@ pub struct Choice<T> {
 }
 
 /// A choice as it is shown.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Offer {
     /// Also what is typed to pick it.
     pub label: String,
     pub note: String,
     /// Why it cannot be picked. It is not shown, but typing it gives this reason.
     pub barred: Option<String>,
+    /// It is true already, so among several that are typed it is passed over.
+    pub moot: bool,
     /// Last time's answer.
     pub marked: bool,
 }
 
 impl<T> Choice<T> {
     pub fn new(value: T, label: impl ToString) -> Self {
-        let offer =
-            Offer { label: label.to_string(), note: String::new(), barred: None, marked: false };
-        Self { value, offer }
+        Self { value, offer: Offer { label: label.to_string(), ..Offer::default() } }
     }
 
     /// A few words beside the label: `2 CP`.
@@ -36,6 +37,12 @@ impl<T> Choice<T> {
     /// Bars it if the rule refuses. The first reason given stands.
     pub fn unless<U>(mut self, allowed: Result<U, Refusal>) -> Self {
         self.offer.barred = self.offer.barred.or(allowed.err().map(|refusal| refusal.0));
+        self
+    }
+
+    /// Says of a barred choice that what it asks for is true already.
+    pub fn moot(mut self, moot: bool) -> Self {
+        self.offer.moot = moot;
         self
     }
 
@@ -72,7 +79,8 @@ pub(super) fn find(offers: &[Offer], typed: &str, taken: &[usize]) -> Result<usi
     let same = |place: &usize| {
         let offer = &offers[*place];
         // Some phones send a suggestion's caption in place of its value.
-        fold(&offer.label) == wanted || fold(&clip(&offer.caption(), 100)) == wanted
+        let is_caption = typed.contains(['·', '…']) && fold(&clip(&offer.caption(), 100)) == wanted;
+        fold(&offer.label) == wanted || is_caption
     };
     let likeness = |&place: &usize| (!offers[place].is_open(), offers[place].label != typed.trim());
     if let Some(place) = free().filter(same).min_by_key(likeness) {
@@ -94,10 +102,14 @@ pub(super) fn find(offers: &[Offer], typed: &str, taken: &[usize]) -> Result<usi
             .filter(|it| !it.is_empty())
     };
     let worded = |label: &str| has_words(label, typed);
-    let begun = fitting(true, &begins).or_else(|| fitting(true, &worded));
+    let inflected = |label: &str| has_words(label, &stems(typed));
     // One that is barred is found only to give its reason.
-    let begun =
-        begun.or_else(|| fitting(false, &worded).filter(|it| it.len() == 1)).unwrap_or_default();
+    let barred = |fits| fitting(false, fits).map(|places| vec![places[0]]);
+    let begun = (fitting(true, &begins).or_else(|| fitting(true, &worded)))
+        .or_else(|| barred(&worded))
+        .or_else(|| fitting(true, &inflected))
+        .or_else(|| barred(&inflected))
+        .unwrap_or_default();
     let typed = clip(typed.trim(), 60);
     let labels = |places: &[usize]| some_of(places.iter().map(|&place| &offers[place].label), 12);
     let valid = open(offers);
@@ -106,7 +118,7 @@ pub(super) fn find(offers: &[Offer], typed: &str, taken: &[usize]) -> Result<usi
         ([], Some(near)) if valid.len() > 12 => {
             refuse!("“{typed}” is not on offer. Did you mean {near}?")
         }
-        ([], _) if valid.is_empty() => refuse!("“{typed}” is not on offer, and nothing else is."),
+        ([], _) if valid.is_empty() => Err(nothing_open(offers)),
         ([], _) => refuse!("“{typed}” is not on offer. The choices are {}.", labels(&valid)),
         (several, _) => refuse!("“{typed}” fits {}. Say which.", labels(several)),
     }
@@ -124,12 +136,24 @@ fn has_words(label: &str, typed: &str) -> bool {
     };
     let (wanted, mut own) = (words(typed), words(label).into_iter());
     let may_be_cut = |word: &str| word.chars().count() > 2 && word.ends_with(char::is_alphabetic);
+    // `firm` never means `Not firm`.
+    let denies = |words: &[String]| words.first().is_some_and(|it| it == "not");
     // With a comma it is a list of names.
     !typed.contains([',', ';'])
+        && (denies(&wanted) || !denies(own.as_slice()))
         && !wanted.is_empty()
         && wanted
             .iter()
             .all(|word| own.any(|it| it == *word || (may_be_cut(word) && it.starts_with(word))))
+}
+
+/// The words without their English endings, so that `charging` and `moves` find `Charge` and `Move`.
+fn stems(typed: &str) -> String {
+    let stem = |word: &str| {
+        let stems = ["ing", "ied", "ies", "ed", "es", "s", "n"].map(|end| word.strip_suffix(end));
+        stems.into_iter().flatten().find(|stem| stem.len() > 2).unwrap_or(word).to_owned()
+    };
+    Vec::from_iter(typed.to_lowercase().split(' ').map(stem)).join(" ")
 }
 
 /// Finds each of a list, split at commas or, as cards are written, at spaces.
@@ -195,5 +219,33 @@ mod tests {
             assert!(find(&offers, typed, &[]).is_err(), "{typed}");
         }
         assert_eq!(find_all(&offers, "Foot, Guards Brigade, Greys"), Ok(vec![7, 6, 0]));
+    }
+
+    #[test]
+    fn a_near_word_is_understood_and_never_as_its_opposite() {
+        let labels = ["A draw", "Not firm", "Morale Firm", "Disordered", "Charge", "Rally", "Move"];
+        let offers = labels.map(|label| Choice::new((), label).offer);
+        for (typed, label) in [
+            ("draw", "A draw"),
+            ("drawn", "A draw"),
+            ("firm", "Morale Firm"),
+            ("not firm", "Not firm"),
+            ("disorder", "Disordered"),
+            ("charging", "Charge"),
+            ("rallied", "Rally"),
+            ("Moves", "Move"),
+        ] {
+            assert_eq!(find(&offers, typed, &[]).map(|place| labels[place]), Ok(label));
+        }
+        assert!(find(&offers[..2], "firm", &[]).is_err());
+    }
+
+    #[test]
+    fn with_nothing_open_any_word_is_told_the_reason() {
+        let early = Refusal::new("It is the French phase.");
+        let offers = ["Black Watch", "Black Hussars"]
+            .map(|label| Choice::new((), label).unless::<()>(Err(early.clone())).offer);
+        assert_eq!(find(&offers, "Black", &[]), Ok(0));
+        assert_eq!(find(&offers, "Greys", &[]), Err(early));
     }
 }

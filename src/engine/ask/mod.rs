@@ -131,6 +131,10 @@ impl Ask {
         };
         places.sort_unstable();
         places.dedup();
+        let is_news = |place: &usize| offers.get(*place).is_none_or(|it| it.is_open() || !it.moot);
+        if places.iter().any(is_news) {
+            places.retain(is_news);
+        }
         self.accept(arg, &offers, &places)?;
         ensure!(places.len() >= min, "Choose at least {min}, not {}.", places.len());
         ensure!(places.len() <= max, "Choose at most {max}, not {}.", places.len());

@@ -91,9 +91,8 @@ impl ButtonId {
         })
     }
 
-    /// Whether one more answer can be added to it.
-    pub fn has_room(&self) -> bool {
-        self.spell().encode_utf16().count() + ",Ap00".len() <= LONGEST
+    pub fn has_room_for(&self, answers: usize) -> bool {
+        self.spell().encode_utf16().count() + answers * ",Ap00".len() <= LONGEST
     }
 
     pub fn exact_id(&self) -> Option<String> {

@@ -14,9 +14,12 @@ pub use self::call::Call;
 pub use self::controls::{Controls, page_of, pager};
 use crate::engine::ask::{Answer, Control, Draft, Question};
 use crate::engine::words::clip;
-use crate::engine::{Ask, DialogueStop, Refusal, Text, Weight, strong, text};
+use crate::engine::{Arg, ArgKind, Ask, DialogueStop, Refusal, Text, Weight, strong, text};
 use crate::render::message::limit;
 use crate::render::{Button, Form, Message, Row, Tone};
+
+/// A button that carries typed words keeps room for this many more answers.
+const ANSWERS_TO_COME: usize = 4;
 
 pub struct Dialogue<'a, A> {
     /// The verb and its object, with no answers.
@@ -112,7 +115,7 @@ impl<A> Dialogue<'_, A> {
         let ButtonId { intent, page, basket, .. } = &call.link;
         let at_once = *intent == Intent::Go && question.settings.is_empty() && !call.is_form();
         match &question.control {
-            _ if !self.carrying(&ask).has_room() => Progress::Refused(Refusal(format!(
+            _ if !self.carrying(&ask).has_room_for(1) => Progress::Refused(Refusal(format!(
                 "That is more than a button can carry. Choose fewer at a time, or give every \
                  option of /{} at once.",
                 self.link.verb()
@@ -152,7 +155,18 @@ impl<A> Dialogue<'_, A> {
     /// The id that goes on from where this run stopped.
     fn carrying(&self, ask: &Ask) -> ButtonId {
         let stamp = self.stamp(ask, ask.lists.len());
-        ButtonId { draft: carried(&ask.draft), stamp, ..self.link.clone() }
+        let mut link = ButtonId { draft: carried(&ask.draft), stamp, ..self.link.clone() };
+        // A choice that was typed ahead of its question goes along too, if there is room for it.
+        let is_choice = |arg: &&Arg| matches!(arg.kind, ArgKind::Choice | ArgKind::Fixed(_));
+        for arg in self.link.spec.args.iter().filter(is_choice) {
+            if let Some(typed) = ask.draft.text(arg.name) {
+                let longer = link.clone().with(arg.name, Answer::Typed(typed.to_owned()));
+                if longer.has_room_for(ANSWERS_TO_COME) {
+                    link = longer;
+                }
+            }
+        }
+        link
     }
 
     /// The same, vouching only for the lists up to these answers, since it may change later ones.
@@ -173,7 +187,7 @@ impl<A> Dialogue<'_, A> {
     }
 }
 
-/// What a button may hold of a draft: places and numbers, never what somebody typed.
+/// The places and numbers of a draft, without what somebody typed.
 fn carried(draft: &Draft) -> Draft {
     let mut draft = Draft { typed: false, ..draft.clone() };
     draft.answers.retain(|_, answer| matches!(answer, Answer::Picked(_) | Answer::Number(_)));

@@ -108,8 +108,10 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     });
     let who = ask.one("who", "Record something for whom?", subjects)?;
 
-    let choices =
-        EVENTS.map(|(event, label)| Choice::new(event, label).unless(field.can_befall(who, event)));
+    let choices = EVENTS.map(|(event, label)| {
+        let choice = Choice::new(event, label).unless(field.can_befall(who, event));
+        choice.moot(field.is_true_of(who, event))
+    });
     let open = choices.iter().enumerate().filter(|(_, choice)| choice.offer.is_open());
     let singly = open.map(|(place, choice)| Set::new(&choice.offer.label, [place])).collect();
     let prompt = format!("What happened to {}?", field.name_of(who));
@@ -151,6 +153,16 @@ impl Field {
             self.name_of(who)
         );
         Ok(())
+    }
+
+    fn is_true_of(&self, who: Subject, event: Event) -> bool {
+        match who {
+            Subject::Leader(id) => event.condition() == Some(self[id].condition),
+            Subject::Unit(id) => {
+                event.state() == Some(self[id].state)
+                    || (event == Event::Disordered && self[id].state == State::Broken)
+            }
+        }
     }
 
     fn can_befall(&self, who: Subject, event: Event) -> Result<(), Refusal> {

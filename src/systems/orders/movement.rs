@@ -199,9 +199,11 @@ pub fn record(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         }
     };
 
-    let choice =
-        |&unit: &Unit| Choice::new(unit, view.name(unit)).unless(view.may_record(fact, unit));
-    let choices: Vec<_> = view.states.keys().map(choice).collect();
+    let choices = view.states.iter().map(|(&unit, state)| {
+        let choice = Choice::new(unit, view.name(unit)).unless(view.may_record(fact, unit));
+        choice.moot(fact.holds_of(state))
+    });
+    let choices: Vec<_> = choices.collect();
     let open: Vec<_> =
         choices.iter().enumerate().filter(|(_, unit)| unit.offer.is_open()).collect();
     let each = open.iter().filter(|_| open.len() <= MOST_BUTTONS);
