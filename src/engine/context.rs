@@ -52,6 +52,7 @@ pub struct Context<'a> {
     fixed_rolls: &'a mut FixedRolls,
     players: &'a BTreeMap<Seat, Player>,
     by: &'a Actor,
+    opened_turn: Option<u32>,
     effects: Effects,
 }
 
@@ -62,7 +63,7 @@ impl<'a> Context<'a> {
         players: &'a BTreeMap<Seat, Player>,
         by: &'a Actor,
     ) -> Self {
-        Self { stream, fixed_rolls, players, by, effects: Effects::default() }
+        Self { stream, fixed_rolls, players, by, opened_turn: None, effects: Effects::default() }
     }
 
     pub fn finish(self) -> Effects {
@@ -98,6 +99,11 @@ impl<'a> Context<'a> {
         #[cfg(test)]
         self.effects.drawn.push(card.to_string());
         Some(card)
+    }
+
+    /// What is told from here on stands under this turn in the battle report.
+    pub fn open_turn(&mut self, turn: u32) {
+        self.opened_turn = Some(turn);
     }
 
     /// A line of the action's public result.
@@ -159,7 +165,7 @@ impl<'a> Context<'a> {
 
     fn add(&mut self, notice: Notice) -> &mut Notice {
         let place = self.effects.notices.len();
-        self.effects.notices.push(notice);
+        self.effects.notices.push(Notice { turn: self.opened_turn, ..notice });
         &mut self.effects.notices[place]
     }
 }

@@ -29,6 +29,15 @@ pub struct Notice {
     pub text: Text,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub picture: Option<Picture>,
+    /// The turn that it and the action's later notices tell of, if not the one in which it was done.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<u32>,
+    /// See [`Notice::about`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub topics: Vec<String>,
+    /// The battle report has it only in its full log.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub log_only: bool,
     /// Sent as a DM of its own, so that the receiver's phone rings.
     #[serde(skip)]
     pub rings: bool,
@@ -38,7 +47,8 @@ pub struct Notice {
 
 impl Notice {
     pub fn new(audience: Audience, text: impl Into<Text>) -> Self {
-        Self { audience, text: text.into(), picture: None, rings: false, buttons: Vec::new() }
+        let (picture, turn, topics, log_only, rings, buttons) = Default::default();
+        Self { audience, text: text.into(), picture, turn, topics, log_only, rings, buttons }
     }
 
     pub fn is_public(&self) -> bool {
@@ -47,6 +57,13 @@ impl Notice {
 
     pub fn picture(&mut self, picture: impl Into<Option<Picture>>) -> &mut Self {
         self.picture = picture.into();
+        self
+    }
+
+    /// Names what it tells of, such as one order. The battle report tells each topic once, by its
+    /// last notice. Of a quiet action it tells only the notices that have a topic.
+    pub fn about(&mut self, topics: impl IntoIterator<Item = String>) -> &mut Self {
+        self.topics.extend(topics);
         self
     }
 

@@ -18,6 +18,8 @@ pub enum Span {
     Struck(String),
     /// Something to type or copy.
     Code(String),
+    /// Small print, on a line of its own. It ends its text.
+    Small(String),
     /// A person in a game. [`Text::named`] turns it into his name.
     Player(Player),
     /// Seconds since 1970, shown in the reader's time zone.
@@ -40,6 +42,10 @@ pub fn struck(words: impl ToString) -> Text {
 
 pub fn code(words: impl ToString) -> Text {
     Span::Code(words.to_string()).into()
+}
+
+pub fn small(words: impl ToString) -> Text {
+    Span::Small(words.to_string()).into()
 }
 
 /// Joins strings, spans, players and texts: `text![strong(name), format!(" rolls {roll}")]`.
@@ -74,6 +80,13 @@ impl Text {
             joined.push(part);
         }
         joined
+    }
+
+    /// `Ann, Bob and Cy`.
+    pub fn all_of(parts: impl IntoIterator<Item = impl Into<Text>>) -> Self {
+        let mut parts = Vec::from_iter(parts.into_iter().map(Into::into));
+        let last: Self = parts.pop().unwrap_or_default();
+        if parts.is_empty() { last } else { text![Self::join(parts, ", "), " and ", last] }
     }
 
     /// Replaces a name wherever it stands as whole words.
@@ -145,6 +158,7 @@ impl fmt::Display for Text {
             Span::Plain(words) | Span::Strong(words) | Span::Code(words) | Span::Link(words) => {
                 out.write_str(words)
             }
+            Span::Small(words) => write!(out, "\n{words}"),
             Span::Struck(words) => write!(out, "~{words}~"),
             Span::Player(player) => write!(out, "player {}", player.0 + 1),
             Span::Channel(id) => write!(out, "channel {id}"),

@@ -133,6 +133,13 @@ impl PendingChange<'_> {
         self.effects.notices.push(Notice::new(Audience::Everyone, text));
     }
 
+    /// Tells what the battle report has in its own form, or has no use for.
+    pub fn tell_in_passing(&mut self, text: impl Into<Text>) {
+        self.effects
+            .notices
+            .push(Notice { log_only: true, ..Notice::new(Audience::Everyone, text) });
+    }
+
     pub fn add(&mut self, effects: Effects) {
         self.effects.notices.extend(effects.notices);
         self.effects.draws.extend(effects.draws);

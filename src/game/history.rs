@@ -117,6 +117,14 @@ impl Entry {
         self.notices.iter().any(Notice::is_public)
     }
 
+    pub fn is_undo(&self) -> bool {
+        self.verb == "game undo"
+    }
+
+    pub fn is_end(&self) -> bool {
+        self.verb == "game end"
+    }
+
     pub fn seen_by<'a>(&'a self, viewer: &'a Actor) -> impl Iterator<Item = &'a Notice> {
         self.notices.iter().filter(|notice| notice.audience.includes(viewer))
     }

@@ -7,7 +7,7 @@ use super::{Game, GameAccess, GameCommand, Stage};
 use crate::battle::Change;
 use crate::engine::random::Stream;
 use crate::engine::roster::{self, Entry, Reading};
-use crate::engine::text::code;
+use crate::engine::text::small;
 use crate::engine::words::{all_of, any_of, clip, count, fold};
 use crate::engine::{
     Actor, Ask, Choice, Context, DialogueStop, Failure, Field, GameOption, Player, Refusal, Roster,
@@ -295,16 +295,20 @@ impl Game {
 
     pub(super) fn start(&mut self, pending: &mut PendingChange) -> Result<(), Failure> {
         self.fill_seats()?;
-        pending.tell(text![strong(&self.state.name), " begins."]);
-        self.sides().for_each(|side| pending.tell(self.line_up(side)));
+        pending.tell_in_passing(text![strong(&self.state.name), " begins."]);
+        self.sides().for_each(|side| pending.tell_in_passing(self.line_up(side)));
         let state = &mut self.state;
         if state.joins.is_empty() {
             // The players were carried over, so nothing else has come after the seed's commitment.
             state.joins.push(pending.env.interaction);
         }
         let joins: Vec<String> = state.joins.iter().map(u64::to_string).collect();
-        let fair = "So that nobody could foresee the dice, a number from each join is stirred in: ";
-        pending.tell(text![fair, code(joins.join(" "))]);
+        let stirred =
+            "So that nobody could foresee the dice, a number from each join is stirred in: ";
+        pending.tell_in_passing(text![
+            "The dice are ready.",
+            small(stirred.to_owned() + &joins.join(" "))
+        ]);
 
         state.stream = Stream::new(&state.seed, &state.joins);
         let nobody = Actor::default();
@@ -331,15 +335,17 @@ impl Game {
         if self.battle.is_none() {
             pending.tell(text![by, " closes the lobby."]);
         } else {
-            pending.tell(text![by, " ends ", strong(&self.state.name), "."]);
+            pending.tell_in_passing(text![by, " ends ", strong(&self.state.name), "."]);
             self.state.winner = winner;
-            self.result_line().into_iter().for_each(|line| pending.tell(line));
+            self.result_line().into_iter().for_each(|line| pending.tell_in_passing(line));
             let filed = pending.env.past.filed();
             let effects = self.change(&Actor::default(), Change::Finish(&filed), pending)?;
             pending.add(effects);
-            pending.tell(text!["The dice’s seed was ", code(self.state.seed.hex())]);
-            pending.tell(text!["The digest of all draws is ", code(self.state.stream.digest())]);
-            pending.tell("/game export gives the battle report, with every secret open.");
+            pending.tell_in_passing(text![
+                "/game export gives the battle report, with every secret open and the dice to check.",
+                small(format!("The dice’s seed was {}", self.state.seed.hex())),
+                small(format!("The digest of all draws is {}", self.state.stream.digest())),
+            ]);
         }
         self.state.stage = Stage::Ended;
         self.state.pace.paused = None;

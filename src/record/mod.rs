@@ -14,11 +14,12 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 pub use self::parts::{LOG_ROOM, PICTURE_ROOM, Part};
+use self::report::Chapter;
 pub use self::report::Pictures;
 pub use self::verify::verify;
 use crate::engine::random::Draw;
 use crate::engine::text::Span;
-use crate::engine::{About, Actor, Audience, Notice, Panel, Picture, Player, Roster, Text, roster};
+use crate::engine::{Actor, Audience, Notice, Panel, Player, Text, roster};
 use crate::game::{Entry, Game, SeatHolder, Stage};
 
 const FORMAT: &str = "galloper-record";
@@ -49,9 +50,9 @@ pub struct Record<'a> {
     position: Option<Position>,
     log: Vec<Event<'a>>,
     #[serde(skip)]
-    about: &'static About,
+    game: &'a Game,
     #[serde(skip)]
-    roster: &'a Roster,
+    reader: Actor,
 }
 
 #[derive(Serialize)]
@@ -96,6 +97,11 @@ struct Event<'a> {
     lines: Vec<Line<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     draws: &'a [Draw],
+    #[serde(skip)]
+    entry: &'a Entry,
+    /// It was undone or rewound.
+    #[serde(skip)]
+    is_taken_back: bool,
 }
 
 #[derive(Serialize)]
@@ -105,7 +111,9 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     known_to: Option<Vec<&'a str>>,
     #[serde(skip)]
-    picture: Option<&'a Picture>,
+    notice: &'a Notice,
+    #[serde(skip)]
+    chapter: Chapter,
 }
 
 /// Text with its players named. In JSON it is one string.
@@ -147,10 +155,13 @@ impl<'a> Record<'a> {
             log: part
                 .entries
                 .iter()
-                .filter_map(|it| Event::new(game, it, &actor, player))
+                .filter_map(|it| {
+                    let event = Event::new(game, &it.entry, &actor, player)?;
+                    Some(Event { is_taken_back: it.is_taken_back, ..event })
+                })
                 .collect(),
-            about: game.rules.about(),
-            roster: &state.setup.roster,
+            game,
+            reader: actor,
         }
     }
 
@@ -218,7 +229,7 @@ impl<'a> Event<'a> {
         asker: Option<Player>,
     ) -> Option<Self> {
         let is_open = game.stage() == Stage::Ended || (asker.is_some() && entry.by == asker);
-        let line = |notice: &'a Notice| Line {
+        let line = |(notice, chapter): (&'a Notice, Chapter)| Line {
             text: Words(game.named(&notice.text)),
             known_to: match &notice.audience {
                 Audience::Everyone => None,
@@ -226,9 +237,10 @@ impl<'a> Event<'a> {
                     Some(seats.iter().map(|it| game.seat_name(*it)).collect())
                 }
             },
-            picture: notice.picture.as_ref(),
+            notice,
+            chapter,
         };
-        let seen = entry.notices.iter().filter(|notice| notice.audience.includes(viewer));
+        let seen = Chapter::of_each(entry).filter(|(notice, _)| notice.audience.includes(viewer));
         let lines: Vec<Line> = seen.map(line).collect();
         (is_open || !lines.is_empty()).then(|| Self {
             at: entry.at,
@@ -238,6 +250,8 @@ impl<'a> Event<'a> {
             action: entry.play.as_ref().filter(|_| is_open).map(|play| &play.action),
             lines,
             draws: if game.stage() == Stage::Ended { &entry.draws } else { &[] },
+            entry,
+            is_taken_back: false,
         })
     }
 }

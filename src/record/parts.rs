@@ -15,12 +15,18 @@ pub const PICTURE_ROOM: usize = 4 << 20;
 pub struct Part<'a> {
     pub(super) game: &'a Game,
     pub(super) asker: UserId,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<Numbered>,
     /// The asker did something, in any part.
     pub(super) has_acted: bool,
     /// Counted from 1.
     pub(super) number: usize,
     pub count: usize,
+}
+
+pub(super) struct Numbered {
+    number: u32,
+    pub entry: Entry,
+    pub is_taken_back: bool,
 }
 
 impl<'a> Part<'a> {
@@ -33,13 +39,14 @@ impl<'a> Part<'a> {
         room: usize,
     ) -> Result<Self, E> {
         let (actor, player) = (game.actor(asker), game.people().find(asker));
-        let banners = report::Banners::new(&game.state().setup.roster);
+        let banners = report::Banners::new(game.forces());
         let number = usize::try_from(number).unwrap_or(0);
         let mut part =
             Self { game, asker, entries: Vec::new(), has_acted: false, number, count: 1 };
         let mut used = 0;
-        for entry in log {
+        for (place, entry) in (1..).zip(log) {
             let entry = entry?;
+            part.take_back(&entry);
             let Some(event) = Event::new(game, &entry, &actor, player) else { continue };
             let size = size(&event, &banners);
             if used > 0 && used + size > room {
@@ -47,7 +54,9 @@ impl<'a> Part<'a> {
             }
             used += size;
             part.has_acted |= event.command.is_some();
-            part.entries.extend((part.count == number).then_some(entry));
+            if part.count == number {
+                part.entries.push(Numbered { number: place, entry, is_taken_back: false });
+            }
         }
         ensure!(
             (1..=part.count).contains(&number),
@@ -56,10 +65,19 @@ impl<'a> Part<'a> {
         );
         Ok(part)
     }
+
+    /// Marks what an undo or a rewind went back over. Quiet actions outlive an undo.
+    fn take_back(&mut self, by: &Entry) {
+        let Some(last) = by.follows else { return };
+        for it in self.entries.iter_mut().rev().take_while(|it| it.number > last) {
+            it.is_taken_back |= it.entry.is_public() || !by.is_undo();
+        }
+    }
 }
 
 /// In whichever file it is longer, with a margin for spacing and for its turn's heading.
+/// The report may have it twice: in the account, and in the full log.
 fn size(event: &Event, banners: &report::Banners) -> usize {
     let json = serde_json::to_string(event).map_or(0, |json| json.len() * 4 / 3);
-    json.max(report::event(event, banners, &mut report::Pictures::new()).0.len() + 200)
+    json.max(2 * report::passage(&event.lines, banners, &mut report::Pictures::new()).0.len() + 200)
 }

@@ -51,7 +51,7 @@ async fn an_honest_export_of_each_system_verifies() {
         let digest = end(&mut club).await;
         let (json, html) = export(&mut club, "carol").await;
         assert!(check(&json, Some(&digest)).unwrap().contains("the digest that was posted"));
-        assert!(html.contains("Time ran out.") && html.contains(&digest));
+        assert!(html.contains("Time ran out") && html.contains(&digest));
     }
 }
 
@@ -276,7 +276,87 @@ async fn a_long_game_comes_in_parts_that_fit_and_verify_together() {
     wordy.notices[0].text = "\"".repeat(50_000).into();
     let long = vec![wordy; 25];
     let first = part(&long, 1, LOG_ROOM).unwrap();
-    assert!(first.count == 3 && first.entries.len() < 13);
+    assert!(first.count == 5 && first.entries.len() == 5);
     let first = Record::new(&first);
     assert!(first.html(Pictures::new()).len().max(first.json().unwrap().len()) < LOG_ROOM + 50_000);
+}
+
+/// A report's account, and its full log.
+async fn report(club: &mut Club, asker: &str) -> (String, String) {
+    let html = export(club, asker).await.1;
+    let (account, log) = html.split_once("<div class=\"appendix\">").unwrap();
+    (account.to_owned(), log.to_owned())
+}
+
+fn chapter(account: &str, turn: u32) -> &str {
+    let (_, rest) = account.split_once(&format!("<section id=\"turn-{turn}\">")).unwrap();
+    rest.split_once("</section>").unwrap().0
+}
+
+#[tokio::test]
+async fn the_report_leads_with_the_result_and_the_losses() {
+    let mut club = started("cards").await;
+    club.play(
+        "bob> /army record units:Black Watch event:lost\nann> /cards record who:Foy event:killed",
+    )
+    .await;
+    club.play("/game end winner:French\n[End the game]").await;
+    let (account, _) = report(&mut club, "carol").await;
+    let (lead, _) = account.split_once("<section").unwrap();
+    for words in ["Won by ", "Lost: </em>Black Watch.", "Fallen: </em>Foy."] {
+        assert!(lead.contains(words), "{words}: {lead}");
+    }
+}
+
+#[tokio::test]
+async fn a_turns_opening_stands_under_its_own_heading() {
+    // The example system announces no turns.
+    for rules in systems::ALL.iter().filter(|rules| rules.about().id != "chits") {
+        let mut club = started(rules.about().id).await;
+        club.play("/umpire deadline time:1 hour skip-absent:no\nwait 6h").await;
+        let (_, log) = stored(&club).await;
+        let opening = log.windows(2).filter(|it| it[0].turn.is_some() && it[1].turn > it[0].turn);
+        let openings = Vec::from_iter(
+            opening.map(|it| (it[0].notices.iter().rfind(|it| it.turn.is_some()), it[1].turn)),
+        );
+        assert!(!openings.is_empty(), "{}", rules.about().id);
+        for (notice, turn) in openings {
+            assert_eq!(notice.and_then(|it| it.turn), turn, "{}", rules.about().id);
+        }
+    }
+    let mut club = started("chaos").await;
+    club.play("/umpire deadline time:1 hour\nwait 2h").await;
+    let (account, _) = report(&mut club, "carol").await;
+    assert_eq!([1, 2].map(|turn| chapter(&account, turn).contains("topped up")), [false, true]);
+}
+
+#[tokio::test]
+async fn an_order_is_told_once_in_the_turn_that_it_was_written() {
+    let mut club = started("orders").await;
+    let phase = "ann> /orders finish\nbob> /orders finish";
+    club.play(&format!("{phase}\n{phase}")).await;
+    club.play("ann> /orders write to:Carrier Platoon text:Scout Crow Wood.").await;
+    club.play("[Add movement]\nfill the mill | fast | the lane").await;
+    club.play(&[phase; 5].join("\n")).await;
+    club.play("ann> /orders publish\n1").await;
+    let times = |html: &str| html.matches("Scout Crow Wood").count();
+    assert_eq!(times(&report(&mut club, "ann").await.0), 1);
+
+    end(&mut club).await;
+    let (account, log) = report(&mut club, "bob").await;
+    assert_eq!((times(&account), times(chapter(&account, 1))), (1, 1));
+    assert!(chapter(&account, 1).contains("arrived in turn") && times(&log) >= 5);
+}
+
+#[tokio::test]
+async fn what_was_taken_back_is_only_in_the_full_log() {
+    let mut club = started("cards").await;
+    club.play("/cards record who:Foy event:wounded\n/game undo").await;
+    club.play("/cards record who:Ney event:wounded").await;
+    club.play("/cards record who:Foy event:killed\n/umpire rewind to:1 back\n[Rewind]").await;
+    let (account, log) = report(&mut club, "carol").await;
+    let told = chapter(&account, 1);
+    assert!(told.contains("Ney</strong>: wounded") && told.contains("rewinds"), "{told}");
+    assert!(!told.contains("Foy"), "{told}");
+    assert_eq!(log.matches("<del>").count(), 2);
 }

@@ -25,9 +25,11 @@ pub fn length(text: &[Text]) -> usize {
 pub fn fits(text: &[Text], room: usize) -> bool {
     let most = |span: &Span| match span {
         Span::Plain(words) => 2 * words.len(),
-        Span::Strong(words) | Span::Struck(words) | Span::Code(words) | Span::Link(words) => {
-            2 * words.len() + 6
-        }
+        Span::Strong(words)
+        | Span::Struck(words)
+        | Span::Code(words)
+        | Span::Link(words)
+        | Span::Small(words) => 2 * words.len() + 6,
         Span::Player(_) | Span::Time(_) | Span::Channel(_) => 64,
     };
     let most = text.len() + text.iter().flat_map(|line| &line.0).map(most).sum::<usize>();
@@ -49,6 +51,7 @@ pub fn line(text: &Text) -> String {
                 out.push_str(&words.replace('@', &format!("@{GAP}")));
                 out.push('`');
             }
+            Span::Small(words) => out.push_str(&format!("\n-# {}", escape(words))),
             Span::Player(_) => out.push_str(&Text::from(span.clone()).to_string()),
             Span::Time(seconds) => out.push_str(&format!("<t:{seconds}:f> (<t:{seconds}:R>)")),
             Span::Channel(id) => out.push_str(&format!("<#{id}>")),

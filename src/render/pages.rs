@@ -2,7 +2,7 @@
 
 use super::markdown;
 use crate::engine::Text;
-use crate::engine::text::Span;
+use crate::engine::text::{Span, small};
 
 /// Fills pages of at most `room` characters of markdown. There is always a first page.
 pub fn pages(mut lines: Vec<Text>, room: usize) -> Vec<Vec<Text>> {
@@ -58,6 +58,10 @@ fn words(span: Span, longest: usize) -> Vec<Text> {
         Span::Strong(words) => (words, Span::Strong),
         Span::Struck(words) => (words, Span::Struck),
         Span::Code(words) => (words, Span::Code),
+        Span::Small(words) => {
+            let lines = words.chars().collect::<Vec<_>>();
+            return lines.chunks(longest).map(|it| small(String::from_iter(it))).collect();
+        }
         whole => return vec![whole.into()],
     };
     let mut pieces = Vec::new();

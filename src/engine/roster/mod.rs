@@ -165,22 +165,8 @@ impl Trait {
 }
 
 impl Roster {
-    /// The entries directly under this one.
-    pub fn below(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
-        (index + 1..self.entries.len())
-            .filter(move |&other| self.entries[other].parent == Some(index))
-    }
-
     pub fn is_leaf(&self, index: usize) -> bool {
         self.entries.get(index + 1).is_none_or(|next| next.parent != Some(index))
-    }
-
-    /// The entries directly under a side.
-    pub fn roots(&self, side: Side) -> impl Iterator<Item = usize> + '_ {
-        let entries = self.entries.iter().enumerate();
-        entries
-            .filter(move |(_, entry)| entry.side == side && entry.parent.is_none())
-            .map(|(index, _)| index)
     }
 
     /// Drops the wishes for these players, which have served once seats are given.

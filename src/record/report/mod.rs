@@ -1,16 +1,19 @@
 //! The battle report: one page, with no script and nothing to fetch. maud escapes all text.
 
-mod story;
+mod account;
+mod armies;
+mod passage;
 
 use std::collections::BTreeMap;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-pub use self::story::{Banners, event};
-use self::story::{chapter, contents, day, text};
-use super::{Army, Event, Record};
-use crate::engine::words::all_of;
-use crate::engine::{Picture, Side, Values};
+pub use self::account::Chapter;
+pub use self::passage::{Banners, passage};
+use self::passage::{day, text};
+use super::Record;
+use crate::engine::words::{all_of, count};
+use crate::engine::{Picture, Values};
 use crate::game::Stage;
 
 /// Players' pictures by key. Each is shown once, and one that is missing is only named.
@@ -22,7 +25,7 @@ impl Record<'_> {
     /// The players' pictures that it would show, in order.
     pub fn picture_keys(&self) -> Vec<String> {
         let lines = self.log.iter().flat_map(|event| &event.lines);
-        let keys = lines.filter_map(|line| match line.picture? {
+        let keys = lines.filter_map(|line| match line.notice.picture.as_ref()? {
             Picture::Stored(stored) => Some(stored.key.clone()),
             _ => None,
         });
@@ -30,11 +33,7 @@ impl Record<'_> {
     }
 
     pub fn html(&self, mut pictures: Pictures) -> String {
-        let banners = Banners::new(self.roster);
-        let told: Vec<&Event> = self.log.iter().filter(|it| !it.lines.is_empty()).collect();
-        let chapters: Vec<&[&Event]> = told.chunk_by(|a, b| a.turn == b.turn).collect();
-        let opening =
-            chapters.iter().take_while(|it| it.iter().any(|it| it.turn.is_none())).count();
+        let banners = Banners::new(self.game.forces());
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -48,12 +47,13 @@ impl Record<'_> {
                 body {
                     (self.masthead(&banners))
                     main {
-                        (self.armies(&banners))
-                        @for (place, events) in chapters.iter().enumerate() {
-                            @if place == opening { (contents(&chapters)) }
-                            (chapter(place, events, &chapters[..place], &banners, &mut pictures))
+                        h2 { "The armies" }
+                        div.armies { @for side in self.game.sides() { (self.army(side, &banners)) } }
+                        (self.account(&banners, &mut pictures))
+                        div.appendix {
+                            (self.last_position(&banners))
+                            (self.full_log(&banners, &mut pictures))
                         }
-                        (self.last_position(&banners))
                     }
                     (self.small_print())
                 }
@@ -69,11 +69,17 @@ impl Record<'_> {
         html! {
             header {
                 p.kicker {
-                    "Battle report · " (self.about.title)
+                    "Battle report · " (self.game.rules.about().title)
                     @if self.parts > 1 { " · part " (self.part) " of " (self.parts) }
                 }
                 h1 { (self.name) }
-                p.dates { (days.join(" to ")) }
+                p.dates {
+                    (days.join(" to "))
+                    @if let Some(battle) = self.game.battle().filter(|it| it.turn() > 0) {
+                        " · " (count(battle.turn(), "turn"))
+                    }
+                }
+                @if let Some(result) = self.game.result_line() { p.result { (text(&result, banners)) } }
                 div.sides {
                     @for army in &self.sides {
                         p class=[banners.of(army.name)] {
@@ -96,38 +102,55 @@ impl Record<'_> {
         }
     }
 
-    fn armies(&self, banners: &Banners) -> Markup {
-        let outline = self.roster.outline(self.about.traits);
-        // An outline has one line for each entry, in order, and only those start with a dash.
-        let lines: Vec<&str> = outline.lines().filter(|line| line.starts_with('-')).collect();
+    fn account(&self, banners: &Banners, pictures: &mut Pictures) -> Markup {
+        let chapters = account::chapters(&self.log, |name| banners.of(name).is_some());
+        let turns = chapters.keys().filter_map(|chapter| match chapter {
+            Chapter::Turn(turn @ 1..) => Some(turn),
+            _ => None,
+        });
+        let mut lines = chapters.values().flatten().flat_map(|passage| &passage.lines);
+        let mut latest = self.log.first().map_or(0, |it| it.at);
         html! {
-            details {
-                summary { "Order of battle" }
-                div.armies {
-                    @for (side, Army { name, .. }) in self.sides.iter().enumerate() {
-                        div class=[banners.of(name)] {
-                            h3 { (name) }
-                            (self.command(self.roster.roots(Side(side)).collect(), &lines))
-                        }
+            @if turns.clone().count() > 1 {
+                nav aria-label="Turns" {
+                    span { "Turn" }
+                    @for turn in turns { a href={ "#turn-" (turn) } { (turn) } }
+                }
+            }
+            @if lines.any(|line| line.known_to.is_some()) {
+                p.legend { small { "Shaded lines were secret at the time." } }
+            }
+            @for (chapter, passages) in &chapters {
+                // What the end reveals of an earlier turn is dated by the end.
+                @let opened = passages.first().filter(|it| it.lines[0].notice.topics.is_empty());
+                @let before = opened.map(|it| day(std::mem::replace(&mut latest, it.at)));
+                section id=(chapter.to_string().to_lowercase().replace(' ', "-")) {
+                    h2 {
+                        (chapter)
+                        @if before.is_some_and(|it| it != day(latest)) { " " small { (day(latest)) } }
                     }
+                    @for it in passages {
+                        @if let Some(phase) = it.phase { h3 { (phase) } }
+                        (passage(it.lines.iter().copied(), banners, pictures))
+                    }
+                    @if passages.is_empty() { p.status { "Nothing to report." } }
                 }
             }
         }
     }
 
-    fn command(&self, entries: Vec<usize>, outline: &[&str]) -> Markup {
+    /// Every line that the reader may know, in the order in which it was said.
+    fn full_log(&self, banners: &Banners, pictures: &mut Pictures) -> Markup {
+        let mut open = None;
         html! {
-            ul {
-                @for at in entries {
-                    @let name = &self.roster.entries[at].name;
-                    @let line = outline.get(at).copied().unwrap_or_default();
-                    @let after = line.split_once(&name.replace('"', "\"\"")).or(line.split_once(name));
-                    li {
-                        (name) " "
-                        small { (after.map_or("", |it| it.1).trim_start_matches(['"', ',', ' '])) }
-                        @if !self.roster.is_leaf(at) {
-                            (self.command(self.roster.below(at).collect(), outline))
-                        }
+            details #log {
+                summary { "The full log" }
+                @for event in &self.log {
+                    @for lines in event.lines.chunk_by(|a, b| event.entry.is_end() || a.chapter == b.chapter) {
+                        @let chapter = lines[0].chapter;
+                        @if open.replace(chapter) != Some(chapter) { h3 { (chapter) } }
+                        @let told = passage(lines, banners, pictures);
+                        @if event.is_taken_back { del { (told) } } @else { (told) }
                     }
                 }
             }
@@ -137,8 +160,8 @@ impl Record<'_> {
     fn last_position(&self, banners: &Banners) -> Markup {
         html! {
             @if let Some(position) = self.position.as_ref().filter(|_| self.part == self.parts) {
-                section.position #position {
-                    h2 { @if self.stage == Stage::Ended { "At the end" } @else { "As it stands" } }
+                details.position {
+                    summary { @if self.stage == Stage::Ended { "The last board" } @else { "The board" } }
                     p.status { (position.status) }
                     @for section in &position.sections {
                         h3 { (section.heading) }
@@ -150,12 +173,13 @@ impl Record<'_> {
     }
 
     fn small_print(&self) -> Markup {
-        let options = self.about.options.iter();
+        let about = self.game.rules.about();
+        let options = about.options.iter();
         let options = options.filter_map(|it| Some((it, self.options.get(it.name)?)));
         html! {
             footer {
                 details {
-                    summary { "Options and tables" }
+                    summary { "Options, tables and roster" }
                     dl {
                         @for (option, value) in options {
                             dt { (option.name) }
@@ -164,6 +188,8 @@ impl Record<'_> {
                                 _ => dd { (value) },
                             }
                         }
+                        dt { "roster" }
+                        dd { pre { (self.game.state().setup.roster.outline(about.traits)) } }
                     }
                 }
                 details {
@@ -179,7 +205,7 @@ impl Record<'_> {
                         @if let Some(digest) = &self.digest { dt { "digest" } dd { code { (digest) } } }
                     }
                 }
-                p { (self.about.credit) }
+                p { (about.credit) }
                 p { "Umpired by " (self.umpire) ", with Galloper. Dates are in UTC." }
             }
         }

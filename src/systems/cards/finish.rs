@@ -171,6 +171,7 @@ impl Cards {
             }
             idle_phases += 1;
             self.field.next_phase();
+            cx.open_turn(self.field.turn);
             self.announce_phase(cx);
             self.bring_on_reserves(cx);
             self.field.settle_attachments();

@@ -115,6 +115,7 @@ impl Chaos {
             field.side = Side(1 - field.side.0);
         } else {
             field.turn += 1;
+            cx.open_turn(field.turn);
             field.side = field.starting_side();
             field.interruptions = 0;
             field.trumped.clear();

@@ -50,6 +50,7 @@ impl Free {
         if self.active.is_none() {
             self.end_turn(cx)?;
             self.turn += 1;
+            cx.open_turn(self.turn);
             self.bring_on_reserves(cx);
             self.active = self.first_side_from(Side(0)).filter(|_| !self.together);
         }

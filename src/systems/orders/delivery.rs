@@ -142,10 +142,10 @@ impl Orders {
         let map = body.map.clone().map(Picture::Stored);
         if self.turn == 0 && cx.player_of(seat) == cx.player_of(docket.sender) {
             // He has only just written it himself.
-            cx.whisper([seat], news);
+            cx.whisper([seat], news).about([docket.topic()]);
             return;
         }
-        let notice = cx.ring(seat, news).picture(map);
+        let notice = cx.ring(seat, news).picture(map).about([docket.topic()]);
         notice.button(Shortcut::new("Publish", "publish").with("order", &label));
         if body.word.is_none() && self.army.has_subordinates(docket.to) {
             notice.button(Shortcut::new("Relay", "relay").with("order", &label));

@@ -250,10 +250,8 @@ impl Orders {
             let his = |unit: &Unit| cx.player_of(self.army.seat_of(*unit)) == player;
             let his: Vec<Unit> = units.iter().copied().filter(his).collect();
             let seats: BTreeSet<_> = his.iter().map(|&unit| self.army.seat_of(unit)).collect();
-            cx.whisper(
-                seats,
-                format!("Recorded as {}: {}.", fact.phrase(view), self.army.names(his)),
-            );
+            let news = format!("Recorded as {}: {}.", fact.phrase(view), self.army.names(his));
+            cx.whisper(seats, &news).about([format!("turn {}: {news}", self.turn)]);
         }
         for unit in reached {
             match fact {

@@ -162,6 +162,10 @@ impl Order {
 }
 
 impl Letter {
+    pub fn topics(&self) -> impl Iterator<Item = String> {
+        self.to.iter().map(|&to| Docket { to, ..self.docket() }.topic())
+    }
+
     /// That of its first copy.
     pub fn docket(&self) -> Docket {
         let to = self.to.first().copied().unwrap_or(self.sender);
@@ -170,6 +174,11 @@ impl Letter {
 }
 
 impl Docket {
+    /// Names this copy of an order to the battle report.
+    pub fn topic(self) -> String {
+        format!("order {} {} {}", self.turn, self.sender.0, self.to.0)
+    }
+
     pub fn precedence(self, army: &Army) -> Precedence {
         Precedence { turn: self.turn, seniority: -(army.superiors(self.sender).count() as isize) }
     }

@@ -77,21 +77,22 @@ impl Orders {
         let (name, arrived) = (view.name(docket.to), when(order.arrival.turn));
         cx.tell(text![strong(name), format!(" shows an order that it received {arrived}.")]);
         cx.reveal(wording::arrival(&self.army, &self.code_words, order))
-            .picture(map_of(&order.body));
+            .picture(map_of(&order.body))
+            .about([docket.topic()]);
         Ok(())
     }
 
     /// Every code word, then every order in order of time.
     pub(super) fn open_the_files(&self, cx: &mut Context) {
         let army = &self.army;
-        cx.reveal(strong("Every order is now open."));
+        cx.reveal(strong("Every order is now open.")).log_only = true;
         for listed in &self.code_words {
             let heading =
                 text![format!("{} code word ", army.sides[listed.side.0]), strong(&listed.word)];
             let cards = listed.shared_cards().into_iter();
             let cards =
                 cards.map(|(card, units)| format!("{}: {}", army.names(units), quote(card)));
-            cx.tell(wording::sheet(heading, cards.collect()));
+            cx.tell(wording::sheet(heading, cards.collect())).turn = Some(0);
         }
         let mut orders: Vec<&Order> =
             self.orders.iter().filter(|order| !order.body.is_blank()).collect();
@@ -108,7 +109,9 @@ impl Orders {
             let fates = (order.copies.iter())
                 .map(|copy| format!("→ {}: {}", army.name(copy.to), self.fate(order, copy)));
             let lines = order.body.lines(army).into_iter().chain(fates).collect();
-            cx.tell(wording::sheet(heading, lines)).picture(map_of(&order.body));
+            let topics = order.copies.iter().map(|copy| order.docket(copy).topic());
+            let notice = cx.tell(wording::sheet(heading, lines)).picture(map_of(&order.body));
+            notice.about(topics).turn = Some(order.turn);
         }
     }
 

@@ -168,6 +168,7 @@ impl Orders {
             } else {
                 self.close_turn(cx);
                 self.turn += 1;
+                cx.open_turn(self.turn);
                 self.file_old_orders(cx)?;
                 self.bring_on_reserves(cx);
                 self.open(Phase::Movement, cx);

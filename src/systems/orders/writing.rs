@@ -208,7 +208,9 @@ impl Orders {
         let to = self.army.names(letter.to.iter().copied());
         let (seat, name) = (letter.sender, view.name(letter.sender));
         cx.whisper([seat], format!("{name}’s order to {to} is sealed."));
-        cx.whisper([seat], view.sealed(&letter));
+        let replaced = old.as_ref().map(Order::letter);
+        cx.whisper([seat], view.sealed(&letter))
+            .about(replaced.iter().chain([&letter]).flat_map(Letter::topics));
 
         let Letter { sender, turn, to, body } = letter;
         // Second thoughts change neither the delay nor what the umpire has ruled.
@@ -236,7 +238,7 @@ impl Orders {
         view.draft(docket)?;
         let letter = self.take_back(docket)?.letter();
         let news = text!["Withdrawn. ", wording::letter(&self.army, &letter)];
-        cx.whisper([docket.sender], news);
+        cx.whisper([docket.sender], news).about(letter.topics());
         if letter.body.word.is_none() && !letter.body.is_blank() {
             self.state_mut(docket.sender).kept = Some(letter);
         }

@@ -32,6 +32,7 @@ impl Pips {
             (self.hour, self.phase) = (self.hour + 1, 0);
         }
         self.turn += 1;
+        cx.open_turn(self.turn);
         self.phase += 1;
         for member in self.armies.iter_mut() {
             (member.finished, member.roll, member.declared.pips) = (false, None, 0);

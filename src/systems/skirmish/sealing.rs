@@ -8,6 +8,7 @@ use crate::engine::{Actor, Refusal, Seat, ensure, strong, text};
 impl Skirmish {
     pub(super) fn begin_turn(&mut self, cx: &mut Context) {
         self.fight.turn += 1;
+        cx.open_turn(self.fight.turn);
         self.fight.phase = None;
         self.fight.opened.clear();
         self.phase_pile.clear();

@@ -1,4 +1,4 @@
-//! The log as a story: a chapter for each turn, and a paragraph for each action.
+//! What one action said, as HTML.
 
 use std::collections::BTreeMap;
 
@@ -10,19 +10,22 @@ use crate::deck::Card;
 use crate::engine::picture::{Hand, Stored};
 use crate::engine::text::Span;
 use crate::engine::words::some_of;
-use crate::engine::{Picture, Roster, Text};
-use crate::record::{Event, Line};
+use crate::engine::{Picture, Text};
+use crate::forces::Forces;
+use crate::record::Line;
 
 /// As many as `style.css` has colours for.
 const BANNERS: usize = 4;
 
-/// The side of each name in the roster, so that it can be shown in that side's colour.
+/// The side of each name in the forces, so that it can be shown in that side's colour.
 pub struct Banners<'a>(BTreeMap<&'a str, usize>);
 
 impl<'a> Banners<'a> {
-    pub fn new(roster: &'a Roster) -> Self {
-        let sides = roster.sides.iter().enumerate().map(|(side, name)| (name.as_str(), side));
-        let entries = roster.entries.iter().map(|entry| (entry.name.as_str(), entry.side.0));
+    pub fn new(forces: &'a Forces) -> Self {
+        let sides = forces.sides.iter().enumerate().map(|(side, name)| (name.as_str(), side));
+        let entries = forces.listed().flat_map(|id| {
+            [&*forces[id].name, forces.name(id)].map(|name| (name, forces[id].side.0))
+        });
         Self(entries.chain(sides).collect())
     }
 
@@ -31,53 +34,13 @@ impl<'a> Banners<'a> {
     }
 }
 
-pub fn contents(chapters: &[&[&Event]]) -> Markup {
-    let turns = chapters.iter().enumerate().filter_map(|(at, it)| Some((at, it.first()?.turn?)));
-    let mut lines = chapters.iter().copied().flatten().flat_map(|event| &event.lines);
-    let turns = turns.filter(|(_, turn)| *turn > 0);
-    html! {
-        @if turns.clone().count() > 1 {
-            nav aria-label="Turns" {
-                span { "Turn" }
-                @for (place, turn) in turns { a href={ "#chapter-" (place) } { (turn) } }
-            }
-        }
-        @if lines.any(|line| line.known_to.is_some()) {
-            p.legend { small { "Shaded lines were secret at the time." } }
-        }
-    }
-}
-
-pub fn chapter(
-    place: usize,
-    events: &[&Event],
-    earlier: &[&[&Event]],
+pub fn passage<'a>(
+    lines: impl IntoIterator<Item = &'a Line<'a>>,
     banners: &Banners,
     pictures: &mut Pictures,
 ) -> Markup {
-    let Some(first) = events.first() else { return html! {} };
-    let told = html! { @for it in events { (event(it, banners, pictures)) } };
-    // Only a rewind or an undo brings a turn round twice.
-    let is_again = earlier.iter().filter_map(|it| it.first()).any(|it| it.turn == first.turn);
-    let before = earlier.last().and_then(|it| it.first()).filter(|it| it.turn.is_some());
-    let is_new_day = before.is_some_and(|before| day(before.at) != day(first.at));
-    html! {
-        @match first.turn {
-            None => details { summary { "The lobby" } (told) },
-            Some(turn) => section id={ "chapter-" (place) } {
-                h2 {
-                    @if turn == 0 { "Before the first turn" } @else { "Turn " (turn) }
-                    @if is_again { ", again" }
-                    @if is_new_day { " " small { (day(first.at)) } }
-                }
-                (told)
-            },
-        }
-    }
-}
-
-pub fn event(event: &Event, banners: &Banners, pictures: &mut Pictures) -> Markup {
-    let banner = event.lines.first().and_then(|line| {
+    let lines = Vec::from_iter(lines);
+    let banner = lines.first().and_then(|line| {
         let named = line.text.0.0.iter().filter_map(|span| match span {
             Span::Strong(name) => Some(name.as_str()),
             _ => None,
@@ -86,7 +49,7 @@ pub fn event(event: &Event, banners: &Banners, pictures: &mut Pictures) -> Marku
     });
     html! {
         article class=[banner] {
-            @for lines in event.lines.chunk_by(|a, b| a.known_to.is_some() == b.known_to.is_some()) {
+            @for lines in lines.chunk_by(|a, b| a.known_to.is_some() == b.known_to.is_some()) {
                 @let told = html! { @for it in lines { (line(it, banners, pictures)) } };
                 @if lines.iter().any(|it| it.known_to.is_some()) { aside { (told) } } @else { (told) }
             }
@@ -109,7 +72,7 @@ fn line(line: &Line, banners: &Banners, pictures: &mut Pictures) -> Markup {
             (text(&line.text.0, banners))
             @if let Some(knowers) = known_to(line) { " " small { (knowers) } }
         }
-        @match line.picture {
+        @match &line.notice.picture {
             Some(Picture::Hands(hands)) => @for it in hands { (hand(it)) },
             Some(Picture::Stored(stored)) => (figure(stored, pictures)),
             // These only repeat the words beside them.
@@ -141,6 +104,7 @@ pub fn text(text: &Text, banners: &Banners) -> Markup {
                 Span::Strong(words) => strong class=[banners.of(words)] { (suits(words)) },
                 Span::Struck(words) => s { (words) },
                 Span::Code(words) => code { (words) },
+                Span::Small(words) => { br; small { (words) } },
                 Span::Time(at) => { (day(*at)) ", " (&stamp(*at)[11..16]) " UTC" },
                 other => (suits(&Text::from(other.clone()).to_string())),
             }
