@@ -92,7 +92,11 @@ impl<P: Post> Courier<P> {
         closed: bool,
     ) -> Sent<()> {
         let mut db = self.service.store.write().await?;
+        let is_news = closed && !db.mailbox(user).await?.closed;
         db.save_mailbox(user, channel, closed).await?;
+        if is_news {
+            self.service.call_without_dm(&mut db, user).await?;
+        }
         Ok(db.commit().await?)
     }
 }

@@ -26,7 +26,7 @@ pub use ask::{Ask, Choice, DialogueStop, Field, Set, User, UserId};
 pub use context::{Context, Effects, FixedRolls};
 pub(crate) use index::indexed;
 pub use notice::{Audience, Notice};
-pub use panel::{Panel, Shortcut};
+pub use panel::{Panel, Section, Shortcut};
 pub use picture::Picture;
 pub use refusal::{Failure, Refusal};
 pub(crate) use refusal::{ensure, refuse};

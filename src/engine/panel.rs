@@ -2,8 +2,8 @@
 
 use super::{Picture, Text};
 
-/// A spectator's panel is the game's board. Anyone else's is private, and should lead with what is
-/// his own and leave the rest to the board. Who is awaited is added for every system alike.
+/// A spectator's panel is the game's board. A player's is private, and should lead with what is
+/// their own and leave the rest to the board. Who is awaited is added for every system alike.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Panel {
     /// Where the game stands: `Turn 2 · French command phase`.
@@ -11,7 +11,8 @@ pub struct Panel {
     pub status: String,
     /// What this viewer is to do now, in a sentence.
     pub prompt: Option<Text>,
-    /// Of any length: they are paged.
+    /// Of any length, with what matters most first. A private panel opens with as much of each as
+    /// a phone shows, and leaves out lines that start with `↳` before others.
     pub sections: Vec<Section>,
     pub picture: Option<Picture>,
     /// Buttons between the bright verbs and the plain ones. One whose verb refuses is left out.

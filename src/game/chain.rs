@@ -8,7 +8,7 @@ use crate::engine::words::fold;
 use crate::engine::{Player, Seat, Side};
 
 impl Game {
-    pub(super) fn seats_on(&self, side: Side) -> Vec<Seat> {
+    pub fn seats_on(&self, side: Side) -> Vec<Seat> {
         self.state.seats.iter().copied().filter(|&seat| self.side_of(seat) == side).collect()
     }
 

@@ -48,6 +48,8 @@ pub enum GameCommand {
     /// An action of the rule system.
     Play(Value),
     Undo,
+    /// A player who was away is to be waited for again.
+    Back,
     End(Option<Winner>),
     Appoint {
         user: User,
@@ -63,8 +65,11 @@ pub enum GameCommand {
         correctable: Correctable,
         value: i32,
     },
-    /// In seconds.
-    Deadline(Option<i64>),
+    Deadline {
+        /// In seconds.
+        allowance: Option<i64>,
+        skips_the_absent: bool,
+    },
     Keeper(Option<Player>),
     Pause(bool),
     Peek(SeatHolder),
@@ -111,6 +116,10 @@ pub struct AppliedChange {
     pub expired: Option<(u32, u32)>,
     /// Somebody new is awaited.
     pub hands_over: bool,
+    /// The players whose turn has come by it.
+    pub called: Vec<Player>,
+    /// The players who have just missed their second deadline running.
+    pub lapsed: Vec<Player>,
     /// The game has started or ended.
     pub changes_stage: bool,
     /// Whoever asked for it tells the channel, and not its notices.
@@ -181,6 +190,7 @@ impl Game {
                 GameCommand::Start => game.start(pending)?,
                 GameCommand::Play(action) => game.play(actor, action, pending)?,
                 GameCommand::Undo => game.undo(by, pending)?,
+                GameCommand::Back => game.come_back(by, pending),
                 GameCommand::End(winner) => game.end(by, winner, pending)?,
                 GameCommand::Appoint { user, neutral } => game.appoint(by, &user, neutral, pending),
                 GameCommand::Seat { seats, user } => game.hand_over(by, &seats, &user, pending),
@@ -189,7 +199,9 @@ impl Game {
                 GameCommand::Set { correctable, value } => {
                     game.correct(by, &correctable, value, pending)?
                 }
-                GameCommand::Deadline(allowance) => game.set_deadline(by, allowance, pending),
+                GameCommand::Deadline { allowance, skips_the_absent } => {
+                    game.set_deadline(by, allowance, skips_the_absent, pending)
+                }
                 GameCommand::Keeper(keeper) => game.name_keeper(by, keeper, pending),
                 GameCommand::Pause(paused) => game.pause(by, paused, pending),
                 GameCommand::Peek(holder) => game.peek(by, holder, pending),
@@ -317,12 +329,18 @@ impl Game {
         }
         let turn = self.battle().map(|battle| battle.turn());
         let new_turn = turn > turn_before && self.state.history.restorations == restorations;
+        let called = self.settle(by, env.now);
+        let players = called.iter().filter_map(|holder| match holder {
+            SeatHolder::Player(player) => Some(*player),
+            SeatHolder::Nobody => None,
+        });
         Ok(AppliedChange {
             interaction: by.map(|_| env.interaction),
             opens_turn: turn
                 .filter(|_| new_turn)
                 .and_then(|n| Some((n, self.state.battle.clone()?))),
-            hands_over: self.settle(by, env.now),
+            hands_over: !called.is_empty(),
+            called: players.collect(),
             changes_stage: self.stage() != stage,
             ..self.state.history.enter(entry, save, undo)
         })

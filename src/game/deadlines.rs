@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::absence::MISSES;
 use super::command::PendingChange;
 use super::people::SeatHolder;
-use super::{AppliedChange, CommandEnv, Game, Stage};
+use super::{AppliedChange, CommandEnv, Game};
 use crate::battle::{Change, Wait};
 use crate::engine::words::count;
 use crate::engine::{Actor, Arg, ArgKind, Failure, Player, Seat, text};
@@ -20,14 +21,15 @@ pub const PACE: Arg = Arg::new(
 const DAY: i64 = 24 * 60 * 60;
 /// The reminder comes when one part in this many of the time is left.
 const REMINDER_SHARE: i64 = 4;
-/// Everyone must miss this many deadlines running for the game to pause itself.
-const MISSES_TO_PAUSE: u32 = 2;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Pace {
     /// The seconds that each awaited player has. A live game has no deadlines.
     pub allowance: Option<i64>,
     pub paused: Option<Paused>,
+    /// See [`Game::is_away`]. A game stored in format 1 goes on waiting for everybody.
+    #[serde(default)]
+    pub skips_the_absent: bool,
     /// The battle's moment that `waits` belong to.
     moment: String,
     waits: Vec<Waiting>,
@@ -76,7 +78,7 @@ impl Pace {
     }
 
     pub fn allowing(allowance: Option<i64>) -> Self {
-        Self { allowance, ..Self::default() }
+        Self { allowance, skips_the_absent: true, ..Self::default() }
     }
 
     /// `24 hours`, `3 days`, `90 minutes`.
@@ -155,28 +157,30 @@ impl Game {
         if late.is_empty() {
             return Ok(None);
         }
+        let mut lapsed = Vec::new();
         let done = self.recording(None, env, |game, pending| {
-            pending.tell("Time ran out.");
-            game.play_defaults(&late, pending)?;
-            let people = &mut game.state.people;
-            for holder in &late {
-                if let SeatHolder::Player(player) = holder {
-                    people.person_mut(*player).missed += 1;
-                }
-            }
+            game.tell_lateness(&late, pending);
+            let away = game.people().players().into_iter().filter(|&it| game.is_away(it));
+            let absent = Vec::from_iter(away.map(SeatHolder::Player).chain(late.iter().copied()));
+            game.play_defaults(&absent, pending)?;
+            lapsed = game.count_misses(&late);
+            let people = &game.state.people;
             let mut bound = people.players();
             bound.retain(|&player| Some(player) != people.keeper);
             let pace = &mut game.state.pace;
             pace.unanswered += 1;
             // Whoever leaves all to standing instructions never misses a deadline.
-            let deserted = pace.unanswered >= 2 * MISSES_TO_PAUSE * bound.len() as u32;
-            if deserted || bound.iter().all(|&it| people.person(it).missed >= MISSES_TO_PAUSE) {
+            let deserted = pace.unanswered >= 2 * MISSES * bound.len() as u32;
+            if deserted || bound.iter().all(|&it| people.person(it).missed >= MISSES) {
                 pace.paused = Some(Paused::Idle);
                 pending.tell("Nobody is playing, so the game pauses. Any move resumes it.");
             }
+            for &player in lapsed.iter().filter(|&&player| game.is_away(player)) {
+                game.offer_seats(player, pending);
+            }
             Ok(())
         })?;
-        Ok(Some(done))
+        Ok(Some(AppliedChange { lapsed, ..done }))
     }
 
     /// Stops the clocks of a game whose default cannot be played, so that it is not tried for ever.
@@ -217,11 +221,12 @@ impl Game {
         }
     }
 
-    /// Brings the waits into line with the battle. Returns whether anybody but `by` is newly awaited.
-    pub(super) fn settle(&mut self, by: Option<Player>, now: i64) -> bool {
+    /// Brings the waits into line with the battle. Returns who but `by` is newly awaited.
+    pub(super) fn settle(&mut self, by: Option<Player>, now: i64) -> Vec<SeatHolder> {
         let moment = self.running().map(|battle| battle.moment()).unwrap_or_default();
         let holders: BTreeSet<SeatHolder> =
             self.awaited().iter().map(|wait| self.people().holder(wait.seat)).collect();
+        let away = Vec::from_iter(holders.iter().copied().filter(|&it| self.holds_and_is_away(it)));
         let (people, pace) = (&mut self.state.people, &mut self.state.pace);
         let same_question = std::mem::replace(&mut pace.moment, moment) == pace.moment;
         let earlier = std::mem::take(&mut pace.waits);
@@ -234,11 +239,16 @@ impl Game {
             pace.time_left.insert(by, clock.due - now);
         }
 
-        let mut hands_over = false;
+        let mut called = Vec::new();
         for holder in holders {
+            if away.contains(&holder) {
+                let clock = Some(Clock { since: now, due: now, reminded: true });
+                pace.waits.push(Waiting { holder, clock });
+                continue;
+            }
             let earlier = earlier.iter().find(|wait| same_question && wait.holder == holder);
             if earlier.is_none() && by.map(SeatHolder::Player) != Some(holder) {
-                hands_over = true;
+                called.push(holder);
                 if let SeatHolder::Player(player) = holder {
                     people.person_mut(player).rings += 1;
                 }
@@ -254,7 +264,7 @@ impl Game {
             });
             pace.waits.push(Waiting { holder, clock });
         }
-        hands_over && self.state.stage == Stage::Playing
+        called
     }
 
     /// Everyone awaited gets the whole allowance again.
@@ -279,15 +289,29 @@ impl Game {
 
     /// Somebody has been seen to act. A move also wakes a game that paused itself.
     pub(super) fn note_presence(&mut self, player: Player, moved: bool) {
+        if self.is_away(player) {
+            let own = self.state.pace.waits.iter_mut();
+            own.filter(|it| it.holder == SeatHolder::Player(player)).for_each(|it| it.clock = None);
+        }
         self.state.people.person_mut(player).missed = 0;
         self.state.pace.unanswered = 0;
-        self.state.pace.paused.take_if(|paused| moved && *paused == Paused::Idle);
+        if self.state.pace.paused.take_if(|paused| moved && *paused == Paused::Idle).is_some() {
+            // Everyone was gone, so the first to return must not find the others played for.
+            self.forgive_misses();
+        }
+    }
+
+    fn forgive_misses(&mut self) {
+        for player in self.people().players() {
+            self.state.people.person_mut(player).missed = 0;
+        }
     }
 
     pub(super) fn set_deadline(
         &mut self,
         by: Player,
         allowance: Option<i64>,
+        skips_the_absent: bool,
         pending: &mut PendingChange,
     ) {
         self.state.pace.allowance = allowance;
@@ -296,6 +320,14 @@ impl Game {
             Some(time) => text![by, format!(", as umpire, gives whoever is awaited {time}.")],
             None => text![by, ", as umpire, lifts all deadlines."],
         });
+        if std::mem::replace(&mut self.state.pace.skips_the_absent, skips_the_absent)
+            != skips_the_absent
+        {
+            pending.tell(match skips_the_absent {
+                true => "After two misses running, a player’s defaults are played at once.",
+                false => "A player is waited for, however many deadlines they miss.",
+            });
+        }
     }
 
     pub(super) fn name_keeper(
@@ -315,9 +347,7 @@ impl Game {
 
     pub(super) fn pause(&mut self, by: Player, paused: bool, pending: &mut PendingChange) {
         self.state.pace.paused = paused.then_some(Paused::ByUmpire);
-        for player in self.people().players() {
-            self.state.people.person_mut(player).missed = 0;
-        }
+        self.forgive_misses();
         if !paused {
             // Whoever is awaited is rung again.
             self.state.pace.waits.clear();

@@ -196,6 +196,8 @@ impl History {
             opens_turn: None,
             expired,
             hands_over: false,
+            called: Vec::new(),
+            lapsed: Vec::new(),
             changes_stage: false,
             is_aside: false,
         }

@@ -17,6 +17,7 @@ pub(super) fn ask_join(
     let may_see = |side: Side| rights[side.0].clone();
     let free = |seat: Seat| match people.seated.get(&seat) {
         None => may_see(game.side_of(seat)),
+        Some(&player) if game.is_away(player) && Some(player) != me => may_see(game.side_of(seat)),
         Some(&player) => Err(Refusal(format!(
             "{} is played by {}. /game ask asks a player for a commander, and the umpire can hand \
              one over with /umpire seat.",
@@ -29,8 +30,13 @@ pub(super) fn ask_join(
         let seats = seats.filter(move |&seat| side.is_none_or(|side| game.side_of(seat) == side));
         seats.map(move |seat| Choice::new(seat, game.seat_name(seat)).unless(free(seat)))
     };
+    let on_offer = |side: Side| {
+        let mut seats = game.open_seats(side);
+        seats.retain(|seat| people.seated.get(seat).is_none_or(|&it| Some(it) != me));
+        seats
+    };
     let has_room = |side: Side| {
-        let full = game.vacancies(side).is_empty();
+        let full = on_offer(side).is_empty();
         ensure!(
             !full,
             "Every seat is taken. /game ask asks a player for a commander, and the umpire can hand \
@@ -60,7 +66,7 @@ pub(super) fn ask_join(
         Some(first) if !ask.has("side") && ask.draft.typed => Some(first),
         _ => {
             // Only the first reason is shown, so it should be about a side with room.
-            let roomy = game.sides().find(|&side| !game.vacancies(side).is_empty());
+            let roomy = game.sides().find(|&side| !on_offer(side).is_empty());
             if !game.sides().any(|side| has_room(side).is_ok()) {
                 roomy.map(may_see).transpose()?;
             }
@@ -73,7 +79,7 @@ pub(super) fn ask_join(
         return Ok(GameCommand::Join { side, seats: reserved(side) });
     }
     if let Some(side) = side.filter(|&side| wants_player(side) && !ask.has("commander")) {
-        let seats = if game.stage() == Stage::Lobby { Vec::new() } else { game.vacancies(side) };
+        let seats = if game.stage() == Stage::Lobby { Vec::new() } else { on_offer(side) };
         return Ok(GameCommand::Join { side, seats });
     }
     if let Some(first) = side.and_then(|side| game.players_of(side).first().copied()) {

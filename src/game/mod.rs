@@ -1,6 +1,7 @@
 //! A channel's game around its battle: the lobby, the people, the umpire, undo and deadlines.
 //! Pure: the caller brings the time, the seed and any saved past.
 
+mod absence;
 pub mod army;
 mod chain;
 mod command;

@@ -53,7 +53,10 @@ impl Game {
             seats => format!(" as {}", self.seat_names(seats)),
         };
         pending.tell(text![by, " joins ", name, role, "."]);
-        if !self.is_newcomer(by) {
+        let relieves = seats.iter().any(|seat| self.people().seated.contains_key(seat));
+        if relieves {
+            self.note_sides();
+        } else if !self.is_newcomer(by) {
             self.pass_deadline(seats, SeatHolder::Player(by));
         }
         self.give(by, side, seats, pending);
@@ -174,6 +177,7 @@ impl Game {
     fn give(&mut self, player: Player, side: Side, seats: &[Seat], pending: &mut PendingChange) {
         let State { people, joins, stage, .. } = &mut self.state;
         people.seated.extend(seats.iter().map(|&seat| (seat, player)));
+        people.person_mut(player).missed = 0;
         if *stage == Stage::Lobby {
             if !people.joined.contains(&(side, player)) {
                 people.joined.push((side, player));

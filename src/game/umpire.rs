@@ -103,16 +103,21 @@ pub(super) fn ask_deadline(
     ask: &mut Ask,
 ) -> Result<GameCommand, DialogueStop> {
     access.umpires()?;
+    let Pace { allowance: now, skips_the_absent, .. } = access.game.state.pace;
+    let skips_the_absent = ask.switch("skip-absent", "Skip whoever misses two", skips_the_absent);
+    let set = |allowance| GameCommand::Deadline { allowance, skips_the_absent };
     if let Some(typed) = ask.draft.text("time") {
-        return Ok(GameCommand::Deadline(read_allowance(typed)?));
+        return Ok(set(read_allowance(typed)?));
     }
-    let now = access.game.state.pace.allowance;
+    if ask.draft.typed && ask.has("skip-absent") {
+        return Ok(set(now));
+    }
     let usual = [1, 6, 12, 24, 48, 72, 168].map(|hours| Some(hours * HOUR));
     let choices = usual.into_iter().chain([None]).map(|allowance| {
         let label = allowance.map_or("None".to_owned(), Pace::spell);
         Choice::new(allowance, label).marked(allowance == now)
     });
-    Ok(GameCommand::Deadline(ask.choose("time", "How long may a player take?", choices)?))
+    Ok(set(ask.choose("time", "How long may a player take?", choices)?))
 }
 
 /// `36h`, `2 days`, `off`. A bare number is hours.

@@ -2,7 +2,8 @@
 
 use super::setup::{self, LONGEST_TEXT};
 use super::{
-    Game, GameCommand, OVER, RewindPoint, SavedArmy, Stage, joining, requests, saved, umpire,
+    Game, GameCommand, OVER, RewindPoint, SavedArmy, Stage, absence, joining, requests, saved,
+    umpire,
 };
 use crate::engine::roster::MAX_BYTES;
 use crate::engine::{Arg, ArgKind, Ask, DialogueStop, Refusal, Spec, Text, User, ensure, refuse};
@@ -71,6 +72,10 @@ pub const LEAVE: SharedVerb =
     Spec::new("leave", "Leave the game", "Give up your seats, for somebody else to take")
         .args(&[Arg::choice("commander", "Give up this one only")])
         .shared(joining::ask_leave);
+
+pub const BACK: SharedVerb =
+    Spec::new("back", "I am back", "Be waited for again, after missing two deadlines")
+        .shared(absence::ask_back);
 
 pub const ASK: SharedVerb =
     Spec::new("ask", "Ask for a commander", "Ask a player to let you take over a commander")
@@ -174,7 +179,13 @@ pub const UMPIRE: &[SharedVerb] = &[
         ])
         .shared(umpire::ask_appoint),
     Spec::new("deadline", "Set the deadline", "Set how long a player may take")
-        .args(&[Arg::choice("time", "Such as 36 hours, 3 days, or none")])
+        .args(&[
+            Arg::choice("time", "Such as 36 hours, 3 days, or none"),
+            Arg::switch(
+                "skip-absent",
+                "After two misses running, play that player’s defaults at once",
+            ),
+        ])
         .shared(umpire::ask_deadline),
     Spec::new(
         "keeper",

@@ -14,6 +14,12 @@ pub struct Preferences {
     pub hinted: bool,
 }
 
+impl Preferences {
+    pub fn takes_dms(self) -> bool {
+        self.dms && !self.dms_closed
+    }
+}
+
 impl Db {
     pub async fn wishes(&mut self, user: UserId) -> Result<Preferences> {
         let sql = "SELECT wants_dms, wants_reminders, dms_closed, hinted FROM users WHERE id = $1";

@@ -72,6 +72,13 @@ impl Cast {
         Ok(ChannelId(FIRST_CHANNEL + place_in(&mut self.channels, (server, name.to_lowercase()))))
     }
 
+    /// Plain text has a channel's id where a reader sees its name.
+    pub fn with_channel_names(&self, text: String) -> String {
+        (FIRST_CHANNEL..).take(self.channels.len()).fold(text, |text, id| {
+            text.replace(&format!("channel {id}"), &self.channel_name(ChannelId(id)))
+        })
+    }
+
     pub fn channel_name(&self, channel: ChannelId) -> String {
         match self.find(channel) {
             Some((server, name)) if server == HOME => format!("#{name}"),

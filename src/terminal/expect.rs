@@ -85,7 +85,8 @@ impl Who<'_> {
         let passes = |person: Option<UserId>| {
             sights.iter().any(|sight| match test {
                 Test::Sees(words) | Test::EverSaw(words) => {
-                    sight.posted.is_seen_by(person) && words.are_in(&sight.posted)
+                    sight.posted.is_seen_by(person)
+                        && words.are_in_text(&cast.with_channel_names(sight.posted.words()))
                 }
                 Test::IsRung => person.is_some_and(|person| sight.rings(person)),
             })

@@ -196,7 +196,20 @@ impl Session {
         if !matches!(request.input, Input::Command { command: "hand", .. }) {
             self.screen.lock().compare_with_hand(user);
         }
+        self.meet_what_is_due().await?;
         self.deliver().await
+    }
+
+    /// The defaults of a player who is away are due as soon as that player is awaited.
+    async fn meet_what_is_due(&self) -> Result<()> {
+        while self.next_deadline().await?.is_some_and(|due| due <= self.service.world.now()) {
+            self.service.meet_deadlines().await?;
+        }
+        Ok(())
+    }
+
+    async fn next_deadline(&self) -> Result<Option<i64>> {
+        Ok(self.service.store.read().await?.next_deadline().await?)
     }
 
     fn show(&mut self, reply: Reply, user: UserId, origin: Origin) -> Result<()> {
@@ -249,11 +262,12 @@ impl Session {
         self.screen.lock().begin_burst();
         loop {
             self.service.meet_deadlines().await?;
+            self.meet_what_is_due().await?;
             self.deliver().await?;
             if left.is_zero() {
                 return Ok(());
             }
-            let due = self.service.store.read().await?.next_deadline().await?;
+            let due = self.next_deadline().await?;
             let until = |due: i64| (due - self.service.world.now()).max(1).unsigned_abs();
             let stride = due.map_or(STRIDE, |due| Duration::from_secs(until(due)));
             let stride = stride.min(STRIDE).min(left);

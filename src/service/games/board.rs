@@ -1,15 +1,14 @@
 //! What everyone sees of a game: its lobby, and then its board.
 
-use std::collections::BTreeMap;
-
 use super::panel::{self, PAGE};
-use super::{AGAIN, BOARD, EXPORT, GameLocation, LOG, load};
+use super::{AGAIN, BOARD, EXPORT, GameLocation, LOG, digest, load, waiting};
+use crate::battle::Wait;
 use crate::engine::ask::Answer;
-use crate::engine::text::{Span, code};
+use crate::engine::text::small;
 use crate::engine::words::{capital, some_of};
-use crate::engine::{Actor, GameOption, Panel, Seat, Side, Text, UserId, Values, strong, text};
+use crate::engine::{Actor, GameOption, Panel, Text, Values, strong, text};
 use crate::game::verbs::SharedVerb;
-use crate::game::{Game, GameAccess, Pace, Paused, SeatHolder, Stage, verbs};
+use crate::game::{Game, GameAccess, Pace, Paused, Stage, verbs};
 use crate::render::{Button, Message, Style, Tone};
 use crate::service::dialogue::page_of;
 use crate::service::{Pacing, Result, Service, Surface, help};
@@ -17,6 +16,8 @@ use crate::store::{Destination, GameId};
 
 /// With more sides than this, the lobby has one Join button for all.
 const MOST_JOIN_BUTTONS: usize = 4;
+
+const AWAY: &str = "You have missed two deadlines running, so the game goes on without you.";
 
 impl Service {
     pub(in crate::service) async fn game_surfaces(&self, id: GameId) -> Result<Vec<Surface>> {
@@ -35,10 +36,14 @@ impl Service {
         let mut access = GameAccess::new(game, first);
         for (player, user) in people.users() {
             access.user = user.clone();
-            let last_word =
-                |words: &str| Message::card(&access.game.state().name, vec![words.into()]);
+            let last_word = |words: &str| {
+                Message::card(&access.game.state().name, vec![words.into(), home.named()])
+            };
             let (message, edition) = match people.plays(user.id) {
                 _ if !playing => (last_word("This game is over."), None),
+                true if access.game.is_away(player) => {
+                    (last_word(AWAY).with_buttons([home.back()]), Some(people.person(player).rings))
+                }
                 true => (panel::direct(&home, &access), Some(people.person(player).rings)),
                 false => (last_word("You no longer have a seat in this game."), None),
             };
@@ -64,8 +69,8 @@ pub fn board(home: &GameLocation, game: &Game, page: usize) -> Message {
         Some(battle) => {
             // Also after the end: the board is no place to spill every hand.
             let panel = battle.view(&Actor::default()).panel();
-            let mut lines = standing(game, &panel, None);
-            lines.extend(sections(&panel));
+            let mut lines = standing(game, &panel, game.awaited());
+            lines.extend(digest::whole(&panel.sections));
             lines.push(Text::default());
             lines.extend(game.sides().map(|side| game.line_up(side)));
             lines.push(umpire_line(game));
@@ -107,8 +112,8 @@ pub fn tone(game: &Game) -> Tone {
     if still { Tone::Still } else { Tone::Calm }
 }
 
-/// Where the game stands, and who is awaited: everybody, or `only` this user.
-pub fn standing(game: &Game, panel: &Panel, only: Option<UserId>) -> Vec<Text> {
+/// Where the game stands, and who is awaited.
+pub fn standing(game: &Game, panel: &Panel, awaited: Vec<Wait>) -> Vec<Text> {
     let mut lines = vec![strong(&panel.status)];
     match (game.stage(), game.state().pace.paused) {
         (Stage::Ended, _) => {
@@ -117,68 +122,10 @@ pub fn standing(game: &Game, panel: &Panel, only: Option<UserId>) -> Vec<Text> {
         (_, Some(Paused::ByUmpire)) => lines.push("Paused by the umpire.".into()),
         (_, paused) => {
             lines.extend(paused.map(|_| "Paused for want of players. Any move resumes it.".into()));
-            lines.extend(waiting(game, only));
+            lines.extend(waiting::lines(game, awaited));
         }
     }
     lines
-}
-
-pub fn sections(panel: &Panel) -> Vec<Text> {
-    let sections = panel.sections.iter().flat_map(|section| {
-        let heading = (!section.heading.is_empty()).then(|| strong(&section.heading));
-        [Text::default()].into_iter().chain(heading).chain(section.lines.iter().cloned())
-    });
-    sections.collect()
-}
-
-/// `Waiting for Ann (Ney) and Bob (Picton) to seal their orders.`
-fn waiting(game: &Game, only: Option<UserId>) -> Vec<Text> {
-    /// Those who are awaited for one reason, and by one time.
-    type Group = ((String, Option<i64>), BTreeMap<SeatHolder, Vec<Seat>>);
-    let mut groups: Vec<Group> = Vec::new();
-    let own = only.map(|user| game.own_seats(user));
-    for wait in game.awaited() {
-        if own.as_ref().is_some_and(|own| !own.runs(wait.seat)) {
-            continue;
-        }
-        let holder = game.people().holder(wait.seat);
-        let key = (wait.why, game.state().pace.deadline(holder));
-        if groups.iter().all(|(known, _)| *known != key) {
-            groups.push((key.clone(), BTreeMap::new()));
-        }
-        for (_, holders) in groups.iter_mut().filter(|(known, _)| *known == key) {
-            holders.entry(holder).or_default().push(wait.seat);
-        }
-    }
-    let line = |((why, due), holders): Group| {
-        let who = holders.iter().map(|(holder, seats)| match holder {
-            SeatHolder::Player(_) => {
-                text![
-                    strong(game.holder_name(*holder)),
-                    format!(" ({})", command_name(game, seats))
-                ]
-            }
-            SeatHolder::Nobody => text![strong(game.seat_names(seats)), " (vacant)"],
-        });
-        let due = due.map(|due| text![", by ", Span::Time(due)]).unwrap_or_default();
-        let joint = if holders.len() == 2 { " and " } else { ", " };
-        text!["Waiting for ", Text::join(who, joint), format!(" {why}"), due, "."]
-    };
-    groups.into_iter().map(line).collect()
-}
-
-/// The seats' names, or their side's if they are all of it.
-fn command_name(game: &Game, seats: &[Seat]) -> String {
-    let state = game.state();
-    let is_whole = |side: &Side| {
-        let of_side = |seat: &&Seat| game.side_of(**seat) == *side;
-        let counted = [seats, &state.seats].map(|seats| seats.iter().filter(of_side).count());
-        seats.len() > 1 && counted == [seats.len(); 2]
-    };
-    match game.sides().find(is_whole) {
-        Some(side) => state.setup.roster.sides[side.0].clone(),
-        None => game.seat_names(seats),
-    }
 }
 
 fn umpire_line(game: &Game) -> Text {
@@ -214,8 +161,8 @@ fn lobby(game: &Game) -> Vec<Text> {
     lines.push(umpire_line(game));
     lines.push("Joining lets the bot DM you your hand; /me turns that off.".into());
     lines.push(text![
-        "The dice are sealed, for checking afterwards: ",
-        code(state.seed.commitment())
+        "The dice are sealed, for checking afterwards.",
+        small(format!("Commitment: {}", state.seed.commitment()))
     ]);
     lines
 }
@@ -284,7 +231,7 @@ fn board_buttons(home: &GameLocation, game: &Game, decided: bool) -> Vec<Button>
         let end = home.link("game", &verbs::END.spec);
         buttons.insert(1, Button::new(end.id(), end.spec.label).bright());
     }
-    if game.sides().any(|side| !game.vacancies(side).is_empty()) {
+    if game.sides().any(|side| !game.open_seats(side).is_empty()) {
         buttons.push(Button::new(home.link("game", &verbs::JOIN.spec).id(), "Take a seat"));
     }
     buttons.push(Button::new(help::link(game.rules.about().id).id(), "How to play"));

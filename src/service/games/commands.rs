@@ -14,6 +14,7 @@ pub fn game() -> Command {
         Route::new(&NEW, |it, call| it.new_game(call).boxed()),
         shared(&verbs::JOIN),
         shared(&verbs::LEAVE),
+        shared(&verbs::BACK),
         shared(&verbs::ASK),
         shared(&verbs::ANSWER),
         shared(&verbs::ROSTER),

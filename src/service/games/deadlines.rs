@@ -5,14 +5,13 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use futures::FutureExt;
 
-use super::{GameLocation, HAND, load};
+use super::load;
 use crate::engine::Failure;
 use crate::engine::text::Span;
-use crate::engine::{FixedRolls, Player, strong, text};
+use crate::engine::{FixedRolls, strong, text};
 use crate::game::{CommandEnv, Game, Outage};
-use crate::render::{Button, Message};
 use crate::service::{Error, Result, Service};
-use crate::store::{Db, Destination, GameId, OutboxItem};
+use crate::store::{Db, GameId};
 
 /// How often a running process writes its heartbeat, in seconds.
 const HEARTBEAT: i64 = 30;
@@ -81,7 +80,14 @@ impl Service {
         game.make_good(&db.outages().await?);
         let mut reminders = Vec::new();
         for (player, due) in game.take_reminders(now) {
-            reminders.extend(reminder(&mut db, &home, &game, player, due).await?);
+            let words = text![
+                "A reminder: ",
+                strong(&game.state().name),
+                " awaits you until ",
+                Span::Time(due),
+                ". Then the default is played for you."
+            ];
+            reminders.extend(home.nudge(&mut db, &game, player, words, home.my_turn()).await?);
         }
         // Ahead of a time-out's results, which may outdate them.
         db.queue(&reminders, self.world.now_ms()).await?;
@@ -99,7 +105,12 @@ impl Service {
         };
         let mut items = Vec::new();
         match done {
-            Some(done) => self.record(&mut db, &home, &game, &done).await?,
+            Some(done) => {
+                self.record(&mut db, &home, &game, &done).await?;
+                for player in done.lapsed {
+                    items.extend(home.tell_of_lapse(&mut db, &game, player).await?);
+                }
+            }
             None => items.push(home.save(&mut db, &game).await?),
         }
         self.commit(db, items).await
@@ -108,32 +119,4 @@ impl Service {
 
 fn env(now: i64, fixed_rolls: &mut FixedRolls) -> CommandEnv<'_> {
     CommandEnv::new("time-out", 0, now, fixed_rolls)
-}
-
-/// By DM, or with a ping in the channel if no DM would reach the player. Who is awaited is public.
-async fn reminder(
-    db: &mut Db,
-    home: &GameLocation,
-    game: &Game,
-    player: Player,
-    due: i64,
-) -> Result<Option<OutboxItem>> {
-    let Some(user) = &game.people().person(player).user else { return Ok(None) };
-    let preferences = db.wishes(user.id).await?;
-    let words = text![
-        "A reminder: ",
-        strong(&game.state().name),
-        " awaits you until ",
-        Span::Time(due),
-        ". Then the default is played for you."
-    ];
-    let button = Button::new(home.panel_link().id(), HAND.label).bright();
-    let message = Message::saying(words).with_buttons([button]);
-    Ok(preferences.reminders.then(|| match preferences.dms && !preferences.dms_closed {
-        true => OutboxItem::send(Destination::User(user.id), message),
-        false => OutboxItem::send(
-            Destination::Channel(home.channel),
-            Message { pings: vec![user.id], ..message },
-        ),
-    }))
 }

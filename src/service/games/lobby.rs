@@ -133,7 +133,7 @@ impl Service {
         );
         let pace = match draft.text("pace") {
             Some("post") => Pace::post(),
-            Some(_) => Pace::default(),
+            Some(_) => Pace::allowing(None),
             None => Pace::allowing(allowance),
         };
 

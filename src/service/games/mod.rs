@@ -7,16 +7,19 @@ mod board;
 pub mod campaign;
 pub mod commands;
 mod deadlines;
+mod digest;
 mod ending;
 mod export;
 mod lobby;
 mod log;
 pub mod map;
+mod nudges;
 mod offers;
 mod panel;
 mod reading;
 mod recording;
 mod tools;
+mod waiting;
 
 use std::borrow::Borrow;
 use std::collections::BTreeSet;
@@ -32,10 +35,11 @@ use self::reading::{BOARD, LIST};
 use self::tools::TOOLS;
 use super::Result;
 use super::dialogue::{ButtonId, Call};
-use crate::engine::{Refusal, Spec, UserId, refuse};
+use crate::engine::text::Span;
+use crate::engine::{Refusal, Spec, Text, UserId, refuse, text};
 use crate::game::{Game, GameAccess};
 use crate::render::Button;
-use crate::store::{ChannelId, Db, GameId, GameRow, GuildId, OutboxItem, Subject};
+use crate::store::{self, ChannelId, Db, GameId, GameRow, GuildId, OutboxItem, Subject};
 use crate::systems;
 
 const NO_GAME: &str = "There is no game in this channel. /game new opens one.";
@@ -73,7 +77,7 @@ pub async fn find_latest(db: &mut Db, call: &Call<'_>) -> Result<(GameLocation, 
 }
 
 /// The open games in which he has a seat or is the umpire. One that cannot be read is left out.
-pub async fn games_of(db: &mut Db, user: UserId) -> Result<Vec<(GameLocation, Game)>> {
+pub async fn games_of(db: &mut Db, user: UserId) -> store::Result<Vec<(GameLocation, Game)>> {
     let games = db.open_games_of(user).await?.into_iter().filter_map(|row| load(row).ok());
     Ok(games.filter(|(_, game)| game.involves(user)).collect())
 }
@@ -117,6 +121,11 @@ impl GameLocation {
     /// Opens the tapper's own panel.
     pub fn panel_link(&self) -> ButtonId {
         self.link(HAND.name, &HAND)
+    }
+
+    /// A DM says this, since two games may have one name. It is also a link to the channel.
+    fn named(&self) -> Text {
+        text!["In ", Span::Channel(self.channel.0)]
     }
 
     fn my_turn(&self) -> Button {

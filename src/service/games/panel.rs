@@ -1,15 +1,15 @@
 //! A person's own panel: what he may know, and a button for all that he may do.
 
 use super::offers::Verbs;
-use super::{GameLocation, LOG, TOOLS, army, board, find, games_of, reading};
+use super::{GameLocation, LOG, TOOLS, army, board, digest, find, games_of, reading};
 use crate::engine::ask::{Control, Draft};
 use crate::engine::text::Span;
-use crate::engine::{Actor, Panel, Spec, Text, UserId, Weight};
+use crate::engine::{Actor, Panel, Section, Spec, Text, Weight, text};
 use crate::game::{Game, GameAccess, SeatHolder, Stage, verbs};
 use crate::render::message::limit;
-use crate::render::pages::pages;
-use crate::render::{Button, Menu, MenuItem, Message, Row, Style, Tone, markdown};
-use crate::service::dialogue::{ButtonId, Call, Controls, Intent, Opening, page_of};
+use crate::render::pages::{pages, width};
+use crate::render::{Button, Menu, MenuItem, Message, Row, Style, Tone};
+use crate::service::dialogue::{ButtonId, Call, Controls, Intent, Opening};
 use crate::service::{Reply, Result, Service, help};
 
 pub const HAND: Spec =
@@ -17,8 +17,12 @@ pub const HAND: Spec =
 
 /// Leaves a card room for a page's number and for a warning.
 pub(super) const PAGE: usize = 3500;
-/// An action's result stands above the panel only if it leaves the panel in sight.
+/// Of an action's result, the log has what is longer than this.
 const LONGEST_RESULT: usize = 1500;
+/// A longer result would push what to do now off a phone's screen, so it stands below that.
+const LONGEST_RESULT_ON_TOP: usize = 250;
+/// The status, and two lines of who is awaited.
+const STANDING: usize = 3;
 
 const DMS_CLOSED: &str = "Your DMs are closed to this bot, so it cannot ring you. \
     “My turn” and /hand always work.";
@@ -48,9 +52,10 @@ impl Service {
     }
 }
 
-/// `notes` stand above it: what he has just done, or why he could not.
+/// `notes` say what they have just done, or why they could not. Page 0 is the digest, and the
+/// pages after it have everything.
 pub fn private(home: &GameLocation, access: &GameAccess, notes: Vec<Text>, page: usize) -> Message {
-    lay_out(home, access, notes, page, None)
+    lay_out(home, access, notes, page, false)
 }
 
 fn lay_out(
@@ -58,45 +63,81 @@ fn lay_out(
     access: &GameAccess,
     notes: Vec<Text>,
     page: usize,
-    only_awaiting: Option<UserId>,
+    is_dm: bool,
 ) -> Message {
     let GameAccess { game, user, .. } = access;
     let verbs = Verbs::new(home, access);
     let panel = verbs.view.as_ref().map(|view| view.panel());
     let is_news = |note: &&Text| panel.as_ref().is_none_or(|panel| !repeats(panel, note));
     let notes: Vec<Text> = notes.iter().filter(is_news).map(|note| game.named(note)).collect();
-    let mut notes = pages(notes, LONGEST_RESULT).into_iter();
-    let mut lines = notes.next().unwrap_or_default();
-    lines.extend(notes.next().map(|_| "… The rest is in /game log.".into()));
-    let Some(panel) = panel else { return board::lobby_panel(home, access, lines) };
+    let mut leaves = pages(notes, LONGEST_RESULT).into_iter();
+    let mut notes = leaves.next().unwrap_or_default();
+    notes.extend(leaves.next().map(|_| "… The rest is in /game log.".into()));
+    let Some(panel) = panel else { return board::lobby_panel(home, access, notes) };
 
     let mut choices = Choices::of(home, access, &verbs, &panel);
-    lines.extend((!lines.is_empty()).then(Text::default));
-    let awaited = is_awaited(game, &game.actor(user.id));
-    if let Some(holder) = game.people().acting_for.filter(|_| game.people().is_umpire(user.id)) {
-        lines.push(format!("You are acting for {}.", game.holder_name(holder)).into());
-    }
-    lines.extend(board::standing(game, &panel, only_awaiting));
-    lines.extend(board::sections(&panel));
+    let actor = game.actor(user.id);
+    let all_named = |lines: Vec<Text>| Vec::from_iter(lines.iter().map(|line| game.named(line)));
+    let task = task(game, &actor, &panel);
+    // The question stands last on every page, next to its buttons.
     let mut asked = std::mem::take(&mut choices.asked);
-    if asked.is_empty() {
-        asked.extend(panel.prompt.clone().filter(|_| game.in_play().is_ok()));
-    } else if let Some(prompt) = panel.prompt.clone().filter(|prompt| !asked.contains(prompt)) {
-        asked.insert(0, prompt);
+    asked.retain(|line| Some(line) != task.as_ref());
+    let mut asked = pages(all_named(asked), PAGE / 3).swap_remove(0);
+    asked.splice(0..0, (!asked.is_empty()).then(Text::default));
+
+    let acting_for = game.people().acting_for.filter(|_| actor.umpire);
+    let lead = acting_for.map(|holder| text!["You are acting for ", holder, "."]).into_iter();
+    // A DM leaves out who else is awaited, so that their moves do not outdate it.
+    let (mut awaited, others): (Vec<_>, Vec<_>) =
+        game.awaited().into_iter().partition(|wait| actor.runs(wait.seat));
+    awaited.extend(others.into_iter().filter(|_| !is_dm));
+    let mut standing = board::standing(game, &panel, awaited);
+    let others_awaited = standing.split_off(STANDING.min(standing.len()));
+    let mut lines =
+        all_named(lead.chain(task).chain(standing).chain(is_dm.then(|| home.named())).collect());
+    match digest::length(&notes) {
+        0 => {}
+        ..=LONGEST_RESULT_ON_TOP => {
+            _ = lines.splice(0..0, notes.into_iter().chain([Text::default()]))
+        }
+        _ => lines.extend([Text::default()].into_iter().chain(notes)),
     }
 
-    // What he is asked stands last on every page, next to its buttons.
-    let named = |lines: Vec<Text>| lines.iter().map(|line| game.named(line)).collect::<Vec<_>>();
-    let asked = pages(named(asked), PAGE / 3).swap_remove(0);
-    let room = PAGE - markdown::length(&asked);
-    let (mut lines, turns) = page_of(named(lines), room, &home.panel_link(), page);
-    lines.extend((!asked.is_empty()).then(Text::default).into_iter().chain(asked));
-    choices.buttons.splice(0..0, turns);
+    let (sections, link) = (named(game, &panel.sections), home.panel_link());
+    let rest = [all_named(others_awaited), digest::whole(&sections)].concat();
+    if let Some(page) = page.checked_sub(1) {
+        let mut leaves = pages([lines, rest].concat(), PAGE - digest::length(&asked));
+        let (count, page) = (leaves.len(), page.min(leaves.len() - 1));
+        lines = leaves.swap_remove(page);
+        lines.extend((count > 1).then(|| format!("Page {} of {count}.", page + 1).into()));
+        let back = Button::new(
+            link.clone().page(page).id(),
+            if page == 0 { "Show less" } else { "Previous page" },
+        );
+        let next = (page + 1 < count).then(|| Button::new(link.page(page + 2).id(), "Next page"));
+        choices.buttons.splice(0..0, [back].into_iter().chain(next));
+    } else {
+        let room = digest::PANEL.saturating_sub(digest::length(&lines) + digest::length(&asked));
+        let shown = digest::of(&sections, room);
+        if shown != rest {
+            let after_bright = choices.buttons.partition_point(|it| it.style == Style::Bright);
+            choices.buttons.insert(after_bright, Button::new(link.page(1).id(), "Show all"));
+        }
+        lines.extend(shown);
+    }
+    lines.extend(asked);
 
-    let tone = if awaited { Tone::Urgent } else { board::tone(game) };
+    let tone = if is_awaited(game, &actor) { Tone::Urgent } else { board::tone(game) };
     let rows = choices.rows(home);
     let message = Message::card(&game.state().name, lines);
     Message { tone, picture: panel.picture, rows, ..message }.distinct()
+}
+
+/// What to do now, in the system's words if it has any.
+fn task(game: &Game, actor: &Actor, panel: &Panel) -> Option<Text> {
+    game.in_play().ok()?;
+    let wait = || game.awaited().into_iter().find(|wait| actor.runs(wait.seat));
+    panel.prompt.clone().or_else(|| Some(format!("It is your turn {}.", wait()?.why).into()))
 }
 
 /// The panel says it already: in a section, or as the status with which an announcement starts.
@@ -114,16 +155,18 @@ fn repeats(panel: &Panel, note: &Text) -> bool {
 pub fn direct(home: &GameLocation, access: &GameAccess) -> Message {
     let (game, actor) = (&access.game, access.game.own_seats(access.user.id));
     let Some(battle) = game.battle().filter(|_| !is_awaited(game, &actor)) else {
-        return lay_out(home, access, Vec::new(), 0, Some(access.user.id));
+        return lay_out(home, access, Vec::new(), 0, true);
     };
     let (panel, public) = (battle.view(&actor).panel(), battle.view(&Actor::default()).panel());
     let mut own = panel.clone();
     own.sections.retain(|section| !public.sections.contains(section));
-    let mut lines = vec![Text::from("It is not your turn. A new message will come when it is.")];
-    lines.extend(board::sections(&own).iter().map(|line| game.named(line)));
-    let mut pages = pages(lines, PAGE).into_iter();
-    let mut lines = pages.next().unwrap_or_default();
-    lines.extend(pages.next().map(|_| "… “My turn” has the rest.".into()));
+    let own = named(game, &own.sections);
+    let mut lines =
+        vec![Text::from("It is not your turn. A new message will come when it is."), home.named()];
+    let rest = Text::from("“My turn” has the rest.");
+    let shown = digest::of(&own, digest::PANEL - digest::length(&lines) - width(&rest));
+    let is_cut = shown != digest::whole(&own);
+    lines.extend(shown.into_iter().chain(is_cut.then_some(rest)));
     let picture = panel.picture.filter(|picture| Some(picture) != public.picture.as_ref());
     let message = Message { picture, ..Message::card(&game.state().name, lines) };
     message.with_buttons([home.my_turn()])
@@ -133,13 +176,20 @@ pub fn direct(home: &GameLocation, access: &GameAccess) -> Message {
 pub fn peeked(home: &GameLocation, game: &Game, holder: SeatHolder) -> Message {
     let panel = game.battle().map(|battle| battle.view(&game.holder_actor(holder)).panel());
     let panel = panel.unwrap_or_default();
-    let mut lines: Vec<Text> =
-        board::sections(&panel).iter().map(|line| game.named(line)).collect();
+    let mut lines = digest::whole(&named(game, &panel.sections));
     lines.extend(lines.is_empty().then(|| "There are none just now.".into()));
     let title = format!("The secrets of {}", game.holder_name(holder));
     let message = Message { picture: panel.picture, ..Message::card(title, Vec::new()) };
     let message = message.holding(lines, Vec::new());
     message.with_buttons([Button::new(home.panel_link().id(), "Back")])
+}
+
+fn named(game: &Game, sections: &[Section]) -> Vec<Section> {
+    let named = |Section { heading, lines }: &Section| Section {
+        heading: heading.clone(),
+        lines: lines.iter().map(|line| game.named(line)).collect(),
+    };
+    sections.iter().map(named).collect()
 }
 
 fn is_awaited(game: &Game, actor: &Actor) -> bool {
@@ -186,6 +236,7 @@ impl Choices {
         let of_game = |verb| verbs.shared("game", verb);
         let prominence = |bright| if bright { Weight::Main } else { Weight::Rare };
         let unseated = !access.game.people().plays(access.user.id);
+        choices.extend(of_game(&verbs::BACK), Weight::Main);
         choices.extend(of_game(&verbs::UNDO), Weight::Plain);
         choices.extend(of_game(&verbs::JOIN), prominence(unseated));
         choices.extend(of_game(&verbs::ANSWER), Weight::Main);

@@ -37,6 +37,9 @@ impl Service {
         for (_, user) in game.people().users().filter(|(_, user)| !home.known.contains(&user.id)) {
             db.add_player(home.id, user.id).await?;
         }
+        if let Some(call) = home.call_in_channel(db, game, &done.called).await? {
+            db.queue(&[call], now_ms).await?;
+        }
         if game.stage() == Stage::Ended {
             db.close_game(home.id).await?;
         }
@@ -108,7 +111,8 @@ impl GameLocation {
             Some(Button::new(link.id(), &shortcut.label))
         });
         let buttons = shortcuts.chain([self.my_turn()]);
-        let mut messages = Message::cards(&game.state().name, vec![game.named(&notice.text)]);
+        let mut messages =
+            Message::cards(&game.state().name, vec![game.named(&notice.text), self.named()]);
         if let Some(last) = messages.pop() {
             let picture = notice.picture.clone();
             messages.push(Message { picture, ..last }.with_buttons(buttons).distinct());

@@ -22,6 +22,7 @@ async fn turn(club: &Club) -> u32 {
 async fn every_system_runs_three_turns_with_one_player_silent() {
     for system in systems() {
         let mut club = started(system, "post").await;
+        club.play("ann> /umpire deadline skip-absent:no").await;
         let mut ann = Tapper::player("ann", 7);
         let (last, mut missed) = (turn(&club).await + 3, 0);
         while turn(&club).await < last {
@@ -52,6 +53,30 @@ async fn every_system_runs_three_turns_with_one_player_silent() {
         }
         println!("{system}: {missed} deadlines missed in three turns");
         assert!(missed >= 2, "{system} never met its outage");
+    }
+}
+
+#[tokio::test]
+async fn a_silent_player_costs_every_system_two_deadlines_and_no_more() {
+    for system in systems() {
+        let mut club = started(system, "post").await;
+        let (mut ann, mut missed) = (Tapper::survivor("ann", 7), 0);
+        let last = turn(&club).await + 5;
+        ann.look(&mut club).await;
+        for taps in 0.. {
+            let game = game(&club).await;
+            if turn(&club).await >= last || game.awaited().is_empty() {
+                break;
+            }
+            assert!(taps < 3000 && game.state().pace.paused.is_none(), "{system} does not get on");
+            if game.state().pace.awaits(ANN) {
+                ann.tap(&mut club).await;
+            } else {
+                missed += counted(&club.say("wait 24h").await).1;
+                ann.look(&mut club).await;
+            }
+        }
+        assert_eq!(missed, 2, "{system}");
     }
 }
 

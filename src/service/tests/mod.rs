@@ -5,6 +5,7 @@ mod filing;
 mod freezing;
 mod frozen;
 mod locks;
+mod phone;
 mod privacy;
 mod quiet;
 mod tapper;
