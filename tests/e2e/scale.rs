@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::future::join_all;
 
 use crate::standin::{Bot, Database, Discord, Fault, Route};
-use crate::table::Club;
+use crate::table::{Club, is_board};
 
 const DAY: Duration = Duration::from_secs(86_400);
 const LISTED: &str = "listed the bot's servers";
@@ -53,7 +53,7 @@ async fn a_process_keeps_to_its_share_of_the_global_limit() {
 async fn only_a_user_who_floods_is_slowed() {
     let club = Club::with(|bot| bot.env("GALLOPER_USER_RATE", "1")).await;
     let [agnes, bertil] = club.people();
-    let rolls = join_all((0..60).map(|_| agnes.slash("/roll dice:d6").into_future())).await;
+    let rolls = join_all((0..20).map(|_| agnes.slash("/roll dice:d6").into_future())).await;
     let (refused, served): (Vec<_>, Vec<_>) = rolls.iter().partition(|it| it.says("too fast"));
     assert!(served.len() >= 5, "her burst was only {}", served.len());
     assert!(!refused.is_empty() && refused.iter().all(|it| it.is_private()));
@@ -125,4 +125,60 @@ async fn only_a_complete_list_of_servers_deletes_the_data_of_one_that_has_gone()
     club.bot.restart().await;
     club.bot.until_logged(&format!("{LISTED} servers=449")).await;
     assert_eq!(club.database.texts(&ids("games")).await, [last.0.to_string()]);
+}
+
+#[tokio::test]
+async fn results_grow_in_one_message_until_a_roll_comes_between() {
+    let club = Club::open().await;
+    let [agnes, bertil] = club.people();
+    let table = club.seat("cards", &[agnes.clone(), bertil.clone()]).await;
+    club.delivered().await;
+    let before = club.discord.messages(table.channel).len();
+    agnes.slash("/cards check").await;
+    agnes.slash("/cards finish discard:none").await;
+    club.audit(&table).await;
+    agnes.slash("/roll dice:d6").await;
+    bertil.slash("/cards check").await;
+    club.delivered().await;
+    let messages = club.discord.messages(table.channel);
+    let [grown, roll, last] = &messages[before..] else { panic!("{messages:?}") };
+    assert!(grown.says("Ney rolls") && grown.says("British command phase"), "{grown:?}");
+    assert!(grown.offers("My turn") && roll.says("d6") && last.version == 0, "{messages:?}");
+}
+
+#[tokio::test]
+async fn no_edit_uploads_the_picture_that_is_there() {
+    let club = Club::open().await;
+    let mut table = club.seat("cards", &club.people::<2>()).await;
+    let agnes = &mut table.players[0];
+    agnes.tap("Check initiative", &[]).await;
+    let pictured = || Some(club.discord.latest(&agnes.screen)).filter(|it| it.files.len() == 1);
+    let panel = club.discord.until("its picture", pictured).await;
+    // A second tap on an old button only shows the panel again.
+    let old = club.discord.history().into_iter().find(|it| it.id == panel.id).unwrap();
+    let again = agnes.user.tap(&old, "Check initiative").await;
+    assert!(again.says("did nothing") && again.files[0].id == panel.files[0].id, "{again:?}");
+
+    let orders = club.seat("orders", &club.people::<2>()).await;
+    club.delivered().await;
+    let host = &orders.players[0].user;
+    let board = host.sees("the board", is_board).await;
+    host.slash("/umpire deadline time:2d").await;
+    let edited =
+        host.sees("a deadline", |it| it.id == board.id && it.version > board.version).await;
+    assert_eq!(edited.files[0].id, board.files[0].id);
+    assert_eq!(club.discord.uploads().repeated, 0);
+}
+
+#[tokio::test]
+async fn one_players_finish_edits_no_other_players_dm() {
+    let club = Club::open().await;
+    let [agnes, bertil] = club.people();
+    club.seat("orders", &[agnes.clone(), bertil.clone()]).await;
+    club.delivered().await;
+    let dm = bertil.in_dm().reads("Waiting for Bertil").await;
+    agnes.slash("/orders finish").await;
+    agnes.in_dm().reads("It is not your turn").await;
+    club.delivered().await;
+    assert_eq!(club.discord.latest(&dm).version, dm.version);
 }

@@ -137,6 +137,9 @@ impl Club {
         let now = table.players[0].user.in_dm().slash("/game board").await;
         let is_comparable = !now.says("several games") && !board.says("The game is over");
         assert!(!is_comparable || board.text() == now.text(), "{board:?}\nis not\n{now:?}");
+        let picture = |it: &Message| it.files.first().map(|file| file.bytes.clone());
+        let is_current = picture(&now).is_none_or(|now| picture(board) == Some(now));
+        assert!(!is_comparable || is_current, "{board:?}\nhas not the picture of\n{now:?}");
     }
 }
 

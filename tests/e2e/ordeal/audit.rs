@@ -51,7 +51,11 @@ pub async fn all(club: &Club, games: Vec<Game>, tally: &mut Tally) {
         tally.secrets += record.check_secrets(club).await;
         tally.dispatches +=
             game.people().map(|user| record.check_dms(user, &panels)).sum::<usize>();
-        tally.results += club.discord.messages(channel).len() - 1;
+        game.table.players.iter().for_each(|player| record.check_hand(&player.user, &panels));
+        let mut results = club.discord.messages(channel);
+        results.retain(|message| message.embeds.is_empty());
+        tally.results += results.len();
+        tally.grown += results.iter().filter(|message| message.version > 0).count();
         tally.games += 1;
         tally.actions += game.done.len();
         tally.by_system[game.system] += game.done.len();
@@ -173,6 +177,17 @@ impl Record<'_> {
             }
         }
         kept.len()
+    }
+
+    /// A player has one panel in their DMs, and it is right about whether they are awaited.
+    fn check_hand(&self, user: &User, panels: &HashSet<u64>) {
+        let mut hands = user.in_dm().screen();
+        hands.retain(|dm| panels.contains(&dm.id));
+        let [hand] = &hands[..] else { panic!("not one hand: {hands:?}") };
+        let awaited = items(&self.state["pace"]["waits"]).map(|wait| &wait["holder"]["player"]);
+        let person = |player: u64| &self.state["people"]["list"][player as usize]["user"]["id"];
+        let is_awaited = awaited.filter_map(Value::as_u64).any(|it| *person(it) == user.id);
+        assert_eq!(hand.says("It is not your turn"), !is_awaited, "{hand:?}");
     }
 
     /// Beside the panel a player has only dispatches that the log has for them, in its order, none twice.

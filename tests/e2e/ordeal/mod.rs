@@ -53,6 +53,7 @@ struct Tally {
     unanswered: usize,
     late_answers: usize,
     results: usize,
+    grown: usize,
     dispatches: usize,
     packs_counted: usize,
     secrets: usize,
@@ -62,7 +63,7 @@ impl Season {
     async fn run(self, database: Database, tally: &mut Tally) {
         let discord = Discord::start().await;
         let guild = discord.guild();
-        let mut bot = Bot::new(&discord, &database);
+        let mut bot = Bot::new(&discord, &database).env("GALLOPER_EDIT_REST", "1");
         if let Some(program) = env::var_os("GALLOPER_TEST_BINARY") {
             bot = bot.program(program, &[]);
         }
@@ -107,7 +108,7 @@ async fn short() {
     let mut tally = Tally::default();
     season.run(Database::alone().await, &mut tally).await;
     println!("{tally:?}");
-    assert!(tally.results > 0 && tally.packs_counted > 0 && tally.secrets > 0, "{tally:?}");
+    assert!(tally.grown > 0 && tally.packs_counted > 0 && tally.secrets > 0, "{tally:?}");
 }
 
 /// Under `.ci/with-postgres`, the even seeds run on Postgres and the odd ones on SQLite.
