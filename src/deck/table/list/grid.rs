@@ -1,5 +1,7 @@
 //! A list that comes from a spreadsheet, with a column of names and one of counts.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::count::{self, Number};
 use super::item::{Item, is_total};
 use super::layout::Row;
@@ -39,7 +41,7 @@ struct Columns {
 
 /// The items and what was left out, if the rows are a grid.
 pub fn items(rows: &[Row]) -> Result<Option<(Vec<Item>, Vec<String>)>, Refusal> {
-    let headed = (0..rows.len().saturating_sub(1).min(MOST_TITLES))
+    let headed = (0..rows.len().min(MOST_TITLES))
         .find_map(|at| Some((headed(&rows[at], &rows[at + 1..])?, at, at + 1)));
     let Some((columns, titles, first)) = headed.or_else(|| Some((bare(rows)?, 0, 0))) else {
         return Ok(None);
@@ -73,12 +75,17 @@ fn headed(heading: &Row, rows: &[Row]) -> Option<Columns> {
     let certain = find(&COUNT, None);
     let count = certain.or(find(&COUNT_OR_SERIAL, name)).filter(|&at| {
         let numbers = column(rows, separator, at);
-        numbers.iter().any(Option::is_some) && (certain.is_some() || !is_serial(&numbers))
+        let has_numbers = numbers.iter().any(Option::is_some);
+        if certain.is_some() {
+            has_numbers || name.is_some()
+        } else {
+            has_numbers && !is_serial(&numbers)
+        }
     });
     // `Name, Rank` above more cards is no heading, unless it has a count or a description.
     let describes = find(&["text", "description", "effect", "rule", "rules", "type"], None);
     let numbers = find(&COUNT_OR_SERIAL, name).filter(|_| name.is_some());
-    count.or(name.and(describes)).or(numbers)?;
+    count.or(name.and(describes).or(numbers).filter(|_| !rows.is_empty()))?;
     let name =
         name.or((0..headings.len()).find(|&at| Some(at) != count && !headings[at].is_empty()))?;
     let reshuffle = find(&["reshuffle", "reshuffles"], None);
@@ -106,11 +113,16 @@ fn is_serial(numbers: &[Option<usize>]) -> bool {
     numbers.iter().flatten().copied().eq(1..=numbers.iter().flatten().count())
 }
 
-/// A spreadsheet may write 4 as `4.0` or `'4`.
+/// A spreadsheet may write 4 as `4.0`, `4,00` or `'4`.
 fn copies(cell: &str) -> Option<usize> {
-    let whole = cell.split_once(['.', ',']).filter(|(_, zeros)| ["0", "00"].contains(zeros));
-    let cell = whole.map_or(cell, |(whole, _)| whole).trim_start_matches('\'');
-    count::digits(cell).or(count::certain(cell))
+    let cell: String = cell.trim_start_matches('\'').nfkc().collect();
+    let number = cell.replace(',', ".").parse::<f64>().ok();
+    // `1,000` is no decimal, and a sign belongs to a card's name.
+    let is_plain = cell.starts_with(|it: char| it.is_ascii_digit())
+        && !cell.ends_with(",000")
+        && !cell.ends_with(".000");
+    let whole = number.filter(|number| is_plain && number.fract() == 0.0);
+    whole.map(|number| number as usize).or(count::certain(&cell))
 }
 
 impl Columns {

@@ -154,6 +154,7 @@ impl List {
     /// As [`cards`](Self::cards), if they are enough for a deck.
     pub(super) fn deck(&self, stock: StockText) -> Result<Cards, Refusal> {
         let cards = self.cards(stock)?;
+        ensure!(!cards.names.is_empty(), "That list has no card in it. Write it as in {EXAMPLE}.");
         ensure!(
             cards.names.len() > 1,
             "A deck needs at least two cards. Give 52, 54, 2x 54 for two packs, or a list such as {EXAMPLE}."
