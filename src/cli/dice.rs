@@ -93,6 +93,8 @@ fn roll_json(roll: &dice::Roll) -> Value {
         "total": roll.total(),
         "label": roll.label(),
         "passed": roll.passed(),
+        "scores": roll.scores(),
+        "doubled": roll.doubled(),
         "tally": roll.total().is_none().then_some(tally),
         "reading": roll.reading(),
         "text": roll.text().to_string(),
@@ -130,6 +132,7 @@ fn odds_json(odds: &dice::Odds) -> Value {
         "mean": odds.mean(),
         "likeliest": likeliest,
         "pass": odds.pass(),
+        "contest": odds.contest,
         "tail_is_cut": odds.tail_is_cut,
         "outcomes": odds.outcomes,
     })

@@ -39,7 +39,9 @@ impl Check {
 
 fn is_one_die_with_a_target(line: &Line) -> bool {
     let is_hit_or_miss = line.expr.count().is_some_and(|count| !count.last_step().is_save());
-    is_hit_or_miss && line.expr.pools().iter().all(|pool| pool.size.constant() == Some(1))
+    is_hit_or_miss
+        && line.against.is_none()
+        && line.expr.pools().iter().all(|pool| pool.size.constant() == Some(1))
 }
 
 impl FromStr for Check {
@@ -68,7 +70,10 @@ impl TryFrom<String> for Check {
     type Error = Refusal;
 
     fn try_from(typed: String) -> Result<Self, Refusal> {
-        typed.parse()
+        // A game must open even if its roll would not be accepted today.
+        typed
+            .parse()
+            .or_else(|refusal| Notation::as_first_released(&typed).map(Self).ok_or(refusal))
     }
 }
 

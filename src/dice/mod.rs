@@ -2,12 +2,15 @@
 //! dice.
 
 mod check;
+mod count;
 mod die;
 mod odds;
+mod opposed;
 mod parse;
 mod reading;
 mod record;
 mod roll;
+mod roller;
 mod show;
 mod syntax;
 #[cfg(test)]
@@ -15,6 +18,7 @@ mod tests;
 
 pub use check::Check;
 pub use odds::Odds;
+pub use parse::Misreading;
 pub use record::Record;
 pub use roll::{Roll, Rolled};
 pub use syntax::Notation;

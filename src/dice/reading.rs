@@ -1,14 +1,23 @@
 //! Saying in words how a roll was read, so that a misreading cannot pass for a right roll.
 
+use super::count::{Count, Stage, Step};
 use super::die::Die;
-use super::syntax::{Count, Expr, Keep, Line, Operator, Pool, Reroll, Stage, Step};
+use super::syntax::{Expr, Keep, Line, Notation, Operator, Pool, Reroll};
+
+impl Notation {
+    /// How each of its rolls is read.
+    pub fn reading(&self) -> String {
+        self.lines.iter().map(Line::reading).collect::<Vec<_>>().join("; and ")
+    }
+}
 
 impl Line {
     pub fn reading(&self) -> String {
         let reading = expr(&self.expr);
-        match self.pass {
-            Some(pass) => format!("{reading}; passes on a total of {pass}"),
-            None => reading,
+        match (self.pass, &self.against) {
+            (Some(pass), _) => format!("{reading}; passes on a total of {pass}"),
+            (_, Some(against)) => format!("{reading}; against {}", expr(&against.expr)),
+            _ => reading,
         }
     }
 }
@@ -18,6 +27,7 @@ fn expr(read: &Expr) -> String {
         Expr::Number(number) => number.to_string(),
         Expr::Negated(inner) => format!("minus {}", term(inner)),
         Expr::Bracketed(inner) => format!("({})", expr(inner)),
+        Expr::Noted(inner, note) => format!("{} ({note})", term(inner)),
         Expr::Binary(left, Operator::Add, right) => format!("{} plus {}", term(left), term(right)),
         Expr::Binary(left, Operator::Subtract, right) => {
             format!("{} minus {}", term(left), term(right))
@@ -27,6 +37,9 @@ fn expr(read: &Expr) -> String {
         }
         Expr::Binary(left, Operator::Divide, right) => {
             format!("{} divided by {} (rounded down)", term(left), term(right))
+        }
+        Expr::Binary(left, Operator::DivideUp, right) => {
+            format!("{} divided by {} (rounded up)", term(left), term(right))
         }
         Expr::Pool(read) => pool(read),
     }
@@ -42,13 +55,18 @@ fn term(read: &Expr) -> String {
 
 fn pool(read: &Pool) -> String {
     let (dice, is_one) = (dice(read), read.size.constant() == Some(1));
-    let mut clauses = vec![match (&read.die, &read.count) {
-        (Die::Words(_), _) => format!("a tally of {dice}"),
-        (_, None) if !is_one => format!("the sum of {dice}"),
+    let mut clauses = vec![match read.count {
+        _ if !read.tally.is_empty() => format!("a tally of {dice}"),
+        None if !is_one => format!("the sum of {dice}"),
         _ => dice,
     }];
     clauses.extend(modifiers(read));
     clauses.extend(read.count.as_ref().map(count));
+    let named = read
+        .tally
+        .iter()
+        .filter(|(faces, name)| !read.die.has_words() && faces.to_string() != *name);
+    clauses.extend(named.map(|(faces, name)| format!("{faces} as {name}")));
     clauses.join(", ")
 }
 
@@ -64,6 +82,8 @@ fn dice(read: &Pool) -> String {
         Die::Digits(_) => format!("{size} d666 (hundreds, tens and units)"),
         Die::Average => format!("{size} average {noun} (2 3 3 4 4 5)"),
         Die::Fate => format!("{size} Fate {noun} (-1, 0 or +1)"),
+        Die::Scatter => format!("{size} scatter {noun} (2 hits and 4 arrows)"),
+        Die::Artillery => format!("{size} artillery {noun} (2 4 6 8 10 misfire)"),
         Die::Numbers(_) | Die::Words(_) => {
             format!("{size} {noun} of {} own faces", read.die.sides())
         }
@@ -90,30 +110,49 @@ fn reroll(read: Reroll) -> String {
 }
 
 fn count(read: &Count) -> String {
-    let mut reading = match read.bonus {
-        0 => String::new(),
-        bonus => format!("{bonus:+} to each die, "),
-    };
-    if read.later.is_empty() && !read.first.step.is_save() {
-        return format!("{reading}counting each {}", read.first.target);
+    let is_plain = read.stages.len() == 1 && read.damage.is_none() && !read.last_step().is_save();
+    let mut clauses = Vec::new();
+    let mut rolling = "";
+    for (place, read_stage) in read.stages.iter().enumerate() {
+        clauses.push(format!("{rolling}{}", stage(read_stage, place == 0, is_plain)));
+        let through = if read_stage.step.is_save() { "failure" } else { "success" };
+        let damage = read.damage_at(place + 1);
+        clauses.extend(damage.map(|each| format!("each {through} does damage of {}", expr(each))));
+        rolling = match (damage, read_stage.step.is_save()) {
+            (Some(_), _) => "each point rolls ",
+            (None, true) => "failures roll ",
+            (None, false) => "successes roll ",
+        };
     }
-    reading += &stage(read.first);
-    let mut last = read.first.step;
-    for (next, its_reroll) in &read.later {
-        let rolled_on = if last.is_save() { "failures" } else { "successes" };
-        reading += &format!("; {rolled_on} roll {}", stage(*next));
-        if let Some(its_reroll) = its_reroll {
-            reading += &format!(", {}", reroll(*its_reroll));
-        }
-        last = next.step;
+    if !is_plain && read.damage_at(read.stages.len()).is_none() {
+        clauses.push(rolling.replace("roll ", "count"));
     }
-    reading + if last.is_save() { "; failures count" } else { "; successes count" }
+    clauses.join("; ")
 }
 
-fn stage(read: Stage) -> String {
-    match read.step {
+fn stage(read: &Stage, is_first: bool, is_alone: bool) -> String {
+    let mut clauses = vec![match read.step {
+        _ if is_alone => format!("counting each {}", read.target),
         Step::Then => format!("for {}", read.target),
         Step::FeelNoPain => format!("to feel no pain on {}", read.target),
+        Step::Invulnerable => format!("an invulnerable save on {}", read.target),
         step => format!("to {} on {}", step.word(), read.target),
+    }];
+    if read.bonus != 0 {
+        clauses.insert(usize::from(!is_first), format!("{:+} to each die", read.bonus));
     }
+    clauses.extend(read.reroll.map(reroll));
+    if let Some(critical) = &read.critical {
+        let faces = critical.faces;
+        clauses.extend(
+            critical
+                .extra
+                .iter()
+                .map(|extra| format!("each natural {faces} adding {}", expr(extra))),
+        );
+        let skip =
+            if read.step == Step::Wound { "allowing no save" } else { "wounding without a roll" };
+        clauses.extend(critical.skips.then(|| format!("each natural {faces} {skip}")));
+    }
+    clauses.join(", ")
 }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use super::count::Count;
 use super::die::{Die, Faces};
+use super::opposed::Opposition;
 use crate::engine::{Refusal, ensure};
 
 /// Everything typed at once: one roll, or several parted by semicolons.
@@ -15,10 +17,13 @@ pub struct Notation {
 pub struct Line {
     /// As typed, without its repeats and its label.
     pub typed: String,
+    /// The start of `typed`: the dice, without what their total is compared with.
+    pub typed_dice: String,
     pub repeats: i64,
     pub expr: Expr,
     /// What the total must be to pass.
     pub pass: Option<Faces>,
+    pub against: Option<Opposition>,
     pub label: Option<String>,
 }
 
@@ -27,6 +32,8 @@ pub enum Expr {
     Number(i64),
     Negated(Box<Expr>),
     Bracketed(Box<Expr>),
+    /// `1[leader]`.
+    Noted(Box<Expr>, String),
     Binary(Box<Expr>, Operator, Box<Expr>),
     Pool(Box<Pool>),
 }
@@ -37,6 +44,7 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
+    DivideUp,
 }
 
 /// Dice of one kind thrown together. Whatever the order typed, they are rerolled, then exploded,
@@ -50,6 +58,8 @@ pub struct Pool {
     pub keeps: Vec<Keep>,
     /// With none, the dice are summed.
     pub count: Option<Count>,
+    /// The name that each face is tallied under. A tallied pool has no total.
+    pub tally: Vec<(Faces, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,80 +83,12 @@ pub enum Keep {
     DropLowest(usize),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Count {
-    /// Added to each die of the first stage.
-    pub bonus: i64,
-    pub first: Stage,
-    /// Each rolls one die for each that the stage before let through.
-    pub later: Vec<(Stage, Option<Reroll>)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stage {
-    pub step: Step,
-    pub target: Faces,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    Hit,
-    Wound,
-    Kill,
-    Then,
-    Save,
-    Ward,
-    FeelNoPain,
-}
-
-impl Step {
-    pub const ALL: [Self; 7] =
-        [Self::Hit, Self::Wound, Self::Kill, Self::Then, Self::Save, Self::Ward, Self::FeelNoPain];
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Hit => "hit",
-            Self::Wound => "wound",
-            Self::Kill => "kill",
-            Self::Then => "then",
-            Self::Save => "save",
-            Self::Ward => "ward",
-            Self::FeelNoPain => "fnp",
-        }
-    }
-
-    /// A save lets through the dice that fail it.
-    pub fn is_save(self) -> bool {
-        matches!(self, Self::Save | Self::Ward | Self::FeelNoPain)
-    }
-
-    /// What the dice that it lets through are called.
-    pub fn noun(self, number: i64) -> &'static str {
-        match (self, number) {
-            (Self::Hit, 1) => "hit",
-            (Self::Hit, _) => "hits",
-            (Self::Wound, 1) => "wound",
-            (Self::Wound, _) => "wounds",
-            (Self::Kill, 1) => "kill",
-            (Self::Kill, _) => "kills",
-            (Self::Then, 1) => "success",
-            (Self::Then, _) => "successes",
-            (Self::Save | Self::Ward | Self::FeelNoPain, _) => "unsaved",
-        }
-    }
-}
-
-impl Stage {
-    /// The faces that go on to the next stage.
-    pub fn lets_through(self, bonus: i64) -> Faces {
-        let successes = self.target.before(bonus);
-        if self.step.is_save() { successes.failures() } else { successes }
-    }
-}
-
-impl Count {
-    pub fn last_step(&self) -> Step {
-        self.later.last().map_or(self.first.step, |(stage, _)| stage.step)
+impl Line {
+    /// Every pool on either side.
+    pub fn pools(&self) -> Vec<&Pool> {
+        let mut pools = self.expr.pools();
+        pools.extend(self.against.iter().flat_map(|against| against.expr.pools()));
+        pools
     }
 }
 
@@ -157,6 +99,7 @@ impl Pool {
             && self.explode.is_none()
             && self.keeps.is_empty()
             && self.count.is_none()
+            && self.tally.is_empty()
     }
 
     /// Which of so many dice are kept, when they are ranked from the lowest.
@@ -179,7 +122,7 @@ impl Expr {
         match self {
             Self::Number(number) => Some(*number),
             Self::Negated(inner) => inner.constant()?.checked_neg(),
-            Self::Bracketed(inner) => inner.constant(),
+            Self::Bracketed(inner) | Self::Noted(inner, _) => inner.constant(),
             Self::Binary(left, operator, right) => {
                 operator.apply(left.constant()?, right.constant()?).ok()
             }
@@ -191,9 +134,12 @@ impl Expr {
     pub fn pools(&self) -> Vec<&Pool> {
         match self {
             Self::Number(_) => Vec::new(),
-            Self::Negated(inner) | Self::Bracketed(inner) => inner.pools(),
+            Self::Negated(inner) | Self::Bracketed(inner) | Self::Noted(inner, _) => inner.pools(),
             Self::Binary(left, _, right) => [left.pools(), right.pools()].concat(),
-            Self::Pool(pool) => [pool.size.pools(), vec![pool]].concat(),
+            Self::Pool(pool) => {
+                let amounts = pool.count.iter().flat_map(Count::amounts).flat_map(Self::pools);
+                pool.size.pools().into_iter().chain([&**pool]).chain(amounts).collect()
+            }
         }
     }
 
@@ -201,6 +147,7 @@ impl Expr {
     pub fn pool_and_bonus(&self) -> Option<(&Pool, i64)> {
         match self {
             Self::Pool(pool) => Some((pool, 0)),
+            Self::Noted(inner, _) => inner.pool_and_bonus(),
             Self::Binary(left, operator @ (Operator::Add | Operator::Subtract), right) => {
                 let (dice, number) = match (left.constant(), operator) {
                     (Some(number), Operator::Add) => (right, number),
@@ -213,6 +160,21 @@ impl Expr {
         }
     }
 
+    /// Calls `visit` on itself and on each of its terms, but not on the size of a pool.
+    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        visit(self);
+        match self {
+            Self::Number(_) | Self::Pool(_) => {}
+            Self::Negated(inner) | Self::Bracketed(inner) | Self::Noted(inner, _) => {
+                inner.visit_mut(visit)
+            }
+            Self::Binary(left, _, right) => {
+                left.visit_mut(visit);
+                right.visit_mut(visit);
+            }
+        }
+    }
+
     /// The count that the whole expression is, if it is one.
     pub fn count(&self) -> Option<&Count> {
         match self {
@@ -221,17 +183,12 @@ impl Expr {
         }
     }
 
-    /// The different words on its dice, in the order typed.
+    /// The different names that its dice are tallied under, in the order typed.
     pub fn words(&self) -> Vec<&str> {
         let mut words = Vec::new();
-        for pool in self.pools() {
-            let Die::Words(faces) = &pool.die else {
-                continue;
-            };
-            for face in faces {
-                if !words.contains(&face.as_str()) {
-                    words.push(face.as_str());
-                }
+        for (_, name) in self.pools().into_iter().flat_map(|pool| &pool.tally) {
+            if !words.contains(&name.as_str()) {
+                words.push(name.as_str());
             }
         }
         words
@@ -244,10 +201,13 @@ impl Operator {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
-            Self::Divide => {
+            Self::Divide | Self::DivideUp => {
                 ensure!(right != 0, "That can end in a division by zero.");
-                let rounded_up = left.wrapping_rem(right) != 0 && (left < 0) != (right < 0);
-                left.checked_div(right).map(|quotient| quotient - i64::from(rounded_up))
+                let is_inexact = left.wrapping_rem(right) != 0;
+                let is_negative = (left < 0) != (right < 0);
+                let down =
+                    left.checked_div(right).map(|cut| cut - i64::from(is_inexact && is_negative));
+                down.map(|down| down + i64::from(is_inexact && self == Self::DivideUp))
             }
         }
         .ok_or_else(overflow)

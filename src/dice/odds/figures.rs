@@ -34,8 +34,10 @@ impl Odds<'_> {
         if let Some((passes, fails)) = self.passes_and_fails() {
             lines.push(text!["Passes ", strong(passes), ", fails ", fails]);
         }
+        lines.extend(self.wins_and_ties());
         let mean = strong(self.rounded_mean());
-        lines.push(text!["Mean ", mean, " · ", self.likeliest_in_words(), self.range_in_words()]);
+        let of = if self.contest.is_some() { "Mean lead " } else { "Mean " };
+        lines.push(text![of, mean, " · ", self.likeliest_in_words(), self.range_in_words()]);
         if self.line.repeats > 1 {
             lines.push(
                 format!("These are the odds of each of the {} rolls.", self.line.repeats).into(),
@@ -61,6 +63,18 @@ impl Odds<'_> {
         let floor = if self.is_open_ended() { f64::MIN_POSITIVE } else { 0.0 };
         let (passes, fails) = (passes.max(floor), fails.max(floor));
         Some((percent(passes, fails == 0.0), percent(fails, passes == 0.0)))
+    }
+
+    /// Each side's chance to win and to double the other, and the chance of a tie.
+    pub(super) fn wins_and_ties(&self) -> Option<Text> {
+        let (contest, sides) = (self.contest?, self.line.against.as_ref()?.sides());
+        let total = contest.wins[0] + contest.tie + contest.wins[1];
+        let share = |chance: f64| percent(chance, chance >= total);
+        let [first, second] = [0, 1].map(|side| {
+            let doubling = format!(" (doubling {})", share(contest.doubles[side]));
+            text![sides[side], " ", strong(share(contest.wins[side])), doubling]
+        });
+        Some(text!["Wins: ", first, " · ", second, " · a tie ", share(contest.tie)])
     }
 
     pub(super) fn rounded_mean(&self) -> String {
@@ -140,7 +154,10 @@ impl Odds<'_> {
     /// `At least: 2 100% · 3 97.2% · …`
     pub fn at_least(&self) -> Text {
         let figure = |outcome: &OddsRow| text![strong(outcome.value), " ", self.or_more(outcome)];
-        text!["At least: ", Text::join(self.figures().into_iter().map(figure), " · ")]
+        text![
+            if self.contest.is_some() { "A lead of at least: " } else { "At least: " },
+            Text::join(self.figures().into_iter().map(figure), " · ")
+        ]
     }
 
     /// Every result, with the chance of exactly that and of at least that.

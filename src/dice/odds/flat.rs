@@ -15,7 +15,7 @@ impl Notation {
 fn described(line: &Line) -> Option<Vec<Text>> {
     let (pool, bonus) = line.expr.pool_and_bonus()?;
     let Die::Plain(sides) = pool.die else { return None };
-    if pool.size.constant() != Some(1) || !pool.is_unmodified() {
+    if pool.size.constant() != Some(1) || !pool.is_unmodified() || line.against.is_some() {
         return None;
     }
     let (lowest, highest) = (bonus.checked_add(1)?, bonus.checked_add(sides.into())?);

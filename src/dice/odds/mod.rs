@@ -2,14 +2,17 @@
 
 mod budget;
 mod chart;
+mod contest;
 mod distribution;
 mod figures;
 mod flat;
 mod pool;
+mod stages;
 
 use serde::Serialize;
 
 use self::budget::Budget;
+use self::contest::Contest;
 use self::distribution::Distribution;
 use super::syntax::{Expr, Line, Notation, Operator};
 use crate::engine::Refusal;
@@ -31,6 +34,8 @@ pub struct Odds<'a> {
     /// In rising order, and never empty.
     pub outcomes: Vec<OddsRow>,
     pub tail_is_cut: bool,
+    /// For an opposed roll, whose outcomes are the first side's lead.
+    pub contest: Option<Contest>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -65,9 +70,15 @@ impl Notation {
             let words = line.expr.words();
             let total = words.is_empty().then_some(None);
             for word in words.into_iter().map(Some).chain(total) {
-                let distribution = distribution(&line.expr, word, &mut budget)?;
-                room.grow::<OddsRow>(distribution.len())?;
-                all.push(Odds::new(line, word, &distribution));
+                let mut results = distribution(&line.expr, word, &mut budget)?;
+                let mut contest = None;
+                if let Some(against) = &line.against {
+                    let second = distribution(&against.expr, None, &mut budget)?;
+                    contest = Some(Contest::between(&results, &second, &mut budget)?);
+                    results = results.combine(Operator::Subtract, &second, &mut budget)?;
+                }
+                room.grow::<OddsRow>(results.len())?;
+                all.push(Odds { contest, ..Odds::new(line, word, &results) });
             }
         }
         Ok(all)
@@ -83,7 +94,7 @@ fn distribution(
         Expr::Number(number) => Ok(Distribution::certain(*number)),
         Expr::Negated(inner) => distribution(inner, word, budget)?
             .map(|value| Operator::Subtract.apply(0, value), budget),
-        Expr::Bracketed(inner) => distribution(inner, word, budget),
+        Expr::Bracketed(inner) | Expr::Noted(inner, _) => distribution(inner, word, budget),
         Expr::Binary(left, operator, right) => {
             let left = distribution(left, word, budget)?;
             left.combine(*operator, &distribution(right, word, budget)?, budget)
@@ -104,7 +115,7 @@ impl<'a> Odds<'a> {
         let mut outcomes: Vec<OddsRow> = from_the_top.collect();
         outcomes.reverse();
 
-        let pools = line.expr.pools();
+        let pools = line.pools();
         let tail_is_cut =
             pools.iter().any(|pool| pool.explode.is_some_and(|explode| explode.endless));
         if tail_is_cut {
@@ -115,7 +126,7 @@ impl<'a> Odds<'a> {
                 at_most.min(outcome.at_least) > TAIL / 4.0
             });
         }
-        Self { line, word, outcomes, tail_is_cut }
+        Self { line, word, outcomes, tail_is_cut, contest: None }
     }
 
     pub fn mean(&self) -> f64 {

@@ -2,8 +2,9 @@
 
 use super::budget::Budget;
 use super::distribution::{Distribution, Part};
+use super::stages;
 use crate::dice::MOST_DICE;
-use crate::dice::die::Die;
+use crate::dice::die::{Die, Faces};
 use crate::dice::syntax::{Explode, Operator, Pool, Reroll, too_many_dice};
 use crate::engine::Refusal;
 
@@ -29,11 +30,21 @@ pub fn odds(
         budget,
     )?;
     let faces = faces(&pool.die, pool.reroll, budget)?;
-    let counted = pool.count.as_ref().map(|count| count.first.lets_through(count.bonus));
-    let score = |face: i64| match (counted, &pool.die) {
-        (Some(counted), _) => counted.has(face).into(),
-        (None, Die::Words(words)) => (Some(words[face as usize].as_str()) == word).into(),
-        (None, _) => face,
+    let first = pool.count.as_ref().and_then(|count| count.stages.first());
+    if first.is_some_and(|stage| stage.critical.is_some()) {
+        // Such dice are never kept or exploded, so each goes through the stages alone.
+        return sum_of(&stages::one_die(pool, 0, budget)?, &size, budget);
+    }
+    let counted: Option<Vec<Faces>> = match (first, word) {
+        (Some(stage), _) => Some(vec![stage.lets_through()]),
+        (None, Some(word)) => Some(
+            pool.tally.iter().filter(|(_, name)| name == word).map(|(faces, _)| *faces).collect(),
+        ),
+        (None, None) => None,
+    };
+    let score = |face: i64| match &counted {
+        Some(counted) => counted.iter().any(|faces| faces.has(face)).into(),
+        None => face,
     };
 
     if pool.keeps.is_empty() {
@@ -58,7 +69,11 @@ pub fn odds(
 }
 
 /// What one die shows once its rerolls are made.
-fn faces(die: &Die, reroll: Option<Reroll>, budget: &mut Budget) -> Result<Distribution, Refusal> {
+pub fn faces(
+    die: &Die,
+    reroll: Option<Reroll>,
+    budget: &mut Budget,
+) -> Result<Distribution, Refusal> {
     let each = 1.0 / f64::from(die.sides());
     let faces = Distribution::gather(
         die.sides() as usize,
@@ -109,7 +124,8 @@ fn exploded(
     either(&endings, budget)
 }
 
-fn sum_of(
+/// The sum of so many throws, where their number is itself a matter of chance.
+pub fn sum_of(
     one: &Distribution,
     size: &Distribution,
     budget: &mut Budget,
@@ -139,22 +155,18 @@ fn mixed(
     Ok(all)
 }
 
-/// Each die gets through the later stages with the same chance, whatever the others do.
+/// What comes of the dice that the first stage let through.
 fn later_stages(
     pool: &Pool,
     first: Distribution,
     budget: &mut Budget,
 ) -> Result<Distribution, Refusal> {
-    let Some(count) = pool.count.as_ref().filter(|count| !count.later.is_empty()) else {
-        return Ok(first);
-    };
-    let (mut through, mut stopped) = (1.0, 0.0);
-    for (stage, reroll) in &count.later {
-        let faces = faces(&pool.die, *reroll, budget)?;
-        stopped += through * faces.chance_that(|face| !stage.lets_through(0).has(face));
-        through *= faces.chance_that(|face| stage.lets_through(0).has(face));
+    match &pool.count {
+        Some(count) if count.stages.len() > 1 || count.damage.is_some() => {
+            sum_of(&stages::one_die(pool, 1, budget)?, &first, budget)
+        }
+        _ => Ok(first),
     }
-    mixed(&first, budget, |dice, budget| Distribution::binomial(dice, through, stopped, budget))
 }
 
 /// One sum that a die can come to, as far as keeping and dropping go.

@@ -3,19 +3,32 @@
 
 use std::ops::Range;
 
+use crate::engine::words::single_spaced;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// It had no rules in words, and took them for labels.
+    FirstRelease,
+    Current,
+}
+
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     typed: &'a [char],
+    dialect: Dialect,
     pub at: usize,
     /// Where the roll being read begins.
     pub line_start: usize,
 }
+
+pub const NUMBER_WORDS: &str = "one|two|three|four|five|six|seven|eight|nine|ten";
 
 fn plain(typed: char) -> char {
     match typed {
         '−' | '–' | '—' | '‐' | '‑' => '-',
         '×' => '*',
         '÷' => '/',
+        '’' => '\'',
         // The full-width forms of East Asian keyboards.
         '！'..='～' => char::from_u32(u32::from(typed) - 0xfee0).unwrap_or(typed),
         '\u{200b}' | '\u{feff}' => ' ',
@@ -26,8 +39,25 @@ fn plain(typed: char) -> char {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(typed: &'a [char]) -> Self {
-        Self { typed, at: 0, line_start: 0 }
+    pub fn new(typed: &'a [char], dialect: Dialect) -> Self {
+        Self { typed, dialect, at: 0, line_start: 0 }
+    }
+
+    pub fn reads_words(self) -> bool {
+        self.dialect == Dialect::Current
+    }
+
+    pub fn len(self) -> usize {
+        self.typed.len()
+    }
+
+    pub fn moved_to(self, at: usize) -> Self {
+        Self { at, ..self }
+    }
+
+    /// The cursor as it would be if the text ended there.
+    pub fn up_to(self, end: usize) -> Self {
+        Self { typed: &self.typed[..end], ..self }
     }
 
     fn char_at(self, at: usize) -> Option<char> {
@@ -61,6 +91,14 @@ impl<'a> Cursor<'a> {
         self.peek().is_some_and(|next| next.is_ascii_digit())
     }
 
+    pub fn touches_digit(self) -> bool {
+        !self.is_after_space() && self.sees_digit()
+    }
+
+    pub fn sees_capital(self) -> bool {
+        self.peek_as_typed().is_some_and(char::is_uppercase)
+    }
+
     pub fn sees_line_end(self) -> bool {
         matches!(self.peek(), None | Some(';'))
     }
@@ -87,7 +125,58 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat_word(&mut self, wanted: &str) -> bool {
-        self.word() == wanted && self.eat(wanted)
+        let after = self
+            .past(wanted)
+            .filter(|after| !after.char_at(after.at).is_some_and(char::is_alphabetic));
+        after.map(|after| *self = after).is_some()
+    }
+
+    /// The cursor past the first of these phrases that comes next. They are parted by `|`, and a
+    /// hyphen may stand for a space in one. The first release knew none.
+    pub fn after(self, phrases: &str) -> Option<Self> {
+        let first = self.peek().filter(|next| self.reads_words() && next.is_ascii_alphabetic())?;
+        phrases.split('|').filter(|phrase| phrase.starts_with(first)).find_map(|phrase| {
+            let mut ahead = self;
+            let mut words = phrase.split(' ').enumerate();
+            let found = words.all(|(place, word)| {
+                if place > 0 && !ahead.is_after_space() {
+                    ahead.eat("-");
+                }
+                ahead.eat_word(word)
+            });
+            found.then_some(ahead)
+        })
+    }
+
+    /// Moves [`after`](Self::after) one of these phrases.
+    pub fn says(&mut self, phrases: &str) -> bool {
+        self.after(phrases).map(|after| *self = after).is_some()
+    }
+
+    /// Past what joins one rule to the last: a comma, `and`, `with` or `then`.
+    pub fn past_joiner(mut self) -> Self {
+        if self.reads_words() {
+            self.eat(",");
+            self.says("and then|and|with|then");
+        }
+        self
+    }
+
+    /// The `s` of `6s` or `6's`.
+    pub fn eat_plural(&mut self) -> bool {
+        !self.is_after_space() && (self.eat_word("s") || self.eat_word("'s"))
+    }
+
+    pub fn number_word(&mut self) -> Option<i64> {
+        (1..)
+            .zip(NUMBER_WORDS.split('|'))
+            .find(|(_, word)| self.says(word))
+            .map(|(number, _)| number)
+    }
+
+    pub fn past_number(mut self) -> Self {
+        self.number();
+        self
     }
 
     /// Digits, however many: each caller has its own limit to name.
@@ -117,6 +206,18 @@ impl<'a> Cursor<'a> {
         self.take_until(&[' ', ';'])
     }
 
+    pub fn skip_piece(&mut self) {
+        self.at = self.run_end(self.next_at(), |next| next != ' ' && next != ';');
+    }
+
+    pub fn rest_of_line(mut self) -> String {
+        self.take_until(&[';'])
+    }
+
+    pub fn verbatim(self, span: Range<usize>) -> String {
+        self.typed[span].iter().collect()
+    }
+
     /// The text as typed, on one line.
     pub fn quote(self, span: Range<usize>) -> String {
         let flat = |&typed: &char| {
@@ -130,12 +231,21 @@ impl<'a> Cursor<'a> {
         self.quote(self.line_start..self.at)
     }
 
-    /// The whole roll, with something else in place of a part of it.
+    /// The whole text, with something else in place of a part of it.
     pub fn amended(self, span: Range<usize>, instead: &str) -> String {
-        let end = self.run_end(span.end, |next| next != ';');
-        let before = self.typed[self.line_start..span.start].iter().copied();
-        let after = self.typed[span.end..end].iter().copied();
+        let before = self.typed[..span.start].iter().copied();
+        let after = self.typed[span.end..].iter().copied();
         let amended: Vec<char> = before.chain(instead.chars()).chain(after).collect();
-        Cursor::new(&amended).quote(0..amended.len())
+        single_spaced(&Cursor::new(&amended, self.dialect).quote(0..amended.len()))
+    }
+
+    /// The whole text, with something put in here.
+    pub fn inserted(self, text: &str) -> String {
+        self.amended(self.at..self.at, text)
+    }
+
+    /// The whole text, with something else in place of this roll from `start` on.
+    pub fn with_rest(self, start: usize, instead: &str) -> String {
+        self.amended(start..self.run_end(start, |next| next != ';'), instead)
     }
 }

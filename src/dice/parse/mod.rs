@@ -2,212 +2,174 @@
 //!
 //! ```text
 //! notation = line (";" line)*
-//! line     = [number "x"] counted ["total" target] [label]
-//! counted  = sum [stage]*
+//! line     = [number "x"] side ["total" target | "vs" side] [label]
+//! side     = [name] counted
+//! counted  = sum rule* (tally | (stage | rule)*)
 //! sum      = product (("+" | "-") product)*
 //! product  = operand (("*" | "/") operand)*
-//! operand  = "-" operand | size | [size] "d" die modifier*
+//! operand  = ["-"] (size | [size] die modifier*) [note]
 //! size     = number | "(" counted ")"
 //! ```
 
-mod count;
+mod ability;
+mod assemble;
+mod attack;
 mod cursor;
+mod die;
+mod expr;
+mod guess;
+mod keep;
 mod label;
+mod line;
+mod misreading;
+mod note;
 mod pool;
+mod reroll;
+mod rule_words;
+mod saved;
+mod stage;
+mod tally;
+mod target;
 
 use std::str::FromStr;
 
-use self::cursor::Cursor;
-use super::die::Die;
-use super::syntax::{Expr, Line, Notation, Operator, overflow, too_many_dice};
-use super::{MOST_BRACKETS, MOST_CHARACTERS, MOST_DICE, MOST_REPEATS};
-use crate::engine::{Refusal, ensure, refuse};
+use self::cursor::{Cursor, Dialect};
+use self::misreading::Fix;
+pub use self::misreading::Misreading;
+use super::syntax::{Line, Notation, too_many_dice};
+use super::{MOST_CHARACTERS, MOST_DICE, MOST_REPEATS};
+use crate::engine::{Refusal, ensure};
+
+type Result<T> = std::result::Result<T, Misreading>;
 
 const EXAMPLES: &str = "Try 2d6+3, 10d6 4+ or 2d6 total 7+.";
+/// How many rolls of one text get a `#` put in for them.
+const MOST_LABELS_MARKED: usize = 4;
+
+impl Notation {
+    /// As `parse`, but what is offered instead can be told apart from the reason.
+    pub fn read(typed: &str) -> Result<Self> {
+        let typed = characters(typed);
+        whole(&mut Cursor::new(&typed, Dialect::Current)).map_err(|misreading| Misreading {
+            as_label: with_labels_marked(typed.clone()),
+            ..misreading.keeping_what_parses()
+        })
+    }
+
+    /// As the first release read it. Its buttons, saved rolls and games hold such text.
+    pub fn as_first_released(typed: &str) -> Option<Self> {
+        whole(&mut Cursor::new(&characters(typed), Dialect::FirstRelease)).ok()
+    }
+
+    pub fn has_dice(&self) -> bool {
+        self.lines.iter().any(|line| !line.pools().is_empty())
+    }
+
+    /// Whether a label could be the other side of an opposed roll, as in `d6+3 vs spears`.
+    pub fn is_against_words(&self) -> bool {
+        self.labels()
+            .any(|label| line::eat_versus(&mut Cursor::new(&characters(label), Dialect::Current)))
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().filter_map(|line| line.label.as_deref())
+    }
+}
 
 impl FromStr for Notation {
     type Err = Refusal;
 
-    fn from_str(typed: &str) -> Result<Self, Refusal> {
-        let typed: Vec<char> = typed.trim().chars().take(MOST_CHARACTERS + 1).collect();
-        ensure!(
-            typed.len() <= MOST_CHARACTERS,
-            "That is too long: the limit is {MOST_CHARACTERS} characters."
-        );
-        let mut cursor = Cursor::new(&typed);
-        let mut lines = Vec::new();
-        while cursor.peek().is_some() {
-            if !cursor.eat(";") {
-                lines.push(line(&mut cursor)?);
-            }
-        }
-        ensure!(!lines.is_empty(), "There is nothing to roll. {EXAMPLES}");
-        within_limits(&lines)?;
-        Ok(Self { lines })
+    fn from_str(typed: &str) -> std::result::Result<Self, Refusal> {
+        Ok(Self::read(typed)?)
     }
 }
 
-fn within_limits(lines: &[Line]) -> Result<(), Refusal> {
+fn characters(typed: &str) -> Vec<char> {
+    typed.trim().chars().take(MOST_CHARACTERS + 1).collect()
+}
+
+/// With no search for what else was meant.
+fn parsed(typed: &str) -> Option<Notation> {
+    whole(&mut Cursor::new(&characters(typed), Dialect::Current)).ok()
+}
+
+fn whole(cursor: &mut Cursor) -> Result<Notation> {
+    ensure!(
+        cursor.len() <= MOST_CHARACTERS,
+        "That is too long: the limit is {MOST_CHARACTERS} characters."
+    );
+    let mut lines = Vec::new();
+    while cursor.peek().is_some() {
+        if !cursor.eat(";") {
+            lines.push(line::line(cursor)?);
+        }
+    }
+    ensure!(!lines.is_empty(), "There is nothing to roll. {EXAMPLES}");
+    within_limits(&lines)?;
+    Ok(Notation { lines })
+}
+
+fn within_limits(lines: &[Line]) -> Result<()> {
     ensure!(
         lines.iter().map(|line| line.repeats).sum::<i64>() <= MOST_REPEATS,
         "That is too many rolls: the limit is {MOST_REPEATS} repeats in all."
     );
     let known_dice = |line: &Line| {
-        let pools = line.expr.pools();
-        line.repeats * pools.iter().filter_map(|pool| pool.size.constant()).sum::<i64>()
+        line.repeats * line.pools().iter().filter_map(|pool| pool.size.constant()).sum::<i64>()
     };
     if lines.iter().map(known_dice).sum::<i64>() > MOST_DICE {
-        return Err(too_many_dice());
+        return Err(too_many_dice().into());
     }
     Ok(())
 }
 
-fn line(cursor: &mut Cursor) -> Result<Line, Refusal> {
-    cursor.at = cursor.next_at();
-    cursor.line_start = cursor.at;
-    let repeats = repeats(cursor)?;
-    let start = cursor.at;
-    let expr = counted(cursor, 0)?;
-    let pass = count::total(cursor)?;
-    let typed = cursor.quote(start..cursor.at);
-    ensure!(
-        repeats == 1 || !expr.pools().is_empty(),
-        "{} has no dice to repeat. To multiply, write {repeats}*{typed}.",
-        cursor.so_far()
-    );
-    ensure!(
-        expr.words().is_empty() || (pass.is_none() && only_adds_words(&expr)),
-        "Dice with words on them are tallied, so they can only be added to other dice with words. \
-         Roll the rest apart, after a semicolon."
-    );
-    let label = label::label(cursor)?;
-    Ok(Line { typed, repeats, expr, pass, label })
-}
-
-fn only_adds_words(expr: &Expr) -> bool {
-    match expr {
-        Expr::Pool(pool) => matches!(pool.die, Die::Words(_)) && pool.size.words().is_empty(),
-        Expr::Binary(left, Operator::Add, right) => only_adds_words(left) && only_adds_words(right),
-        _ => false,
+impl Misreading {
+    /// If no fix parses, their own fixes are tried: `2d6>7` leads to `2d6 total 7+`.
+    fn keeping_what_parses(self) -> Self {
+        // A label with a # in it was not read as the fix meant.
+        let is_whole =
+            |roll: Notation| roll.has_dice() && roll.labels().all(|label| !label.contains(" # "));
+        let rolls = |fix: &Fix| parsed(&fix.dice).is_some_and(is_whole);
+        let mended = |fix: Fix| {
+            let typed = characters(&fix.dice);
+            let misreading = whole(&mut Cursor::new(&typed, Dialect::Current)).err()?;
+            let [only] = <[Fix; 1]>::try_from(misreading.fixes).ok()?;
+            Some(Fix { dice: only.dice, ..fix })
+        };
+        let mut fixes = self.fixes;
+        if !fixes.iter().any(rolls) {
+            fixes = fixes.into_iter().filter_map(mended).collect();
+        }
+        fixes.retain(rolls);
+        fixes.dedup_by(|later, first| later.dice == first.dice || later.purpose.is_empty());
+        Self { fixes, ..self }
     }
 }
 
-fn repeats(cursor: &mut Cursor) -> Result<i64, Refusal> {
-    let mut ahead = *cursor;
-    let Some(times) = ahead.number() else {
-        return Ok(1);
-    };
-    // A phone's × stands for either x or *, and only the spacing tells which.
-    let is_cross = ahead.peek_as_typed() == Some('×') && !ahead.is_after_space() && ahead.eat("*");
-    if !is_cross && !ahead.eat("x") {
-        return Ok(1);
+/// The text with a `#` in each roll that fails, as late as lets it be read, if that mends them all.
+fn with_labels_marked(mut typed: Vec<char>) -> Option<String> {
+    for _ in 0..=MOST_LABELS_MARKED {
+        let mut failed = Cursor::new(&typed, Dialect::Current);
+        if whole(&mut failed).is_ok() {
+            return Some(typed.into_iter().collect());
+        }
+        let mut starts = (failed.line_start + 1..=failed.at).rev().map(|at| failed.moved_to(at));
+        let start = starts.find(|&start| ends_a_roll(start)).filter(|&start| has_words(start))?;
+        typed.splice(start.at..start.next_at(), " # ".chars());
     }
-    let mut past_size = ahead;
-    let has_size = past_size.number().is_some();
-    if is_cross && !pool::sees_die(past_size) {
-        return Ok(1);
-    }
-    let head = cursor.line_start..ahead.next_at();
-    let repeated = format!("{times}x {}", if has_size { "" } else { "1" });
-    if times != 1 && is_cross && !ahead.is_after_space() {
-        refuse!(
-            "That can be read in two ways. Write {} to multiply, or {} for separate rolls.",
-            cursor.amended(head.clone(), &format!("{times}*")),
-            cursor.amended(head, &repeated)
-        );
-    }
-    if times != 1 && !has_size && pool::sees_die(ahead) {
-        refuse!(
-            "That can be read in two ways. Write {} to add the dice up, or {} for separate rolls.",
-            cursor.amended(head.clone(), &times.to_string()),
-            cursor.amended(head, &repeated)
-        );
-    }
-    ensure!(
-        (1..=MOST_REPEATS.into()).contains(&times),
-        "A roll is made at least once, and the limit is {MOST_REPEATS} repeats."
-    );
-    *cursor = ahead;
-    Ok(times as i64)
+    None
 }
 
-fn counted(cursor: &mut Cursor, depth: usize) -> Result<Expr, Refusal> {
-    let sum = sum(cursor, depth)?;
-    count::stages(cursor, sum)
+fn ends_a_roll(cursor: Cursor) -> bool {
+    let is_apart = cursor.is_after_space() || matches!(cursor.peek(), Some('[' | '(' | ','));
+    let is_whole = |roll: Notation| roll.has_dice() && roll.labels().next().is_none();
+    is_apart && !cursor.sees_line_end() && parsed(&cursor.so_far()).is_some_and(is_whole)
 }
 
-fn sum(cursor: &mut Cursor, depth: usize) -> Result<Expr, Refusal> {
-    let mut sum = product(cursor, depth)?;
-    while let Some(operator) = operator(cursor, [("+", Operator::Add), ("-", Operator::Subtract)]) {
-        sum = Expr::Binary(sum.into(), operator, product(cursor, depth)?.into());
-    }
-    Ok(sum)
-}
-
-fn product(cursor: &mut Cursor, depth: usize) -> Result<Expr, Refusal> {
-    let mut product = operand(cursor, depth)?;
-    let signs = [("*", Operator::Multiply), ("/", Operator::Divide)];
-    while let Some(operator) = operator(cursor, signs) {
-        product = Expr::Binary(product.into(), operator, operand(cursor, depth)?.into());
-    }
-    Ok(product)
-}
-
-fn operator(cursor: &mut Cursor, signs: [(&str, Operator); 2]) -> Option<Operator> {
-    signs.into_iter().find_map(|(sign, operator)| cursor.eat(sign).then_some(operator))
-}
-
-fn operand(cursor: &mut Cursor, depth: usize) -> Result<Expr, Refusal> {
-    let negated = cursor.eat("-");
-    let size = if let Some(number) = cursor.number() {
-        let too_large = if pool::sees_die(*cursor) { too_many_dice } else { overflow };
-        Expr::Number(number.try_into().map_err(|_| too_large())?)
-    } else if cursor.eat("(") {
-        bracketed(cursor, depth + 1)?
-    } else if pool::sees_die(*cursor) {
-        Expr::Number(1)
-    } else {
-        return Err(no_operand(*cursor));
-    };
-    let operand =
-        if pool::sees_die(*cursor) { Expr::Pool(pool::pool(cursor, size)?.into()) } else { size };
-    Ok(if negated { Expr::Negated(operand.into()) } else { operand })
-}
-
-fn bracketed(cursor: &mut Cursor, depth: usize) -> Result<Expr, Refusal> {
-    ensure!(
-        depth <= MOST_BRACKETS,
-        "That is nested too deeply: the limit is {MOST_BRACKETS} levels of brackets."
-    );
-    let inner = counted(cursor, depth)?;
-    if cursor.eat(")") {
-        return Ok(Expr::Bracketed(inner.into()));
-    }
-    ensure!(
-        !cursor.sees_line_end(),
-        "A bracket is never closed. Did you mean {})?",
-        cursor.so_far()
-    );
-    refuse!(
-        "I cannot read “{}” after {}, where the bracket should close.",
-        cursor.next_piece(),
-        cursor.so_far()
-    )
-}
-
-fn sees_operand(cursor: Cursor) -> bool {
-    cursor.sees_digit() || cursor.peek() == Some('(') || pool::sees_die(cursor)
-}
-
-fn no_operand(cursor: Cursor) -> Refusal {
-    let (so_far, piece) = (cursor.so_far(), cursor.next_piece());
-    Refusal(match (so_far.is_empty(), piece.is_empty()) {
-        (true, _) => format!("I cannot read “{piece}”: a roll begins with its dice. {EXAMPLES}"),
-        (false, true) => format!(
-            "A number or dice must follow {so_far}. A sum is written 2d6+4, and a count of dice of 4 or more 2d6 4+."
-        ),
-        (false, false) => format!(
-            "I cannot read “{piece}” after {so_far}, where a number or dice should be. A label goes after a #."
-        ),
-    })
+/// `2d6 7+` and `2d6 1d8` have no words to make a label of.
+fn has_words(cursor: Cursor) -> bool {
+    let is_word = |letters: &str| letters.chars().count() > 1;
+    let starts_with_letter =
+        cursor.peek().is_some_and(char::is_alphabetic) && !die::sees_die(cursor);
+    starts_with_letter || cursor.rest_of_line().split(|it: char| !it.is_alphabetic()).any(is_word)
 }

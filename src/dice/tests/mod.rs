@@ -1,6 +1,9 @@
+mod forms;
+mod labels;
 mod notation;
 mod odds;
 mod properties;
+mod saved;
 
 use super::{Notation, Rolled};
 

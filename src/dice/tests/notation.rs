@@ -14,7 +14,7 @@ fn totals(forms: &[&str], faces: &[u32], expected: i64) {
     }
 }
 
-fn shown(typed: &str, faces: &[u32]) -> String {
+pub fn shown(typed: &str, faces: &[u32]) -> String {
     rolling(typed, faces, |rolled| {
         let lines = rolled.shown().into_iter().flat_map(|shown| shown.lines);
         lines.map(|line| line.to_string()).collect::<Vec<_>>().join("\n")
@@ -26,7 +26,7 @@ fn label(typed: &str, faces: &[u32]) -> String {
 }
 
 #[track_caller]
-fn refused(typed: &str, naming: &[&str]) {
+pub fn refused(typed: &str, naming: &[&str]) {
     let rolled = typed
         .parse::<Notation>()
         .and_then(|notation| notation.roll(&mut |sides| sides).map(|_| ()));
@@ -258,7 +258,6 @@ fn a_mistyped_modifier_is_an_error_with_the_nearest_form() {
     refused("9d6 hit 3+ wond 4+", &["9d6 hit 3+ wound 4+"]);
     refused("2d6 rally +1", &["“+1”"]);
     refused("d6 and d8", &["“d8”"]);
-    refused("4d6 drop lowest", &["4d6dl1"]);
     refused("4d6+2 kh3", &["straight after"]);
     refused("(2d6", &["(2d6)"]);
     refused("2d6*1.5", &["whole numbers"]);

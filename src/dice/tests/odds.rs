@@ -34,7 +34,7 @@ fn brute_force(notation: &Notation, word: Option<&str>, floor: f64) -> BTreeMap<
 }
 
 #[track_caller]
-fn agrees(typed: &str, floor: f64) {
+pub fn agrees(typed: &str, floor: f64) {
     let notation: Notation = typed.parse().unwrap();
     for odds in notation.odds().unwrap() {
         let counted = brute_force(&notation, odds.word, floor);

@@ -29,6 +29,16 @@ fn jumble() -> impl Strategy<Value = String> {
         .prop_map(|(start, pieces)| start.to_owned() + &pieces.concat())
 }
 
+/// Words of rules and of labels, in any order, after some dice.
+fn phrase() -> impl Strategy<Value = String> {
+    let pieces = "4+|3-|4|7|1|6s|4s|=6|>4|<7|+1|-1|d3|2d6|x2|kz3|kh|f1|t4|rr1s|to hit|to wound|save|wound|totl|total|on|needing|or more|\
+                  under|re-roll|misses|best|drop|lowest|ap-1|sustained|lethal hits|damage|count double|exploding|vs|Ld|5=shock|\
+                  tally|[leader]|(cover)|(|,|and|then|rally|Hill|the|2nd|dice|#|;";
+    let pieces = prop::collection::vec(select(pieces.split('|').collect::<Vec<_>>()), 1..6);
+    (select(vec!["2d6", "4d6", "4d6 4+", "3d6 hit 3+ wound 4+", "d6+1", "3", "morale"]), pieces)
+        .prop_map(|(start, pieces)| format!("{start} {}", pieces.join(" ")))
+}
+
 fn well_formed() -> impl Strategy<Value = String> {
     let pool = (
         select(vec!["", "3", "4", "7", "(d3+2)"]),
@@ -76,10 +86,24 @@ proptest! {
     #![proptest_config(config(4000))]
 
     #[test]
-    fn any_text_rolls_or_is_refused_with_a_reason(typed in prop_oneof![9 => jumble(), 1 => "\\PC{0,20}"], seed: u64) {
+    fn any_text_rolls_or_is_refused_with_a_reason(typed in prop_oneof![5 => jumble(), 4 => phrase(), 1 => "\\PC{0,20}"], seed: u64) {
         match typed.parse::<Notation>() {
             Ok(notation) => _ = lies_within_its_odds(&notation, seed),
             Err(refusal) => prop_assert!(refusal.0.ends_with(['.', '?']), "{refusal}"),
+        }
+    }
+
+    #[test]
+    fn every_suggestion_parses(typed in prop_oneof![jumble(), phrase()]) {
+        let Err(misreading) = Notation::read(&typed) else { return Ok(()) };
+        let said = misreading.to_string();
+        for fix in &misreading.fixes {
+            prop_assert!(said.contains(&fix.dice), "{said}");
+            prop_assert!(Notation::read(&fix.dice).is_ok_and(|roll| roll.has_dice()), "{said}");
+        }
+        prop_assert!(!misreading.fixes.is_empty() || !said.contains("Did you mean"), "{said}");
+        if let Some(labelled) = &misreading.as_label {
+            prop_assert!(Notation::read(labelled).is_ok_and(|roll| roll.labels().count() > 0), "{labelled}");
         }
     }
 }

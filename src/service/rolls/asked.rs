@@ -10,12 +10,14 @@ use std::time::Duration;
 use lru::LruCache;
 use sha2::{Digest, Sha256};
 
+use super::meaning::Meaning;
+use super::saved::{is_name, settled};
 use super::{LONGEST_LABEL, ODDS, ROLL, Rollable, button, suggest};
-use crate::dice::{Notation, Record, Source};
+use crate::dice::{Misreading, Notation, Record, Source};
 use crate::engine::ask::Answer;
-use crate::engine::words::single_spaced;
-use crate::engine::{Refusal, Spec, UserId, ensure};
-use crate::render::Button;
+use crate::engine::words::{clip, single_spaced};
+use crate::engine::{Refusal, Spec, Text, UserId, ensure};
+use crate::render::{Button, Message};
 use crate::service::dialogue::{ButtonId, Call};
 use crate::service::{Result, Service};
 use crate::store;
@@ -30,6 +32,8 @@ pub struct Asked {
     pub dice: String,
     pub label: String,
     pub notation: Notation,
+    /// What the player should know about how it was read.
+    pub notices: Vec<Text>,
     /// Zero if a button can hold the dice and the label.
     key: u64,
 }
@@ -67,6 +71,19 @@ impl Remembered {
 }
 
 impl Asked {
+    fn new(Meaning { dice, notation, names, notices }: Meaning, label: String) -> Self {
+        // A button must not mean another user's saved roll, if that has the name of a die.
+        let dice = if is_name(&dice) { settled(&dice) } else { dice };
+        let label = if label.is_empty() { clip(&names.join(", "), LONGEST_LABEL) } else { label };
+        Self {
+            dice,
+            label,
+            notation,
+            notices: notices.into_iter().map(Text::from).collect(),
+            key: 0,
+        }
+    }
+
     pub fn link(&self, spec: &'static Spec) -> ButtonId {
         let mut link = ButtonId::new(spec.name, spec, self.key);
         for (arg, text) in [("dice", &self.dice), ("label", &self.label)] {
@@ -79,13 +96,16 @@ impl Asked {
 
     /// Leaves room for the most that any of its buttons adds.
     fn fits_a_button(&self) -> bool {
-        self.link(&ROLL).with("show", Answer::Typed("umpire".to_owned())).exact_id().is_some()
+        self.link(&ROLL).with("show", Answer::Typed("everyone".to_owned())).exact_id().is_some()
     }
 }
 
 impl Rollable for Asked {
     fn roll(&self, source: Source) -> std::result::Result<Record, Refusal> {
-        Ok(self.notation.roll(source)?.record(&self.label))
+        let mut record = self.notation.roll(source)?.record(&self.label);
+        record.full.extend(self.notices.iter().cloned());
+        record.brief.extend(self.notices.iter().cloned());
+        Ok(record)
     }
 
     fn buttons(&self, show: Option<&str>) -> Vec<Button> {
@@ -96,35 +116,63 @@ impl Rollable for Asked {
 }
 
 impl Service {
-    pub(super) async fn asked(&self, call: &Call<'_>) -> Result<Asked> {
+    /// The dice, or the message that refuses them.
+    pub(super) async fn asked(
+        &self,
+        call: &Call<'_>,
+    ) -> Result<std::result::Result<Asked, Message>> {
         let ButtonId { object: key, draft, .. } = &call.link;
         if *key != 0 {
             let (dice, label) = self.long_roll(*key).await?;
-            return Ok(Asked { notation: dice.parse()?, dice, label, key: *key });
+            let meaning = Meaning::posted(&dice).map_err(Refusal::from)?;
+            return Ok(Ok(Asked { key: *key, ..Asked::new(meaning, label) }));
         }
-        let typed = suggest::meant(draft.text("dice").unwrap_or_default());
+        let typed = draft.text("dice").unwrap_or_default();
+        let typed = if call.is_tap() { typed } else { suggest::meant(typed) };
         let label = single_spaced(draft.text("label").unwrap_or_default());
         ensure!(
             label.chars().count() <= LONGEST_LABEL,
             "That label is too long: the limit is {LONGEST_LABEL} characters."
         );
-        let mut asked = match typed.parse() {
-            Ok(notation) => {
-                if !call.is_tap() {
+        Ok(match self.meaning(call, typed).await {
+            Ok(meaning) => {
+                if !call.is_tap() && meaning.names.is_empty() {
                     self.rolls.remembered.note(call.request.user.id, typed);
                 }
-                Asked { dice: typed.to_owned(), label, notation, key: 0 }
+                Ok(self.with_key(call, Asked::new(meaning, label)))
             }
-            Err(unread) => {
-                let saved = self.saved_roll(call, typed, unread).await?;
-                let label = if label.is_empty() { saved.name } else { label };
-                Asked { notation: saved.dice.parse()?, dice: saved.dice, label, key: 0 }
-            }
+            Err(misreading) => Err(self.refusal(call, &misreading, &label)),
+        })
+    }
+
+    fn with_key(&self, call: &Call<'_>, asked: Asked) -> Asked {
+        let key = if asked.fits_a_button() { 0 } else { self.keep_long_roll(call, &asked) };
+        Asked { key, ..asked }
+    }
+
+    /// The reason, over a button for each roll that it offers. They keep the call's other options.
+    fn refusal(&self, call: &Call<'_>, misreading: &Misreading, label: &str) -> Message {
+        let spec = call.link.spec;
+        let (verb, as_label) = match spec.name == ODDS.name {
+            true => ("Odds of", "Odds with that label"),
+            false => ("Roll", "Roll with that label"),
         };
-        if !asked.fits_a_button() {
-            asked.key = self.keep_long_roll(call, &asked);
-        }
-        Ok(asked)
+        let fixes = misreading.fixes.iter().map(|fix| (&fix.dice, format!("{verb} {}", fix.dice)));
+        let labelled = misreading.as_label.iter().map(|dice| (dice, as_label.to_owned()));
+        let buttons = fixes.chain(labelled).filter_map(|(dice, words)| {
+            let asked = Asked::new(Meaning::posted(dice).ok()?, label.to_owned());
+            let mut id = self.with_key(call, asked).link(spec);
+            id.draft.answers.extend(
+                call.link.draft.text("show").map(|show| ("show", Answer::Typed(show.to_owned()))),
+            );
+            Some(Button::new(id.exact_id()?, words))
+        });
+        let reason = vec![Text::from(misreading.to_string())];
+        Message::default()
+            .holding(reason.clone(), reason)
+            .refusing()
+            .with_buttons(buttons)
+            .distinct()
     }
 
     /// Drops what this process remembers of a user's rolls. The store's part is erased apart.

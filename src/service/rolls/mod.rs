@@ -3,6 +3,7 @@
 mod asked;
 mod games;
 mod hidden;
+mod meaning;
 mod odds;
 mod saved;
 mod suggest;
@@ -92,7 +93,10 @@ pub fn commands() -> [Command; 3] {
 
 impl Service {
     async fn roll(&self, call: &Call<'_>) -> Result<Reply> {
-        self.roll_and_show(call, &self.asked(call).await?).await
+        match self.asked(call).await? {
+            Ok(asked) => self.roll_and_show(call, &asked).await,
+            Err(refusal) => Ok(Reply::Private(refusal)),
+        }
     }
 
     /// Shows it as the call's [`SHOW`] option asks.

@@ -18,8 +18,11 @@ const MOST_BESIDE: usize = 6;
 
 impl Service {
     pub(super) async fn odds(&self, call: &Call<'_>) -> Result<Reply> {
-        let (asked, page) = (self.asked(call).await?, call.link.page);
-        let shared = call.link.draft.confirmed > 0;
+        let asked = match self.asked(call).await? {
+            Ok(asked) => asked,
+            Err(refusal) => return Ok(Reply::Private(refusal)),
+        };
+        let (page, shared) = (call.link.page, call.link.draft.confirmed > 0);
         let message = self.work_out(
             call.request.user.id,
             (asked, page, shared),
@@ -52,6 +55,7 @@ fn charted(asked: &Asked, all: &[Odds], page: usize, shared: bool) -> Message {
     let page = page.min(all.len().saturating_sub(1));
     let Some(odds) = all.get(page) else { return Message::saying("There is nothing to roll.") };
     let mut lines = vec![odds.heading(), format!("Read as: {}", odds.reading()).into()];
+    lines.extend(asked.notices.iter().cloned());
     lines.extend(odds.summary());
     lines.push(odds.at_least());
     let mut files = Vec::new();

@@ -1,11 +1,12 @@
 //! Rolls saved by name, for one user or for a server.
 
-use super::{PATIENCE, ROLL};
+use super::ROLL;
+use super::meaning::earlier_reading;
 use crate::dice::{MOST_CHARACTERS, Notation};
 use crate::engine::ask::Answer;
 use crate::engine::text::code;
 use crate::engine::words::{clip, fold, nearest, single_spaced};
-use crate::engine::{Arg, Refusal, Spec, Text, ensure, refuse, strong, text};
+use crate::engine::{Arg, Spec, Text, ensure, refuse, strong, text};
 use crate::render::message::limit;
 use crate::render::{Button, Message};
 use crate::service::dialogue::{ButtonId, Call, page_of};
@@ -37,30 +38,6 @@ impl Service {
         Ok(all)
     }
 
-    /// For what could not be read as dice, and why.
-    pub(super) async fn saved_roll(
-        &self,
-        call: &Call<'_>,
-        typed: &str,
-        unread: Refusal,
-    ) -> Result<SavedRoll> {
-        // A phone may send a suggestion's whole line in place of its value.
-        let name = typed.split_once(DOT).map_or(typed, |(name, _)| name);
-        if name.chars().count() > LONGEST_NAME || !is_name(name) {
-            return Err(unread.into());
-        }
-        let Some(all) = self.briefly(PATIENCE, self.saved_rolls(call)).await else {
-            refuse!("{unread} Saved rolls cannot be read just now: the database is not answering.")
-        };
-        if let Some((_, roll)) = all.iter().find(|(_, roll)| fold(&roll.name) == fold(name)) {
-            return Ok(roll.clone());
-        }
-        match nearest(name, all.iter().map(|(_, roll)| roll.name.as_str())) {
-            Some(near) => refuse!("{unread} Or did you mean the saved roll “{near}”?"),
-            None => Err(unread.into()),
-        }
-    }
-
     pub(super) async fn save_roll(&self, call: &Call<'_>) -> Result<Reply> {
         let (owner, draft) = (owner(call, PLURAL)?, &call.link.draft);
         let name = single_spaced(draft.text("name").unwrap_or_default());
@@ -71,7 +48,7 @@ impl Service {
             "That name is too long: the limit is {LONGEST_NAME} characters."
         );
         ensure!(
-            is_name(&name) && !name.contains(DOT) && name.parse::<Notation>().is_err(),
+            is_name(&name) && !name.contains(DOT) && Notation::as_first_released(&name).is_none(),
             "“{name}” could be taken for dice. Start the name with a word, as in “musketry 2”."
         );
 
@@ -82,13 +59,16 @@ impl Service {
             before.is_some() || all.len() < MOST_SAVED,
             "The limit is {MOST_SAVED} saved rolls. Delete one with /dice forget."
         );
+        let dice = if earlier_reading(&dice).is_some() { settled(&dice) } else { dice };
         let roll = SavedRoll { name, dice };
         db.save_roll(owner, &roll).await?;
         db.commit().await?;
 
         let whom = if matches!(owner, Owner::User(_)) { "you" } else { "this server" };
         let mut lines = vec![text![format!("Saved for {whom}: "), entry(&roll)]];
-        lines.extend(before.map(|before| text!["It was ", code(clip(&before.dice, 400)), "."]));
+        lines.extend(
+            before.map(|before| text!["It was ", code(clip(before.dice.trim(), 400)), "."]),
+        );
         let link = ButtonId::new("roll", &ROLL, 0).with("dice", Answer::Typed(roll.name));
         let message = Message::card("Saved rolls", lines);
         Ok(call.show(message.with_buttons(link.exact_id().map(|id| Button::new(id, "Roll it")))))
@@ -135,8 +115,18 @@ impl Service {
     }
 }
 
+/// Marks dice, saved or on a button, as meaning just what they are read as today. The mark is a
+/// space at the end, which the first release never kept and every release ignores.
+pub fn settled(dice: &str) -> String {
+    format!("{dice} ")
+}
+
+pub fn is_settled(dice: &str) -> bool {
+    dice.ends_with(' ')
+}
+
 /// Mistyped dice must never be taken for a name: `2d6 7+` and `d6!!` are neither looked up nor saved.
-fn is_name(name: &str) -> bool {
+pub fn is_name(name: &str) -> bool {
     let name = name.to_lowercase();
     let rest = name.trim_start_matches(|it: char| it.is_ascii_digit() || " x(".contains(it));
     let is_die = rest
@@ -146,5 +136,5 @@ fn is_name(name: &str) -> bool {
 }
 
 fn entry(roll: &SavedRoll) -> Text {
-    text![strong(&roll.name), " ", code(&roll.dice)]
+    text![strong(&roll.name), " ", code(roll.dice.trim())]
 }

@@ -8,11 +8,13 @@ use crate::render::message::limit;
 use crate::service::dialogue::Call;
 use crate::service::{Service, Suggestion};
 
-const EXAMPLES: [(&str, &str); 10] = [
+const EXAMPLES: [(&str, &str); 12] = [
     ("2d6", "a sum"),
     ("10d6 4+", "count the dice of 4 or more"),
     ("2d6 total 7+", "pass or fail"),
     ("20d6 hit 3+ wound 4+ save 5+", "a whole attack"),
+    ("d6+3 vs d6+2", "an opposed roll"),
+    ("10d6 5=shock 6=kill", "count faces by name"),
     ("2dAv", "average dice"),
     ("d66", "tens and units"),
     ("d100", "percentile"),
@@ -46,7 +48,7 @@ impl Service {
         let mut saved = self.briefly(PATIENCE, self.saved_rolls(call)).await.unwrap_or_default();
         saved.retain(|(_, roll)| fold(&roll.name).contains(&fold(typed)));
         saved.sort_by_key(|(_, roll)| fold(&roll.name) != fold(typed));
-        let saved = saved.iter().map(|(_, roll)| suggestion(&roll.name, &roll.dice));
+        let saved = saved.iter().map(|(_, roll)| suggestion(&roll.name, roll.dice.trim()));
 
         let mut all = Vec::new();
         if arg == "dice" {

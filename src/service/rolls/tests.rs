@@ -3,11 +3,11 @@ use futures::stream::FuturesUnordered;
 
 use crate::engine::random::Draw;
 use crate::service::{Given, Input, Place, Reply, Request, Tap};
-use crate::store::ChannelId;
+use crate::store::{ChannelId, Owner, SavedRoll};
 use crate::terminal::testing::Club;
 
 #[tokio::test]
-async fn only_a_players_rolls_use_the_games_dice_and_a_failed_one_does_too() {
+async fn only_its_players_and_umpire_use_the_games_dice_and_a_failed_one_does_too() {
     let mut club = Club::open().await;
     let script = "ann> /game new system:cards
         ann> /game join
@@ -17,6 +17,9 @@ async fn only_a_players_rolls_use_the_games_dice_and_a_failed_one_does_too() {
         carol> /roll d9 show:me
         ann> /roll d11
         bob> /roll d13 show:me
+        ann> /umpire appoint @uma
+        uma> /roll d15
+        uma> /roll d17 show:me
         ann> /roll 1/(d1-1)
         = refused zero";
     club.play(script).await;
@@ -24,7 +27,7 @@ async fn only_a_players_rolls_use_the_games_dice_and_a_failed_one_does_too() {
     let entries = db.entries(crate::store::GameId(1), 0).await.unwrap();
     let draws = entries.iter().filter(|entry| entry.verb == "roll").flat_map(|entry| &entry.draws);
     let sides = draws.map(|draw| if let Draw::Die { sides, .. } = draw { *sides } else { 0 });
-    assert_eq!(sides.collect::<Vec<_>>(), [11, 13, 1]);
+    assert_eq!(sides.collect::<Vec<_>>(), [11, 13, 15, 17, 1]);
 }
 
 #[tokio::test]
@@ -70,4 +73,47 @@ async fn one_users_costly_odds_do_not_hold_up_anothers() {
     answers.push(ask(bob.clone(), 0));
     let next: Vec<_> = answers.take(flood / 2).collect().await;
     assert!(next.contains(&(bob.id, true)), "{next:?}");
+}
+
+#[tokio::test]
+async fn a_button_whose_label_would_be_refused_today_still_rolls() {
+    let mut club = Club::open().await;
+    let (seen, _) = club.tap("ann", "roll:roll:0:At4d10 c f1 t8:".to_owned(), Given::Nothing).await;
+    let said = seen.by(&club.person("bob"));
+    assert!(
+        said.contains("the sum of 4 d10") && said.contains("“c f1 t8” is only a label"),
+        "{said}"
+    );
+    club.play("bob> [Roll again]\n= everyone sees Bob rolls 4d10").await;
+}
+
+#[tokio::test]
+async fn a_saved_roll_whose_reading_has_changed_says_so() {
+    let mut club = Club::open().await;
+    let owner = Owner::User(club.person("ann").id);
+    let mut db = club.service.store.write().await.unwrap();
+    for (name, dice) in
+        [("charge", "3d6 best 2"), ("pool", "4d10 c f1 t8"), ("artillery", "2d8 the guns")]
+    {
+        db.save_roll(owner, &SavedRoll { name: name.to_owned(), dice: dice.to_owned() })
+            .await
+            .unwrap();
+    }
+    db.commit().await.unwrap();
+    let script = "dice 5 1 3
+        ann> /roll charge
+        = everyone sees = 8 ... The reading of “charge” has changed ... the sum of 3 d6
+        ann> /odds charge+1
+        = ann sees has changed
+        ann> /roll pool
+        = refused The reading of “pool” has changed
+        ann> [Roll with that label]
+        = everyone sees 4d10 · c f1 t8
+        ann> /roll artillery
+        = everyone sees 2d8 · the guns
+        = nobody sees has changed
+        ann> /dice save name:charge dice:3d6 best 2
+        ann> /roll charge
+        = nobody sees has changed";
+    club.play(script).await;
 }

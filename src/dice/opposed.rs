@@ -1,0 +1,47 @@
+//! Opposed rolls: who won, by how much, and whether the loser was doubled.
+
+use super::syntax::Expr;
+
+/// The second side of a roll such as `d6+3 vs d6+2`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Opposition {
+    pub expr: Expr,
+    pub names: [Option<String>; 2],
+}
+
+impl Opposition {
+    /// What the first and the second side are called.
+    pub fn sides(&self) -> [&str; 2] {
+        let unnamed = match self.expr.constant() {
+            Some(_) => ["the roll", "the target"],
+            None => ["the first", "the second"],
+        };
+        [0, 1].map(|side| self.names[side].as_deref().unwrap_or(unnamed[side]))
+    }
+
+    /// `8 against 4: the first wins by 4, doubled`.
+    pub fn verdict(&self, scores: [i64; 2]) -> String {
+        let [first, second] = scores;
+        if first == second {
+            return format!("{first} against {second}: a tie");
+        }
+        let (winner, loser) = if first > second { (0, 1) } else { (1, 0) };
+        let (margin, sides) = (first.abs_diff(second), self.sides());
+        let doubled = if doubles(scores[winner], scores[loser]) { ", doubled" } else { "" };
+        match self.names[winner] {
+            // A name may be singular or plural, so it is never the subject of a verb.
+            Some(_) => format!(
+                "{first} against {second}: a win for {} by {margin}{doubled}",
+                sides[winner]
+            ),
+            None => {
+                format!("{first} against {second}: {} wins by {margin}{doubled}", sides[winner])
+            }
+        }
+    }
+}
+
+/// Whether the loser scored half the winner's total, or less.
+pub fn doubles(winner: i64, loser: i64) -> bool {
+    winner > 0 && loser <= winner / 2
+}
