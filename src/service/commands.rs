@@ -6,7 +6,7 @@ use futures::FutureExt;
 
 pub use super::route::Command;
 use super::route::Route;
-use super::{campaigns, decks, games, help, me, rolls, tables};
+use super::{campaigns, decks, games, help, me, rolls, secrets, tables};
 use crate::engine::Spec;
 
 pub fn all() -> &'static [Command] {
@@ -15,6 +15,7 @@ pub fn all() -> &'static [Command] {
         let others = [
             tables::command(),
             decks::command(),
+            secrets::command(),
             games::commands::game(),
             Command::single(Route::new(&games::HAND, |it, call| it.any_hand(call).boxed())),
             games::map::command(),

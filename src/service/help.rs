@@ -65,9 +65,23 @@ const TOPICS: &[Topic] = &[
              belong to their channel, with or without a game.",
             "`/deck new` takes `52`, `54`, `2x 54`, or your own list, such as:\n\
              `3x French, 3x Prussian, Tea Break (reshuffle)`",
+            "A longer list can be pasted, attached or saved. Under a draw from a bag, “Take out” \
+             removes a dead unit’s chit, and “Hold out” keeps one out of the next shuffle.",
             "Cards that you are dealt or draw in private come by DM, and `/hand` shows them.",
         ],
         command: Some("deck"),
+    },
+    Topic {
+        name: "secret",
+        title: "Sealed choices",
+        paragraphs: &[
+            "`/secret ask question:Which flank? choices:Left, Right people:@Ann @Bob`",
+            "Everyone answers in private, by a button or, with no choices, in a form, and can change \
+             their answer. The channel sees who has answered, never what.",
+            "All the answers are shown together when the named people have answered, or when the \
+             asker taps “Reveal”. Not even the asker can look first.",
+        ],
+        command: Some("secret"),
     },
     Topic {
         name: "game",
@@ -123,7 +137,7 @@ const TOPICS: &[Topic] = &[
         name: "privacy",
         title: "Privacy",
         paragraphs: &[
-            "Galloper keeps your Discord id and display name with the games and decks that you \
+            "Galloper keeps your Discord id and display name with the games, decks and questions that you \
              join, what you do and write in them, your hidden rolls, what you save, and your settings. \
              It cannot read your messages, and shares nothing with anyone.",
             "`/me` gives you a copy, deletes it all, and turns DMs off. A server’s data is deleted 30 \
@@ -210,8 +224,10 @@ fn overview() -> Message {
         code("/odds"),
         ", ",
         code("/table"),
-        " and ",
+        ", ",
         code("/deck"),
+        " and ",
+        code("/secret"),
         " need no game."
     ]);
 

@@ -16,6 +16,7 @@ mod request;
 mod rolls;
 mod route;
 mod saved;
+mod secrets;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -102,6 +103,7 @@ impl Service {
         match subject {
             Subject::Game(id) => self.game_surfaces(id).await,
             Subject::Decks(channel) => self.deck_surfaces(channel).await,
+            Subject::Question(id) => self.question_surfaces(id).await,
         }
     }
 

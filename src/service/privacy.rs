@@ -6,7 +6,7 @@ use std::future::ready;
 use futures::TryStreamExt;
 use serde_json::json;
 
-use super::{Result, Service, games};
+use super::{Result, Service, games, secrets};
 use crate::engine::{FixedRolls, User};
 use crate::game::{CommandEnv, Stage};
 use crate::store::GuildId;
@@ -65,6 +65,7 @@ impl Service {
             "games": games,
             "dice": db.export_dice_of_user(user.id).await?,
             "saved": db.export_saved_texts(user.id).await?,
+            "questions": secrets::privacy::export(&mut db, user.id).await?,
             "unsent": db.all_unsent(user.id).await?,
             "campaigns_organised": Vec::from_iter(campaigns.iter().map(|it| &it.name)),
         });
@@ -96,7 +97,11 @@ impl Service {
             }
         }
         channels.extend(db.decks_of(user.id).await?.into_iter().map(|(channel, _)| channel));
-        let outbox = db.erase_dice_of_user(user.id).await?;
+        let mut outbox = db.erase_dice_of_user(user.id).await?;
+        for (channel, refresh) in secrets::privacy::forget(&mut db, user.id).await? {
+            channels.insert(channel);
+            outbox.push(refresh);
+        }
         for channel in channels {
             db.anonymise_queued(channel, user.id, &names).await?;
         }

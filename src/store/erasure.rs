@@ -62,7 +62,7 @@ impl Db {
                 SELECT guild_id FROM games UNION SELECT guild_id FROM campaigns
                 UNION SELECT guild_id FROM decks UNION SELECT guild_id FROM saved_rolls
                 UNION SELECT guild_id FROM long_rolls UNION SELECT guild_id FROM hidden_rolls
-                UNION SELECT guild_id FROM saved_texts
+                UNION SELECT guild_id FROM saved_texts UNION SELECT guild_id FROM questions
             ) AS known LEFT JOIN departures ON departures.guild_id = known.guild_id
             WHERE known.guild_id <> 0";
         let rows: Vec<(i64, Option<i64>)> = self.all(sql, &[]).await?;
@@ -90,6 +90,10 @@ impl Db {
                 self.erase_subject(subject).await?;
                 self.erase_destination(Destination::Channel(channel)).await?;
             }
+        }
+        for question in self.delete_questions_in(guild).await? {
+            self.erase_subject(Subject::Question(question.id)).await?;
+            self.erase_destination(Destination::Channel(question.channel)).await?;
         }
         self.run("DELETE FROM campaigns WHERE guild_id = $1", params![guild]).await?;
         self.erase_saved_texts(Owner::Server(guild)).await?;

@@ -46,6 +46,8 @@ pub enum Destination {
 pub enum Subject {
     Game(GameId),
     Decks(ChannelId),
+    /// A question of `/secret`.
+    Question(u64),
 }
 
 impl OutboxItem {
@@ -77,6 +79,7 @@ impl fmt::Display for Subject {
         match self {
             Subject::Game(game) => write!(out, "game {}", game.0),
             Subject::Decks(channel) => write!(out, "decks {}", channel.0),
+            Subject::Question(id) => write!(out, "question {id}"),
         }
     }
 }

@@ -20,6 +20,7 @@ mod record;
 mod refusals;
 mod scale;
 mod sealed;
+mod secrets;
 mod start;
 mod strictness;
 mod table;
