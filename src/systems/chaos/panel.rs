@@ -172,7 +172,7 @@ fn prompt(view: &View) -> Option<String> {
     let (hand, suit) = (view.hand(id), one_of(order.suit));
     let may = |card| field.may_answer(order, hand, card).is_ok();
     let able = hand.cards.iter().any(|&card| may(Some(card)));
-    let secret = "He is asked whatever he holds, so that nobody can tell.";
+    let secret = "You are asked whatever you hold, so that nobody can tell.";
     Some(match (field.question(order)?.1, able) {
         (Question::Reply, _) if !may(None) => format!("{name} holds a {suit}, and must reply."),
         (Question::Reply, true) => {

@@ -1,7 +1,7 @@
 //! The command phase: who has the move, and how it passes on (rule 5).
 //!
-//! A player has the move for all of his commanders who come next in the chain, so that he need
-//! not finish them one by one. A commander's superiors finish when he acts.
+//! A player has the move for all of their commanders who come next in the chain, and need not
+//! finish them one by one. A commander's superiors finish when he acts.
 
 use super::army::{CommanderId, ThisTurn};
 use super::field::{Field, Interruption};

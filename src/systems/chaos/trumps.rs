@@ -144,7 +144,7 @@ impl Chaos {
             // An empty hand is public, so it is no use asking.
             let known = hand.cards.is_empty().then_some(None).or_else(|| plan.answer(&order));
             let answer = known.or_else(|| self.field.instructed(&order, hand));
-            // A player lets his own order go in silence, whether or not by an instruction.
+            // A player lets their own order go in silence, whether or not by an instruction.
             let [his, theirs] = [id, order.by].map(|it| cx.player_of(self.field[it].seat));
             let silent = known.is_some() || (his == theirs && answer == Some(None));
             if question == Question::Overrule && silent {

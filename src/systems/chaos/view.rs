@@ -18,12 +18,12 @@ pub struct View {
     pub field: Field,
     /// How many cards each commander holds.
     pub held: BTreeMap<CommanderId, usize>,
-    /// The hands that he may see.
+    /// The hands that the viewer may see.
     pub hands: BTreeMap<CommanderId, Hand>,
     pub viewer: Actor,
 }
 
-/// The hands that a rule may look at: all of them in the game, and a player's own in his view.
+/// The hands that a rule may look at: all of them in the game, and a player's own in their view.
 pub trait Hands {
     fn hand(&self, id: CommanderId) -> &Hand;
 }
@@ -55,7 +55,7 @@ impl View {
         self.viewer.runs(self.field[id].seat)
     }
 
-    /// The commanders whom he plays. It refuses a spectator.
+    /// The viewer's commanders. It refuses a spectator.
     pub fn mine(&self) -> Result<Vec<CommanderId>, Refusal> {
         let mine: Vec<_> = self.field.ids().filter(|&id| self.runs(id)).collect();
         ensure!(!mine.is_empty(), "You play no commander in this game.");

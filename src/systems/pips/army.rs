@@ -102,6 +102,9 @@ pub struct State {
     /// This phase's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub roll: Option<Roll>,
+    /// The pips that it rolled with in the last phase.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub last_pips: u32,
 }
 
 /// What a general has for the hour.

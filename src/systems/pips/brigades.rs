@@ -1,4 +1,4 @@
-//! Each phase: a general declares for his formations, they roll, and he picks their dice (rules 8 to 13).
+//! Each phase: a general declares for his formations, they roll, and their player picks the dice (rules 8 to 13).
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use super::tables::Outcome;
 use super::{Action, Pips, View};
 use crate::battle::Context;
 use crate::engine::ask::Answer;
-use crate::engine::words::{any_of, capital, count};
+use crate::engine::words::{any_of, capital, count, some_of};
 use crate::engine::{Ask, Choice, DialogueStop, EntryId, Refusal, ensure, refuse, strong, text};
 
 /// Its player can change it until the roll, which publishes it. All but the pips carry over.
@@ -33,6 +33,10 @@ pub struct Roll {
 }
 
 impl Roll {
+    pub fn pips(&self) -> u32 {
+        self.dice.len().saturating_sub(2) as u32
+    }
+
     /// `2, 5, 6`
     pub fn faces(&self) -> String {
         self.dice.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
@@ -151,6 +155,14 @@ impl Pips {
                 self.armies[formation].declared.pips -= 1;
             }
         }
+    }
+
+    /// Declares last phase's pips for these generals' brigades, as far as they can be paid for.
+    pub(super) fn declare_as_before(&mut self, generals: &[EntryId]) {
+        for formation in Vec::from_iter(generals.iter().flat_map(|&it| self.unrolled(it))) {
+            self.armies[formation].declared.pips = self.armies[formation].last_pips;
+        }
+        self.withdraw_unpayable_pips();
     }
 
     /// `1 pip, up to 12 cm, in reach`. The distance matters only to pips, so `brief` gives it only with them.
@@ -298,6 +310,25 @@ fn ask_pips(
 pub fn roll(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let generals = view.one_or_all(ask, "Whose brigades roll?", view.awaited_for(Duty::Roll)?)?;
     Ok(Action::Roll { generals })
+}
+
+pub fn repeat(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
+    let generals = view.awaited_for(Duty::Roll)?;
+    ensure!(view.game.turn > 1, "This is the first phase, so there is none to repeat.");
+    ensure!(
+        generals.iter().all(|&it| view.game.promised(it) == 0),
+        "You have already declared pips in this phase. Roll uses them."
+    );
+    let mut game = view.game.clone();
+    game.declare_as_before(&generals);
+    let brigades = generals.iter().flat_map(|&it| game.unrolled(it)).map(|it| &game.armies[it]);
+    let short = brigades.filter(|it| it.declared.pips < it.last_pips);
+    let short = short.map(|it| format!("{} ({} of {})", it.name, it.declared.pips, it.last_pips));
+    let short = some_of(short, 6);
+    if !short.is_empty() {
+        ask.warn(format!("Fewer pips can be had this time for {short}."), "Roll with those")?;
+    }
+    Ok(Action::Repeat { generals })
 }
 
 pub fn choose(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {

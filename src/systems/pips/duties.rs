@@ -100,7 +100,7 @@ impl View {
         Ok(generals)
     }
 
-    /// His generals who have this duty. If none has, the most telling reason.
+    /// The viewer's generals who have this duty. If none has, the most telling reason.
     pub(super) fn awaited_for(&self, duty: Duty) -> Result<Vec<EntryId>, Refusal> {
         let (game, generals) = (&self.game, self.generals()?);
         let awaited = generals.iter().copied().filter(|&it| game.check_duty(it, duty).is_ok());

@@ -35,7 +35,8 @@ impl Pips {
         cx.open_turn(self.turn);
         self.phase += 1;
         for member in self.armies.iter_mut() {
-            (member.finished, member.roll, member.declared.pips) = (false, None, 0);
+            member.last_pips = member.roll.take().map_or(0, |roll| roll.pips());
+            (member.finished, member.declared.pips) = (false, 0);
         }
         let warning = if self.phase == PHASES { ". All pips are lost when it ends." } else { "" };
         cx.tell(text![strong(self.clock()), warning]);

@@ -60,6 +60,15 @@ pub struct Amendment {
 }
 
 impl Instructions {
+    fn answer(self, duty: Duty) -> bool {
+        match duty {
+            Duty::Give => self.gifts != Giving::Ask,
+            Duty::Roll => self.pips != Spending::Ask,
+            Duty::Choose => self.outcome != Choosing::Ask,
+            Duty::Finish => self.finish != Finishing::Ask,
+        }
+    }
+
     /// `gifts: share out · outcome: bold`, unless there are none.
     pub fn describe(self) -> Option<String> {
         let labels =
@@ -116,12 +125,15 @@ impl Pips {
             let fresh =
                 duties.iter().find(|&&(general, duty)| asked.insert((self.turn, general, duty)));
             let Some(&(general, duty)) = fresh else { return Ok(()) };
-            if !by.runs(general) {
-                cx.consult_secret();
-            }
+            let orders = self.armies[general].instructions;
             // Instructions alone would play for ever, so one action ends at most one phase.
-            if duty != Duty::Finish || duties.len() > 1 || self.turn == turn {
-                self.follow(general, duty, self.armies[general].instructions, cx)?;
+            let may_go_on = duty != Duty::Finish || duties.len() > 1 || self.turn == turn;
+            if orders.answer(duty) && may_go_on {
+                // Everyone sees it answer, so a refused undo tells them nothing more.
+                if !by.runs(general) {
+                    cx.consult_secret();
+                }
+                self.follow(general, duty, orders, cx)?;
             }
         }
     }
@@ -159,22 +171,20 @@ impl Pips {
     ) -> Result<(), Refusal> {
         match duty {
             Duty::Give if orders.gifts == Giving::Share => self.share_out(general, cx)?,
-            Duty::Give if orders.gifts == Giving::Keep => self.finish_giving(general, cx),
-            Duty::Roll if orders.pips != Spending::Ask => {
+            Duty::Give => self.finish_giving(general, cx),
+            Duty::Roll => {
                 self.spread_pips(general, orders.pips);
                 self.roll(general, cx)?;
             }
             Duty::Choose => {
                 let order = match orders.outcome {
-                    Choosing::Ask => return Ok(()),
-                    Choosing::Steady => [Active, Hold, Retire, Attack],
+                    Choosing::Ask | Choosing::Steady => [Active, Hold, Retire, Attack],
                     Choosing::Bold => [Attack, Active, Hold, Retire],
                     Choosing::Cautious => [Hold, Active, Retire, Attack],
                 };
                 self.choose_in_order(general, order, cx)?;
             }
-            Duty::Finish if orders.finish == Finishing::AtOnce => self.finish_phase(general, cx),
-            Duty::Give | Duty::Roll | Duty::Finish => {}
+            Duty::Finish => self.finish_phase(general, cx),
         }
         Ok(())
     }
@@ -247,7 +257,7 @@ pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     Ok(Action::Instruct { generals, change })
 }
 
-/// Shows an instruction if he has a general whom it fits, and gives it only if he has touched it.
+/// Shows an instruction if it fits one of the player's generals, and gives it only if it was touched.
 fn amend<T: Copy + PartialEq>(
     ask: &mut Ask,
     arg: &'static str,

@@ -66,6 +66,7 @@ pub enum Action {
     Share { generals: Vec<EntryId> },
     Declare { formation: EntryId, declared: Declaration },
     Roll { generals: Vec<EntryId> },
+    Repeat { generals: Vec<EntryId> },
     Choose { formation: EntryId, outcome: Outcome },
     Finish { generals: Vec<EntryId> },
     Reroll { general: EntryId, troops: EntryId },
@@ -83,6 +84,7 @@ impl Pips {
             | Action::Reroll { general: it, .. } => self.armies.check_runs(by, *it),
             Action::Share { generals }
             | Action::Roll { generals }
+            | Action::Repeat { generals }
             | Action::Finish { generals }
             | Action::Instruct { generals, .. } => {
                 ensure!(!generals.is_empty(), "Name at least one of your commanders.");
@@ -163,6 +165,10 @@ impl System for Pips {
             }
             Action::Declare { formation, declared } => self.declare(formation, declared)?,
             Action::Roll { generals } => {
+                generals.into_iter().try_for_each(|it| self.roll(it, cx))?
+            }
+            Action::Repeat { generals } => {
+                self.declare_as_before(&generals);
                 generals.into_iter().try_for_each(|it| self.roll(it, cx))?
             }
             Action::Choose { formation, outcome } => self.choose(formation, outcome, cx)?,

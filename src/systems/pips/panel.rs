@@ -13,7 +13,7 @@ use crate::engine::{EntryId, Panel, Picture, Text, strong, text};
 pub fn panel(view: &View) -> Panel {
     let game = &view.game;
     let duties = game.duties();
-    // The sides go at their own pace, so a player is told his own step.
+    // The sides go at their own pace, so a player is told their own step.
     let earliest = duties.iter().min_by_key(|(general, duty)| (!view.runs(*general), *duty));
     let step = match earliest.map(|(_, duty)| duty) {
         Some(Duty::Give) => "giving pips",
@@ -104,7 +104,7 @@ fn character(it: &Member) -> Option<&'static str> {
 fn own(game: &Pips, generals: &[EntryId], duties: &[(EntryId, Duty)], panel: &mut Panel) {
     let duty_of =
         |general: EntryId| duties.iter().find(|(it, _)| *it == general).map(|(_, duty)| *duty);
-    // What he must act on comes first, since a large army runs to many pages.
+    // What must be acted on comes first, since a large army runs to many pages.
     let urgency =
         [Some(Duty::Choose), Some(Duty::Give), Some(Duty::Roll), Some(Duty::Finish), None];
     let mut generals = generals.to_vec();

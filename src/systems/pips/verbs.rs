@@ -40,6 +40,9 @@ pub const VERBS: &[Verb<View, Action>] = &[
         .args(&[WHO])
         .weight(Weight::Main)
         .asks(brigades::roll),
+    Spec::new("repeat", "Same as last phase", "Roll all your brigades with last phase’s pips")
+        .weight(Weight::Main)
+        .asks(brigades::repeat),
     Spec::new(
         "share",
         "Share out evenly",

@@ -87,6 +87,11 @@ pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
     let twin_effects = twin
         .play(&next)
         .unwrap_or_else(|failure| panic!("{name}: a secret refuses {next:?}: {failure}"));
+    let public = |effects| heard(effects, &Actor::default());
+    // An instruction has answered in one twin, for all to see.
+    if effects.consulted != twin_effects.consulted && public(&effects) != public(&twin_effects) {
+        return;
+    }
     assert_eq!(effects.barrier, twin_effects.barrier, "{name}: undo betrays a secret at {next:?}");
     assert_eq!(
         effects.consulted, twin_effects.consulted,
@@ -101,7 +106,6 @@ pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
         let sides = |who: &Actor| Vec::from_iter(who.seats.iter().map(|&seat| forces[seat].side));
         let is_friend = sides(viewer).iter().any(|side| sides(&hider).contains(side));
         let pace = |table: &Table| (table.battle.awaited(), table.battle.moment());
-        let public = |effects| heard(effects, &Actor::default());
         // The rules may open a secret to a friend, or let an instruction answer, or open it to all.
         let opened =
             !table.battle.keeps_states_secret() && public(&effects) != public(&twin_effects);
