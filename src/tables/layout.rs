@@ -76,7 +76,11 @@ fn is_list_row(line: Line) -> bool {
 
 /// With one row on each line. Line numbers stay as an editor shows them.
 pub fn restore_lines(text: &str) -> String {
-    if sheet::lines(text).nth(1).is_none() { part_rows(text.trim()) } else { join_cells(text) }
+    if sheet::lines(text).nth(1).is_none() {
+        part_rows(text.trim())
+    } else {
+        sheet::join_cells(text)
+    }
 }
 
 /// A command's option has one line: `2d6; 2-5: Rain; 6+: Fog`, or the same with only spaces.
@@ -97,29 +101,6 @@ fn part_rows(text: &str) -> String {
     }
     lines.push(&text[start..]);
     lines.join("\n")
-}
-
-/// A spreadsheet puts quotes round a cell that has several lines.
-fn join_cells(text: &str) -> String {
-    const EDGES: [char; 5] = [',', ';', '\t', '\r', '\n'];
-    let (mut joined, mut rest, mut owed) = (String::new(), text, 0);
-    while let Some(letter) = rest.chars().next() {
-        let opens = letter == '"' && (joined.is_empty() || joined.ends_with(EDGES));
-        let quoted = opens.then(|| sheet::quoted(&rest[1..])).flatten().map(|length| length + 1);
-        let cell = quoted.filter(|&end| end == rest.len() || rest[end..].starts_with(EDGES));
-        let (part, more) = rest.split_at(cell.unwrap_or(letter.len_utf8()));
-        if cell.is_some() {
-            owed += part.matches('\n').count();
-            joined += &part.replace(['\r', '\n'], " ");
-        } else {
-            joined += part;
-        }
-        if letter == '\n' {
-            joined += &"\n".repeat(std::mem::take(&mut owed));
-        }
-        rest = more;
-    }
-    joined
 }
 
 /// A spreadsheet turns the odds 3:1 into the time `03:01`, with or without a date and seconds.

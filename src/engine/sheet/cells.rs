@@ -49,7 +49,7 @@ fn bracketed(text: &str, [open, close]: [char; 2]) -> Option<usize> {
 }
 
 /// The length up to and with the closing quote. A doubled quote does not close.
-pub fn quoted(text: &str) -> Option<usize> {
+fn quoted(text: &str) -> Option<usize> {
     let mut letters = text.char_indices().peekable();
     while let Some((at, letter)) = letters.next() {
         if QUOTES.contains(&letter) && letters.next_if(|(_, next)| *next == '"').is_none() {
@@ -68,4 +68,27 @@ pub fn clean(cell: &str) -> String {
         Some(inside) => inside.trim().replace("\"\"", "\""),
         None => cell,
     }
+}
+
+/// A spreadsheet puts quotes round a cell that has several lines. Later lines keep their numbers.
+pub fn join_cells(text: &str) -> String {
+    const EDGES: [char; 5] = [',', ';', '\t', '\r', '\n'];
+    let (mut joined, mut rest, mut owed) = (String::new(), text, 0);
+    while let Some(letter) = rest.chars().next() {
+        let opens = letter == '"' && (joined.is_empty() || joined.ends_with(EDGES));
+        let quoted = opens.then(|| quoted(&rest[1..])).flatten().map(|length| length + 1);
+        let cell = quoted.filter(|&end| end == rest.len() || rest[end..].starts_with(EDGES));
+        let (part, more) = rest.split_at(cell.unwrap_or(letter.len_utf8()));
+        if cell.is_some() {
+            owed += part.matches('\n').count();
+            joined += &part.replace(['\r', '\n'], " ");
+        } else {
+            joined += part;
+        }
+        if letter == '\n' {
+            joined += &"\n".repeat(std::mem::take(&mut owed));
+        }
+        rest = more;
+    }
+    joined
 }

@@ -9,7 +9,7 @@ mod tokens;
 
 use std::fmt::Display;
 
-pub use self::cells::{clean, quoted, separator, split};
+pub use self::cells::{clean, join_cells, separator, split};
 pub use self::range::{Flaw, Range};
 pub use self::tokens::{Kind, Token, tokens};
 use super::Refusal;

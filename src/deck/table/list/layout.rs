@@ -34,7 +34,8 @@ pub fn items<E: From<Refusal>>(
     text: &str,
     settle: &mut impl Settle<E>,
 ) -> Result<(Vec<Item>, Vec<String>), E> {
-    let rows = rows(text);
+    let text = sheet::join_cells(text);
+    let rows = rows(&text);
     // Leaves room for headings, and keeps the comparisons of entries quick.
     ensure!(rows.len() + text.matches([',', ';']).count() / 10 <= MOST_CARDS * 2, "{TOO_MANY}");
     if let Some(grid) = grid::items(&rows)? {

@@ -52,6 +52,11 @@ fn stock_decks_are_whole_packs() {
 }
 
 #[test]
+fn a_quoted_cell_may_have_several_lines() {
+    assert_reads(&[("Card,Count\n\"Flank\r\nmarch\",4\nLull,1", "4 Flank march|1 Lull")]);
+}
+
+#[test]
 fn a_count_is_read_wherever_it_stands() {
     let forms = "4x @|4 x @|4X @|4×@|4 × @|x4 @|(4x) @|[x4] @|4* @|4x - @|4 copies of @|Four x @|\
         4 cards: @|@ x4|@ X4|@ x 4|@ ×4|@×4|@ 4x|@ (x4)|@(x4)|@ [4x]|@ (4 cards)|@ (four copies)|\
