@@ -8,6 +8,7 @@ mod courier;
 mod deck;
 mod dice;
 mod discord;
+mod dispatches;
 mod engine;
 mod forces;
 mod game;

@@ -5,16 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Each pure module, with the others that it may use.
-const PURE: [(&str, &[&str]); 10] = [
+const PURE: [(&str, &[&str]); 11] = [
     ("engine", &[]),
     ("forces", &["engine"]),
     ("map", &["engine"]),
-    ("battle", &["engine", "forces", "map"]),
+    ("dispatches", &["engine", "forces", "map"]),
+    ("battle", &["engine", "forces", "map", "dispatches"]),
     ("dice", &["engine"]),
     ("deck", &["engine"]),
     ("tables", &["engine", "dice"]),
-    ("systems", &["engine", "forces", "map", "battle", "dice", "deck"]),
-    ("game", &["engine", "forces", "map", "battle", "dice", "deck", "systems"]),
+    ("systems", &["engine", "forces", "map", "dispatches", "battle", "dice", "deck"]),
+    ("game", &["engine", "forces", "map", "dispatches", "battle", "dice", "deck", "systems"]),
     ("campaign", &["engine", "forces", "battle", "systems", "game"]),
 ];
 

@@ -3,20 +3,22 @@
 use std::ops::{Deref, DerefMut};
 
 use super::map::Map;
+use super::post::Post;
 use crate::engine::{self, Refusal, refuse};
 use crate::map::Move;
 
 /// It dereferences to the engine's, which rolls, draws and tells.
 pub struct Context<'a, 'b> {
-    base: &'b mut engine::Context<'a>,
+    pub(super) base: &'b mut engine::Context<'a>,
     pub map: Option<Map>,
+    pub(super) post: Post,
     /// As the change found it.
     turn: u32,
 }
 
 impl<'a, 'b> Context<'a, 'b> {
     pub fn new(base: &'b mut engine::Context<'a>, map: Option<Map>, turn: u32) -> Self {
-        Self { base, map, turn }
+        Self { base, map, post: Post::default(), turn }
     }
 
     /// Moves or places counters, and says nothing. A turn's first move takes older arrows away.

@@ -3,7 +3,9 @@
 pub mod army;
 mod context;
 mod corrections;
+pub mod desk;
 pub mod map;
+mod post;
 mod rules;
 pub mod snapshot;
 mod system;

@@ -9,9 +9,12 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::army::{self, Returns, Standing};
+use super::desk::{Matter, WITH_THE_UMPIRE};
 use super::map::{self, Map};
+use super::post::Post;
 use super::snapshot::{FORMAT, Snapshot, upgrade};
 use super::{Context, Correctable, System, Wait};
+use crate::dispatches::{Dispatches, Letter, Reception};
 use crate::engine::{
     self, About, Actor, Ask, DialogueStop, EntryId, Failure, Panel, Picture, Refusal, Roster, Seat,
     Setup, Spec, ensure,
@@ -33,12 +36,16 @@ pub trait Rules: Send + Sync {
     ) -> Result<Box<dyn Battle>, Failure>;
     fn load(&self, saved: &RawValue, setup: &Setup) -> Result<Box<dyn Battle>, Failure>;
     fn upgrade_action(&self, action: &mut Value, seats: &[usize]);
+    fn has_umpire_step(&self, setup: &Setup) -> bool;
 }
 
 /// The ways in which a battle changes.
 pub enum Change<'a> {
     Apply(&'a Actor, &'a Value),
     TimeOut(Seat),
+    Send(&'a Actor, &'a Letter),
+    /// Ends the umpire's step.
+    CarryOn,
     Correct(&'a Correctable, i32),
     ReshuffleUnseen,
     /// A map, or other terrain.
@@ -61,6 +68,14 @@ pub trait Battle: Send + Sync {
     /// The true ones, to be stored.
     fn positions(&self) -> Option<&Positions>;
     fn may_move(&self, by: &Actor, id: EntryId) -> Result<TooFar, Refusal>;
+    /// The true ones. Each way of reading them says whom it is for.
+    fn dispatches(&self) -> &Dispatches;
+    /// After an undo: see [`Dispatches::outlive`].
+    fn keep_dispatches(&mut self, later: &Dispatches);
+    fn reception(&self, id: EntryId) -> Reception;
+    fn awaits_umpire(&self) -> bool;
+    fn desk(&self) -> Vec<Matter>;
+    fn contacts(&self) -> Vec<[EntryId; 2]>;
     /// Changes nothing unless it succeeds.
     fn change(&mut self, change: Change, cx: &mut engine::Context) -> Result<(), Failure>;
     fn view(&self, viewer: &Actor) -> Box<dyn View>;
@@ -113,7 +128,8 @@ impl<S: System> Rules for RulesOf<S> {
         deployment: &Positions,
         cx: &mut engine::Context,
     ) -> Result<Box<dyn Battle>, Failure> {
-        let BattleOf { mut system, returns, mut map } = BattleOf::<S>::deployed(setup, deployment)?;
+        let BattleOf { mut system, returns, mut map, post } =
+            BattleOf::<S>::deployed(setup, deployment)?;
         if let Some(Map { positions, in_lobby, .. }) = &mut map {
             *in_lobby = false;
             positions.newcomers.clear();
@@ -121,19 +137,24 @@ impl<S: System> Rules for RulesOf<S> {
         let mut cx = Context::new(cx, map, 0);
         system.start(setup, &mut cx)?;
         system.check().map_err(Failure::Broken)?;
-        let mut battle = BattleOf { system, returns, map: cx.map };
+        let mut battle = BattleOf { system, returns, map: cx.map, post };
         battle.deploy();
         Ok(Box::new(battle))
     }
 
     fn load(&self, saved: &RawValue, setup: &Setup) -> Result<Box<dyn Battle>, Failure> {
-        let Snapshot { forces, returns, map, mut system, .. } = upgrade::<S>(saved, setup)?;
+        let Snapshot { forces, returns, map, post, mut system, .. } = upgrade::<S>(saved, setup)?;
         join(&mut system, Forces::new(&setup.roster, forces));
-        Ok(Box::new(BattleOf { system, returns, map: Map::of(setup, map.unwrap_or_default())? }))
+        let map = Map::of(setup, map.unwrap_or_default())?;
+        Ok(Box::new(BattleOf { system, returns, map, post: post.unwrap_or_default() }))
     }
 
     fn upgrade_action(&self, action: &mut Value, seats: &[usize]) {
         S::upgrade_action(action, seats);
+    }
+
+    fn has_umpire_step(&self, setup: &Setup) -> bool {
+        S::has_umpire_step(setup)
     }
 }
 
@@ -165,12 +186,14 @@ struct BattleOf<S> {
     system: S,
     returns: Returns,
     map: Option<Map>,
+    post: Post,
 }
 
 impl<S: System> BattleOf<S> {
     fn deployed(setup: &Setup, deployment: &Positions) -> Result<Self, Failure> {
         let map = Map::of(setup, deployment.clone())?;
-        let mut battle = Self { system: muster::<S>(setup)?, returns: Returns::new(), map };
+        let post = Post { dispatches: Dispatches::new(setup), step: None };
+        let mut battle = Self { system: muster::<S>(setup)?, returns: Returns::new(), map, post };
         battle.deploy();
         if let Some(Map { positions, in_lobby, .. }) = &mut battle.map {
             *in_lobby = true;
@@ -185,6 +208,7 @@ impl<S: System> BattleOf<S> {
 
     fn apply(&mut self, by: &Actor, action: &Value, cx: &mut Context) -> Result<(), Failure> {
         let Self { system, returns, .. } = self;
+        ensure!(by.sees_all || !cx.awaits_umpire(), "{WITH_THE_UMPIRE}");
         if let Some(action) = action.get(army::TAG) {
             army::apply(system, returns, by, army::Action::deserialize(action)?, cx)?;
         } else if let Some(action) = action.get(map::TAG) {
@@ -205,6 +229,7 @@ impl<S: System> Battle for BattleOf<S> {
             forces,
             returns,
             map,
+            post: Some(&self.post),
             system,
         })?)
     }
@@ -234,7 +259,35 @@ impl<S: System> Battle for BattleOf<S> {
     }
 
     fn map(&self, viewer: &Actor) -> Option<ground::View> {
-        Some(self.map.as_ref()?.view(&self.system, &self.returns, viewer))
+        let map = self.map.as_ref()?;
+        let shown = self.post.step.as_ref().filter(|_| !viewer.sees_all);
+        let shown = shown.and_then(|it| Some(Map { positions: it.shown.clone()?, ..map.clone() }));
+        Some(shown.as_ref().unwrap_or(map).view(&self.system, &self.returns, viewer))
+    }
+
+    fn dispatches(&self) -> &Dispatches {
+        &self.post.dispatches
+    }
+
+    fn keep_dispatches(&mut self, later: &Dispatches) {
+        self.post.dispatches.outlive(later);
+    }
+
+    fn reception(&self, id: EntryId) -> Reception {
+        self.system.reception(id)
+    }
+
+    fn awaits_umpire(&self) -> bool {
+        self.post.step.is_some()
+    }
+
+    fn desk(&self) -> Vec<Matter> {
+        self.system.desk()
+    }
+
+    fn contacts(&self) -> Vec<[EntryId; 2]> {
+        let map = self.map(&Actor { sees_all: true, ..Actor::default() });
+        map.iter().flat_map(|map| self.system.contacts(map)).map(Into::into).collect()
     }
 
     fn positions(&self) -> Option<&Positions> {
@@ -248,9 +301,12 @@ impl<S: System> Battle for BattleOf<S> {
     fn change(&mut self, change: Change, cx: &mut engine::Context) -> Result<(), Failure> {
         let mut next = self.clone();
         let mut cx = Context::new(cx, next.map.take(), self.turn());
+        cx.post = std::mem::take(&mut next.post);
         match change {
             Change::Apply(by, action) => next.apply(by, action, &mut cx)?,
             Change::TimeOut(seat) => next.system.time_out(seat, &mut cx)?,
+            Change::Send(by, letter) => cx.send(&next.system, by, letter)?,
+            Change::CarryOn => cx.carry_on(&mut next.system)?,
             Change::Correct(what, value) => next.system.correct(what, value, &mut cx)?,
             Change::ReshuffleUnseen => next.system.reshuffle_unseen(&mut cx),
             Change::Ground(field) => {
@@ -260,7 +316,12 @@ impl<S: System> Battle for BattleOf<S> {
                 cx.map = Some(Map { field, positions, in_lobby: false });
             }
             Change::Finish(filed) => {
-                filed.iter().try_for_each(|paper| next.system.retrieve(paper))?;
+                for paper in filed {
+                    if !cx.post.dispatches.retrieve(paper)? {
+                        next.system.retrieve(paper)?;
+                    }
+                }
+                cx.end_step();
                 next.system.finish(&mut cx);
             }
         }
@@ -272,9 +333,12 @@ impl<S: System> Battle for BattleOf<S> {
                 system.bring_on_reserves(&mut cx);
                 system.resume(&before, &mut cx)?;
             }
+            if !S::DELIVERS_DISPATCHES && system.turn() != self.turn() {
+                cx.deliver_dispatches(system)?;
+            }
             system.check().map_err(Failure::Broken)?;
         }
-        next.map = cx.map;
+        (next.map, next.post) = (cx.map, cx.post);
         if let Some(map) = next.map.as_mut().filter(|_| system.turn() != self.turn()) {
             map.positions.newcomers.clear();
         }
@@ -289,7 +353,8 @@ impl<S: System> Battle for BattleOf<S> {
             Some(map) => self.system.view_with_map(viewer, map),
             None => self.system.view(viewer),
         };
-        Box::new(ViewOf::<S> { view, map, is_seated: !viewer.seats.is_empty() })
+        let is_seated = !viewer.seats.is_empty();
+        Box::new(ViewOf::<S> { view, map, is_seated, awaits_umpire: self.awaits_umpire() })
     }
 
     fn awaited(&self) -> Vec<Wait> {
@@ -301,7 +366,8 @@ impl<S: System> Battle for BattleOf<S> {
     }
 
     fn moment(&self) -> String {
-        format!("{}/{}", self.system.turn(), self.system.moment())
+        let step = if self.awaits_umpire() { "/umpire" } else { "" };
+        format!("{}/{}{step}", self.system.turn(), self.system.moment())
     }
 
     fn simultaneous(&self) -> bool {
@@ -323,6 +389,7 @@ impl<S: System> Battle for BattleOf<S> {
     #[cfg(test)]
     fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
         self.system.disguise(seats, pick);
+        self.post.dispatches.disguise(seats, pick);
     }
 }
 
@@ -330,12 +397,14 @@ struct ViewOf<S: System> {
     view: S::View,
     map: Option<Arc<ground::View>>,
     is_seated: bool,
+    awaits_umpire: bool,
 }
 
 impl<S: System> View for ViewOf<S> {
     /// The map takes the place of any picture but a player's hand.
     fn panel(&self) -> Panel {
         let mut panel = S::panel(&self.view);
+        panel.prompt.take_if(|_| self.awaits_umpire && self.is_seated);
         let is_hand = self.is_seated && matches!(panel.picture, Some(Picture::Hands(_)));
         if let Some(map) = self.map.as_ref().filter(|_| !is_hand) {
             panel.picture = Some(map.overview());

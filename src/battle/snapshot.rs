@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 
 use super::System;
 use super::army::Returns;
+use super::post::Post;
 use crate::engine::{Failure, Roster, Setup, format, refuse};
 use crate::forces::Changes;
 use crate::map::Positions;
@@ -17,12 +18,14 @@ pub const TOO_NEW: &str = "This game was saved by a newer Galloper, and is safe.
 
 /// It is stored as JSON, so its fields are a promise.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Snapshot<S, R = Returns, M = Positions> {
+pub(super) struct Snapshot<S, R = Returns, M = Positions, P = Post> {
     pub format: u32,
     pub forces: Changes,
     pub returns: R,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map: Option<M>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub post: Option<P>,
     pub system: S,
 }
 
@@ -40,6 +43,7 @@ pub(super) fn upgrade<S: System>(saved: &RawValue, setup: &Setup) -> Result<Snap
         forces: Changes::new(),
         returns: Returns::new(),
         map: None,
+        post: None,
         system,
     })
 }

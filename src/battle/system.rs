@@ -6,7 +6,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::desk::Matter;
 use super::{Context, Correctable, Corrections, army};
+use crate::dispatches::Reception;
 use crate::engine::roster::Entry;
 use crate::engine::{About, Actor, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb};
 use crate::forces::Forces;
@@ -28,6 +30,9 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// Whether nobody but its own player and the umpire may know how a unit stands.
     const KEEPS_STATES_SECRET: bool = false;
+
+    /// Whether it calls [`Context::deliver_dispatches`] once a turn. If not, they come as a turn opens.
+    const DELIVERS_DISPATCHES: bool = false;
 
     /// With its options read, and nobody mustered.
     fn new(setup: &Setup) -> Result<Self, Refusal>;
@@ -162,6 +167,36 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Plays on after a correction, a placing or a change of the forces, until somebody is awaited.
     fn resume(&mut self, _before: &Self, _cx: &mut Context) -> Result<(), Refusal> {
         Ok(())
+    }
+
+    /// The turns that a dispatch takes without couriers. `None` is by word of mouth, since the two
+    /// are together. The writer is never told of it, so it may rest on any secret.
+    fn dispatch_delay(&self, _from: EntryId, _to: EntryId) -> Option<u32> {
+        Some(0)
+    }
+
+    fn reception(&self, _id: EntryId) -> Reception {
+        Reception::Open
+    }
+
+    /// Whether it calls [`Context::before_umpire`] under these options.
+    fn has_umpire_step(_setup: &Setup) -> bool {
+        false
+    }
+
+    /// Plays on from there, once the umpire has carried on.
+    fn after_umpire(&mut self, _cx: &mut Context) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// What its rules ask the neutral umpire to judge just now, apart from contacts.
+    fn desk(&self) -> Vec<Matter> {
+        Vec::new()
+    }
+
+    /// The enemies who are in contact on the true map, the lower id first.
+    fn contacts(&self, _map: &map::View) -> Vec<(EntryId, EntryId)> {
+        Vec::new()
     }
 
     /// After a rewind, shuffles whatever lies face down: players have seen what came next.

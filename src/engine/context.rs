@@ -33,6 +33,8 @@ pub struct Effects {
     pub filed: Vec<Value>,
     /// Somebody learnt something, so the action cannot be undone.
     pub barrier: bool,
+    /// The neutral umpire has something new to judge.
+    pub calls_umpire: bool,
     /// The result depends on a secret, so twin games may rightly part here.
     #[cfg(test)]
     pub consulted: bool,
@@ -53,6 +55,8 @@ pub struct Context<'a> {
     players: &'a BTreeMap<Seat, Player>,
     by: &'a Actor,
     opened_turn: Option<u32>,
+    /// Each turn waits on the neutral umpire.
+    pub umpire_steps: bool,
     effects: Effects,
 }
 
@@ -63,7 +67,8 @@ impl<'a> Context<'a> {
         players: &'a BTreeMap<Seat, Player>,
         by: &'a Actor,
     ) -> Self {
-        Self { stream, fixed_rolls, players, by, opened_turn: None, effects: Effects::default() }
+        let (opened_turn, umpire_steps, effects) = Default::default();
+        Self { stream, fixed_rolls, players, by, opened_turn, umpire_steps, effects }
     }
 
     pub fn finish(self) -> Effects {
@@ -137,6 +142,11 @@ impl<'a> Context<'a> {
         notice
     }
 
+    /// Rings the neutral umpire, if there is one, with their desk.
+    pub fn call_umpire(&mut self) {
+        self.effects.calls_umpire = true;
+    }
+
     /// The result depends on somebody else's secret, even if only by showing that there is none.
     /// Call it on public facts alone, or a refused undo would give the secret away.
     pub fn consult_secret(&mut self) {
@@ -163,7 +173,17 @@ impl<'a> Context<'a> {
         self.players.get(&seat).copied()
     }
 
-    fn add(&mut self, notice: Notice) -> &mut Notice {
+    /// How many notices there are so far.
+    pub fn told(&self) -> usize {
+        self.effects.notices.len()
+    }
+
+    pub fn take_back_since(&mut self, told: usize) -> Vec<Notice> {
+        self.effects.notices.split_off(told.min(self.told()))
+    }
+
+    /// A notice as it is. Unlike a whisper it never bars an undo, which would betray it.
+    pub fn add(&mut self, notice: Notice) -> &mut Notice {
         let place = self.effects.notices.len();
         self.effects.notices.push(Notice { turn: self.opened_turn, ..notice });
         &mut self.effects.notices[place]

@@ -20,7 +20,7 @@ fn ask(
     GameAccess { game, user, .. }: &GameAccess,
     ask: &mut Ask,
 ) -> Result<GameCommand, DialogueStop> {
-    game.in_play()?;
+    game.open_to(&game.actor(user.id), ask.spec.name)?;
     army::ask(game.running()?, &game.actor(user.id), ask).map(GameCommand::Play)
 }
 

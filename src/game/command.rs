@@ -47,6 +47,7 @@ pub enum GameCommand {
     Start,
     /// An action of the rule system.
     Play(Value),
+    Send(Vec<crate::dispatches::Letter>),
     Undo,
     /// A player who was away is to be waited for again.
     Back,
@@ -71,6 +72,12 @@ pub enum GameCommand {
         skips_the_absent: bool,
     },
     Keeper(Option<Player>),
+    Step {
+        on: bool,
+        time: Option<super::deadlines::StepAllowance>,
+    },
+    CarryOn,
+    Verdict(super::contact::Verdict),
     Pause(bool),
     Peek(SeatHolder),
     Rewind {
@@ -124,6 +131,8 @@ pub struct AppliedChange {
     pub changes_stage: bool,
     /// Whoever asked for it tells the channel, and not its notices.
     pub is_aside: bool,
+    /// DMs that the log does not keep, since it has what they say in another form.
+    pub calls: Vec<(Player, Notice)>,
 }
 
 /// A deed under way.
@@ -135,6 +144,7 @@ pub(super) struct PendingChange<'a> {
     pub play: Option<Play>,
     pub undo: Undo,
     pub follows: Option<u32>,
+    pub calls: Vec<(Player, Notice)>,
 }
 
 impl PendingChange<'_> {
@@ -154,6 +164,7 @@ impl PendingChange<'_> {
         self.effects.draws.extend(effects.draws);
         self.effects.filed.extend(effects.filed);
         self.effects.barrier |= effects.barrier;
+        self.effects.calls_umpire |= effects.calls_umpire;
     }
 }
 
@@ -168,6 +179,9 @@ impl Game {
         ensure!(self.stage() != Stage::Ended, "{OVER}");
         let by = self.state.people.meet(user);
         let actor = self.actor(user.id);
+        let census = self.is_ruling(&actor, &command, &env.verb).then(|| self.census());
+        let (briefed, sender) =
+            (self.briefed(), matches!(command, GameCommand::Send(_)).then_some(by));
         self.recording(Some(by), env, |game, pending| {
             match command {
                 GameCommand::Open => {}
@@ -189,6 +203,10 @@ impl Game {
                 }
                 GameCommand::Start => game.start(pending)?,
                 GameCommand::Play(action) => game.play(actor, action, pending)?,
+                GameCommand::Send(letters) => game.send(by, &actor, letters, pending)?,
+                GameCommand::Step { on, time } => game.set_step(by, on, time, pending),
+                GameCommand::CarryOn => game.carry_on(pending)?,
+                GameCommand::Verdict(verdict) => game.give_verdict(by, &actor, verdict, pending)?,
                 GameCommand::Undo => game.undo(by, pending)?,
                 GameCommand::Back => game.come_back(by, pending),
                 GameCommand::End(winner) => game.end(by, winner, pending)?,
@@ -207,6 +225,8 @@ impl Game {
                 GameCommand::Peek(holder) => game.peek(by, holder, pending),
                 GameCommand::Rewind { save, to } => game.rewind(by, save, &to, pending)?,
             }
+            game.hand_out_briefings(&briefed, sender, pending);
+            census.iter().for_each(|before| game.ring_the_affected(before, by, pending));
             let person = game.state.people.person_mut(by);
             person.acts += 1;
             person.last_act = Some((pending.env.now, person.rings));
@@ -250,7 +270,9 @@ impl Game {
         action: Value,
         pending: &mut PendingChange,
     ) -> Result<(), Failure> {
-        self.in_play()?;
+        if !actor.umpire {
+            self.in_play()?;
+        }
         let was_simultaneous = self.running()?.simultaneous();
         let effects = self.change(&actor, Change::Apply(&actor, &action), pending)?;
         if !(effects.barrier || was_simultaneous || self.running()?.simultaneous()) {
@@ -267,9 +289,11 @@ impl Game {
         change: Change,
         pending: &mut PendingChange,
     ) -> Result<Effects, Failure> {
+        let umpire_steps = self.steps();
         let Some(battle) = &mut self.battle else { refuse!("The game has not started.") };
         let (mut stream, seated) = (self.state.stream.clone(), &self.state.people.seated);
         let mut cx = Context::new(&mut stream, pending.env.fixed_rolls, seated, by);
+        cx.umpire_steps = umpire_steps;
         battle.change(change, &mut cx)?;
         let effects = cx.finish();
         self.state.stream = stream;
@@ -295,17 +319,22 @@ impl Game {
             play: None,
             undo: Undo::Barred,
             follows: None,
+            calls: Vec::new(),
         };
         command(self, &mut pending)?;
         if pending.fought {
             self.share_out_new_seats(by);
         }
 
+        if pending.effects.calls_umpire {
+            self.ring_umpire(by);
+        }
+
         let mut save = None;
         if let Some(battle) = self.battle.as_ref().filter(|_| pending.fought) {
             save = self.state.battle.replace(battle.save()?);
         }
-        let PendingChange { env, effects, play, undo, follows, .. } = pending;
+        let PendingChange { env, effects, play, undo, follows, calls, .. } = pending;
         let entry = Entry {
             at: env.now,
             turn: turn_before.or(self.battle().map(|battle| battle.turn())),
@@ -342,6 +371,7 @@ impl Game {
             hands_over: !called.is_empty(),
             called: players.collect(),
             changes_stage: self.stage() != stage,
+            calls,
             ..self.state.history.enter(entry, save, undo)
         })
     }

@@ -30,8 +30,14 @@ pub struct Pace {
     /// See [`Game::is_away`]. A game stored in format 1 goes on waiting for everybody.
     #[serde(default)]
     pub skips_the_absent: bool,
+    /// The same for the umpire's step, if it has been given its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step_allowance: Option<StepAllowance>,
     /// The battle's moment that `waits` belong to.
     moment: String,
+    /// That moment is the umpire's step.
+    #[serde(default)]
+    is_step: bool,
     waits: Vec<Waiting>,
     /// Time-outs since anybody was seen to act.
     unanswered: u32,
@@ -41,6 +47,11 @@ pub struct Pace {
     /// The undos and rewinds that `waits` know of.
     #[serde(default)]
     restorations: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StepAllowance {
+    pub seconds: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,8 +115,17 @@ impl Pace {
         self.waits.iter().any(|wait| wait.holder == SeatHolder::Player(player))
     }
 
+    pub fn umpires_allowance(&self) -> Option<i64> {
+        self.step_allowance.map_or(self.allowance, |own| own.seconds)
+    }
+
+    /// That of whoever is awaited just now.
+    fn allowance_now(&self) -> Option<i64> {
+        if self.is_step { self.umpires_allowance() } else { self.allowance }
+    }
+
     fn reminder(&self, clock: Clock) -> i64 {
-        clock.due - self.allowance.unwrap_or_default() / REMINDER_SHARE
+        clock.due - self.allowance_now().unwrap_or_default() / REMINDER_SHARE
     }
 }
 
@@ -200,6 +220,10 @@ impl Game {
         absent: &[SeatHolder],
         pending: &mut PendingChange,
     ) -> Result<(), Failure> {
+        if self.stepping_umpire().is_some_and(|umpire| absent.contains(&umpire)) {
+            return self.carry_on(pending);
+        }
+        pending.effects.calls_umpire = true;
         let (turn, moment) = (self.running()?.turn(), self.running()?.moment());
         let mut answered = BTreeSet::new();
         loop {
@@ -224,9 +248,11 @@ impl Game {
     /// Brings the waits into line with the battle. Returns who but `by` is newly awaited.
     pub(super) fn settle(&mut self, by: Option<Player>, now: i64) -> Vec<SeatHolder> {
         let moment = self.running().map(|battle| battle.moment()).unwrap_or_default();
-        let holders: BTreeSet<SeatHolder> =
+        let mut holders: BTreeSet<SeatHolder> =
             self.awaited().iter().map(|wait| self.people().holder(wait.seat)).collect();
         let away = Vec::from_iter(holders.iter().copied().filter(|&it| self.holds_and_is_away(it)));
+        holders.extend(self.stepping_umpire());
+        self.state.pace.is_step = self.awaits_umpire();
         let (people, pace) = (&mut self.state.people, &mut self.state.pace);
         let same_question = std::mem::replace(&mut pace.moment, moment) == pace.moment;
         let earlier = std::mem::take(&mut pace.waits);
@@ -255,7 +281,7 @@ impl Game {
             }
             let bound =
                 pace.paused.is_none() && people.keeper.map(SeatHolder::Player) != Some(holder);
-            let clock = pace.allowance.filter(|_| bound).map(|allowance| {
+            let clock = pace.allowance_now().filter(|_| bound).map(|allowance| {
                 let undoer = by.filter(|&by| undone && holder == SeatHolder::Player(by));
                 let left = undoer.and_then(|by| pace.time_left.get(&by).copied());
                 let fresh =

@@ -200,6 +200,7 @@ impl History {
             lapsed: Vec::new(),
             changes_stage: false,
             is_aside: false,
+            calls: Vec::new(),
         }
     }
 }
@@ -232,7 +233,9 @@ impl Game {
     }
 
     pub(super) fn undo(&mut self, by: Player, pending: &mut PendingChange) -> Result<(), Failure> {
+        let dispatches = self.running()?.dispatches().clone();
         self.restore(self.needs(&GameCommand::Undo).save, pending)?;
+        self.battle.iter_mut().for_each(|battle| battle.keep_dispatches(&dispatches));
         let entries = std::mem::take(&mut pending.env.past.entries);
         pending.undo = Undo::Spent;
         let undone = entries.first().map(Entry::headline).unwrap_or_default();

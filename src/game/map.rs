@@ -94,7 +94,7 @@ fn ask(
     match game.stage() {
         Stage::Lobby => map::ask(&*game.deployed()?, &by, ask).map(GameCommand::Deploy),
         _ => {
-            game.in_play()?;
+            game.open_to(&by, ask.spec.name)?;
             map::ask(game.running()?, &by, ask).map(GameCommand::Play)
         }
     }

@@ -5,7 +5,10 @@ mod absence;
 pub mod army;
 mod chain;
 mod command;
+pub mod contact;
 mod deadlines;
+pub mod desk;
+pub mod dispatches;
 mod history;
 mod joining;
 pub mod map;
@@ -66,6 +69,11 @@ pub struct State {
     /// Where the lobby has placed its counters.
     #[serde(default, skip_serializing_if = "Positions::is_empty")]
     deployment: Positions,
+    /// The letters that were written in the lobby.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    briefings: Vec<crate::dispatches::Letter>,
+    #[serde(default)]
+    judged: contact::Judged,
     /// If whoever ended the game named one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub winner: Option<Winner>,
@@ -109,6 +117,8 @@ impl Game {
             setup,
             people: People::new(creator),
             deployment: Positions::default(),
+            briefings: Vec::new(),
+            judged: contact::Judged::default(),
             winner: None,
             pace,
             seed,
@@ -128,6 +138,11 @@ impl Game {
         let battle =
             state.battle.as_deref().map(|battle| rules.load(battle, &state.setup)).transpose()?;
         state.format = FORMAT;
+        for option in rules.about().options {
+            // The game may be older than the option.
+            let options = &mut state.setup.options;
+            options.entry(option.name.to_owned()).or_insert_with(|| option.built_in().to_owned());
+        }
         Ok(Self { state, rules, battle, mustered: OnceLock::new() })
     }
 

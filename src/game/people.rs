@@ -166,9 +166,14 @@ impl People {
 
     /// Nobody has seen a secret in the lobby.
     pub(super) fn close_lobby(&mut self) {
-        self.list.iter_mut().for_each(|person| person.knows = Knowledge::Nothing);
+        self.forget_knowledge();
         self.joined.clear();
         self.mustered.clear();
+    }
+
+    /// Until the lobby has a secret, having been on a side is no bar to joining another.
+    pub(super) fn forget_knowledge(&mut self) {
+        self.list.iter_mut().for_each(|person| person.knows = Knowledge::Nothing);
     }
 
     pub(super) fn person_mut(&mut self, player: Player) -> &mut Person {

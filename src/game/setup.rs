@@ -279,6 +279,7 @@ impl Game {
                 |entry: &Entry| entry.name == was.name && Some(entry.side) == side_now(was.side);
             seats.iter().copied().find(|&seat| is_he(new.entry(seat)))
         };
+        Self::readdress_briefings(&mut self.state.briefings, side_now, seat_now);
         let people = &mut self.state.people;
         for sides in [&mut people.joined, &mut people.mustered] {
             *sides = sides.iter().filter_map(|&(s, p)| Some((side_now(s)?, p))).collect();
@@ -323,7 +324,7 @@ impl Game {
         pending.add(effects);
         (state.stage, pending.fought) = (Stage::Playing, true);
         self.recall_board();
-        Ok(())
+        self.post_briefings(pending)
     }
 
     pub(super) fn end(
@@ -341,6 +342,7 @@ impl Game {
             let filed = pending.env.past.filed();
             let effects = self.change(&Actor::default(), Change::Finish(&filed), pending)?;
             pending.add(effects);
+            self.open_dispatches(pending);
             pending.tell_in_passing(text![
                 "/game export gives the battle report, with every secret open and the dice to check.",
                 small(format!("The dice’s seed was {}", self.state.seed.hex())),

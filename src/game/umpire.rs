@@ -121,7 +121,7 @@ pub(super) fn ask_deadline(
 }
 
 /// `36h`, `2 days`, `off`. A bare number is hours.
-fn read_allowance(typed: &str) -> Result<Option<i64>, Refusal> {
+pub(super) fn read_allowance(typed: &str) -> Result<Option<i64>, Refusal> {
     if ["none", "off", "no", "never", "live"].contains(&fold(typed).as_str()) {
         return Ok(None);
     }
@@ -245,7 +245,8 @@ impl Game {
             true => " neutral umpire, with sight of every secret.",
             false => " umpire, without sight of secrets.",
         };
-        pending.tell(text![by, " names ", people.umpire, role]);
+        let told = Notice::new(Audience::Everyone, text![by, " names ", people.umpire, role]);
+        pending.effects.notices.push(Notice { buttons: Vec::from_iter(self.step_offer()), ..told });
     }
 
     pub(super) fn act_for(

@@ -147,6 +147,7 @@ pub const ACT: SharedVerb =
         .shared(umpire::ask_act);
 
 pub const UMPIRE: &[SharedVerb] = &[
+    super::dispatches::TELL,
     Spec::new("set", "Correct a mistake", "Correct a number or a state that has gone wrong")
         .args(&[
             Arg::choice("who", "The commander or unit"),
@@ -200,6 +201,9 @@ pub const UMPIRE: &[SharedVerb] = &[
     Spec::new("peek", "Peek", "Look at a player’s secrets; everyone is told that you did")
         .args(&[Arg::choice("player", "Whose secrets")])
         .shared(umpire::ask_peek),
+    super::desk::STEP,
+    super::desk::CARRY_ON,
+    super::contact::VERDICT,
 ];
 
 fn undo(access: &GameAccess, _: &mut Ask) -> Result<GameCommand, DialogueStop> {

@@ -9,7 +9,7 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use serde::{Deserialize, Serialize};
 
-use super::geometry::{along, segment};
+use super::geometry::{along, gap_to, segment};
 use super::index::FeatureId;
 use super::outline::Outline;
 use super::tables::{Going, Kind};
@@ -50,6 +50,12 @@ impl Route {
     /// The way that it heads as it ends.
     pub fn heading(&self) -> Option<Facing> {
         self.legs().last().and_then(|(from, to)| Facing::between(from, to))
+    }
+
+    /// How near it comes to a point.
+    pub fn distance_to(&self, point: Point) -> Length {
+        let gaps = self.legs().map(|(from, to)| gap_to(segment(from, to), point.exact()));
+        Length::rounded(gaps.fold(self.start().gap(point), f64::min))
     }
 
     pub(super) fn legs(&self) -> impl Iterator<Item = (Point, Point)> {

@@ -6,7 +6,7 @@ use futures::FutureExt;
 
 pub use super::route::Command;
 use super::route::Route;
-use super::{campaigns, decks, games, help, me, rolls, secrets, tables};
+use super::{campaigns, contact, decks, games, help, me, rolls, secrets, tables};
 use crate::engine::Spec;
 
 pub fn all() -> &'static [Command] {
@@ -20,7 +20,7 @@ pub fn all() -> &'static [Command] {
             Command::single(Route::new(&games::HAND, |it, call| it.any_hand(call).boxed())),
             games::map::command(),
             games::commands::army(),
-            games::commands::umpire(),
+            games::commands::umpire(contact::route()),
             campaigns::command(),
             Command::single(
                 Route::new(&me::ME, |it, call| it.me(call).boxed()).heavy_if(me::is_export),

@@ -3,6 +3,7 @@
 
 mod campaigns;
 pub mod commands;
+mod contact;
 mod decks;
 mod dialogue;
 mod error;

@@ -15,7 +15,7 @@ use crate::render::{Button, Form, Menu, MenuItem, Message, Row};
 use crate::store::SavedText;
 use crate::tables::{self, Lookup, Table};
 
-const TABLES: Kind =
+pub(super) const TABLES: Kind =
     Kind { id: "table", noun: "table", plural: "tables", hint: "/table new saves one." };
 /// A workbook is larger than its text.
 const LARGEST_FILE: usize = 256 * 1024;

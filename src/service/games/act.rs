@@ -181,11 +181,13 @@ pub(super) fn answer(
     let game = &access.game;
     let actor = done.entry.play.as_ref().map(|play| play.actor.clone());
     let actor = actor.unwrap_or_else(|| game.actor(access.user.id));
-    let mut told: Vec<Text> = done.entry.seen_by(&actor).map(|n| n.text.clone()).collect();
+    // What a dispatch says to its receiver, its writer has just read.
+    let seen = done.entry.seen_by(&actor).filter(|n| !n.rings || done.entry.play.is_some());
+    let mut told: Vec<Text> = seen.map(|n| n.text.clone()).collect();
     match (peeked, game.stage()) {
         (Some(holder), _) => panel::peeked(home, game, holder),
         (None, Stage::Playing) => {
-            if done.entry.play.is_none() {
+            if done.entry.play.is_none() && done.entry.is_public() {
                 told.truncate(1);
             }
             let mut message = panel::private(home, access, told, 0);

@@ -1,7 +1,7 @@
 //! What everyone sees of a game: its lobby, and then its board.
 
 use super::panel::{self, PAGE};
-use super::{AGAIN, BOARD, EXPORT, GameLocation, LOG, digest, load, waiting};
+use super::{AGAIN, BOARD, EXPORT, GameLocation, LOG, desk, digest, dispatches, load, waiting};
 use crate::battle::Wait;
 use crate::engine::ask::Answer;
 use crate::engine::text::small;
@@ -45,6 +45,10 @@ impl Service {
                     (last_word(AWAY).with_buttons([home.back()]), Some(people.person(player).rings))
                 }
                 true => (panel::direct(&home, &access), Some(people.person(player).rings)),
+                false if access.sees_all() => (
+                    desk::message(&home, &access, Vec::new(), 0),
+                    Some(people.person(player).rings),
+                ),
                 false => (last_word("You no longer have a seat in this game."), None),
             };
             let pacing = match (people.person(player).last_act, edition) {
@@ -91,7 +95,7 @@ pub fn board(home: &GameLocation, game: &Game, page: usize) -> Message {
 /// The answer to somebody in a lobby. The lobby itself is in the channel, so this is short.
 pub fn lobby_panel(
     home: &GameLocation,
-    GameAccess { game, .. }: &GameAccess,
+    access @ GameAccess { game, .. }: &GameAccess,
     mut lines: Vec<Text>,
 ) -> Message {
     let empty: Vec<_> = game.sides().filter(|&side| game.players_of(side).is_empty()).collect();
@@ -104,6 +108,9 @@ pub fn lobby_panel(
     });
     let mut buttons = join_buttons(home, game);
     buttons.retain(|button| button.style == Style::Bright);
+    let (letters, replies) = dispatches::latest(home, access);
+    lines.extend(digest::of(letters.as_slice(), panel::PAGE / 2));
+    buttons.extend(replies);
     Message::card(&game.state().name, lines).with_buttons(buttons).distinct()
 }
 
@@ -123,6 +130,7 @@ pub fn standing(game: &Game, panel: &Panel, awaited: Vec<Wait>) -> Vec<Text> {
         (_, paused) => {
             lines.extend(paused.map(|_| "Paused for want of players. Any move resumes it.".into()));
             lines.extend(waiting::lines(game, awaited));
+            lines.extend(desk::waiting(game));
         }
     }
     lines

@@ -2,8 +2,9 @@
 
 use futures::FutureExt;
 
+use super::dispatches::DISPATCHES;
 use super::offers::GameVerb;
-use super::{AGAIN, BOARD, EXPORT, LIST, LOG, NEW, TOOLS, armies, army};
+use super::{AGAIN, BOARD, DESK, EXPORT, LIST, LOG, NEW, TOOLS, armies, army};
 use crate::engine::Spec;
 use crate::game;
 use crate::game::verbs::{self, SharedVerb};
@@ -24,6 +25,8 @@ pub fn game() -> Command {
         Route::new(&LOG, |it, call| it.log(call).boxed()),
         Route::new(&EXPORT, |it, call| it.export(call).boxed()).heavy_if(|_| true),
         Route::new(&LIST, |it, call| it.list(call).boxed()),
+        shared(&game::dispatches::MESSAGE),
+        Route::new(&DISPATCHES, |it, call| it.dispatches(call).boxed()),
         shared(&verbs::UNDO),
         shared(&verbs::END),
         Route::new(&AGAIN, |it, call| it.play_again(call).boxed()),
@@ -39,9 +42,10 @@ pub fn army() -> Command {
     Command::group("army", "The order of battle, and armies saved for another day", routes)
 }
 
-pub fn umpire() -> Command {
+pub fn umpire(contact: Route) -> Command {
     let tools = Route::new(&TOOLS, |it, call| it.tools(call).boxed());
-    let routes = [tools].into_iter().chain(verbs::UMPIRE.iter().map(shared));
+    let desk = Route::new(&DESK, |it, call| it.desk(call).boxed());
+    let routes = [tools, desk, contact].into_iter().chain(verbs::UMPIRE.iter().map(shared));
     Command::group("umpire", "The umpire’s tools", routes)
 }
 

@@ -7,7 +7,9 @@ mod board;
 pub mod campaign;
 pub mod commands;
 mod deadlines;
+mod desk;
 mod digest;
+mod dispatches;
 mod ending;
 mod export;
 mod lobby;
@@ -25,6 +27,7 @@ use std::borrow::Borrow;
 use std::collections::BTreeSet;
 
 pub use self::deadlines::Heartbeat;
+pub use self::desk::{CONTACT, DESK};
 use self::export::EXPORT;
 pub use self::lobby::NewLobby;
 use self::lobby::{AGAIN, NEW};

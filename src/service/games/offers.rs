@@ -1,11 +1,12 @@
 //! The dialogues of a game's verbs, for one user.
 
-use super::GameLocation;
+use super::{CONTACT, GameLocation};
 use crate::battle::View;
 use crate::engine::ask::Draft;
-use crate::engine::{About, Ask, DialogueStop, Spec, ensure, refuse};
+use crate::engine::{About, Ask, DialogueStop, Shortcut, Spec, ensure, refuse};
 use crate::game::verbs::SharedVerb;
-use crate::game::{GameAccess, GameCommand};
+use crate::game::{Game, GameAccess, GameCommand, army, dispatches, verbs};
+use crate::render::Button;
 use crate::service::dialogue::{ButtonId, Dialogue, Opening};
 
 #[derive(Clone, Copy)]
@@ -13,6 +14,24 @@ pub enum GameVerb {
     /// One of this system's.
     System(&'static About),
     Shared(&'static SharedVerb),
+}
+
+impl GameLocation {
+    /// It has no stamp, and so never goes stale. A shortcut's verb is one of the system's, or
+    /// else is given in full, as `game message`.
+    pub fn button(&self, game: &Game, shortcut: &Shortcut) -> Option<Button> {
+        let (command, specs) = match shortcut.verb.split_once(' ') {
+            None => (game.rules.about().id, game.rules.verbs()),
+            Some((command, _)) => {
+                let shared = verbs::UMPIRE.iter().chain(&army::VERBS).chain([&dispatches::MESSAGE]);
+                (command, shared.map(|verb| &verb.spec).chain([&CONTACT]).collect())
+            }
+        };
+        let name = shortcut.verb.rsplit(' ').next()?;
+        let spec = specs.into_iter().find(|spec| spec.name == name)?;
+        let draft = Draft::of_shortcut(spec, shortcut).ok()?;
+        Some(Button::new(ButtonId { draft, ..self.link(command, spec) }.id(), &shortcut.label))
+    }
 }
 
 pub struct Verbs<'a> {
@@ -62,8 +81,8 @@ impl<'a> Verbs<'a> {
         let GameAccess { game, user, .. } = self.access;
         let About { id, title, .. } = game.rules.about();
         ensure!(system.id == *id, "This is a game of {title}: use /{id}.");
-        game.in_play()?;
         let actor = game.actor(user.id);
+        game.open_to(&actor, ask.spec.name)?;
         match &self.view {
             Some(view) if actor.umpire || !actor.seats.is_empty() => {
                 view.ask(ask).map(GameCommand::Play)

@@ -1,10 +1,13 @@
 //! A person's own panel: what he may know, and a button for all that he may do.
 
 use super::offers::Verbs;
-use super::{GameLocation, LOG, TOOLS, army, board, digest, find, games_of, reading};
+use super::{
+    DESK, GameLocation, LOG, TOOLS, army, board, desk, digest, dispatches, find, games_of, reading,
+};
 use crate::engine::ask::{Control, Draft};
 use crate::engine::text::Span;
 use crate::engine::{Actor, Panel, Section, Spec, Text, Weight, text};
+use crate::game::dispatches::MESSAGE;
 use crate::game::{Game, GameAccess, SeatHolder, Stage, verbs};
 use crate::render::message::limit;
 use crate::render::pages::{pages, width};
@@ -55,7 +58,15 @@ impl Service {
 /// `notes` say what they have just done, or why they could not. Page 0 is the digest, and the
 /// pages after it have everything.
 pub fn private(home: &GameLocation, access: &GameAccess, notes: Vec<Text>, page: usize) -> Message {
-    lay_out(home, access, notes, page, false)
+    match access.sees_all() && access.game.awaits_umpire() && page == 0 {
+        true => desk::message(home, access, notes, 0),
+        false => lay_out(home, access, notes, page, false),
+    }
+}
+
+/// The neutral umpire's, even while a turn waits on their desk.
+pub fn whole(home: &GameLocation, access: &GameAccess) -> Message {
+    lay_out(home, access, Vec::new(), 0, false)
 }
 
 fn lay_out(
@@ -73,9 +84,12 @@ fn lay_out(
     let mut leaves = pages(notes, LONGEST_RESULT).into_iter();
     let mut notes = leaves.next().unwrap_or_default();
     notes.extend(leaves.next().map(|_| "… The rest is in /game log.".into()));
-    let Some(panel) = panel else { return board::lobby_panel(home, access, notes) };
+    let Some(mut panel) = panel else { return board::lobby_panel(home, access, notes) };
+    let (letters, replies) = dispatches::latest(home, access);
+    panel.sections.splice(0..0, letters);
 
     let mut choices = Choices::of(home, access, &verbs, &panel);
+    choices.buttons.extend(replies);
     let actor = game.actor(user.id);
     let all_named = |lines: Vec<Text>| Vec::from_iter(lines.iter().map(|line| game.named(line)));
     let task = task(game, &actor, &panel);
@@ -160,6 +174,8 @@ pub fn direct(home: &GameLocation, access: &GameAccess) -> Message {
     let (panel, public) = (battle.view(&actor).panel(), battle.view(&Actor::default()).panel());
     let mut own = panel.clone();
     own.sections.retain(|section| !public.sections.contains(section));
+    let (letters, replies) = dispatches::latest(home, access);
+    own.sections.splice(0..0, letters);
     let own = named(game, &own.sections);
     let mut lines =
         vec![Text::from("It is not your turn. A new message will come when it is."), home.named()];
@@ -169,7 +185,7 @@ pub fn direct(home: &GameLocation, access: &GameAccess) -> Message {
     lines.extend(shown.into_iter().chain(is_cut.then_some(rest)));
     let picture = panel.picture.filter(|picture| Some(picture) != public.picture.as_ref());
     let message = Message { picture, ..Message::card(&game.state().name, lines) };
-    message.with_buttons([home.my_turn()])
+    message.with_buttons([home.my_turn()].into_iter().chain(replies))
 }
 
 /// Shown once: turning a page would be another look, and an unannounced one.
@@ -237,6 +253,11 @@ impl Choices {
         let prominence = |bright| if bright { Weight::Main } else { Weight::Rare };
         let unseated = !access.game.people().plays(access.user.id);
         choices.extend(of_game(&verbs::BACK), Weight::Main);
+        choices.extend(of_game(&MESSAGE), Weight::Plain);
+        choices.buttons.extend(desk::carry_on(home, access));
+        if access.sees_all() && access.game.running().is_ok() {
+            choices.add(Opening { link: home.link("umpire", &DESK), first: None }, Weight::Plain);
+        }
         choices.extend(of_game(&verbs::UNDO), Weight::Plain);
         choices.extend(of_game(&verbs::JOIN), prominence(unseated));
         choices.extend(of_game(&verbs::ANSWER), Weight::Main);

@@ -1,11 +1,10 @@
 //! Storing what was done to a game, with the messages that tell of it.
 
 use super::{GameLocation, campaign};
-use crate::engine::ask::{Answer, Draft};
-use crate::engine::{Notice, UserId, ensure};
+use crate::engine::ask::Answer;
+use crate::engine::{Audience, Notice, Player, ensure};
 use crate::game::{AppliedChange, Game, Stage, verbs};
 use crate::render::{Button, Message, Row};
-use crate::service::dialogue::ButtonId;
 use crate::service::{Result, Service};
 use crate::store::{Db, Destination, EntryExtras, OutboxItem, Series};
 
@@ -57,7 +56,11 @@ impl GameLocation {
         let mut items = Vec::new();
         if !done.is_aside {
             items.extend(self.results(game, done));
-            items.extend(done.entry.notices.iter().flat_map(|notice| self.rings(game, notice)));
+            for notice in done.entry.notices.iter().filter(|notice| notice.rings) {
+                let rung = Self::rung(game, notice).into_iter();
+                items.extend(rung.flat_map(|player| self.ring(game, player, notice)));
+            }
+            items.extend(done.calls.iter().flat_map(|(player, it)| self.ring(game, *player, it)));
         } else if done.entry.is_public() {
             items.push(OutboxItem::Break(self.channel));
         }
@@ -78,6 +81,11 @@ impl GameLocation {
         if let Some(last) = messages.last_mut().filter(|_| done.hands_over) {
             last.rows.push(Row::Buttons(vec![self.my_turn()]));
         }
+        let offers = public.iter().filter(|it| !it.rings).flat_map(|it| &it.buttons).take(1);
+        if let Some(last) = messages.last_mut().filter(|_| !done.changes_stage) {
+            last.rows
+                .extend(Row::of_buttons(offers.filter_map(|it| self.button(game, it)).collect()));
+        }
         let requests = &game.people().requests;
         let made = requests.iter().rposition(|it| Some(it.interaction) == done.interaction);
         if let Some((request, last)) = made.zip(messages.last_mut()) {
@@ -97,19 +105,22 @@ impl GameLocation {
         messages.into_iter().map(send).collect()
     }
 
-    fn rings(&self, game: &Game, notice: &Notice) -> Vec<OutboxItem> {
-        let people = game.people().users().map(|(_, user)| user.id);
-        let hears = |user: &UserId| notice.audience.includes(&game.own_seats(*user));
-        let rung: Vec<UserId> = people.filter(|user| notice.rings && hears(user)).collect();
-        if rung.is_empty() {
-            return Vec::new();
+    /// A ring for no seat is for the neutral umpire.
+    fn rung(game: &Game, notice: &Notice) -> Vec<Player> {
+        let people = game.people();
+        if notice.audience == Audience::Seats(Vec::new()) {
+            return Vec::from_iter(people.neutral.then_some(people.umpire));
         }
-        let shortcuts = notice.buttons.iter().filter_map(|shortcut| {
-            let spec = game.rules.verbs().into_iter().find(|spec| spec.name == shortcut.verb)?;
-            let draft = Draft::of_shortcut(spec, shortcut).ok()?;
-            let link = ButtonId { draft, ..self.link(game.rules.about().id, spec) };
-            Some(Button::new(link.id(), &shortcut.label))
-        });
+        let hears = |&player: &Player| {
+            let user = people.person(player).user.as_ref();
+            user.is_some_and(|user| notice.audience.includes(&game.own_seats(user.id)))
+        };
+        people.players().into_iter().filter(hears).collect()
+    }
+
+    fn ring(&self, game: &Game, player: Player, notice: &Notice) -> Vec<OutboxItem> {
+        let Some(user) = &game.people().person(player).user else { return Vec::new() };
+        let shortcuts = notice.buttons.iter().filter_map(|shortcut| self.button(game, shortcut));
         let buttons = shortcuts.chain([self.my_turn()]);
         let mut messages =
             Message::cards(&game.state().name, vec![game.named(&notice.text), self.named()]);
@@ -117,9 +128,7 @@ impl GameLocation {
             let picture = notice.picture.clone();
             messages.push(Message { picture, ..last }.with_buttons(buttons).distinct());
         }
-        let each = |user| {
-            messages.iter().map(move |m| OutboxItem::send(Destination::User(user), m.clone()))
-        };
-        rung.into_iter().flat_map(each).collect()
+        let to = Destination::User(user.id);
+        messages.into_iter().map(|message| OutboxItem::send(to, message)).collect()
     }
 }

@@ -30,7 +30,7 @@ impl Service {
         let id = home.panel_link().intent(Intent::Follow).id();
         let menu = Menu { id, hint: "Choose".to_owned(), items: items.collect(), min: 1, max: 1 };
         let said = "Correct a mistake, keep the game moving, or change who plays. \
-            Everyone is told of each use.";
+            Everyone is told of each use, but for a neutral umpire’s dispatches and verdicts.";
         let message = Message {
             rows: vec![Row::Menu(menu)],
             ..Message::card(TOOLS.label, vec![said.into()])

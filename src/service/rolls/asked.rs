@@ -117,7 +117,7 @@ impl Rollable for Asked {
 
 impl Service {
     /// The dice, or the message that refuses them.
-    pub(super) async fn asked(
+    pub(in crate::service) async fn asked(
         &self,
         call: &Call<'_>,
     ) -> Result<std::result::Result<Asked, Message>> {

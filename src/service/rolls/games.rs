@@ -70,7 +70,7 @@ impl Service {
     }
 
     /// Enters something in the game's log. Telling the channel is left to the caller.
-    pub(super) async fn aside<T>(
+    pub(in crate::service) async fn aside<T>(
         &self,
         db: &mut Db,
         call: &Call<'_>,

@@ -1,6 +1,8 @@
 //! The lesson, the options and the roster's words.
 
 use super::tables::{self, Clock, Delays};
+use crate::battle::desk::UMPIRE_STEP;
+use crate::dispatches::{COURIER_RISK, COURIERS, FREE_TALK};
 use crate::engine::roster::{Kind, Trait};
 use crate::engine::{About, GameOption, Values, config_file};
 
@@ -83,6 +85,10 @@ pub const ABOUT: About = About {
                 check: |typed| tables::code_words(typed).map(drop),
             },
         },
+        FREE_TALK,
+        COURIERS,
+        COURIER_RISK,
+        UMPIRE_STEP,
     ],
     traits: &[
         Trait::new("size", Kind::Word(SIZES)),

@@ -141,5 +141,8 @@ pub fn ask_targets(
 
 /// By the roster alone: what has happened to the unit since may be a secret from him.
 pub fn usual_delay(view: &View, unit: Unit) -> String {
-    count(view.tables.delays.of(view.army.rating(unit)), "turn")
+    match view.tables.couriers {
+        Some(_) => "by courier".to_owned(),
+        None => count(view.tables.delays.of(view.army.rating(unit)), "turn"),
+    }
 }

@@ -20,7 +20,8 @@ pub enum Hindrance {
 }
 
 impl Orders {
-    pub(super) fn address(&self, sender: Unit, to: Unit, body: &Body) -> Delivery {
+    /// In turns, by rules 3 and 4.
+    pub(super) fn delay(&self, sender: Unit, to: Unit) -> u32 {
         let (delays, state) = (self.tables.delays, self.state(to));
         let mut delay = delays.of(self.initiative(to));
         if state.commander_lost {
@@ -29,10 +30,16 @@ impl Orders {
         if state.led_by == Some(sender) {
             delay = delay.saturating_sub(delays.led_in_person);
         }
-        if body.word.is_some() || self.turn == 0 {
-            delay = 0;
-        }
-        Delivery { to, delay, held: 0, not_before: 0, fate: Fate::InTransit }
+        delay
+    }
+
+    pub(super) fn address(&self, sender: Unit, to: Unit, body: &Body) -> Delivery {
+        let delay = match self.tables.couriers {
+            _ if body.word.is_some() || self.turn == 0 => 0,
+            Some(_) => u32::from(self.state(to).led_by != Some(sender)),
+            None => self.delay(sender, to),
+        };
+        Delivery { to, delay, held: 0, not_before: 0, rider: None, fate: Fate::InTransit }
     }
 
     pub(super) fn hindrance(&self, unit: Unit, body: &Body) -> Option<Hindrance> {
@@ -49,6 +56,7 @@ impl Orders {
 
     /// As the Command Phase opens.
     pub(super) fn deliver_due(&mut self, cx: &mut Context) {
+        self.ride(cx);
         for place in 0..self.orders.len() {
             self.deliver(place, false, cx);
         }
@@ -65,6 +73,10 @@ impl Orders {
                     self.deliver(place, true, cx);
                 }
             }
+        }
+        self.mount_riders(cx);
+        if self.turn > 0 && first < self.orders.len() && !cx.umpire_steps {
+            cx.call_umpire();
         }
         // Who was quicker to write is no part of the battle.
         self.orders[first..].sort_by_key(|order| order.sender);
@@ -100,7 +112,10 @@ impl Orders {
         for index in 0..self.orders[place].copies.len() {
             let order = &self.orders[place];
             let copy = &order.copies[index];
-            if copy.fate != Fate::InTransit || copy.due(order.turn) > self.turn {
+            if copy.fate != Fate::InTransit
+                || copy.due(order.turn) > self.turn
+                || copy.rider.is_some()
+            {
                 continue;
             }
             self.orders[place].copies[index].fate = match self.hindrance(copy.to, &order.body) {

@@ -36,7 +36,7 @@ impl Orders {
         let is_spent = |copy: &Delivery| match copy.fate {
             Fate::InTransit => false,
             Fate::Arrived(arrival) => !self.is_at_hand(order.docket(copy), arrival.turn),
-            Fate::Lost | Fate::Undeliverable => true,
+            Fate::Lost | Fate::Taken { .. } | Fate::Undeliverable => true,
         };
         !self.is_recent(order.turn) && order.copies.iter().all(is_spent)
     }

@@ -21,11 +21,13 @@ mod rally;
 mod reading;
 mod referee;
 mod returns;
+mod riders;
 mod standing;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod umpire;
 mod unit;
 mod verbs;
 mod view;
@@ -48,7 +50,9 @@ use self::turn::Phase;
 use self::unit::{Presence, State};
 use self::verbs::Action;
 use self::view::View;
+use crate::battle::desk::Matter;
 use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
+use crate::dispatches::Reception;
 use crate::engine::roster::Entry;
 use crate::engine::{About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb};
 use crate::forces::{ById, Forces};
@@ -62,6 +66,9 @@ pub struct Orders {
     phase: Phase,
     /// The commanders who have yet to finish this phase.
     awaited: BTreeSet<Unit>,
+    /// All have finished it, and it ends when the umpire carries on.
+    #[serde(default)]
+    with_umpire: bool,
     states: ById<State>,
     /// In order of writing, but for those filed. This turn's are still in their senders' hands.
     orders: Vec<Order>,
@@ -89,6 +96,7 @@ impl System for Orders {
     const ABOUT: About = about::ABOUT;
     const VERBS: &'static [Verb<View, Action>] = verbs::VERBS;
     const KEEPS_STATES_SECRET: bool = true;
+    const DELIVERS_DISPATCHES: bool = true;
 
     fn new(setup: &Setup) -> Result<Self, Refusal> {
         Ok(Self {
@@ -97,6 +105,7 @@ impl System for Orders {
             turn: 0,
             phase: Phase::Planning,
             awaited: BTreeSet::new(),
+            with_umpire: false,
             states: ById::default(),
             orders: Vec::new(),
             code_words: Vec::new(),
@@ -202,6 +211,27 @@ impl System for Orders {
         Ok(())
     }
 
+    fn dispatch_delay(&self, from: EntryId, to: EntryId) -> Option<u32> {
+        (!self.can_talk(from, to)).then(|| self.delay(from, to))
+    }
+
+    fn reception(&self, id: EntryId) -> Reception {
+        self.reception_of(id)
+    }
+
+    fn has_umpire_step(_: &Setup) -> bool {
+        true
+    }
+
+    fn after_umpire(&mut self, cx: &mut Context) -> Result<(), Refusal> {
+        self.with_umpire = false;
+        self.end_phase(cx).and_then(|()| self.move_on(cx))
+    }
+
+    fn desk(&self) -> Vec<Matter> {
+        self.new_orders()
+    }
+
     fn corrections(&self, list: &mut Corrections<Self>) {
         correctables::list(self, list);
     }
@@ -217,7 +247,7 @@ impl System for Orders {
 
     fn check(&self) -> Result<(), String> {
         let holds = |fact: bool, fault: &str| fact.then_some(()).ok_or(fault.to_owned());
-        holds(!self.awaited.is_empty(), "nobody is awaited")?;
+        holds(self.awaited.is_empty() == self.with_umpire, "nobody is awaited")?;
         let units = self.army.enlisted().count();
         let has_a_head = |unit| self.carriers(unit).nth(units).is_none();
         holds(self.army.ids().all(has_a_head), "a detachment is part of itself")?;

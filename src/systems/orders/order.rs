@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::army::{Army, Unit};
 use crate::engine::picture::Stored;
+use crate::map::Point;
 
 /// In characters: an order's text, or a code word's card.
 pub const LONGEST_TEXT: usize = 500;
@@ -46,6 +47,9 @@ pub struct Delivery {
     pub held: u32,
     /// The turn to which he has put it off.
     pub not_before: u32,
+    /// Where its courier has got to, until they have found the unit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rider: Option<Point>,
     pub fate: Fate,
 }
 
@@ -56,6 +60,11 @@ pub enum Fate {
     Arrived(Arrival),
     /// By the umpire.
     Lost,
+    /// With its courier.
+    Taken {
+        turn: u32,
+        by: Unit,
+    },
     /// Its unit was destroyed, or had left the board.
     Undeliverable,
 }

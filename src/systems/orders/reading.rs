@@ -122,6 +122,7 @@ impl Orders {
                 format!("arrived in turn {turn}, {}", self.tables.clock.at(turn))
             }
             Fate::Lost => return "lost by the umpire".to_owned(),
+            Fate::Taken { turn, by } => format!("taken by {} in turn {turn}", self.army.name(by)),
             Fate::Undeliverable => "never arrived, for the unit was gone".to_owned(),
             Fate::InTransit if order.turn == self.turn => "not yet sent".to_owned(),
             Fate::InTransit => "still on its way".to_owned(),

@@ -22,6 +22,8 @@ pub struct Transit {
     held: u32,
     pub lost: bool,
     hindrance: Option<Hindrance>,
+    /// Its courier has yet to find the unit, so it is due at the soonest.
+    rides: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -45,6 +47,7 @@ impl Transit {
             due if due == view.turn && due == self.docket.turn => {
                 "due as this phase ends".to_owned()
             }
+            due if self.rides => format!("by courier, in turn {due} at the soonest"),
             due => format!("due in turn {due}"),
         };
         let held = (self.held > 0).then(|| format!("delayed {} by you", count(self.held, "turn")));
@@ -61,11 +64,18 @@ impl Transit {
         wording::sheet(heading, self.body.lines(&view.army))
     }
 
+    pub fn answers(&self, view: &View) -> [Shortcut; 2] {
+        [("Delay", "delay"), ("Lose", "lose")]
+            .map(|(word, verb)| Shortcut::new(word, verb).with("order", self.label(view)))
+    }
+
     pub fn shortcuts(&self, view: &View) -> [Shortcut; 2] {
-        [("Delay", "delay"), ("Lose", "lose")].map(|(word, verb)| {
-            let label = format!("{word}: to {}", self.label(view));
-            Shortcut::new(label, verb).with("order", self.label(view))
-        })
+        let label = |word| format!("{word}: to {}", self.label(view));
+        self.answers(view).map(|it| Shortcut { label: label(it.label), ..it })
+    }
+
+    pub fn is_unjudged_since(&self, turn: u32) -> bool {
+        self.docket.turn >= turn && !self.lost && self.held == 0
     }
 
     fn allows(&self, ruling: Ruling) -> Result<(), Refusal> {
@@ -125,6 +135,10 @@ impl Orders {
                 body: order.body.for_unit(&self.army, copy.to),
                 due: copy.due(order.turn).max(self.next_delivery(order.turn)),
                 held: copy.held,
+                rides: copy.rider.is_some()
+                    || (self.tables.couriers.is_some()
+                        && order.turn == self.turn
+                        && copy.delay > 0),
                 lost: copy.fate == Fate::Lost,
                 hindrance: self.hindrance(copy.to, &order.body),
             }));

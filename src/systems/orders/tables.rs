@@ -8,6 +8,7 @@ use super::about::{CLOCK, DELAYS, RALLY_ROLL, REACH_FOOT};
 use super::army::Initiative;
 use super::planning;
 use crate::dice::Check;
+use crate::dispatches::Couriers;
 use crate::engine::sheet::{self, Line};
 use crate::engine::words::{all_of, clip, fold};
 use crate::engine::{Refusal, Setup, ensure};
@@ -20,6 +21,8 @@ pub struct Tables {
     pub clock: Clock,
     pub code_words_reach_foot: bool,
     pub rally_roll: Option<Check>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub couriers: Option<Couriers>,
 }
 
 /// In turns.
@@ -46,6 +49,7 @@ impl Tables {
             clock: Clock::read(setup.option(CLOCK))?,
             code_words_reach_foot: setup.option(REACH_FOOT) == "on",
             rally_roll: rally_roll(setup.option(RALLY_ROLL))?,
+            couriers: Couriers::of(setup),
         })
     }
 }

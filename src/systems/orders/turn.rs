@@ -159,21 +159,29 @@ impl Orders {
 
     /// Ends each phase in which nobody is awaited.
     pub(super) fn move_on(&mut self, cx: &mut Context) -> Result<(), Refusal> {
-        while self.awaited.is_empty() {
+        while self.awaited.is_empty() && !self.with_umpire {
             cx.consult_secret();
-            if self.phase == Phase::Movement {
-                self.settle_rallies(cx);
-                self.open(Phase::Command, cx);
-                self.deliver_due(cx);
-            } else {
-                self.close_turn(cx);
-                self.turn += 1;
-                cx.open_turn(self.turn);
-                self.file_old_orders(cx)?;
-                self.bring_on_reserves(cx);
-                self.open(Phase::Movement, cx);
+            self.with_umpire = self.phase != Phase::Command && cx.before_umpire(|_| Ok(()))?;
+            if !self.with_umpire {
+                self.end_phase(cx)?;
             }
         }
+        Ok(())
+    }
+
+    pub(super) fn end_phase(&mut self, cx: &mut Context) -> Result<(), Refusal> {
+        if self.phase == Phase::Movement {
+            self.settle_rallies(cx);
+            self.open(Phase::Command, cx);
+            self.deliver_due(cx);
+            return cx.deliver_dispatches(self);
+        }
+        self.close_turn(cx);
+        self.turn += 1;
+        cx.open_turn(self.turn);
+        self.file_old_orders(cx)?;
+        self.bring_on_reserves(cx);
+        self.open(Phase::Movement, cx);
         Ok(())
     }
 

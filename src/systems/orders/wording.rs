@@ -1,7 +1,7 @@
 //! Orders put into words.
 
 use super::army::{Army, Unit};
-use super::order::{Body, Letter, Movement, Word};
+use super::order::{Body, Docket, Letter, Movement, Word};
 use super::planning::{CodeWord, card};
 use super::view::Received;
 use crate::engine::words::clip;
@@ -32,11 +32,15 @@ pub fn sheet(heading: Text, lines: Vec<String>) -> Text {
 
 pub fn arrival(army: &Army, code_words: &[CodeWord], received: &Received) -> Text {
     let Received { docket, body, .. } = received;
-    let from = format!(", from {}, written {}:", army.name(docket.sender), when(docket.turn));
     let lines = match &body.word {
         Some(word) => vec![format!("Code word {}", meaning(army, code_words, word, docket.to))],
         None => body.lines(army),
     };
+    addressed(army, *docket, lines)
+}
+
+pub fn addressed(army: &Army, docket: Docket, lines: Vec<String>) -> Text {
+    let from = format!(", from {}, written {}:", army.name(docket.sender), when(docket.turn));
     sheet(text!["To ", strong(army.name(docket.to)), from], lines)
 }
 

@@ -2,7 +2,7 @@
 
 use super::addressing::{ask_sender, ask_targets};
 use super::army::{Mobility, Unit};
-use super::order::{Body, Docket, Letter, Order, Word};
+use super::order::{Body, Delivery, Docket, Letter, Order, Word};
 use super::turn::Phase;
 use super::{Action, Orders, View, wording};
 use crate::battle::Context;
@@ -218,7 +218,12 @@ impl Orders {
             let old = old.iter().flat_map(|old| &old.copies).find(|copy| copy.to == to);
             old.copied().unwrap_or_else(|| self.address(sender, to, &body))
         };
-        let copies = to.into_iter().map(copy).collect();
+        let copies: Vec<Delivery> = to.into_iter().map(copy).collect();
+        // With a step the umpire comes to it in time, unless it arrives as this turn closes.
+        let is_pressing = turn > 0 && copies.iter().any(|copy| copy.delay == 0);
+        if amended.is_none() && (is_pressing || !cx.umpire_steps) {
+            cx.call_umpire();
+        }
         let state = self.state_mut(sender);
         if amended.is_none() {
             // The form for a new order opened with the kept text, so he has used it or wiped it.

@@ -76,7 +76,7 @@ fn filing_never_changes_a_card_in_whatever_order_the_orders_arrive() {
         for turn in rand::seq::index::sample(&mut rng, 30, 30).iter().map(|turn| turn as u32) {
             let fate =
                 Fate::Arrived(Arrival { turn, at_close: false, number: 1, published: false });
-            let copy = Delivery { to, delay: 0, held: 0, not_before: 0, fate };
+            let copy = Delivery { to, delay: 0, held: 0, not_before: 0, rider: None, fate };
             let order = Order { sender, turn, body: any_body(&mut rng), copies: vec![copy] };
             for game in [&mut filed, &mut whole] {
                 game.state.turn = 50;
