@@ -122,15 +122,15 @@ impl View {
             let word = match (features[id].kind.as_str(), index.kind(id).shape) {
                 ("place" | "ford", _) => "at",
                 ("stream", _) => "in",
-                ("hill" | "rough", _) | (_, Shape::Track | Shape::Span) => "on",
+                ("hill" | "rough" | "boardwalk", _) | (_, Shape::Track | Shape::Span) => "on",
                 _ => "in",
             };
             (word, id)
         });
-        let beside =
-            || index.near(point.exact(), self.field.touching()).map(|it| ("by", it.0)).min();
-        let ground =
-            on.or_else(beside).map(|(word, id)| format!(", {word} {}", features[id].label()));
+        let beside = index.near(point.exact(), self.field.touching()).map(|it| ("by", it.0)).min();
+        // A name tells more than a kind.
+        let best = on.into_iter().chain(beside).min_by_key(|it| features[it.1].name.is_empty());
+        let ground = best.map(|(word, id)| format!(", {word} {}", features[id].label()));
         self.ground().locate(point) + &ground.unwrap_or_default()
     }
 

@@ -107,6 +107,19 @@ const TOPICS: &[Topic] = &[
         command: None,
     },
     Topic {
+        name: "map",
+        title: "The map",
+        paragraphs: &[
+            "With a map you need no table: the bot measures distance, sight and cover. In the \
+             lobby, “Battlefield” offers a sample, bare ground or typed terrain. `/map new` also \
+             takes a picture or a Universal VTT file.",
+            "To move, tap a unit and then a lettered destination, or type a spot:\n\
+             `C4` `C4 ne` a square, or a part of it\n`Mill` a place or a unit\n\
+             `6 north` `6 toward Mill` a step\n`Ford then Mill` a route",
+        ],
+        command: Some("map"),
+    },
+    Topic {
         name: "post",
         title: "Playing by post",
         paragraphs: &[
@@ -162,7 +175,7 @@ const TOPICS: &[Topic] = &[
 ];
 
 /// Where the lesson of a system leads on to.
-const NEXT: [&str; 3] = ["game", "rosters", "post"];
+const NEXT: [&str; 4] = ["game", "rosters", "map", "post"];
 
 /// Opens a topic.
 pub fn link(topic: &str) -> ButtonId {
@@ -209,8 +222,8 @@ fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 fn overview() -> Message {
     let mut lines = vec![
-        "You keep the table. Galloper deals the hands, keeps the secrets, delays the orders and \
-         rolls the dice."
+        "Galloper keeps the map and the secrets, deals the hands, delays the orders and rolls the \
+         dice. New here? A gunfight needs no table and no other rules: just a friend."
             .into(),
         Text::default(),
         text![code("/game new"), " opens a lobby with sample armies, for one of these:"],
@@ -233,7 +246,11 @@ fn overview() -> Message {
 
     let about = systems::ALL.iter().map(|rules| rules.about());
     let buttons = about.map(|about| Button::new(link(about.id).id(), about.title));
-    let mut message = Message::card("Galloper", lines).with_buttons(buttons);
+    let typed = |text: &str| Answer::Typed(text.to_owned());
+    let gunfight = ButtonId::new("game", &super::games::NEW, 0).with("system", typed("skirmish"));
+    let gunfight = Button::new(gunfight.with("map", typed("sample")).id(), "Play a gunfight");
+    let message = Message::card("Galloper", lines).with_buttons([gunfight.bright()]);
+    let mut message = message.with_buttons(buttons);
     let items = TOPICS.iter().map(|it| MenuItem::new(link(it.name).id(), it.title, "")).collect();
     let id = ButtonId::new("help", &HELP, 0).intent(Intent::Follow).id();
     message.rows.push(Row::Menu(Menu {

@@ -11,6 +11,7 @@ mod gateway;
 mod health;
 mod held;
 mod hosting;
+mod maps;
 mod ordeal;
 mod pictures;
 mod player;

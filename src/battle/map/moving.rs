@@ -4,7 +4,7 @@ use crate::engine::words::clip;
 use crate::engine::{
     Arg, ArgKind, Ask, Choice, DialogueStop, EntryId, Field, Refusal, Text, refuse,
 };
-use crate::map::{Destination, Length, Move, TooFar, View};
+use crate::map::{Counter, Destination, Length, Move, Route, TooFar, View};
 
 /// A verb that calls [`ask_move`] declares these four.
 pub const TO: Arg = spot_arg("to", "A spot: C4, Mill, 6 north, 6 toward Mill, Ford then Mill");
@@ -16,6 +16,8 @@ pub const DESTINATION: Arg =
 
 /// A longer label would turn the buttons into a menu.
 const LONGEST_LABEL: usize = 40;
+/// With the two other choices they fill three rows.
+const MOST_LETTERS: usize = 13;
 
 pub const fn spot_arg(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name, help, ArgKind::Suggested(200))
@@ -57,7 +59,7 @@ pub fn ask_move(
     let [to, facing] = ask.form(
         "Move to a spot",
         [
-            Field::new(TO.name, "Such as C4, Mill, 6 north or 0 forward", "2 forward"),
+            Field::new(TO.name, "Such as C4, Mill, 6 north or 3 back", "2 forward"),
             Field::new(FACING.name, "Facing, if not the way that it goes", "north").optional(),
         ],
     )?;
@@ -76,11 +78,16 @@ fn ask_destination(
         allowances.collect::<Result<Vec<_>, Refusal>>()?.into_iter().min().unwrap_or_default();
     let allowance =
         if ask.switch(HALF.name, "Half move", false) { Length(slowest.0 / 2) } else { slowest };
-    let offered = map.destinations(who[0], allowance);
+    let mut offered = map.destinations(who[0], allowance);
+    offered.truncate(MOST_LETTERS);
+    let Counter { profile, at, facing, .. } = map.placed(who[0])?;
+    let stay =
+        Move { who: profile.id, route: Route::standing(*at), facing: *facing, excess: Length(0) };
     let lettered = offered.iter().map(|Destination { letter, label, made }| {
         Choice::new(Some(made), clip(&format!("{letter} · {label}"), LONGEST_LABEL))
     });
-    let choices = lettered.chain([Choice::new(None, "Another spot")]);
+    let choices =
+        lettered.chain([Choice::new(Some(&stay), "Stay"), Choice::new(None, "Another spot")]);
     match ask.choose(DESTINATION.name, prompt, choices) {
         Err(DialogueStop::Asks(mut question)) => {
             question.picture = Some(map.picture(&map.choice_scene(who[0], allowance, &offered)));

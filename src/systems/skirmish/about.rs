@@ -1,6 +1,7 @@
 //! What the gunfight declares: its lesson, options, traits and verbs.
 
 use super::{Action, View, dialogues, tables};
+use crate::battle::map::{DESTINATION, FACING, HALF, TO};
 use crate::engine::roster::{Kind, Trait};
 use crate::engine::{About, Arg, GameOption, Spec, Values, Verb, Weight, config_file};
 
@@ -15,7 +16,7 @@ pub const ABOUT: About = About {
          Fire, Move (12 inches), Load, or Delay (move 6, fire or reload, last).",
         "Each word has a phase, in random order. Its cards let 1 or 3 men of a side act, until \
          End Of Phase comes up.",
-        "You measure range and declare cover. A d10 hits on 7, or 8 against cover, and takes a \
+        "A map measures range and cover, or you do. A d10 hits on 7, or 8 against cover, and takes a \
          percentile roll off the man’s 100 Combat Efficiency (CE). A double, or CE 0, kills. A \
          survivor may fall: on his back he can only Move, to roll over.",
         "Ours, not the author’s: passing, changes of posture, 18 inches mounted, the roll for \
@@ -75,6 +76,8 @@ pub const ABOUT: About = About {
 const MAN: Arg = Arg::choice("man", "One of your men");
 const TARGET: Arg = Arg::choice("target", "One of the enemy");
 const WEAPON: Arg = Arg::choice("weapon", "One of his weapons");
+const AIM: Arg = Arg::choice("target", "Whom they shoot or attack");
+const MOVES: Arg = Arg::choice("moves", "On a map: toward the target, into cover, or nowhere");
 
 pub const VERBS: &[Verb<View, Action>] = &[
     Spec::new("word", "Give a word", "Secretly give a man his word for this turn, or change it")
@@ -82,7 +85,12 @@ pub const VERBS: &[Verb<View, Action>] = &[
         .weight(Weight::Inline)
         .asks(dialogues::word),
     Spec::new("seal", "Seal", "Commit your words. You can change them until everyone has sealed")
-        .args(&[Arg::choice("others", "The word for your men who have none yet")])
+        .args(&[
+            Arg::choice("others", "The word for your men who have none yet"),
+            Arg::switch("instruct", "Also say how your men act by themselves in this turn"),
+            AIM,
+            MOVES,
+        ])
         .weight(Weight::Main)
         .asks(dialogues::seal),
     Spec::new("fire", "Fire", "Fire one round at a man who is in range")
@@ -98,6 +106,10 @@ pub const VERBS: &[Verb<View, Action>] = &[
             MAN,
             Arg::choice("posture", "How he ends the move"),
             Arg::switch("cover", "He ends in cover"),
+            TO,
+            FACING,
+            HALF,
+            DESTINATION,
         ])
         .weight(Weight::Inline)
         .asks(dialogues::movement),
@@ -110,7 +122,8 @@ pub const VERBS: &[Verb<View, Action>] = &[
         .args(&[
             Arg::choice("men", "Some of your men, or all"),
             Arg::choice("answer", "What they do when a card comes up"),
-            Arg::choice("target", "Whom they shoot or attack"),
+            AIM,
+            MOVES,
         ])
         .weight(Weight::Rare)
         .asks(dialogues::instruct),

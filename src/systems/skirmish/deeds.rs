@@ -5,13 +5,16 @@ use serde::{Deserialize, Serialize};
 use super::Skirmish;
 use super::fight::Fight;
 use super::man::{Man, Posture, Secrets, Word};
-use crate::battle::Context;
+use super::street::Aim;
+use crate::battle::map::check_moves;
+use crate::battle::{Context, System};
 use crate::engine::words::count;
 use crate::engine::{Actor, Refusal, Seat, Text, ensure, refuse, strong, text};
+use crate::map::{Move, TooFar};
 
 pub const CONTACT_INCHES: u32 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Deed {
     Attack {
@@ -26,6 +29,9 @@ pub enum Deed {
     Move {
         posture: Posture,
         cover: bool,
+        /// Only on a map.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        to: Option<Move>,
     },
     Load {
         weapon: usize,
@@ -34,7 +40,7 @@ pub enum Deed {
 
 impl Deed {
     /// The word that orders it.
-    fn word(self) -> Word {
+    fn word(&self) -> Word {
         match self {
             Deed::Attack { .. } => Word::Contact,
             Deed::Fire { .. } => Word::Fire,
@@ -109,7 +115,7 @@ impl Skirmish {
         match deed {
             Deed::Attack { target } => self.attack(seat, target, cx)?,
             Deed::Fire { target, weapon, cover } => self.fire(seat, target, weapon, cover, cx)?,
-            Deed::Move { posture, cover } => self.go(seat, word, posture, cover, cx)?,
+            Deed::Move { posture, cover, to } => self.go(seat, word, posture, cover, to, cx)?,
             Deed::Load { weapon } => self.load(seat, weapon, cx)?,
         }
         self.take_place(seat);
@@ -119,7 +125,10 @@ impl Skirmish {
     fn attack(&mut self, seat: Seat, target: Seat, cx: &mut Context) -> Result<(), Refusal> {
         let man = self.fight.men.get(seat)?;
         let enemy = self.fight.enemy(man.side, target)?;
-        let declared = format!(", within {CONTACT_INCHES} inches.");
+        let declared = match self.map(cx) {
+            Some(map) => format!(", {} away.", Aim::of(&map, man, enemy, None)?.range),
+            None => format!(", within {CONTACT_INCHES} inches."),
+        };
         let story = text![strong(&man.name), " attacks ", strong(&enemy.name), declared];
         self.roll_to_hit(story, target, self.fight.hits.contact, cx);
         Ok(())
@@ -139,16 +148,20 @@ impl Skirmish {
             refuse!("{} has no such weapon.", man.name);
         };
         gun.loaded(man)?;
+        let aim = self.map(cx).map(|map| Aim::of(&map, man, enemy, Some(gun.kind))).transpose()?;
+        let declared = || format!("{} within {}", cover_name(cover), gun.kind.reach());
         let story = text![
             strong(&man.name),
             format!(" fires his {} at ", gun.kind.name),
             strong(&enemy.name),
-            format!(", {} within {}.", cover_name(cover), gun.kind.reach())
+            format!(", {}.", aim.as_ref().map_or_else(declared, |aim| aim.describe(cover)))
         ];
         let left =
             format!("{}’s {} has {} left.", man.name, gun.name, count(gun.rounds - 1, "round"));
         self.secrets[seat].rounds[weapon] -= 1;
-        self.fight.men[target].in_cover = cover;
+        if aim.is_none() {
+            self.fight.men[target].in_cover = cover;
+        }
         self.roll_to_hit(story, target, self.fight.hits.shot(cover), cx);
         cx.whisper([seat], left);
         Ok(())
@@ -169,10 +182,22 @@ impl Skirmish {
         word: Word,
         posture: Posture,
         cover: bool,
+        to: Option<Move>,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
+        self.fight.men[seat].can_end(word, posture)?;
+        let mut way = None;
+        if let Some((map, made)) = self.map(cx).zip(to) {
+            ensure!(made.who == seat, "That move is another man’s.");
+            check_moves(&map, std::slice::from_ref(&made), TooFar::Refuse)?;
+            let (length, place) = (made.route.length(), map.whereabouts(made.route.end()));
+            way = Some(match length.0 {
+                0 => format!("stays at {place}"),
+                _ => format!("moves {} to {place}", map.ground().show(length)),
+            });
+            cx.make(&[made])?;
+        }
         let man = &mut self.fight.men[seat];
-        man.can_end(word, posture)?;
         let mut story = strong(&man.name);
         if man.is_on_his_back() {
             story.push(" rolls on to his stomach.");
@@ -187,11 +212,12 @@ impl Skirmish {
                 (_, Posture::Kneeling) => " and kneels",
                 _ => " and lies down",
             };
-            let place = match (man.in_cover, cover) {
+            let place = match (man.in_cover && way.is_none(), cover) {
                 (false, false) => String::new(),
                 _ => format!(", ending {}", cover_name(cover)),
             };
-            story.push(format!(" moves up to {} inches{change}{place}.", man.inches(word)));
+            let way = way.unwrap_or_else(|| format!("moves up to {} inches", man.inches(word)));
+            story.push(format!(" {way}{change}{place}."));
             man.in_cover = cover;
         }
         man.posture = posture;

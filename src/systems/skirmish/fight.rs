@@ -118,7 +118,7 @@ impl Fight {
     pub fn answering(&self, by: &Actor) -> Result<&Phase, Refusal> {
         self.has_men(by)?;
         let Some(phase) = &self.phase else {
-            refuse!("Nobody acts until everyone has sealed his words.");
+            refuse!("Nobody acts until everyone has sealed their words.");
         };
         let his = phase.asked.iter().any(|seat| by.runs(*seat));
         ensure!(his, "None of your men can act on this card. Wait for the next.");

@@ -179,12 +179,20 @@ pub struct Secrets {
     /// One count for each of his weapons.
     pub rounds: Vec<u32>,
     pub instruction: Option<Instruction>,
+    /// An instruction that came with the seal, and ends with the turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub this_turn: Option<Instruction>,
 }
 
 impl Secrets {
     pub fn of(man: &Man) -> Self {
         let rounds = man.weapons.iter().map(|weapon| weapon.holds).collect();
-        Self { word: None, last_word: None, rounds, instruction: None }
+        Self { word: None, last_word: None, rounds, instruction: None, this_turn: None }
+    }
+
+    /// The one that he follows now.
+    pub fn instruction(&self) -> Option<Instruction> {
+        self.this_turn.or(self.instruction)
     }
 
     /// The word that he would have if the turn began now.

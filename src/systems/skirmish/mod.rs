@@ -10,13 +10,13 @@ mod panel;
 mod phases;
 mod record;
 mod sealing;
+mod street;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod wounds;
 
 use std::collections::BTreeMap;
-
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,7 @@ use crate::engine::roster::Entry;
 use crate::engine::words::count;
 use crate::engine::{About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb, ensure};
 use crate::forces::{ById, Forces};
+use crate::map::{self, Ground, Move, Profile, TooFar};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Skirmish {
@@ -50,6 +51,7 @@ pub struct View {
     /// Only of the men whose secrets he may know.
     secrets: BTreeMap<Seat, Secrets>,
     viewer: Actor,
+    map: Option<Arc<map::View>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -62,6 +64,9 @@ pub enum Action {
     /// Men who have no word get `others`, or else last turn's.
     Seal {
         others: Option<Word>,
+        /// For this turn only.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        instruction: Option<Instruction>,
     },
     Act {
         man: Seat,
@@ -127,7 +132,7 @@ impl System for Skirmish {
     fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
         match action {
             Action::Word { man, word } => self.give_word(by, man, word, cx)?,
-            Action::Seal { others } => self.seal(by, others, cx)?,
+            Action::Seal { others, instruction } => self.seal(by, others, instruction, cx)?,
             Action::Act { man, deed } => self.act(by, man, deed, cx)?,
             Action::Pass => self.pass(by, cx)?,
             Action::Instruct { men, instruction } => self.instruct(by, &men, instruction, cx)?,
@@ -143,7 +148,39 @@ impl System for Skirmish {
             fight: self.fight.clone(),
             secrets: known.map(|seat| (seat, self.secrets[seat].clone())).collect(),
             viewer: viewer.clone(),
+            map: None,
         }
+    }
+
+    fn view_with_map(&self, viewer: &Actor, map: &Arc<map::View>) -> View {
+        View { map: Some(Arc::clone(map)), ..self.view(viewer) }
+    }
+
+    fn profile(&self, profile: &mut Profile, _: &Actor, ground: &Ground) {
+        self.fight.profile(profile, ground);
+    }
+
+    fn may_move(&self, by: &Actor, id: EntryId) -> Result<TooFar, Refusal> {
+        let word = self.fight.card_for(by, Word::Move)?;
+        let man = self.fight.own(by, id)?;
+        self.fight.can_act(id, &self.secrets[id])?;
+        man.can_end(word, man.posture).map(|()| TooFar::Refuse)
+    }
+
+    fn move_counters(
+        &mut self,
+        by: &Actor,
+        moves: Vec<Move>,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        let places = self.fight.answering(by)?.places;
+        ensure!(moves.len() <= places, "Only {places} more may act on this card.");
+        for made in moves {
+            let (man, posture) = (made.who, self.fight.men[made.who].posture);
+            self.act(by, man, Deed::Move { posture, cover: false, to: Some(made) }, cx)?;
+        }
+        self.run_on(cx);
+        Ok(())
     }
 
     fn panel(view: &View) -> Panel {
@@ -160,7 +197,7 @@ impl System for Skirmish {
 
     fn time_out(&mut self, seat: Seat, cx: &mut Context) -> Result<(), Refusal> {
         let action = match self.fight.phase {
-            None => Action::Seal { others: None },
+            None => Action::Seal { others: None, instruction: None },
             Some(_) => Action::Pass,
         };
         self.apply(&Actor::seated([seat]), action, cx)

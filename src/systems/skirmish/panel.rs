@@ -5,7 +5,7 @@ use super::fight::{Fight, Phase};
 use super::man::{Man, Posture, Secrets, Word};
 use super::tables::Card;
 use crate::engine::words::{all_of, any_of};
-use crate::engine::{Panel, Seat, Side, Text, strong, text};
+use crate::engine::{Panel, Seat, Shortcut, Side, Text, strong, text};
 
 pub fn of(view: &View) -> Panel {
     let fight = &view.fight;
@@ -17,6 +17,7 @@ pub fn of(view: &View) -> Panel {
     let mut panel = Panel::new(format!("Turn {} · {stage}", fight.turn));
     panel.decided = fight.is_decided();
     panel.prompt = prompt(view).map(Text::from);
+    panel.shortcuts.push(Shortcut::new("Seal with instructions", "seal").with("instruct", "yes"));
 
     let seated = !view.viewer.seats.is_empty();
     let lines = |wanted: &dyn Fn(Seat, &Man) -> bool| -> Vec<Text> {
@@ -42,7 +43,7 @@ pub fn of(view: &View) -> Panel {
 }
 
 fn prompt(view: &View) -> Option<String> {
-    let View { fight, viewer, secrets } = view;
+    let View { fight, viewer, secrets, .. } = view;
     fight.has_men(viewer).ok()?;
     let his = fight.awaited().into_iter().filter(|seat| viewer.runs(*seat));
     let his: Vec<_> = his
@@ -97,7 +98,7 @@ fn lines(fight: &Fight, man: &Man, secrets: Option<&Secrets>) -> Vec<Text> {
     let Some(secrets) = secrets else { return vec![line] };
     let horse = if man.owns_horse && man.posture != Posture::Mounted { ", a horse" } else { "" };
     let mut lines = vec![line, format!("↳ {}{horse}", guns(man, secrets)).into()];
-    lines.extend(secrets.instruction.map(|given| format!("↳ {}", given.describe(fight)).into()));
+    lines.extend(secrets.instruction().map(|given| format!("↳ {}", given.describe(fight)).into()));
     lines
 }
 

@@ -4,14 +4,14 @@ use super::Skirmish;
 use super::fight::Phase;
 use super::man::Word;
 use super::tables::Card;
-use crate::battle::Context;
+use crate::battle::{Context, System};
 use crate::engine::words::all_of;
 use crate::engine::{Actor, Refusal, Seat, Side, strong, text};
 
 impl Skirmish {
     /// Ends at the next turn's words, if not before.
     pub(super) fn run_on(&mut self, cx: &mut Context) {
-        self.dismiss_the_unable();
+        self.dismiss_the_unable(cx);
         while !self.fight.is_decided() && self.fight.awaited().is_empty() {
             if self.fight.phase.is_some() {
                 self.close_card(cx);
@@ -51,10 +51,17 @@ impl Skirmish {
         }
     }
 
-    /// A fact from the table can fell a man while his card is open.
-    fn dismiss_the_unable(&mut self) {
-        if let Some(Phase { word, asked, .. }) = &mut self.fight.phase {
-            asked.retain(|seat| self.fight.men[*seat].can_take(*word).is_ok());
+    /// A man can fall, or lose his last target, while his card is open.
+    fn dismiss_the_unable(&mut self, cx: &Context) {
+        let (Some(phase), map) = (&self.fight.phase, self.map(cx)) else { return };
+        let is_able = |seat: &Seat| {
+            let man = &self.fight.men[*seat];
+            man.can_take(phase.word).is_ok()
+                && self.fight.has_use_for(map.as_ref(), man, phase.word)
+        };
+        let able = phase.asked.iter().copied().filter(is_able).collect();
+        if let Some(phase) = &mut self.fight.phase {
+            phase.asked = able;
         }
     }
 
@@ -135,10 +142,15 @@ impl Skirmish {
         let card = Card::Men { side, most };
         let able =
             self.fight.men().filter(|(_, man)| man.side == side && self.fight.might_act(man, word));
-        let asked: Vec<Seat> = able.map(|(seat, _)| seat).collect();
+        let (map, mut able) = (self.map(cx), Vec::from_iter(able));
+        let is_empty = able.is_empty();
+        able.retain(|(_, man)| self.fight.has_use_for(map.as_ref(), man, word));
+        let asked: Vec<Seat> = able.into_iter().map(|(seat, _)| seat).collect();
         let name = self.fight.card_name(card);
-        if asked.is_empty() {
+        if is_empty {
             cx.tell(format!("Card: {name}. Nobody to act."));
+        } else if asked.is_empty() {
+            cx.tell(format!("Card: {name}. Nobody has a target."));
         } else {
             cx.tell(text!["Card: ", strong(name), "."]);
         }
@@ -147,6 +159,7 @@ impl Skirmish {
             (phase.places, phase.asked) = (most, asked);
         }
         self.follow_instructions(cx);
+        self.dismiss_the_unable(cx);
     }
 
     pub(super) fn decks_are_whole(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The start of a turn: each man is secretly given one word.
 
 use super::Skirmish;
+use super::instructions::Instruction;
 use super::man::Word;
 use crate::battle::{Context, System};
 use crate::engine::{Actor, Refusal, Seat, ensure, strong, text};
@@ -18,7 +19,7 @@ impl Skirmish {
         for seat in self.fight.men.ids() {
             let (man, secrets) = (&mut self.fight.men[seat], &mut self.secrets[seat]);
             man.sealed = somebody_chooses && man.is_alive() && man.is_on_his_back();
-            man.shown = None;
+            (man.shown, secrets.this_turn) = (None, None);
             secrets.last_word = secrets.word.or(secrets.last_word);
             secrets.word = man.sealed.then_some(Word::Move);
         }
@@ -45,9 +46,20 @@ impl Skirmish {
         &mut self,
         by: &Actor,
         others: Option<Word>,
+        instruction: Option<Instruction>,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
         let unsealed = self.fight.unsealed(by)?;
+        if let Some(given) = instruction {
+            for (seat, man) in self.fight.living().filter(|(seat, _)| by.runs(*seat)) {
+                given.check(&self.fight, man)?;
+                self.secrets[seat].this_turn = instruction;
+                cx.whisper(
+                    [seat],
+                    format!("This turn, {} {}.", man.name, given.describe(&self.fight)),
+                );
+            }
+        }
         for &seat in &unsealed {
             let (man, secrets) = (&mut self.fight.men[seat], &mut self.secrets[seat]);
             let word = secrets.chosen(man).or(others).or(secrets.last_word).unwrap_or(Word::Delay);

@@ -42,8 +42,10 @@ pub enum Move {
 
 impl Move {
     /// `/army` may refuse what it offered: a name that is taken, or a loss that the rules lack.
+    /// A system may refuse to let several counters move at once.
     pub fn may_be_refused(&self) -> bool {
-        matches!(self, Move::Act(_, action) if ["add", "record", "rename", "transfer"].iter().any(|it| action["army"].get(it).is_some()))
+        matches!(self, Move::Act(_, action) if action["map"]["move"].get(1).is_some())
+            || matches!(self, Move::Act(_, action) if ["add", "record", "rename", "transfer"].iter().any(|it| action["army"].get(it).is_some()))
     }
 }
 

@@ -3,6 +3,7 @@
 mod cards;
 mod deeds;
 mod instructions;
+mod street;
 mod tables;
 mod umpire;
 mod words;
@@ -10,11 +11,11 @@ mod wounds;
 
 use super::Skirmish;
 use super::fight::Fight;
-use super::instructions::Instruction;
+use super::instructions::{Heading, Instruction};
 use super::man::{Man, Secrets, Word};
 use crate::engine::Seat;
 use crate::engine::ask::{Control, Question};
-use crate::systems::suites::{Trial, play_at_random};
+use crate::systems::suites::{SAMPLE_MAP, Trial, play_at_random};
 
 type Game = Trial<Skirmish>;
 
@@ -76,6 +77,8 @@ fn random_duels_play_on_and_keep_their_secrets() {
     let tables = [("weapons", "derringer 1 6\nmusket 1 30"), ("decks", "all: A1 A2 B1 B2")];
     play_at_random::<Skirmish>(gangs, &tables, 0..9);
     play_at_random::<Skirmish>(gangs, &[tables[0], ON_ACTING], 9..18);
+    let alley = "size: 12 x 12 in\nwall: 3,6, 7,6\nbarrels: 9,4";
+    play_at_random::<Skirmish>(gangs, &[tables[0], tables[1], (SAMPLE_MAP.0, alley)], 18..22);
 }
 
 /// Gives a man other secrets that fit all that is public.
@@ -95,6 +98,9 @@ pub fn disguise(
     secrets.last_word = Some(Word::ALL[pick(5)]);
     secrets.rounds = man.weapons.iter().map(|gun| pick(gun.holds as usize + 1) as u32).collect();
     let target = fight.men().filter(|(_, other)| other.side != man.side).nth(pick(4));
-    let act = Instruction::Act { target: target.map(|(seat, _)| seat) };
+    let heading = [Heading::Stay, Heading::Toward, Heading::IntoCover][pick(3)];
+    let act =
+        Instruction::Act { target: target.map(|(seat, _)| seat), nearest: pick(2) == 0, heading };
+    secrets.this_turn = [None, Some(act)][pick(2)];
     secrets.instruction = [None, Some(Instruction::Pass), Some(act)][pick(3)];
 }
