@@ -127,7 +127,9 @@ impl View {
             };
             (word, id)
         });
-        let beside = index.near(point.exact(), self.field.touching()).map(|it| ("by", it.0)).min();
+        let near = index.near(point.exact(), self.field.touching()).map(|it| it.0);
+        let beside =
+            near.min_by_key(|&id| (index.kind(id).shape == Shape::Track, id)).map(|id| ("by", id));
         // A name tells more than a kind.
         let best = on.into_iter().chain(beside).min_by_key(|it| features[it.1].name.is_empty());
         let ground = best.map(|(word, id)| format!(", {word} {}", features[id].label()));
