@@ -29,6 +29,7 @@ async fn carry_out(player: &mut Player, verb: &str) -> usize {
         };
         let button = buttons.iter().find(is_liked).unwrap_or(&buttons[0]);
         let answer = player.user.press(&player.screen, button).await;
+        assert!(!answer.says("moved on") && !answer.says("Not done"), "{answer:?}");
         player.take(answer);
         if player.is_at_panel() {
             return taps;
@@ -59,7 +60,7 @@ async fn two_fight_to_the_end_on_the_sample_street_through_a_kill() {
     let mut table = club.seat("skirmish map:sample", &users).await;
     let (mut moves, mut shots) = (Vec::new(), Vec::new());
     for round in 0.. {
-        assert!(round < 2000, "no end: {:?}", table.screens());
+        assert!(round < 1000, "no end: {:?}", table.screens());
         let player = &mut table.players[round % 2];
         player.look().await;
         if player.screen.says("Victory for") {

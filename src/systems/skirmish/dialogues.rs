@@ -57,7 +57,7 @@ impl View {
                 self.fight.within_reach(map, own.man, gun.and_then(|it| own.man.weapons.get(it)));
             // With a target named, the refusal is about that target.
             ensure!(
-                !targets.is_empty() || ask.has("target"),
+                !targets.is_empty() || ask.draft.text("target").is_some(),
                 "{} has no enemy in reach and in sight.",
                 own.man.name
             );
