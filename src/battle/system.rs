@@ -145,6 +145,11 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// How near an enemy a move stops, if moves are sealed and made together.
+    fn contact(&self) -> Option<map::Quantity> {
+        None
+    }
+
     /// Whether `/map move` can move it now, and what becomes of a move that is too long.
     /// The actor runs it or a superior of it, or is the neutral umpire.
     fn may_move(&self, _by: &Actor, _id: EntryId) -> Result<TooFar, Refusal> {

@@ -16,6 +16,7 @@
 //! | measure | `distance`, `between`, `measure`, `nearest_enemy`, `enemies_in_sight` |
 //! | plan [`Move`]s | `place`, `deploy`, `plan`, `approach`, `take_cover`, `destinations` |
 //! | make sealed moves at once | `together`, `contacts` |
+//! | read an order | `pin`, `is_spot`, `stops` |
 //! | mark | `mark`, `find_mark` |
 //! | show | `describe`, `twin`, `scene`, `choice_scene`, `picture` |
 //!
@@ -35,6 +36,7 @@ mod index;
 mod length;
 mod measure;
 mod moves;
+mod orders;
 mod outline;
 mod positions;
 mod route;

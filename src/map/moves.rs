@@ -115,7 +115,7 @@ impl View {
     }
 
     /// Also gives its stops before the last, and the way that it turns, unless it only sidesteps.
-    fn route_through(
+    pub(super) fn route_through(
         &self,
         counter: &Counter,
         to: &str,

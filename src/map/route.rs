@@ -47,6 +47,11 @@ impl Route {
         Length::rounded(self.legs().map(|(from, to)| from.gap(to)).sum())
     }
 
+    /// How many moves of this allowance it takes.
+    pub fn moves_at(&self, allowance: Length) -> u32 {
+        self.cost.0.unsigned_abs().div_ceil(allowance.0.unsigned_abs().max(1)).max(1)
+    }
+
     /// The way that it heads as it ends.
     pub fn heading(&self) -> Option<Facing> {
         self.legs().last().and_then(|(from, to)| Facing::between(from, to))

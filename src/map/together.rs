@@ -22,7 +22,7 @@ pub type Contact = (Seat, Seat);
 pub struct Resolution {
     /// As far as each was made, by id.
     pub moves: Vec<Move>,
-    /// Those whom an enemy stopped short.
+    /// Those who were on the move when they met an enemy.
     pub stopped: BTreeSet<Seat>,
     /// Those that were made in this turn, the earliest first.
     pub contacts: Vec<Contact>,
@@ -94,7 +94,7 @@ impl View {
         }
         let moves = self.settle(&runners);
         look(slice.shift(moves.iter().map(|it| (it.who, it.route.end(), it.facing))));
-        let stopped = runners.iter().filter(|it| it.is_stopped && it.gone < it.length);
+        let stopped = runners.iter().filter(|it| it.is_stopped && it.length > 0.0);
         Resolution { moves, stopped: stopped.map(|it| it.counter.profile.id).collect(), contacts }
     }
 
@@ -116,8 +116,9 @@ impl View {
         let present = self.counters.iter().filter(|it| it.profile.state == State::Present);
         let mut runners = Vec::from_iter(present.map(|counter| {
             let sealed = sealed.get(&counter.profile.id).copied();
-            let sealed = sealed.filter(|it| it.route.start() == counter.at);
-            // The umpire may have put terrain in its way since.
+            // The umpire may have changed the ground since, or put terrain in its way.
+            let fits = |route: &Route| route.points.iter().all(|at| self.ground().contains(*at));
+            let sealed = sealed.filter(|it| it.route.start() == counter.at && fits(&it.route));
             let open = sealed.map(|it| self.field.advance(&it.route, Length::ENDLESS));
             let length = open.iter().flat_map(Route::legs).map(|(from, to)| from.gap(to)).sum();
             Runner { counter, sealed, length, gone: 0.0, at: counter.at, is_stopped: false }

@@ -3,6 +3,7 @@
 mod actions;
 mod counters;
 mod moving;
+mod sealed;
 mod verbs;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ pub(super) use self::actions::{Action, TAG, apply};
 pub use self::actions::{announce, check_moves};
 pub(super) use self::counters::check_traits;
 pub use self::moving::{DESTINATION, FACING, HALF, TO, ask_move, spot_arg, suggest_spots};
+pub use self::sealed::{Sealed, contact_lines, make_together};
 pub use self::verbs::{VERBS, ask};
 use super::System;
 use super::army::Returns;

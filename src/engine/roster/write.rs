@@ -39,7 +39,8 @@ impl Roster {
 
 fn spell(entry: &Entry, vocabulary: &Vocabulary) -> String {
     let mut parts = vec![spell_name(&entry.name, vocabulary)];
-    let traits = vocabulary.traits.iter().chain(&[super::MOVE, super::ARM]);
+    let is_common = |of: &&Trait| vocabulary.traits.iter().all(|own| own.name != of.name);
+    let traits = vocabulary.traits.iter().chain([super::MOVE, super::ARM].iter().filter(is_common));
     parts.extend(
         traits.filter_map(|of| Some(spell_trait(of, entry.traits.get(of.name)?, vocabulary))),
     );

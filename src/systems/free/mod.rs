@@ -1,6 +1,7 @@
 //! Your own rules: armies, a map and turns for any rulebook, with no command rules.
 
 mod about;
+mod moves;
 mod notes;
 #[cfg(test)]
 mod tests;
@@ -13,13 +14,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use self::view::View;
+use crate::battle::map::{Sealed, announce};
 use crate::battle::{Context, System, Wait};
 use crate::engine::roster::Entry;
 use crate::engine::{
     About, Actor, Arg, EntryId, Panel, Refusal, Seat, Setup, Side, Spec, Verb, Weight, ensure,
 };
 use crate::forces::Forces;
-use crate::map::Quantity;
+use crate::map::{self, Move, Point, Quantity, TooFar};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Free {
@@ -36,6 +38,8 @@ pub struct Free {
     awaited: BTreeSet<Seat>,
     /// Sealed until the turn ends.
     notes: BTreeMap<Seat, String>,
+    #[serde(default)]
+    sealed: Sealed,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -43,6 +47,7 @@ pub struct Free {
 pub enum Action {
     Finish,
     Seal { seat: Seat, text: String },
+    Hold(Vec<EntryId>),
 }
 
 impl System for Free {
@@ -64,6 +69,9 @@ impl System for Free {
             Arg::choice("commander", "Whose note it is, if you play several sides"),
         ])
         .asks(notes::seal),
+        Spec::new("hold", "Take back a move", "Take back a move that you have sealed on the map")
+            .args(&[Arg::choice("units", "The units, with commas")])
+            .asks(moves::hold),
     ];
 
     fn new(setup: &Setup) -> Result<Self, Refusal> {
@@ -77,6 +85,7 @@ impl System for Free {
             active: None,
             awaited: BTreeSet::new(),
             notes: BTreeMap::new(),
+            sealed: Sealed::default(),
         })
     }
 
@@ -104,11 +113,16 @@ impl System for Free {
         match action {
             Action::Finish => self.finish_for(by, cx),
             Action::Seal { seat, text } => self.seal(by, seat, text, cx),
+            Action::Hold(units) => self.hold(by, &units, cx),
         }
     }
 
     fn view(&self, viewer: &Actor) -> View {
         View::new(self, viewer)
+    }
+
+    fn view_with_map(&self, viewer: &Actor, map: &Arc<map::View>) -> View {
+        self.view(viewer).on(map, self, viewer)
     }
 
     fn panel(view: &View) -> Panel {
@@ -136,6 +150,38 @@ impl System for Free {
         self.together
     }
 
+    fn plans(&self, viewer: &Actor, map: &map::View) -> Vec<Vec<Point>> {
+        let sealed = self.sealed.known_to(&self.forces, viewer, map);
+        sealed.into_iter().map(|made| made.route.points).filter(|it| it.len() > 1).collect()
+    }
+
+    fn contact(&self) -> Option<Quantity> {
+        self.together.then_some(self.contact)
+    }
+
+    /// When the sides alternate, the players' rules may move a unit out of its turn.
+    fn may_move(&self, by: &Actor, id: EntryId) -> Result<TooFar, Refusal> {
+        if self.together {
+            Sealed::may_seal(&self.forces, by, id)?;
+        }
+        Ok(TooFar::Warn)
+    }
+
+    fn move_counters(
+        &mut self,
+        _: &Actor,
+        moves: Vec<Move>,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        let Some(map) = self.map(cx) else { return Ok(()) };
+        if self.together {
+            self.sealed.seal(&self.forces, &map, moves, cx);
+            return Ok(());
+        }
+        announce(&map, &moves).into_iter().for_each(|line| _ = cx.tell(line));
+        cx.make(&moves)
+    }
+
     fn resume(&mut self, _: &Self, cx: &mut Context) -> Result<(), Refusal> {
         self.awaited.retain(|&seat| self.forces.has(seat));
         self.move_on(cx)
@@ -147,6 +193,7 @@ impl System for Free {
 
     #[cfg(test)]
     fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
+        self.sealed.disguise(&self.forces, seats, pick);
         for &seat in &seats.seats {
             match pick(3) {
                 0 => self.notes.remove(&seat),

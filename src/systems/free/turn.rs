@@ -1,6 +1,7 @@
 //! The sequence of play: side after side, or all at once.
 
 use super::{Action, Free, View};
+use crate::battle::map::make_together;
 use crate::battle::{Context, System};
 use crate::engine::{Actor, Ask, DialogueStop, Refusal, Seat, Side, ensure, strong};
 
@@ -66,6 +67,7 @@ impl Free {
 
     fn end_turn(&mut self, cx: &mut Context) -> Result<(), Refusal> {
         self.open_notes(cx);
-        Ok(())
+        let moves = self.sealed.take();
+        make_together(self, &moves, cx).map(drop)
     }
 }

@@ -7,9 +7,12 @@ use serde::Serialize;
 
 use super::Free;
 use super::notes::quote;
+use crate::battle::System;
+use crate::battle::map::contact_lines;
 use crate::engine::words::clip;
-use crate::engine::{Actor, Panel, Refusal, Seat, Side, ensure, strong, text};
+use crate::engine::{Actor, EntryId, Panel, Refusal, Seat, Side, Text, ensure, strong, text};
 use crate::forces::Forces;
+use crate::map;
 
 /// The form has the whole of a note.
 const NOTE_SHOWN: usize = 120;
@@ -26,6 +29,10 @@ pub struct View {
     pub is_my_turn: bool,
     pub is_awaited: bool,
     pub notes: BTreeMap<Seat, String>,
+    has_map: bool,
+    /// The units that have a sealed move, with where it ends.
+    pub sealed: Vec<(EntryId, String)>,
+    contacts: Vec<Text>,
 }
 
 impl View {
@@ -42,6 +49,19 @@ impl View {
             is_awaited: mine.iter().any(|seat| game.awaited.contains(seat)),
             mine,
             notes,
+            has_map: false,
+            sealed: Vec::new(),
+            contacts: Vec::new(),
+        }
+    }
+
+    pub fn on(self, map: &map::View, game: &Free, viewer: &Actor) -> Self {
+        let sealed = game.sealed.known_to(&game.forces, viewer, map).into_iter();
+        Self {
+            has_map: true,
+            sealed: sealed.map(|it| (it.who, map.ground().locate(it.route.end()))).collect(),
+            contacts: game.contact().map(|it| contact_lines(map, it)).unwrap_or_default(),
+            ..self
         }
     }
 
@@ -57,7 +77,9 @@ impl View {
         let notes = self.notes.iter().map(|(&seat, note)| {
             text![strong(forces.name(seat)), ": ", quote(&clip(note, NOTE_SHOWN))]
         });
-        panel.section("Sealed", notes);
+        let moves = self.sealed.iter().map(|(id, to)| text![strong(forces.name(*id)), " to ", to]);
+        panel.section("In contact", self.contacts.clone());
+        panel.section("Sealed", notes.chain(moves));
         let sides = (0..forces.sides.len()).map(Side);
         panel.decided = sides.filter(|&side| forces.roots(side).next().is_some()).count() < 2;
         panel
@@ -66,7 +88,12 @@ impl View {
     fn prompt(&self) -> Option<&'static str> {
         self.seated().ok()?;
         Some(match (self.together, self.is_awaited) {
-            (true, true) => "Seal your moves, then tap Finish. Nobody sees them until all have.",
+            (true, true) if self.has_map => {
+                "Move, then tap Finish. Your moves are secret until all have."
+            }
+            (true, true) => {
+                "Seal a note of your moves, then tap Finish. It is secret until all have."
+            }
             (true, false) => "You have finished. You can change what you sealed until all have.",
             (false, true) => "Play your turn by your own rules, then tap Finish.",
             (false, false) => return None,

@@ -1,6 +1,6 @@
 //! The lesson, the options and the roster's words.
 
-use super::tables::{self, Clock, Delays};
+use super::tables::{self, Clock, Delays, Distances};
 use crate::battle::desk::UMPIRE_STEP;
 use crate::dispatches::{COURIER_RISK, COURIERS, FREE_TALK};
 use crate::engine::roster::{Kind, Trait};
@@ -10,6 +10,7 @@ pub const REACH_FOOT: &str = "code-words-reach-foot";
 pub const RALLY_ROLL: &str = "rally-roll";
 pub const DELAYS: &str = "delays";
 pub const CLOCK: &str = "clock";
+pub const DISTANCES: &str = "distances";
 pub const CODE_WORDS: &str = "code-words";
 
 /// From the smallest up, each with its other names.
@@ -83,6 +84,14 @@ pub const ABOUT: About = About {
             values: Values::Table {
                 file: config_file!("orders/code-words.txt"),
                 check: |typed| tables::code_words(typed).map(drop),
+            },
+        },
+        GameOption {
+            name: DISTANCES,
+            help: "On a map: how near is contact, a rally, a rally point or an officer",
+            values: Values::Table {
+                file: Distances::FILE,
+                check: |typed| Distances::read(typed).map(drop),
             },
         },
         FREE_TALK,

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::army::{Army, Size, Unit};
+use super::march::March;
 use super::order::{Arrival, Body, Delivery, Docket, Fate, Order, Word};
 use super::unit::State;
 use super::view::Received;
@@ -142,6 +143,9 @@ impl Orders {
             (state.heading_back, state.rejoining) = (false, false);
         }
         self.regroup(docket, body, cx);
+        if body.word == Some(Word::Continue) {
+            self.field.marches.entry(unit).and_modify(March::resume);
+        }
         let state = self.state_mut(unit);
         state.holds.push(docket);
         if received.body.word.is_some() {

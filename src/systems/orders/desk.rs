@@ -72,6 +72,7 @@ fn umpires_desk(view: &View, panel: &mut Panel) {
     let (lost, coming): (Vec<_>, Vec<_>) = view.transit.iter().partition(|transit| transit.lost);
     panel.shortcuts.extend(coming.iter().take(MOST_ON_BUTTONS).flat_map(|it| it.shortcuts(view)));
     panel.section("In transit", coming.iter().map(|transit| transit.sheet(view)));
+    panel.section("In contact", view.contacts());
     panel.section("Just delivered", view.news().map(|order| arrival(view, order)));
     panel.section("Rallies", view.rallies.iter().map(|rally| rally.line(view)));
     panel.section("Units and standing orders", returns::of_units(view));
@@ -81,10 +82,11 @@ fn umpires_desk(view: &View, panel: &mut Panel) {
 
 fn commanders_desk(view: &View, panel: &mut Panel) {
     let writing = view.phase != Phase::Movement;
-    panel.prompt = Some(prompt(view).into());
+    panel.prompt = Some(view.prompt_to_move().unwrap_or(prompt(view).to_owned()).into());
     // Opening orders are on the cards below, and would only be said twice.
     let news = || view.news().filter(|order| order.arrival.turn > 0);
     panel.section("Just arrived", news().map(|order| arrival(view, order)));
+    panel.section("In contact", view.contacts());
     panel.section("Passing on", passes(view));
     let drafts = view.drafts().map(|draft| view.sealed(draft));
     panel.section("Sealed, and still yours to change", drafts);
@@ -121,8 +123,10 @@ fn commanders_desk(view: &View, panel: &mut Panel) {
             shortcuts.push(Shortcut::new("Send the kept order", "resend"));
         }
     } else {
-        shortcuts.push(Shortcut::new("Now moving", "record").with("event", "Moving"));
-        shortcuts.push(Shortcut::new("Now still", "record").with("event", "Still"));
+        if view.map.is_none() {
+            shortcuts.push(Shortcut::new("Now moving", "record").with("event", "Moving"));
+            shortcuts.push(Shortcut::new("Now still", "record").with("event", "Still"));
+        }
         if view.states.values().any(State::is_shaken) {
             shortcuts.push(Shortcut::new("Rally", "rally"));
         }

@@ -103,6 +103,7 @@ impl Orders {
                 (state.rejoining, state.in_position, state.heading_back) = (false, false, false);
                 state.holds.retain(|docket| docket.to == unit);
                 Arc::make_mut(&mut self.army)[unit].starts_with = None;
+                self.field.carriers.remove(&unit);
             }
         }
     }

@@ -30,6 +30,9 @@ pub fn disguise(game: &mut Orders, hider: &Actor, pick: &mut dyn FnMut(usize) ->
         };
     }
 
+    game.field.sealed.disguise(&army, hider, pick);
+    game.field.marches.retain(|&unit, _| !his(unit) || pick(2) == 0);
+
     let unread = |order: &Order| {
         let mut copies = order.copies.iter();
         his(order.sender)
@@ -50,7 +53,12 @@ pub fn disguise(game: &mut Orders, hider: &Actor, pick: &mut dyn FnMut(usize) ->
     for sender in army.commanders().filter(|&unit| his(unit)) {
         let Some(to) = army.under(sender).nth(pick(4)) else { continue };
         if game.phase == Phase::Movement {
-            game.rallies.push(Rally { unit: to, leader: Some(sender), firm: Some(pick(2) == 0) });
+            game.rallies.push(Rally {
+                unit: to,
+                leader: Some(sender),
+                firm: Some(pick(2) == 0),
+                near: false,
+            });
         } else {
             let body = Body { text: "Wait for dusk".to_owned(), ..Body::default() };
             let copies = vec![game.address(sender, to, &body)];

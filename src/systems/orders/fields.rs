@@ -8,7 +8,7 @@ use super::wording::one_line;
 use super::writing::{ask_draft, is_written};
 use super::{Action, View};
 use crate::engine::words::{clip, count};
-use crate::engine::{Ask, Choice, DialogueStop, Field, Refusal, ensure, refuse};
+use crate::engine::{Ask, Choice, DialogueStop, Field, Refusal, ensure};
 
 const LAST_TURN: u32 = 9999;
 
@@ -72,10 +72,7 @@ impl View {
         }
         let known = to.iter().filter_map(|unit| self.states.get_key_value(unit));
         if let Some((&unit, _)) = known.filter(|_| body.rejoin).find(|(_, it)| !it.in_position) {
-            refuse!(
-                "{} is not in position to rejoin. Record that first, once it is.",
-                army.name(unit)
-            );
+            return Err(self.not_in_position(unit));
         }
         Ok(())
     }
@@ -110,7 +107,7 @@ pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     };
     let old_start = old.start.map(|turn| turn.to_string()).unwrap_or_default();
     let fields = [
-        field("objective", "Objective", "Hill 407", &old.objective),
+        field("objective", "Objective", &view.some_objective(), &old.objective),
         field("speed", "Speed", "cautious", &old.speed),
         field("route", "Route", "the sunken lane", &old.route),
         field("start", "Start in turn", &(view.turn + 4).to_string(), &old_start),
@@ -118,6 +115,7 @@ pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     ];
     let [objective, speed, route, start, condition] =
         ask.form("Movement", fields)?.map(|words| one_line(&words));
+    let (objective, route) = (view.pin(objective, &letter.to)?, view.pin(route, &letter.to)?);
     let start = (!start.is_empty()).then(|| start_turn(view, &start)).transpose()?;
     letter.body.movement =
         Movement { objective, station: old.station, speed, route, start, condition };
@@ -143,6 +141,7 @@ pub fn add(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         Part::Detail(detail) => {
             let old = body.details.remove(&detail).unwrap_or_default();
             let words = ask_detail(ask, detail, &old)?;
+            let words = if detail == Detail::RallyPoint { view.pin(words, to)? } else { words };
             body.details.extend((!words.is_empty()).then_some((detail, words)));
         }
         Part::Station => {

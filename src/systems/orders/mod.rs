@@ -7,13 +7,17 @@ mod about;
 mod addressing;
 mod army;
 mod correctables;
+mod counters;
 mod delivery;
 mod desk;
 mod detachment;
 #[cfg(test)]
 mod disguise;
+mod duty;
 mod fields;
 mod filing;
+mod march;
+mod measuring;
 mod movement;
 mod order;
 mod planning;
@@ -56,6 +60,7 @@ use crate::dispatches::Reception;
 use crate::engine::roster::Entry;
 use crate::engine::{About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb};
 use crate::forces::{ById, Forces};
+use crate::map::{self, Ground, Move, Point, Profile, Quantity, TooFar};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Orders {
@@ -77,6 +82,8 @@ pub struct Orders {
     rallies: Vec<Rally>,
     /// The order that last decided which detachment a unit is in.
     regrouped: BTreeMap<Unit, Precedence>,
+    #[serde(default)]
+    field: counters::Field,
 }
 
 impl Orders {
@@ -111,6 +118,7 @@ impl System for Orders {
             code_words: Vec::new(),
             rallies: Vec::new(),
             regrouped: BTreeMap::new(),
+            field: Default::default(),
         })
     }
 
@@ -135,12 +143,13 @@ impl System for Orders {
 
     fn start(&mut self, setup: &Setup, cx: &mut Context) -> Result<(), Refusal> {
         self.code_words = planning::issue(&self.army, setup.option(about::CODE_WORDS))?;
+        self.measure_states(&BTreeSet::new(), cx);
         self.open(Phase::Planning, cx);
         Ok(())
     }
 
     fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
-        let view = &self.view(by);
+        let view = &self.view_in(by, cx);
         match action {
             Action::Write(letter) => self.write(view, None, letter, cx),
             Action::Amend { order, letter } => self.write(view, Some(order), letter, cx),
@@ -156,11 +165,17 @@ impl System for Orders {
             Action::Strike { chief, word } => self.strike_word(view, chief, &word, cx),
             Action::Card { word, units, text } => self.write_card(view, &word, &units, &text, cx),
             Action::Referee { order, ruling } => self.referee(view, order, ruling, cx),
+            Action::Hold(unit) => self.hold(view, unit, cx),
         }
     }
 
     fn view(&self, viewer: &Actor) -> View {
         View::new(self, viewer)
+    }
+
+    fn view_with_map(&self, viewer: &Actor, map: &Arc<map::View>) -> View {
+        let moves = self.field.sealed.known_to(&self.army, viewer, map);
+        View { map: Some(Arc::clone(map)), moves, ..self.view(viewer) }
     }
 
     fn panel(view: &View) -> Panel {
@@ -204,6 +219,35 @@ impl System for Orders {
             Loss::Fallen => Fact::CommanderLost(true),
         };
         self.record(&self.view(by), fact, &[id], cx)
+    }
+
+    fn profile(&self, profile: &mut Profile, viewer: &Actor, ground: &Ground) {
+        self.describe_counter(profile, viewer, ground);
+    }
+
+    fn carrier(&self, id: EntryId) -> Option<EntryId> {
+        self.shown_carrier(id)
+    }
+
+    fn plans(&self, viewer: &Actor, map: &map::View) -> Vec<Vec<Point>> {
+        self.arrows(viewer, map)
+    }
+
+    fn contact(&self) -> Option<Quantity> {
+        Some(self.tables.distances.contact)
+    }
+
+    fn may_move(&self, by: &Actor, id: EntryId) -> Result<TooFar, Refusal> {
+        self.may_move_by_hand(by, id)
+    }
+
+    fn move_counters(
+        &mut self,
+        _: &Actor,
+        moves: Vec<Move>,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.seal_moves(moves, cx)
     }
 
     fn resume(&mut self, before: &Self, _: &mut Context) -> Result<(), Refusal> {

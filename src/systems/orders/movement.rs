@@ -10,6 +10,7 @@ use super::turn::Phase;
 use super::unit::{Morale, Motion, Presence, State};
 use super::{Action, Orders, View};
 use crate::battle::Context;
+use crate::engine::ask::{Answer, find_all};
 use crate::engine::{Ask, Choice, DialogueStop, Refusal, Set, ensure, refuse};
 
 /// Past this many units, a button for each would crowd a phone.
@@ -147,7 +148,8 @@ impl View {
             }
             _ => {}
         }
-        ensure!(!fact.holds_of(state), "{name} is {} already.", fact.phrase(self));
+        let overrules = self.map.is_some() && fact.measured().is_some();
+        ensure!(overrules || !fact.holds_of(state), "{name} is {} already.", fact.phrase(self));
         Ok(())
     }
 
@@ -172,14 +174,30 @@ impl View {
     }
 }
 
+/// What the map measures is not offered, but a player can type it.
+fn names_a_measured_fact(view: &View, ask: &Ask) -> bool {
+    let places = match ask.draft.answers.get("event").filter(|_| view.map.is_some()) {
+        Some(Answer::Picked(places)) => places.clone(),
+        Some(Answer::Typed(typed)) => {
+            find_all(&FACTS.map(|it| Choice::new((), it.1).offer), typed).unwrap_or_default()
+        }
+        _ => return false,
+    };
+    places.into_iter().filter_map(|it| FACTS.get(it)).any(|it| view.measures(it.0))
+}
+
 pub fn record(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_record_at_all()?;
     let officers = || {
         let open = |&officer: &Unit| view.may_record_any(Fact::LedBy(Some(officer))).is_ok();
         view.army.commanders().filter(open)
     };
+    let overrules = names_a_measured_fact(view, ask);
     let facts = FACTS.map(|(fact, label)| {
         Choice::new(fact, label).unless(match fact {
+            _ if view.measures(fact) && !overrules => {
+                Err(Refusal::new("I measure that on the map."))
+            }
             Some(fact) => view.may_record_any(fact),
             None => officers()
                 .next()
@@ -242,7 +260,11 @@ impl Orders {
         let reached = view.reach(fact, units);
         for &unit in &reached {
             fact.set(self.state_mut(unit), view.referee);
+            self.field
+                .overruled
+                .extend(fact.measured().filter(|_| cx.map.is_some()).map(|it| (unit, it)));
         }
+        self.take_up_marches(reached.iter().copied(), cx);
         // One line for each player, who may not know of the others' units.
         let players: BTreeSet<_> =
             units.iter().map(|&unit| cx.player_of(self.army.seat_of(unit))).collect();

@@ -18,6 +18,9 @@ pub struct Rally {
     pub leader: Option<Unit>,
     /// What the player rolled, unless the referee is to roll.
     pub firm: Option<bool>,
+    /// Its player says that the leader is near enough, whatever the map says.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub near: bool,
 }
 
 impl Rally {
@@ -72,7 +75,7 @@ impl View {
         Ok(())
     }
 
-    fn may_lead(&self, leader: Option<Unit>, unit: Unit) -> Result<(), Refusal> {
+    fn may_lead(&self, leader: Option<Unit>, unit: Unit, near: bool) -> Result<(), Refusal> {
         let Some(leader) = leader else {
             let there = self.own(unit).is_ok_and(|state| state.morale == Morale::AtRallyPoint);
             ensure!(there, "Only a unit of yours at its rally point can try with no leader.");
@@ -82,7 +85,7 @@ impl View {
         let commands = army.has_subordinates(leader) && army[leader].side == army[unit].side;
         ensure!(commands, "Only a command unit of its own side can rally it.");
         ensure!(state.can_lead_a_rally(), "{} is in no state to rally anyone.", self.name(leader));
-        Ok(())
+        if near { Ok(()) } else { self.may_reach(leader, unit) }
     }
 
     fn leaders(&self) -> impl Iterator<Item = Option<Unit>> + '_ {
@@ -92,33 +95,48 @@ impl View {
 
 pub fn rally(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_rally_now()?;
+    let near = ask.draft.number("near").is_some_and(|it| it != 0);
     let units: Vec<_> = (view.army.ids())
         .map(|unit| {
-            let led = view.leaders().any(|leader| view.may_lead(leader, unit).is_ok());
-            let led =
-                led.then_some(()).ok_or(Refusal::new("You have no commander who can rally it."));
-            Choice::new(unit, view.name(unit)).unless(view.may_be_rallied(unit)).unless(led)
+            let choice = Choice::new(unit, view.name(unit)).unless(view.may_be_rallied(unit));
+            if !choice.offer.is_open() {
+                return choice;
+            }
+            let able = view.leaders().filter(|&leader| view.may_lead(leader, unit, true).is_ok());
+            let nearest = able.min_by_key(|leader| leader.map(|it| view.rally_gap(it, unit)));
+            let nobody = Refusal::new("You have no commander who can rally it.");
+            choice.unless(nearest.ok_or(nobody).and_then(|it| view.may_lead(it, unit, near)))
         })
         .collect();
-    ensure!(
-        ask.has("unit") || units.iter().any(|unit| unit.offer.is_open()),
-        "You have no infantry to rally. Record it as falling back or routing first."
-    );
+    if !ask.has("unit") && !units.iter().any(|unit| unit.offer.is_open()) {
+        let is_shaken = |unit| view.map.is_some() && view.own(unit).is_ok_and(State::is_shaken);
+        let why =
+            units.iter().find(|it| is_shaken(it.value)).and_then(|it| it.offer.barred.clone());
+        let none = "You have no infantry to rally. Record it as falling back or routing first.";
+        return Err(Refusal(why.unwrap_or(none.to_owned())).into());
+    }
     let unit = ask.choose("unit", "Rally which routed or retreating unit?", units)?;
     let leaders = view.leaders().map(|leader| {
         let label = leader.map_or("No leader", |leader| view.name(leader));
-        Choice::new(leader, label).unless(view.may_lead(leader, unit))
+        let gap =
+            leader.and_then(|it| Some(view.map.as_ref()?.ground().show(view.rally_gap(it, unit)?)));
+        Choice::new(leader, label)
+            .note(gap.unwrap_or_default())
+            .unless(view.may_lead(leader, unit, near))
     });
-    ask.note("A commander must be within 100 m, and writes nothing this turn.");
+    ask.note(match view.map {
+        Some(_) => "A commander who tries writes nothing this turn.",
+        None => "A commander must be within 100 m, and writes nothing this turn.",
+    });
     let leader = ask.one("leader", format!("Who rallies {}?", view.name(unit)), leaders)?;
     let firm = if view.tables.rally_roll.is_some() {
-        ask.confirm(Rally { unit, leader, firm: None }.line(view), "Try")?;
+        ask.confirm(Rally { unit, leader, firm: None, near }.line(view), "Try")?;
         None
     } else {
         let results = [Choice::new(true, "Morale Firm"), Choice::new(false, "Not firm")];
         Some(ask.one("result", "Roll its morale. What is the result?", results)?)
     };
-    Ok(Action::Rally(Rally { unit, leader, firm }))
+    Ok(Action::Rally(Rally { unit, leader, firm, near }))
 }
 
 pub fn call_off(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
@@ -137,7 +155,8 @@ impl Orders {
     ) -> Result<(), Refusal> {
         view.may_rally_now()?;
         view.may_be_rallied(rally.unit)?;
-        view.may_lead(rally.leader, rally.unit)?;
+        // The distance that counts is measured after the moves.
+        view.may_lead(rally.leader, rally.unit, true)?;
         let one_roller = rally.firm.is_some() != self.tables.rally_roll.is_some();
         ensure!(one_roller, "Either you roll for a rally or I do, as the game’s options say.");
         self.rallies.push(rally);
@@ -165,6 +184,7 @@ impl Orders {
             Some(leader) => self.state(leader).can_lead_a_rally(),
             None => self.state(rally.unit).morale == Morale::AtRallyPoint,
         });
+        rallies.retain(|&rally| self.is_in_reach(rally, cx));
         // A unit has one try, however many came to help: the first in the roster makes it.
         rallies.sort_by_key(|rally| (rally.unit, rally.by()));
         let turn = self.turn;

@@ -67,10 +67,11 @@ fn facts(view: &View, unit: Unit, state: &State) -> Vec<String> {
     };
     let facts = [
         Some(going.to_owned()),
+        view.outlook(unit, state),
         state.commander_lost.then(|| "commander lost".to_owned()),
         state.led_by.map(|officer| format!("led by {}", view.name(officer))),
         state.irregular.then(|| "irregular".to_owned()),
-        state.in_position.then(|| "in position".to_owned()),
+        (state.in_position && view.map.is_none()).then(|| "in position".to_owned()),
         (state.rallied_in == Some(view.turn)).then(|| "tried a rally".to_owned()),
     ];
     facts.into_iter().flatten().collect()

@@ -1,7 +1,7 @@
 //! A unit's card of standing orders, merged from all that it holds.
 
 use super::army::{Army, Unit};
-use super::order::{Body, Detail, Movement, Word};
+use super::order::{Body, Detail, Docket, Movement, Word};
 use super::planning::{CodeWord, card};
 use super::unit::{Morale, Motion, State};
 use super::view::Received;
@@ -14,6 +14,10 @@ pub struct Standing {
     pub halted: bool,
     /// Retreat, or a listed word, which goes before the fields until an order supersedes it.
     pub word: Option<Word>,
+    /// The last order to give it a destination or a route.
+    pub sent_by: Option<Docket>,
+    /// An order since that one has had text.
+    pub has_later_prose: bool,
 }
 
 /// What one order can decide on the card, and a later one override.
@@ -58,7 +62,11 @@ impl Body {
 }
 
 impl Standing {
-    fn merge(&mut self, order: &Body) {
+    fn merge(&mut self, docket: Docket, order: &Body) {
+        self.has_later_prose |= order.has_prose();
+        if order.movement.says_where() || !order.movement.route.is_empty() {
+            (self.sent_by, self.has_later_prose) = (Some(docket), false);
+        }
         if order.has_prose() || !order.movement.is_empty() {
             (self.halted, self.word) = (false, None);
         }
@@ -98,7 +106,7 @@ impl View {
         let mut standing = Standing::default();
         for Received { docket, body, .. } in held {
             match &body.word {
-                None => standing.merge(body),
+                None => standing.merge(*docket, body),
                 Some(Word::Halt) => standing.halted = true,
                 Some(Word::Continue) => standing.halted = false,
                 Some(Word::Listed(word))
@@ -112,7 +120,7 @@ impl View {
     /// What a unit is to do, a line a field.
     pub fn card_of(&self, unit: Unit, state: &State) -> Vec<String> {
         let army = &self.army;
-        let Standing { fields, halted, word } = self.standing(state);
+        let Standing { fields, halted, word, .. } = self.standing(state);
         let words = halted.then_some(Word::Halt).into_iter().chain(word);
         // A part that was detached since obeys the card of the unit that heard the word.
         let hearer = |word: &Word| {
@@ -143,13 +151,17 @@ impl View {
         if let Some(parent) = army[unit].superior.filter(|_| state.rejoining) {
             let verb =
                 if state.heading_back { "Rallied: it heads back to" } else { "It is to rejoin" };
-            lines.push(format!("{verb} {}. Record when it is in position.", army.name(parent)));
+            let how = if self.map.is_some() { "" } else { " Record when it is in position." };
+            lines.push(format!("{verb} {}.{how}", army.name(parent)));
         }
         match state.morale {
             Morale::FallingBack if !fields.details.contains_key(&Detail::RallyPoint) => {
                 lines.push("No rally point: it makes for the friendly edge, through cover.".into());
             }
-            Morale::AtRallyPoint => lines.push("It stays within 500 m until it rallies.".into()),
+            Morale::AtRallyPoint => {
+                let most = self.tables.distances.stays_within;
+                lines.push(format!("It stays within {most} until it rallies."));
+            }
             _ => {}
         }
         lines

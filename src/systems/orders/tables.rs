@@ -4,14 +4,15 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::about::{CLOCK, DELAYS, RALLY_ROLL, REACH_FOOT};
+use super::about::{CLOCK, DELAYS, DISTANCES, RALLY_ROLL, REACH_FOOT};
 use super::army::Initiative;
 use super::planning;
 use crate::dice::Check;
 use crate::dispatches::Couriers;
 use crate::engine::sheet::{self, Line};
 use crate::engine::words::{all_of, clip, fold};
-use crate::engine::{Refusal, Setup, ensure};
+use crate::engine::{ConfigFile, Refusal, Setup, config_file, ensure};
+use crate::map::{Quantity, tables};
 
 const MINUTES_IN_A_DAY: u64 = 24 * 60;
 
@@ -23,6 +24,19 @@ pub struct Tables {
     pub rally_roll: Option<Check>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub couriers: Option<Couriers>,
+    #[serde(default)]
+    pub distances: Distances,
+}
+
+/// On a map, from base to base.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Distances {
+    pub contact: Quantity,
+    pub led_in_person: Quantity,
+    pub rejoin: Quantity,
+    pub rally_point: Quantity,
+    pub rally: Quantity,
+    pub stays_within: Quantity,
 }
 
 /// In turns.
@@ -50,7 +64,29 @@ impl Tables {
             code_words_reach_foot: setup.option(REACH_FOOT) == "on",
             rally_roll: rally_roll(setup.option(RALLY_ROLL))?,
             couriers: Couriers::of(setup),
+            distances: match setup.option(DISTANCES) {
+                "" => Distances::default(),
+                table => Distances::read(table)?,
+            },
         })
+    }
+}
+
+impl Distances {
+    pub const FILE: ConfigFile = config_file!("orders/distances.txt");
+
+    pub fn read(table: &str) -> Result<Self, Refusal> {
+        let names = ["contact", "led in person", "rejoin", "rally point", "rally", "stays within"];
+        let [contact, led_in_person, rejoin, rally_point, rally, stays_within] =
+            tables::read_lengths(table, names)?;
+        Ok(Self { contact, led_in_person, rejoin, rally_point, rally, stays_within })
+    }
+}
+
+/// For a game that is older than the table.
+impl Default for Distances {
+    fn default() -> Self {
+        Self::read(Self::FILE.built_in).expect("the built-in table is tested")
     }
 }
 

@@ -161,7 +161,8 @@ impl Orders {
     pub(super) fn move_on(&mut self, cx: &mut Context) -> Result<(), Refusal> {
         while self.awaited.is_empty() && !self.with_umpire {
             cx.consult_secret();
-            self.with_umpire = self.phase != Phase::Command && cx.before_umpire(|_| Ok(()))?;
+            self.with_umpire =
+                self.phase != Phase::Command && cx.before_umpire(|cx| self.make_moves(cx))?;
             if !self.with_umpire {
                 self.end_phase(cx)?;
             }
@@ -171,9 +172,12 @@ impl Orders {
 
     pub(super) fn end_phase(&mut self, cx: &mut Context) -> Result<(), Refusal> {
         if self.phase == Phase::Movement {
+            self.take_stock(cx);
             self.settle_rallies(cx);
+            self.show_counters(cx);
             self.open(Phase::Command, cx);
             self.deliver_due(cx);
+            self.take_up_marches(self.army.ids(), cx);
             return cx.deliver_dispatches(self);
         }
         self.close_turn(cx);
@@ -181,6 +185,8 @@ impl Orders {
         cx.open_turn(self.turn);
         self.file_old_orders(cx)?;
         self.bring_on_reserves(cx);
+        self.field.overruled.clear();
+        self.show_counters(cx);
         self.open(Phase::Movement, cx);
         Ok(())
     }
@@ -191,10 +197,15 @@ impl Orders {
         let commanders = self.army.commanders();
         self.awaited = commanders.filter(|&unit| !self.answers_by_instruction(unit)).collect();
         let clock = format!("Turn {} · {}", self.turn, self.tables.clock.at(self.turn));
+        let has_map = cx.map.is_some();
         cx.tell(match phase {
             Phase::Planning => text![
                 strong("Before the battle"),
                 "\nWrite your opening orders and settle your code words, in secret."
+            ],
+            Phase::Movement if has_map => text![
+                strong(format!("{clock} · {}", phase.name())),
+                "\nAll marches and sealed moves are made when everyone has finished."
             ],
             Phase::Movement => text![
                 strong(format!("{clock} · {}", phase.name())),

@@ -9,7 +9,7 @@ use super::planning::LONGEST_WORD;
 use super::rally::Rally;
 use super::referee::Ruling;
 use super::turn::Instruct;
-use super::{View, fields, movement, planning, rally, reading, referee, turn, writing};
+use super::{View, duty, fields, movement, planning, rally, reading, referee, turn, writing};
 use crate::engine::Weight::{Inline, Main, Rare};
 use crate::engine::{Arg, ArgKind, Spec, Verb};
 
@@ -32,19 +32,25 @@ pub enum Action {
     Strike { chief: Unit, word: String },
     Card { word: String, units: Vec<Unit>, text: String },
     Referee { order: Docket, ruling: Ruling },
+    Hold(Unit),
 }
 
 const FROM: Arg = Arg::choice("from", "The commander who sends it, if you play several");
 const TO: Arg =
     Arg::choice("to", "Any of his direct subordinates, with commas, or one unit further down");
 const TEXT: Arg = Arg::text("text", "The order, in your own words", LONGEST_TEXT);
+const OBJECTIVE: Arg = Arg::new(
+    "objective",
+    "Where to go: on a map, a spot or a route",
+    ArgKind::Suggested(LONGEST_FIELD),
+);
 const DRAFT: Arg = Arg::choice("order", "Which of this turn’s orders, if you have written several");
 const RECEIVED: Arg = Arg::choice("order", "An order that has reached you");
 const IN_TRANSIT: Arg = Arg::choice("order", "An order in transit");
 
 pub const VERBS: &[Verb<View, Action>] = &[
     Spec::new("write", "Write an order", "Write an order in secret")
-        .args(&[TO, TEXT, FROM])
+        .args(&[TO, TEXT, FROM, OBJECTIVE])
         .weight(Inline)
         .asks(writing::write),
     Spec::new("finish", "Finish", "End this phase for all of your commanders")
@@ -174,6 +180,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
             Arg::choice("unit", "The unit to rally"),
             Arg::choice("leader", "The command unit within 100 m of it"),
             Arg::choice("result", "Your morale roll’s result, unless the bot rolls"),
+            Arg::switch("near", "The leader is near enough, whatever the map says"),
         ])
         .weight(Rare)
         .asks(rally::rally),
@@ -201,4 +208,11 @@ pub const VERBS: &[Verb<View, Action>] = &[
     ])
     .weight(Rare)
     .asks(turn::instruct),
+    Spec::new(
+        "hold",
+        "Hold or take back",
+        "On a map: take back a sealed move, or hold a march for a turn",
+    )
+    .args(&[Arg::choice("unit", "The detachment")])
+    .asks(duty::hold),
 ];

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Orders;
 use super::army::{Army, Unit};
+use super::march::March;
 use super::order::{Arrival, Body, Docket, Fate, Letter, Order};
 use super::planning::CodeWord;
 use super::rally::Rally;
@@ -14,7 +15,9 @@ use super::referee::Transit;
 use super::tables::Tables;
 use super::turn::Phase;
 use super::unit::State;
+use crate::battle::{Context, System};
 use crate::engine::{Actor, Refusal, Seat, ensure};
+use crate::map::{self, Move};
 
 #[derive(Serialize)]
 pub struct View {
@@ -38,6 +41,13 @@ pub struct View {
     pub rallies: Vec<Rally>,
     /// Only for one who sees all.
     pub transit: Vec<Transit>,
+    /// As the viewer knows it.
+    #[serde(skip)]
+    pub map: Option<Arc<map::View>>,
+    /// Of the viewer's detachments.
+    pub marches: BTreeMap<Unit, March>,
+    /// Those that the viewer has sealed.
+    pub moves: Vec<Move>,
 }
 
 #[derive(Clone, Serialize)]
@@ -45,6 +55,18 @@ pub struct Received {
     pub docket: Docket,
     pub arrival: Arrival,
     pub body: Body,
+}
+
+impl Orders {
+    /// With the map that this viewer knows, if there is one.
+    pub(super) fn view_in(&self, viewer: &Actor, cx: &Context) -> View {
+        match &cx.map {
+            Some(map) => {
+                self.view_with_map(viewer, &map.view(self, &Default::default(), viewer).into())
+            }
+            None => self.view(viewer),
+        }
+    }
 }
 
 impl View {
@@ -77,6 +99,8 @@ impl View {
 
         let states = army.ids().filter(|&unit| sees(unit));
         let written = game.orders.iter().filter(|it| sees(it.sender) && game.is_recent(it.turn));
+        let marches =
+            game.field.marches.iter().filter(|(unit, _)| army.has(**unit) && sees(**unit));
         Self {
             army: Arc::clone(army),
             tables: game.tables.clone(),
@@ -91,6 +115,9 @@ impl View {
             code_words,
             rallies: game.rallies.iter().filter(|rally| sees(rally.by())).copied().collect(),
             transit: if viewer.sees_all { game.transit() } else { Vec::new() },
+            map: None,
+            marches: marches.map(|(&unit, march)| (unit, march.clone())).collect(),
+            moves: Vec::new(),
         }
     }
 

@@ -2,10 +2,11 @@
 
 use super::addressing::{ask_sender, ask_targets};
 use super::army::{Mobility, Unit};
-use super::order::{Body, Delivery, Docket, Letter, Order, Word};
+use super::order::{Body, Delivery, Docket, Letter, Movement, Order, Word};
 use super::turn::Phase;
 use super::{Action, Orders, View, wording};
 use crate::battle::Context;
+use crate::battle::map::suggest_spots;
 use crate::engine::{Ask, Choice, DialogueStop, Field, Refusal, Text, ensure, refuse, text};
 
 impl View {
@@ -100,11 +101,21 @@ fn send(view: &View, sender: Unit, to: Vec<Unit>, body: Body) -> Result<Action, 
 
 pub fn write(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_write_now()?;
+    view.map.iter().try_for_each(|map| suggest_spots(map, ask, &["objective"], None))?;
     let sender = ask_sender(view, ask, &view.writers().collect::<Vec<_>>())?;
     let to = ask_targets(view, ask, sender, None)?;
     let kept = view.own(sender)?.kept.as_ref().map_or("", |kept| &kept.body.text);
-    let text = ask_text(view, ask, &to, order_box(kept))?;
-    send(view, sender, to, Body { text, ..Body::default() })
+    let (text, objective) = if view.map.is_some() || ask.has("objective") {
+        let title = format!("To {}", view.army.names(to.iter().copied()));
+        let objective =
+            Field::new("objective", "March to: a spot or a route", view.some_objective());
+        ask.form(title, [order_box(kept).optional(), objective.optional()])?.into()
+    } else {
+        (ask_text(view, ask, &to, order_box(kept))?, String::new())
+    };
+    let objective = view.pin(wording::one_line(&objective), &to)?;
+    let movement = Movement { objective, ..Movement::default() };
+    send(view, sender, to, Body { text, movement, ..Body::default() })
 }
 
 pub fn relay(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
@@ -211,6 +222,7 @@ impl Orders {
         let replaced = old.as_ref().map(Order::letter);
         cx.whisper([seat], view.sealed(&letter))
             .about(replaced.iter().chain([&letter]).flat_map(Letter::topics));
+        self.reckon(view, &letter, cx);
 
         let Letter { sender, turn, to, body } = letter;
         // Second thoughts change neither the delay nor what the umpire has ruled.

@@ -107,8 +107,11 @@ pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
         let is_friend = sides(viewer).iter().any(|side| sides(&hider).contains(side));
         let pace = |table: &Table| (table.battle.awaited(), table.battle.moment());
         // The rules may open a secret to a friend, or let an instruction answer, or open it to all.
-        let opened =
-            !table.battle.keeps_states_secret() && public(&effects) != public(&twin_effects);
+        let on_the_map = |table: &Table| serde_json::to_value(table.battle.map(viewer)).unwrap();
+        let is_secret = table.battle.keeps_states_secret() && table.battle.positions().is_none();
+        let opened = !is_secret
+            && (public(&effects) != public(&twin_effects)
+                || on_the_map(table) != on_the_map(&twin));
         if is_friend || opened || pace(table) != pace(&twin) {
             return;
         }

@@ -4,6 +4,7 @@ mod code_words;
 mod delivery;
 mod detachments;
 mod filing;
+mod marches;
 mod rallies;
 mod secrecy;
 mod setup;
