@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use super::map::Map;
 use super::post::Post;
 use crate::engine::{self, Refusal, refuse};
-use crate::map::Move;
+use crate::map::{Move, View};
 
 /// It dereferences to the engine's, which rolls, draws and tells.
 pub struct Context<'a, 'b> {
@@ -14,11 +14,13 @@ pub struct Context<'a, 'b> {
     pub(super) post: Post,
     /// As the change found it.
     turn: u32,
+    /// In fog: the map at each moment of the moves that have been made, for everyone to look at.
+    pub(super) shown: Vec<View>,
 }
 
 impl<'a, 'b> Context<'a, 'b> {
     pub fn new(base: &'b mut engine::Context<'a>, map: Option<Map>, turn: u32) -> Self {
-        Self { base, map, post: Post::default(), turn }
+        Self { base, map, post: Post::default(), turn, shown: Vec::new() }
     }
 
     /// Moves or places counters, and says nothing. A turn's first move takes older arrows away.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Context;
-use crate::engine::{Refusal, Seat};
+use crate::engine::{Refusal, Seat, Side};
 
 /// A number or a state that the umpire can correct.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub struct Correctable {
     pub scale: Scale,
     /// The seat whose secret it is. Others are told only that it was corrected.
     pub secret: Option<Seat>,
+    /// The army that it is of, in a system that has fog.
+    pub side: Option<Side>,
 }
 
 /// Holds until the battle next changes.
@@ -51,11 +53,14 @@ pub struct Corrections<S> {
     setters: Vec<Setter<S>>,
     who: String,
     secret: Option<Seat>,
+    /// That of the next ones.
+    pub side: Option<Side>,
 }
 
 impl<S> Corrections<S> {
     pub(super) fn new() -> Self {
-        Self { listed: Vec::new(), setters: Vec::new(), who: String::new(), secret: None }
+        let (listed, setters, who, secret, side) = Default::default();
+        Self { listed, setters, who, secret, side }
     }
 
     pub(super) fn setter(&self, key: CorrectionKey) -> Result<&Setter<S>, Refusal> {
@@ -77,7 +82,7 @@ impl<S> Corrections<S> {
     ) {
         let (key, who) = (CorrectionKey(self.listed.len()), self.who.clone());
         let (name, secret) = (name.to_owned(), self.secret);
-        self.listed.push(Correctable { key, who, name, value, scale, secret });
+        self.listed.push(Correctable { key, who, name, value, scale, secret, side: self.side });
         self.setters.push(Box::new(set));
     }
 

@@ -4,6 +4,7 @@ pub mod army;
 mod context;
 mod corrections;
 pub mod desk;
+pub mod fog;
 pub mod map;
 mod post;
 mod rules;

@@ -79,11 +79,24 @@ impl Context<'_, '_> {
         }
         let (shown, told) = (self.map.as_ref().map(|map| map.positions.clone()), self.told());
         resolve(self)?;
-        let held =
-            self.take_back_since(told).into_iter().map(|it| (it.clone(), it.rings)).collect();
-        self.post.step = Some(Step { shown, held });
+        self.post.step = Some(Step { shown, held: Vec::new() });
+        self.hold_for_umpire(told);
         self.tell("The turn is with the umpire.").log_only = true;
         Ok(true)
+    }
+
+    /// If the turn waits on the umpire, so do all notices but the first `told`.
+    pub(super) fn hold_for_umpire(&mut self, told: usize) {
+        if let Some(step) = &mut self.post.step {
+            let held = self.base.take_back_since(told).into_iter();
+            step.held.extend(held.map(|it| (it.clone(), it.rings)));
+        }
+    }
+
+    /// The turns that a dispatch would take, if nothing hindered it.
+    pub(super) fn dispatch_turns<S: System>(&self, system: &S, from: Seat, to: Seat) -> u32 {
+        let map = self.post.dispatches.has_riders().then(|| system.map(self)).flatten();
+        self.post.dispatches.turns_between(&FieldOf(system, map), from, to)
     }
 
     pub fn awaits_umpire(&self) -> bool {

@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 
 use super::army::{self, Returns, Standing};
 use super::desk::{Matter, WITH_THE_UMPIRE};
+use super::fog::{self, Sightings};
 use super::map::{self, Map};
 use super::post::Post;
 use super::snapshot::{FORMAT, Snapshot, upgrade};
@@ -17,7 +18,7 @@ use super::{Context, Correctable, System, Wait};
 use crate::dispatches::{Dispatches, Letter, Reception};
 use crate::engine::{
     self, About, Actor, Ask, DialogueStop, EntryId, Failure, Panel, Picture, Refusal, Roster, Seat,
-    Setup, Spec, ensure,
+    Section, Setup, Spec, ensure,
 };
 use crate::forces::{Changes, Forces};
 use crate::map::{self as ground, Battlefield, Positions, TooFar};
@@ -59,6 +60,8 @@ pub trait Battle: Send + Sync {
     fn save(&self) -> Result<Box<RawValue>, Failure>;
     fn about(&self) -> &'static About;
     fn forces(&self) -> &Arc<Forces>;
+    /// With only the forces that this viewer knows, for a dialogue. It must not be changed.
+    fn known_to(&self, viewer: &Actor) -> Box<dyn Battle>;
     /// After an undo or a rewind: see [`Forces::remember`].
     fn remember(&mut self, later: &Forces);
     fn standing(&self, id: EntryId, viewer: &Actor) -> Standing;
@@ -128,7 +131,7 @@ impl<S: System> Rules for RulesOf<S> {
         deployment: &Positions,
         cx: &mut engine::Context,
     ) -> Result<Box<dyn Battle>, Failure> {
-        let BattleOf { mut system, returns, mut map, post } =
+        let BattleOf { mut system, returns, mut map, post, sightings } =
             BattleOf::<S>::deployed(setup, deployment)?;
         if let Some(Map { positions, in_lobby, .. }) = &mut map {
             *in_lobby = false;
@@ -137,16 +140,18 @@ impl<S: System> Rules for RulesOf<S> {
         let mut cx = Context::new(cx, map, 0);
         system.start(setup, &mut cx)?;
         system.check().map_err(Failure::Broken)?;
-        let mut battle = BattleOf { system, returns, map: cx.map, post };
-        battle.deploy();
+        let mut battle = BattleOf { system, returns, map: None, post: Post::default(), sightings };
+        cx.post = post;
+        battle.settle(cx, true);
         Ok(Box::new(battle))
     }
 
     fn load(&self, saved: &RawValue, setup: &Setup) -> Result<Box<dyn Battle>, Failure> {
-        let Snapshot { forces, returns, map, post, mut system, .. } = upgrade::<S>(saved, setup)?;
-        join(&mut system, Forces::new(&setup.roster, forces));
+        let Snapshot { forces, returns, map, post, sightings, mut system, .. } =
+            upgrade::<S>(saved, setup)?;
+        join(&mut system, Forces::of(setup, forces));
         let map = Map::of(setup, map.unwrap_or_default())?;
-        Ok(Box::new(BattleOf { system, returns, map, post: post.unwrap_or_default() }))
+        Ok(Box::new(BattleOf { system, returns, map, post: post.unwrap_or_default(), sightings }))
     }
 
     fn upgrade_action(&self, action: &mut Value, seats: &[usize]) {
@@ -160,7 +165,7 @@ impl<S: System> Rules for RulesOf<S> {
 
 /// A system with its starting roster enlisted.
 pub fn muster<S: System>(setup: &Setup) -> Result<S, Refusal> {
-    let (mut system, forces) = (S::new(setup)?, Forces::new(&setup.roster, Changes::new()));
+    let (mut system, forces) = (S::new(setup)?, Forces::of(setup, Changes::new()));
     system.join(&Arc::new(forces.on_paper()));
     system.muster(&forces.listed().collect::<Vec<EntryId>>())?;
     let fielded = forces.all().filter(|&id| !system.forces().has_subordinates(id));
@@ -187,13 +192,16 @@ struct BattleOf<S> {
     returns: Returns,
     map: Option<Map>,
     post: Post,
+    /// Only in fog.
+    sightings: Option<Sightings>,
 }
 
 impl<S: System> BattleOf<S> {
     fn deployed(setup: &Setup, deployment: &Positions) -> Result<Self, Failure> {
         let map = Map::of(setup, deployment.clone())?;
         let post = Post { dispatches: Dispatches::new(setup), step: None };
-        let mut battle = Self { system: muster::<S>(setup)?, returns: Returns::new(), map, post };
+        let (system, sightings) = (muster::<S>(setup)?, Sightings::new(setup)?);
+        let mut battle = Self { system, returns: Returns::new(), map, post, sightings };
         battle.deploy();
         if let Some(Map { positions, in_lobby, .. }) = &mut battle.map {
             *in_lobby = true;
@@ -206,6 +214,18 @@ impl<S: System> BattleOf<S> {
         self.map.iter_mut().for_each(|map| map.deploy(&self.system));
     }
 
+    /// Takes back what the rules were lent. With `looks`, everyone in fog first looks about.
+    fn settle(&mut self, mut cx: Context, looks: bool) {
+        cx.map.iter_mut().for_each(|map| map.deploy(&self.system));
+        if let Some(sightings) = self.sightings.as_mut().filter(|_| looks) {
+            let told = cx.told();
+            sightings.withhold(cx.awaits_umpire());
+            sightings.watch(&self.system, &self.returns, &mut cx);
+            cx.hold_for_umpire(told);
+        }
+        (self.map, self.post) = (cx.map, cx.post);
+    }
+
     fn apply(&mut self, by: &Actor, action: &Value, cx: &mut Context) -> Result<(), Failure> {
         let Self { system, returns, .. } = self;
         ensure!(by.sees_all || !cx.awaits_umpire(), "{WITH_THE_UMPIRE}");
@@ -213,6 +233,9 @@ impl<S: System> BattleOf<S> {
             army::apply(system, returns, by, army::Action::deserialize(action)?, cx)?;
         } else if let Some(action) = action.get(map::TAG) {
             map::apply(system, by, map::Action::deserialize(action)?, cx)?;
+        } else if let Some((action, sightings)) = action.get(fog::TAG).zip(self.sightings.as_mut())
+        {
+            sightings.apply((system, returns), fog::Action::deserialize(action)?, cx)?;
         } else {
             system.apply(by, S::Action::deserialize(action)?, cx)?;
         }
@@ -230,6 +253,7 @@ impl<S: System> Battle for BattleOf<S> {
             returns,
             map,
             post: Some(&self.post),
+            sightings: self.sightings.clone(),
             system,
         })?)
     }
@@ -240,6 +264,12 @@ impl<S: System> Battle for BattleOf<S> {
 
     fn about(&self) -> &'static About {
         const { &S::ABOUT }
+    }
+
+    fn known_to(&self, viewer: &Actor) -> Box<dyn Battle> {
+        let mut known = self.clone();
+        known.system = fog::known_to(&self.system, viewer).into_owned();
+        Box::new(known)
     }
 
     fn remember(&mut self, later: &Forces) {
@@ -262,7 +292,8 @@ impl<S: System> Battle for BattleOf<S> {
         let map = self.map.as_ref()?;
         let shown = self.post.step.as_ref().filter(|_| !viewer.sees_all);
         let shown = shown.and_then(|it| Some(Map { positions: it.shown.clone()?, ..map.clone() }));
-        Some(shown.as_ref().unwrap_or(map).view(&self.system, &self.returns, viewer))
+        let (map, system) = (shown.as_ref().unwrap_or(map), fog::known_to(&self.system, viewer));
+        Some(map.view_with(self.sightings.as_ref(), &*system, &self.returns, viewer))
     }
 
     fn dispatches(&self) -> &Dispatches {
@@ -302,6 +333,17 @@ impl<S: System> Battle for BattleOf<S> {
         let mut next = self.clone();
         let mut cx = Context::new(cx, next.map.take(), self.turn());
         cx.post = std::mem::take(&mut next.post);
+        let is_ruling = match change {
+            Change::Apply(by, action) => {
+                by.sees_all
+                    && [army::TAG, map::TAG, fog::TAG].iter().any(|it| action.get(it).is_some())
+            }
+            Change::Ground(_) => self.map.is_none(),
+            _ => false,
+        };
+        if let (Change::CarryOn, Some(sightings)) = (&change, &mut next.sightings) {
+            sightings.withhold(false);
+        }
         match change {
             Change::Apply(by, action) => next.apply(by, action, &mut cx)?,
             Change::TimeOut(seat) => next.system.time_out(seat, &mut cx)?,
@@ -327,7 +369,8 @@ impl<S: System> Battle for BattleOf<S> {
         }
         let system = &mut next.system;
         // In the lobby the system has not started, so it has no reserves due and no invariants.
-        if !self.map.as_ref().is_some_and(|map| map.in_lobby) {
+        let in_lobby = self.map.as_ref().is_some_and(|map| map.in_lobby);
+        if !in_lobby {
             if system.forces().due(system.turn()).is_some() {
                 let before = system.clone();
                 system.bring_on_reserves(&mut cx);
@@ -338,23 +381,25 @@ impl<S: System> Battle for BattleOf<S> {
             }
             system.check().map_err(Failure::Broken)?;
         }
-        (next.map, next.post) = (cx.map, cx.post);
-        if let Some(map) = next.map.as_mut().filter(|_| system.turn() != self.turn()) {
+        if let Some(map) = cx.map.as_mut().filter(|_| system.turn() != self.turn()) {
             map.positions.newcomers.clear();
         }
-        next.deploy();
+        let looks = !in_lobby && (is_ruling || next.moment() != self.moment());
+        next.settle(cx, looks);
         *self = next;
         Ok(())
     }
 
     fn view(&self, viewer: &Actor) -> Box<dyn View> {
-        let map = self.map(viewer).map(Arc::new);
+        let (map, system) = (self.map(viewer).map(Arc::new), fog::known_to(&self.system, viewer));
         let view = match &map {
-            Some(map) => self.system.view_with_map(viewer, map),
-            None => self.system.view(viewer),
+            Some(map) => system.view_with_map(viewer, map),
+            None => system.view(viewer),
         };
+        let fog = self.sightings.as_ref();
+        let fog = fog.map(|it| it.sections(system.forces(), self.map.as_ref(), viewer));
         let is_seated = !viewer.seats.is_empty();
-        Box::new(ViewOf::<S> { view, map, is_seated, awaits_umpire: self.awaits_umpire() })
+        Box::new(ViewOf::<S> { view, map, fog, is_seated, awaits_umpire: self.awaits_umpire() })
     }
 
     fn awaited(&self) -> Vec<Wait> {
@@ -396,6 +441,8 @@ impl<S: System> Battle for BattleOf<S> {
 struct ViewOf<S: System> {
     view: S::View,
     map: Option<Arc<ground::View>>,
+    /// What fog adds to the panel.
+    fog: Option<Vec<Section>>,
     is_seated: bool,
     awaits_umpire: bool,
 }
@@ -408,6 +455,11 @@ impl<S: System> View for ViewOf<S> {
         let is_hand = self.is_seated && matches!(panel.picture, Some(Picture::Hands(_)));
         if let Some(map) = self.map.as_ref().filter(|_| !is_hand) {
             panel.picture = Some(map.overview());
+        }
+        if let Some(sections) = &self.fog {
+            panel.sections.splice(0..0, sections.iter().cloned());
+            // Nobody knows enough of the armies to say so.
+            panel.decided = false;
         }
         panel
     }

@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 
 use super::System;
 use super::army::Returns;
+use super::fog::Sightings;
 use super::post::Post;
 use crate::engine::{Failure, Roster, Setup, format, refuse};
 use crate::forces::Changes;
@@ -26,6 +27,8 @@ pub(super) struct Snapshot<S, R = Returns, M = Positions, P = Post> {
     pub map: Option<M>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub post: Option<P>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sightings: Option<Sightings>,
     pub system: S,
 }
 
@@ -44,6 +47,7 @@ pub(super) fn upgrade<S: System>(saved: &RawValue, setup: &Setup) -> Result<Snap
         returns: Returns::new(),
         map: None,
         post: None,
+        sightings: None,
         system,
     })
 }

@@ -20,7 +20,7 @@ use crate::engine::{
     Actor, Audience, Context, EntryId, GameOption, Notice, Refusal, Seat, Setup, Values, ensure,
 };
 use crate::forces::Forces;
-use crate::map::{self, Point, Quantity, Unit};
+use crate::map::{self, Arm, Point, Quantity, Unit};
 
 /// After so many turns a dispatch that has come to rest is in the log alone.
 const TURNS_AT_HAND: u32 = 5;
@@ -112,11 +112,6 @@ pub enum Fate {
     Undeliverable,
 }
 
-/// Whether no player knows another side's commanders.
-pub fn are_armies_hidden(setup: &Setup) -> bool {
-    !matches!(setup.option("fog"), "" | "off")
-}
-
 impl Dispatches {
     pub fn new(setup: &Setup) -> Self {
         Self {
@@ -128,6 +123,17 @@ impl Dispatches {
 
     pub fn has_riders(&self) -> bool {
         self.list.iter().flat_map(|it| &it.copies).any(|copy| copy.rider.is_some())
+    }
+
+    /// Between two commanders of a side as they stand, with nothing in the way.
+    pub fn turns_between(&self, field: &dyn Field, from: Seat, to: Seat) -> u32 {
+        let Some(delay) = field.delay(from, to).filter(|_| !self.free_talk) else { return 0 };
+        let ride = field.map().filter(|_| self.has_riders()).and_then(|map| {
+            let route = map.battlefield().route(map.counter(from)?.at, map.counter(to)?.at)?;
+            let pace = map.battlefield().allowance(Arm::Horse).0.unsigned_abs();
+            Some(route.cost.0.unsigned_abs().div_ceil(pace.max(1)))
+        });
+        ride.unwrap_or(delay)
     }
 
     pub fn sent_by(&self, from: Party, turn: u32) -> usize {

@@ -116,6 +116,11 @@ impl<'a> Context<'a> {
         self.add(Notice::new(Audience::Everyone, text))
     }
 
+    /// For what is public unless there is fog: see `Forces::audience`.
+    pub fn tell_to(&mut self, audience: Audience, text: impl Into<Text>) -> &mut Notice {
+        self.add(Notice::new(audience, text))
+    }
+
     /// Tells everyone what was a secret from the actor too.
     pub fn reveal(&mut self, text: impl Into<Text>) -> &mut Notice {
         self.consult_secret();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, Picture, Seat, Shortcut, Text};
+use super::{Actor, Picture, Seat, Shortcut, Side, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -10,12 +10,15 @@ pub enum Audience {
     Everyone,
     /// Whoever runs one of these seats, and whoever sees all. With none, only the latter.
     Seats(Vec<Seat>),
+    /// Only in fog: whoever plays this side, and whoever sees all.
+    Side(Side),
 }
 
 impl Audience {
     pub fn includes(&self, viewer: &Actor) -> bool {
         match self {
             Audience::Everyone => true,
+            Audience::Side(side) => viewer.sees_all || viewer.sides.contains(side),
             Audience::Seats(seats) => {
                 viewer.sees_all || seats.iter().any(|seat| viewer.runs(*seat))
             }

@@ -33,6 +33,9 @@ pub struct Actor {
     pub umpire: bool,
     /// A neutral umpire, or anyone once the game is over.
     pub sees_all: bool,
+    /// Only in fog: the sides of their seats, and any that they have joined in the lobby.
+    #[serde(skip)]
+    pub sides: BTreeSet<Side>,
 }
 
 impl Actor {

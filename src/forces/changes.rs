@@ -20,6 +20,8 @@ impl Forces {
         side: Side,
         under: Option<EntryId>,
     ) -> Result<Vec<EntryId>, Refusal> {
+        let own = self.listings.iter().filter(|it| it.entry.side == side).count();
+        self.fog.check_size(own + entries.len(), self.sides.len())?;
         let (first, size) = (self.listings.len(), self.listings.len() + entries.len());
         ensure!(size <= MAX_ENTRIES, "That makes {size} entries. The limit is {MAX_ENTRIES}.");
         for mut entry in entries {

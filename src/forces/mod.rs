@@ -4,6 +4,7 @@
 //! logs, audiences and buttons stay true.
 
 mod changes;
+mod fog;
 mod members;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,17 +13,21 @@ use std::ops::{Index, Range};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::fog::Fog;
 pub use self::members::{ById, Member, Members};
-use crate::engine::roster::{Entry, shortest_paths};
+use crate::engine::roster::Entry;
 use crate::engine::words::some_of;
 use crate::engine::{Actor, EntryId, Roster, Seat, Side};
 
-/// Its walks pass over whoever is not on the field. All of it is public.
+/// Its walks pass over whoever is not on the field. Without fog, all of it is public.
 #[derive(Clone, Debug, Default)]
 pub struct Forces {
     pub sides: Vec<String>,
     /// The entries that a person can run.
     pub seats: BTreeSet<Seat>,
+    pub fog: Fog,
+    /// Namesakes are told apart only within a side, since a longer name would betray an enemy's.
+    names_by_side: bool,
     /// By id.
     listings: Vec<Listing>,
     /// The ids whose listings differ from the starting roster's.
@@ -77,17 +82,7 @@ impl Forces {
 
     /// Works out the names and the order again.
     fn rebuild(&mut self) {
-        // What was taken back is nobody's namesake.
-        let tree = self.listings.iter().map(|Listing { entry, presence }| {
-            let name = if *presence == Presence::TakenBack { "" } else { &*entry.name };
-            (name, entry.parent, &*self.sides[entry.side.0])
-        });
-        self.names = shortest_paths(tree);
-        for (name, listing) in self.names.iter_mut().zip(&self.listings) {
-            if listing.presence == Presence::TakenBack {
-                name.clone_from(&listing.entry.name);
-            }
-        }
+        self.work_out_names();
         let path = |id: EntryId| Vec::from_iter(self.chain(id)).into_iter().rev().collect();
         let mut order: Vec<EntryId> = (0..self.listings.len()).map(EntryId).collect();
         order.sort_by_cached_key(|&id| -> (Side, Vec<EntryId>) { (self[id].side, path(id)) });

@@ -1,5 +1,7 @@
 //! Players who keep missing their deadlines, and how the game goes on without them.
 
+use std::collections::BTreeSet;
+
 use super::command::PendingChange;
 use super::{Game, GameAccess, GameCommand, SeatHolder};
 use crate::engine::{Ask, DialogueStop, Player, Seat, Side, Text, ensure, text};
@@ -48,7 +50,12 @@ impl Game {
     pub(super) fn tell_lateness(&self, late: &[SeatHolder], pending: &mut PendingChange) {
         let (away, late): (Vec<SeatHolder>, Vec<_>) =
             late.iter().partition(|&&holder| self.holds_and_is_away(holder));
-        if !late.is_empty() {
+        if !late.is_empty() && self.fog().is_on() {
+            // Who is awaited would show whose troops are on the field.
+            let seats = late.iter().flat_map(|&holder| self.holder_actor(holder).sides);
+            let sides = BTreeSet::from_iter(seats).into_iter().map(|it| &self.forces().sides[it.0]);
+            pending.tell(text!["Time ran out for ", Text::all_of(sides), "."]);
+        } else if !late.is_empty() {
             pending.tell(text!["Time ran out for ", Text::all_of(late), "."]);
         }
         if !away.is_empty() {

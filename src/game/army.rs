@@ -20,8 +20,9 @@ fn ask(
     GameAccess { game, user, .. }: &GameAccess,
     ask: &mut Ask,
 ) -> Result<GameCommand, DialogueStop> {
-    game.open_to(&game.actor(user.id), ask.spec.name)?;
-    army::ask(game.running()?, &game.actor(user.id), ask).map(GameCommand::Play)
+    let by = game.actor(user.id);
+    game.open_to(&by, ask.spec.name)?;
+    army::ask(&*game.running()?.known_to(&by), &by, ask).map(GameCommand::Play)
 }
 
 impl Game {

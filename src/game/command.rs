@@ -193,7 +193,7 @@ impl Game {
                 }
                 GameCommand::Roster(Reading { roster, remarks }) => {
                     game.set_roster(by, roster, pending)?;
-                    remarks.into_iter().for_each(|remark| pending.tell(remark));
+                    remarks.into_iter().for_each(|remark| game.tell_sender(by, remark, pending));
                 }
                 GameCommand::Option { name, value } => game.set_option(by, name, value, pending)?,
                 GameCommand::Setup(setup) => game.set_setup(by, setup, pending)?,
@@ -321,7 +321,9 @@ impl Game {
             follows: None,
             calls: Vec::new(),
         };
+        let seated = self.fog().is_on().then(|| self.people().seated.clone());
         command(self, &mut pending)?;
+        seated.inspect(|before| self.tell_seating(before, &mut pending));
         if pending.fought {
             self.share_out_new_seats(by);
         }

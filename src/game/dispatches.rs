@@ -48,7 +48,7 @@ impl Game {
                 own.push((Party::Side(side), Ok(())));
             }
         }
-        let armies_are_hidden = dispatches::are_armies_hidden(&self.state.setup);
+        let armies_are_hidden = self.fog().is_on();
         let is_known = |&seat: &Seat| {
             let is_friend = own.iter().any(|(own, _)| own.side(forces) == Some(forces[seat].side));
             !armies_are_hidden || actor.sees_all || is_friend
@@ -91,9 +91,9 @@ impl Game {
                 let notice = letter.received(self.forces(), None);
                 pending.effects.notices.push(Notice { audience: Audience::Everyone, ..notice });
             }
-            let had_secrets = self.has_lobby_secrets();
+            let had_secrets = self.has_secret_briefings() || self.fog().is_on();
             self.state.briefings.push(letter);
-            if !had_secrets && self.has_lobby_secrets() {
+            if !had_secrets && self.has_secret_briefings() {
                 self.state.people.forget_knowledge();
             }
         }
@@ -101,7 +101,7 @@ impl Game {
     }
 
     /// Whether somebody could learn a secret by changing sides before the start.
-    pub(super) fn has_lobby_secrets(&self) -> bool {
+    pub(super) fn has_secret_briefings(&self) -> bool {
         let mut letters = self.state.briefings.iter();
         letters.any(|letter| letter.delay == 0 && letter.to.side(self.forces()).is_some())
     }

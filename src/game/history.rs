@@ -220,7 +220,7 @@ impl Game {
     pub(super) fn may_undo(&self, user: UserId) -> Result<(), Refusal> {
         self.in_play()?;
         ensure!(
-            !self.running()?.simultaneous(),
+            !self.running()?.simultaneous() && !self.fog().is_on(),
             "Nothing is undone while everyone chooses in secret. Make your choice again instead."
         );
         let History { undo, undoer, .. } = &self.state.history;

@@ -25,8 +25,10 @@ pub(super) fn ask_join(
             if Some(player) == me { "you" } else { people.name(player) }
         ))),
     };
+    let actor = game.actor(user.id);
+    let known = game.known_seats(&actor);
     let commanders = |side: Option<Side>| {
-        let seats = game.state.seats.iter().copied();
+        let seats = known.iter().copied();
         let seats = seats.filter(move |&seat| side.is_none_or(|side| game.side_of(seat) == side));
         seats.map(move |seat| Choice::new(seat, game.seat_name(seat)).unless(free(seat)))
     };
@@ -35,10 +37,13 @@ pub(super) fn ask_join(
         seats.retain(|seat| people.seated.get(seat).is_none_or(|&it| Some(it) != me));
         seats
     };
+    // A hidden side that filled up would show how many seats it has.
+    let is_full = |side: Side| {
+        on_offer(side).is_empty() && (game.stage() != Stage::Lobby || game.knows(&actor, side))
+    };
     let has_room = |side: Side| {
-        let full = on_offer(side).is_empty();
         ensure!(
-            !full,
+            !is_full(side),
             "Every seat is taken. /game ask asks a player for a commander, and the umpire can hand \
              one over with /umpire seat."
         );
@@ -60,13 +65,17 @@ pub(super) fn ask_join(
     };
 
     ask.foresee("commander", commanders(None));
+    ensure!(
+        !known.is_empty() || ask.has("side") || !ask.has("commander"),
+        "In fog only a side knows its commanders, so name the side as well."
+    );
     let named = game.sides().find(|&side| !reserved(side).is_empty());
     let side = match named.or_else(|| game.sides().find(|&side| wants_player(side))) {
         _ if ask.has("commander") && !ask.has("side") => None,
         Some(first) if !ask.has("side") && ask.draft.typed => Some(first),
         _ => {
             // Only the first reason is shown, so it should be about a side with room.
-            let roomy = game.sides().find(|&side| !on_offer(side).is_empty());
+            let roomy = game.sides().find(|&side| !is_full(side));
             if !game.sides().any(|side| has_room(side).is_ok()) {
                 roomy.map(may_see).transpose()?;
             }
@@ -75,8 +84,12 @@ pub(super) fn ask_join(
             Some(ask.choose("side", "Which side will you play?", sides)?)
         }
     };
+    side.map(may_see).transpose()?;
     if let Some(side) = side.filter(|&side| !reserved(side).is_empty() && !ask.has("commander")) {
         return Ok(GameCommand::Join { side, seats: reserved(side) });
+    }
+    if let Some(side) = side.filter(|&side| !game.knows(&actor, side)) {
+        return Ok(game.join_unseen(side, &on_offer(side), ask.draft.text("commander")));
     }
     if let Some(side) = side.filter(|&side| wants_player(side) && !ask.has("commander")) {
         let seats = if game.stage() == Stage::Lobby { Vec::new() } else { on_offer(side) };
@@ -126,7 +139,7 @@ pub(super) fn ask_seat(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
         Choice::new(game.seats_on(side), &game.state.setup.roster.sides[side.0])
             .note("the whole side")
     });
-    let single = all.iter().map(|&seat| {
+    let single = game.known_seats(&access.actor()).into_iter().map(|seat| {
         let player = people.seated.get(&seat).map_or("vacant", |&player| people.name(player));
         Choice::new(vec![seat], game.seat_name(seat)).note(player)
     });
@@ -134,6 +147,7 @@ pub(super) fn ask_seat(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
         of_players.chain(of_sides).chain(single).filter(|choice| !choice.value.is_empty());
     let seats = ask.choose("commander", "Whose seats change hands?", choices)?;
     let seats = if let [seat] = seats[..] { game.with_untaken_below(seat) } else { seats };
-    let user = ask.user("player", text!["Who is to play ", game.seat_names(&seats), "?"])?;
+    let names = game.seat_names_for(&access.actor(), &seats);
+    let user = ask.user("player", text!["Who is to play ", names, "?"])?;
     Ok(GameCommand::Seat { seats, user })
 }

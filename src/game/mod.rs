@@ -9,6 +9,7 @@ pub mod contact;
 mod deadlines;
 pub mod desk;
 pub mod dispatches;
+mod fog;
 mod history;
 mod joining;
 pub mod map;
@@ -167,12 +168,11 @@ impl Game {
         self.battle.as_deref()
     }
 
+    /// The truth. What anyone is shown comes from [`known_forces`](Self::known_forces).
     pub fn forces(&self) -> &Forces {
         match &self.battle {
             Some(battle) => battle.forces(),
-            None => {
-                self.mustered.get_or_init(|| Forces::new(&self.state.setup.roster, Changes::new()))
-            }
+            None => self.mustered.get_or_init(|| Forces::of(&self.state.setup, Changes::new())),
         }
     }
 
@@ -190,8 +190,8 @@ impl Game {
     /// What this user may do and see.
     pub fn actor(&self, user: UserId) -> Actor {
         let mut actor = self.people().actor(user, &self.state.seats);
-        actor.sees_all |= self.stage() == Stage::Ended;
-        actor
+        actor.sees_all |= self.secrets_are_open();
+        self.with_sides(actor, self.people().find(user))
     }
 
     /// His rights as a player, leaving aside any as umpire.
@@ -214,7 +214,13 @@ impl Game {
         let people = self.people();
         let acts = people.find(user).map_or(0, |player| people.person(player).acts);
         let moment = self.battle().map(Battle::moment).unwrap_or_default();
-        let facts = (user, acts, self.actor(user), self.state.history.restorations, moment);
+        let mut actor = self.actor(user);
+        if self.fog().is_on() {
+            // An id counts the enemy's entries, and a place among the seats that are known does not.
+            let known = self.known_seats(&actor).into_iter().enumerate();
+            actor.seats = known.filter(|it| actor.runs(it.1)).map(|it| Seat(it.0)).collect();
+        }
+        let facts = (user, acts, actor, self.state.history.restorations, moment);
         // The seed keeps a button's stamp from being matched against guesses at a hand.
         [&self.state.seed.0[..], &serde_json::to_vec(&facts).unwrap_or_default()].concat()
     }

@@ -3,7 +3,7 @@
 use super::Game;
 use super::command::PendingChange;
 use crate::engine::words::count;
-use crate::engine::{Refusal, Side, strong};
+use crate::engine::{Notice, Refusal, Side, Text, strong};
 
 /// In characters: some messages' worth, and enough for the largest roster without long notes.
 const LONGEST: usize = 40_000;
@@ -22,17 +22,18 @@ impl Game {
         lines.retain(|(side, _)| sides.contains(side));
         let mut length = 0;
         for (shown, (side, line)) in lines.iter().enumerate() {
+            let mut tell = |line: Text| {
+                pending.effects.notices.push(Notice::new(self.forces().audience(*side), line));
+            };
             length += line.chars().count();
             if length > LONGEST {
-                pending.tell(format!(
-                    "And {}, too many to show.",
-                    count(lines.len() - shown, "more line")
-                ));
+                let rest = lines[shown..].iter().filter(|it| !self.fog().is_on() || it.0 == *side);
+                tell(format!("And {}, too many to show.", count(rest.count(), "more line")).into());
                 break;
             } else if shown == 0 || lines[shown - 1].0 != *side {
-                pending.tell(strong(&roster.sides[side.0]));
+                tell(strong(&roster.sides[side.0]));
             } else {
-                pending.tell(line.as_str());
+                tell(line.into());
             }
         }
         Ok(())

@@ -26,6 +26,9 @@ pub struct People {
     /// In the lobby, who last changed each army.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mustered: Vec<(Side, Player)>,
+    /// In the lobby, the armies that have been mustered in fog.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub secret_armies: BTreeSet<Side>,
     /// Buttons name these by place, so none is removed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub requests: Vec<SeatRequest>,
@@ -94,6 +97,7 @@ impl People {
             acting_for: None,
             keeper: None,
             mustered: Vec::new(),
+            secret_armies: BTreeSet::new(),
             requests: Vec::new(),
         }
     }
@@ -151,6 +155,7 @@ impl People {
             umpire,
             // An umpire who stands in for a player is shown exactly that player's panel.
             sees_all: umpire && self.neutral && acting_for.is_none(),
+            ..Actor::default()
         }
     }
 
@@ -164,9 +169,8 @@ impl People {
         }
     }
 
-    /// Nobody has seen a secret in the lobby.
     pub(super) fn close_lobby(&mut self) {
-        self.forget_knowledge();
+        self.secret_armies.clear();
         self.joined.clear();
         self.mustered.clear();
     }

@@ -18,7 +18,13 @@ pub(super) fn ask_request(access: &GameAccess, ask: &mut Ask) -> Result<GameComm
     );
     let me = people.find(access.user.id);
     let may: Vec<_> = game.sides().map(|side| game.may_take(access.user.id, side)).collect();
-    let choices = game.state.seats.iter().map(|&seat| {
+    let known = game.known_seats(&access.actor());
+    ensure!(
+        !known.is_empty(),
+        "In fog only a side knows its commanders. Ask one of its players, or the umpire, who can \
+         hand one over with /umpire seat."
+    );
+    let choices = known.into_iter().map(|seat| {
         let (name, holder) = (game.seat_name(seat), people.seated.get(&seat).copied());
         let asked =
             people.requests.iter().any(|it| it.open && it.seat == seat && Some(it.by) == me);
@@ -48,7 +54,14 @@ pub(super) fn ask_answer(access: &GameAccess, ask: &mut Ask) -> Result<GameComma
                 .unless(game.may_answer(access, asked))
         })
     });
-    ask.choose("answer", "Whoever gets a commander sees that commander’s secrets.", choices)
+    let prompt = "Whoever gets a commander sees that commander’s secrets.";
+    let answer = ask.choose("answer", prompt, choices)?;
+    // The request was public, and so could not say whom it is for.
+    if let (GameCommand::Answer { request, agrees: true }, true) = (&answer, game.fog().is_on()) {
+        let seats = game.command_of(people.requests[*request].seat);
+        ask.confirm(format!("Give up {}?", game.seat_names_for(&access.actor(), &seats)), "Yes")?;
+    }
+    Ok(answer)
 }
 
 impl Game {
@@ -64,7 +77,8 @@ impl Game {
 
     /// A change of armies in the lobby can remove a seat that was asked for.
     fn name_if_seat(&self, seat: Seat) -> &str {
-        if self.state.seats.contains(&seat) { self.seat_name(seat) } else { "a commander" }
+        let is_known = self.state.seats.contains(&seat) && !self.fog().is_on();
+        if is_known { self.seat_name(seat) } else { "a commander" }
     }
 
     fn may_answer(&self, access: &GameAccess, request: &SeatRequest) -> Result<(), Refusal> {
@@ -76,7 +90,7 @@ impl Game {
         ensure!(
             holder.is_some() && holder == people.find(access.user.id) && holder != Some(request.by),
             "Only the player of {} can answer that.",
-            self.seat_name(request.seat)
+            self.name_if_seat(request.seat)
         );
         let may = self.may_take(asker.id, self.side_of(request.seat)).is_ok();
         ensure!(may, "{} now needs the umpire’s leave to sit on this side.", asker.name);

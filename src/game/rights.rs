@@ -15,7 +15,8 @@ impl Game {
     pub(super) fn may_take(&self, user: UserId, side: Side) -> Result<(), Refusal> {
         let people = self.people();
         let held = people.find(user).map(|player| self.sides_of(player)).unwrap_or_default();
-        if (self.stage() == Stage::Lobby && !self.has_lobby_secrets()) || held.contains(&side) {
+        let has_secrets = self.has_secret_briefings() || self.fog().is_on();
+        if (self.stage() == Stage::Lobby && !has_secrets) || held.contains(&side) {
             return Ok(());
         }
         let played =

@@ -60,14 +60,17 @@ impl SavedArmy {
         let GameAccess { game, user, .. } = access;
         let own =
             game.people().find(user.id).map(|me| game.sides_of(me)).filter(|it| it.len() == 1);
+        let is_known = |side| {
+            ensure!(game.knows(&access.actor(), side), "In fog you can save only your own army.");
+            Ok::<_, Refusal>(())
+        };
         let sides = game.sides().zip(&game.state.setup.roster.sides).map(|(side, name)| {
-            Choice::new(Some(side), name).marked(own.as_ref().is_some_and(|it| it.contains(&side)))
+            let is_own = own.as_ref().is_some_and(|it| it.contains(&side));
+            Choice::new(Some(side), name).marked(is_own).unless(is_known(side))
         });
-        Ok(ask.preset(
-            "side",
-            "Side",
-            [Choice::new(None, "Everything")].into_iter().chain(sides),
-        )?)
+        let everything =
+            Choice::new(None, "Everything").unless(game.sides().try_for_each(is_known));
+        Ok(ask.preset("side", "Side", [everything].into_iter().chain(sides))?)
     }
 }
 
@@ -99,11 +102,12 @@ pub(super) fn ask_load(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
                 )?
             }
         };
-        let roster = game.with_army(side, roster)?;
+        let roster = access.with_army(side, roster)?;
         access.may_muster(&roster)?;
         return Ok(GameCommand::Roster(roster::Reading { roster, remarks: Vec::new() }));
     };
     ensure!(!ask.has("side"), "That is a whole set-up, and replaces every side. Leave “side” out.");
+    access.may_open_armies()?;
     access.may_muster(&roster)?;
     let mut options = game.state.setup.options.clone();
     for option in about.options {

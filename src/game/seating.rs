@@ -1,11 +1,13 @@
 //! Who sits where, and how seats change hands.
 
+use std::collections::BTreeSet;
+
 use super::command::PendingChange;
 use super::people::SeatHolder;
 use super::{AppliedChange, CommandEnv, Game, People, Stage, State};
-use crate::engine::words::{fold, some_of};
+use crate::engine::words::{all_of, fold, some_of};
 use crate::engine::{
-    Failure, Player, Refusal, Seat, Side, Text, User, UserId, ensure, strong, text,
+    Actor, Failure, Player, Refusal, Seat, Side, Text, User, UserId, ensure, strong, text,
 };
 
 impl Game {
@@ -35,9 +37,27 @@ impl Game {
         vacant.filter(|&seat| self.side_of(seat) == side).collect()
     }
 
-    /// `Ney, Soult and 12 more`.
+    /// As anyone may be told: `Ney, Soult and 12 more`, or in fog `a command of French`.
     pub fn seat_names<'a>(&self, seats: impl IntoIterator<Item = &'a Seat>) -> String {
-        some_of(seats.into_iter().map(|&seat| self.seat_name(seat)), 4)
+        self.seat_names_for(&self.spectator(), seats)
+    }
+
+    pub fn seat_names_for<'a>(
+        &self,
+        viewer: &Actor,
+        seats: impl IntoIterator<Item = &'a Seat>,
+    ) -> String {
+        let seats = Vec::from_iter(seats.into_iter().copied());
+        let sides = BTreeSet::from_iter(seats.iter().map(|&seat| self.side_of(seat)));
+        match sides.iter().all(|&side| self.knows(viewer, side)) {
+            true => some_of(seats.into_iter().map(|seat| self.seat_name(seat)), 4),
+            false => {
+                format!(
+                    "a command of {}",
+                    all_of(sides.iter().map(|it| &self.forces().sides[it.0]))
+                )
+            }
+        }
     }
 
     pub(super) fn join(
@@ -50,6 +70,7 @@ impl Game {
         let name = strong(&self.state.setup.roster.sides[side.0]);
         let role = match seats {
             [] => String::new(),
+            _ if self.fog().is_on() => String::new(),
             seats => format!(" as {}", self.seat_names(seats)),
         };
         pending.tell(text![by, " joins ", name, role, "."]);
@@ -97,7 +118,7 @@ impl Game {
             None => self.people().seats_of(SeatHolder::Player(by), &self.state.seats),
         };
         let mut told = match seat {
-            Some(seat) => text![by, " gives up ", self.seat_name(seat), "."],
+            Some(seat) => text![by, " gives up ", self.seat_names([&seat]), "."],
             None => text![by, " leaves the game."],
         };
         if self.stage() == Stage::Playing {
@@ -135,6 +156,9 @@ impl Game {
 
     pub(super) fn fill_seats(&mut self) -> Result<(), Refusal> {
         for side in self.sides() {
+            if self.fog().is_on() {
+                self.seat_the_undecided(side);
+            }
             let heirs = self.heirs(side);
             ensure!(
                 heirs.len() == self.vacancies(side).len(),
@@ -144,6 +168,10 @@ impl Game {
             );
             self.state.people.seated.extend(heirs);
         }
+        match self.fog().is_on() {
+            true => self.note_sides(),
+            false => self.state.people.forget_knowledge(),
+        }
         self.state.people.close_lobby();
         self.state.setup.roster.forget_players(|_| true);
         Ok(())
@@ -151,8 +179,15 @@ impl Game {
 
     /// `French: Ann (Ney), Bob (Soult)`, or `French: Ann` where one player has the whole side.
     pub fn line_up(&self, side: Side) -> Text {
-        let (players, vacant) = (self.players_of(side), self.vacancies(side));
-        let in_lobby = self.stage() == Stage::Lobby;
+        self.line_up_for(&self.spectator(), side)
+    }
+
+    pub fn line_up_for(&self, viewer: &Actor, side: Side) -> Text {
+        let (mut players, vacant) = (self.players_of(side), self.vacancies(side));
+        let (in_lobby, is_known) = (self.stage() == Stage::Lobby, self.knows(viewer, side));
+        if !is_known {
+            players.sort_unstable();
+        }
         let heirs = if in_lobby { self.heirs(side) } else { Default::default() };
         let mut parts: Vec<Text> = Vec::new();
         for &player in &players {
@@ -161,15 +196,17 @@ impl Game {
                 seats.into_iter().filter(|&seat| self.side_of(seat) == side).collect();
             seats.extend(heirs.iter().filter(|(_, heir)| **heir == player).map(|(seat, _)| seat));
             let alone = players.len() == 1 && (in_lobby || vacant.is_empty());
-            parts.push(match alone || seats.is_empty() {
+            parts.push(match alone || seats.is_empty() || !is_known {
                 true => player.into(),
-                false => text![player, format!(" ({})", self.seat_names(&seats))],
+                false => text![player, format!(" ({})", self.seat_names_for(viewer, &seats))],
             });
         }
         if players.is_empty() {
             parts.push(if in_lobby { "nobody yet" } else { "vacant" }.into());
+        } else if !in_lobby && !vacant.is_empty() && !is_known {
+            parts.push("a vacant command".into());
         } else if !in_lobby && !vacant.is_empty() {
-            parts.push(format!("vacant ({})", self.seat_names(&vacant)).into());
+            parts.push(format!("vacant ({})", self.seat_names_for(viewer, &vacant)).into());
         }
         text![strong(&self.state.setup.roster.sides[side.0]), ": ", Text::join(parts, ", ")]
     }

@@ -13,6 +13,7 @@ use crate::engine::{
     Actor, Ask, Choice, Context, DialogueStop, Failure, Field, GameOption, Player, Refusal, Roster,
     Seat, Setup, Side, Text, Values, ensure, refuse, strong, text,
 };
+use crate::forces::Fog;
 
 /// The most that a form's box holds.
 pub const LONGEST_TEXT: usize = 4000;
@@ -39,9 +40,10 @@ pub(super) fn ask_roster(access: &GameAccess, ask: &mut Ask) -> Result<GameComma
         }
     };
     let setup = Setup { roster, options: game.state.setup.options.clone() };
-    let roster = match setup.roster.sides.len() > 1 || game.rules.seats(&setup).is_ok() {
-        true => setup.roster,
-        false => game.with_army(side_meant(access, &setup.roster)?, setup.roster)?,
+    let is_whole = || !game.fog().is_on() && game.rules.seats(&setup).is_ok();
+    let roster = match setup.roster.sides.len() > 1 || is_whole() {
+        true => access.may_open_armies().map(|()| setup.roster)?,
+        false => access.with_army(side_meant(access, &setup.roster)?, setup.roster)?,
     };
     access.may_muster(&roster)?;
     Ok(GameCommand::Roster(Reading { roster, remarks }))
@@ -53,7 +55,9 @@ fn editable(access: &GameAccess) -> Roster {
     let taken = game.sides().filter(|&side| !game.players_of(side).is_empty()).count();
     match side_meant(access, &Roster::default()) {
         Ok(side) if taken > 1 || access.is_overseen() => roster.armies().swap_remove(side.0),
-        _ => roster.clone(),
+        _ if game.sides().all(|side| game.knows(&access.actor(), side)) => roster.clone(),
+        Ok(side) => roster.armies().swap_remove(side.0),
+        Err(_) => Roster::default(),
     }
 }
 
@@ -103,6 +107,9 @@ pub(super) fn ask_option(access: &GameAccess, ask: &mut Ask) -> Result<GameComma
         }
     };
     ensure!(value.trim() != now.trim(), "“{}” is set to that already.", option.name);
+    if option.name == Fog::OPTION.name && value == option.built_in() {
+        access.may_open_armies()?;
+    }
     Ok(GameCommand::Option { name: option.name, value })
 }
 
@@ -128,7 +135,8 @@ fn typed_option(option: &GameOption, now: &str, ask: &mut Ask) -> Result<String,
 
 pub(super) fn show_roster(access: &GameAccess) -> Option<Vec<Text>> {
     access.prepares().err()?;
-    let outline = access.game.state.setup.roster.outline(access.game.rules.about().traits);
+    let outline =
+        access.game.known_roster(&access.actor()).outline(access.game.rules.about().traits);
     Some(outline.lines().map(Text::from).collect())
 }
 
@@ -186,13 +194,6 @@ impl Game {
         })
     }
 
-    /// The roster with this side's army replaced.
-    pub(super) fn with_army(&self, side: Side, army: Roster) -> Result<Roster, Refusal> {
-        let mut armies = self.state.setup.roster.armies();
-        armies[side.0] = army;
-        Roster::of_armies(armies)
-    }
-
     /// `hands: open · what that means`.
     pub fn option_line(&self, option: &GameOption) -> Text {
         let value = self.state.setup.option(option.name);
@@ -218,6 +219,10 @@ impl Game {
         let mustered = &mut self.state.people.mustered;
         mustered.retain(|(side, _)| !changed.contains(side));
         mustered.extend(changed.iter().map(|&side| (side, by)));
+        if self.fog().is_on() {
+            self.tell_secret_muster(by, &changed, pending);
+            return self.tell_muster(&changed, pending);
+        }
         let roster = &self.state.setup.roster;
         let armies = self.sides().take(8).map(|side| {
             let names = roster.entries.iter().filter(|entry| entry.side == side).count();
@@ -236,6 +241,7 @@ impl Game {
         let before = self.state.setup.clone();
         // The armies are checked against the tables that come with them.
         self.state.setup.options = setup.options;
+        self.follow_fog(Fog::of(&before), pending);
         self.state.deployment = Default::default();
         self.set_roster(by, setup.roster, pending)?;
         for option in self.rules.about().options {
@@ -253,11 +259,12 @@ impl Game {
         value: String,
         pending: &mut PendingChange,
     ) -> Result<(), Refusal> {
-        let mut setup = self.state.setup.clone();
+        let (mut setup, fog) = (self.state.setup.clone(), self.fog());
         setup.options.insert(name.to_owned(), value);
         self.set_up(setup)?;
         let option = self.rules.about().options.iter().find(|option| option.name == name);
         pending.tell(text![by, " sets ", option.map(|o| self.option_line(o)).unwrap_or_default()]);
+        self.follow_fog(fog, pending);
         Ok(())
     }
 
@@ -273,6 +280,7 @@ impl Game {
             let in_place = new.sides.get(side.0).filter(|name| named(&old.sides, name).is_none());
             named(&new.sides, &old.sides[side.0]).map(Side).or(in_place.map(|_| side))
         };
+        self.check_fog(&setup, side_now)?;
         let seat_now = |seat: Seat| {
             let was = old.entry(seat);
             let is_he =

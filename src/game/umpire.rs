@@ -62,20 +62,25 @@ pub(super) fn ask_skip(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
 
 pub(super) fn ask_set(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
     access.umpires()?;
-    let (correctables, actor) =
-        (access.game.running()?.correctables(), access.game.actor(access.user.id));
+    let (game, actor) = (&access.game, access.actor());
+    let mut correctables = game.running()?.correctables();
+    correctables.retain(|it| it.side.is_none_or(|side| game.knows(&actor, side)));
     ensure!(
         !correctables.is_empty(),
         "This game has nothing to correct. /umpire rewind goes back."
     );
     let mut seen = BTreeSet::new();
-    let owners =
-        correctables.iter().map(|correctable| &correctable.who).filter(|who| seen.insert(*who));
-    let who = ask.one("who", "Where is the mistake?", owners.map(|who| Choice::new(who, who)))?;
+    let owners = correctables.iter().map(|it| (&it.who, it.side)).filter(|it| seen.insert(*it));
+    // In fog two sides can have units of one name.
+    let owners = owners.map(|(who, side)| {
+        let army = side.filter(|_| game.fog().is_on()).map(|side| &*game.forces().sides[side.0]);
+        Choice::new((who, side), who).note(army.unwrap_or_default())
+    });
+    let (who, side) = ask.one("who", "Where is the mistake?", owners)?;
 
     let known = |correctable: &Correctable| correctable.secret.is_none_or(|seat| actor.sees(seat));
     let now = |f: &Correctable| if known(f) { f.scale.spell(f.value) } else { "secret".to_owned() };
-    let owned = correctables.iter().filter(|correctable| correctable.who == *who);
+    let owned = correctables.iter().filter(|it| it.who == *who && it.side == side);
     let owned =
         owned.map(|correctable| Choice::new(correctable, &correctable.name).note(now(correctable)));
     let correctable = ask.one("what", text![strong(who), ": what is wrong?"], owned)?;
@@ -171,9 +176,11 @@ pub(super) fn ask_peek(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
     holders.retain(|holder| Some(*holder) != people.find(access.user.id).map(SeatHolder::Player));
     ensure!(!holders.is_empty(), "Every seat is your own. /hand shows them.");
     let holder =
-        ask.one("player", "Look at whose secrets?", holders.into_iter().map(|h| game.choice(h)))?;
+        ask.one("player", "Look at whose secrets?", holders.into_iter().map(|h| access.choice(h)))?;
     let name = game.holder_name(holder);
-    ask.warn(format!("Everyone will be told that you saw the secrets of {name}."), "Peek")?;
+    if !(game.fog().is_on() && access.sees_all()) {
+        ask.warn(format!("Everyone will be told that you saw the secrets of {name}."), "Peek")?;
+    }
     Ok(GameCommand::Peek(holder))
 }
 
@@ -208,26 +215,33 @@ impl GameAccess {
         self.umpires()?;
         let game = &self.game;
         game.in_play()?;
-        let awaited = game.awaited().into_iter().map(|wait| game.people().holder(wait.seat));
-        let holders: BTreeSet<SeatHolder> = awaited.collect();
+        let mut awaited = Vec::from_iter(game.awaited().into_iter().map(|wait| wait.seat));
+        // Of a hidden side it is known only that it is awaited.
+        for side in BTreeSet::from_iter(awaited.iter().map(|&seat| game.side_of(seat))) {
+            if !game.knows(&self.actor(), side) {
+                awaited.extend(game.seats_on(side));
+            }
+        }
+        let holders = BTreeSet::from_iter(awaited.iter().map(|&seat| game.people().holder(seat)));
         ensure!(!holders.is_empty(), "Nobody is awaited just now.");
-        Ok(holders.into_iter().map(|holder| game.choice(holder)).collect())
+        Ok(holders.into_iter().map(|holder| self.choice(holder)).collect())
+    }
+
+    pub(super) fn choice(&self, holder: SeatHolder) -> Choice<SeatHolder> {
+        let game = &self.game;
+        let seats = game.seat_names_for(&self.actor(), &game.holder_actor(holder).seats);
+        Choice::new(holder, game.holder_name(holder)).note(seats)
     }
 }
 
 impl Game {
     /// The rights of whoever holds these seats, and no more.
     pub fn holder_actor(&self, holder: SeatHolder) -> Actor {
-        Actor::seated(self.people().seats_of(holder, &self.state.seats))
+        self.with_sides(Actor::seated(self.people().seats_of(holder, &self.state.seats)), None)
     }
 
     pub fn holder_name(&self, holder: SeatHolder) -> String {
         self.named(&holder.into()).to_string()
-    }
-
-    fn choice(&self, holder: SeatHolder) -> Choice<SeatHolder> {
-        let seats = self.seat_names(&self.holder_actor(holder).seats);
-        Choice::new(holder, self.holder_name(holder)).note(seats)
     }
 
     pub(super) fn appoint(
@@ -289,13 +303,16 @@ impl Game {
         let (was, now) =
             (correctable.scale.spell(correctable.value), correctable.scale.spell(value));
         let in_full = told.clone().and(format!(" {was} → {now}."));
-        match correctable.secret {
-            None => pending.tell(in_full),
-            Some(seat) => {
-                pending.tell(told.and("."));
-                pending.effects.notices.push(Notice::new(Audience::Seats(vec![seat]), in_full));
-            }
+        let hidden = correctable.side.filter(|_| self.fog().is_on());
+        let seat = correctable.secret.map(|seat| Audience::Seats(vec![seat]));
+        let audience = seat.or(hidden.map(Audience::Side)).unwrap_or(Audience::Everyone);
+        match hidden {
+            Some(_) if self.people().neutral => {}
+            Some(_) => pending.tell(text![by, ", as umpire, corrects their own army."]),
+            None if correctable.secret.is_some() => pending.tell(told.and(".")),
+            None => {}
         }
+        pending.effects.notices.push(Notice::new(audience, in_full));
         let umpire = Actor { umpire: true, ..Actor::default() };
         let effects = self.change(&umpire, Change::Correct(correctable, value), pending)?;
         pending.add(effects);
@@ -304,6 +321,10 @@ impl Game {
 
     pub(super) fn peek(&mut self, by: Player, holder: SeatHolder, pending: &mut PendingChange) {
         self.state.people.person_mut(by).knows = Knowledge::Anything;
+        // In fog a neutral umpire needs it all the time, and its timing would be a hint.
+        if self.fog().is_on() && self.people().neutral && self.people().umpire == by {
+            return;
+        }
         let seats = self.seat_names(&self.holder_actor(holder).seats);
         pending.tell(text![
             by,

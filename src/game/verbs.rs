@@ -204,6 +204,8 @@ pub const UMPIRE: &[SharedVerb] = &[
     super::desk::STEP,
     super::desk::CARRY_ON,
     super::contact::VERDICT,
+    super::fog::REVEAL,
+    super::fog::SIGHT,
 ];
 
 fn undo(access: &GameAccess, _: &mut Ask) -> Result<GameCommand, DialogueStop> {

@@ -56,7 +56,7 @@ impl fmt::Display for Point {
 }
 
 /// A direction: ten-thousandths of a step to the east, and to the south.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Facing(pub i16, pub i16);
 
 impl Facing {

@@ -8,7 +8,7 @@ mod report;
 mod tests;
 mod verify;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -19,7 +19,8 @@ pub use self::report::Pictures;
 pub use self::verify::verify;
 use crate::engine::random::Draw;
 use crate::engine::text::Span;
-use crate::engine::{Actor, Audience, Notice, Panel, Player, Text, roster};
+use crate::engine::{Actor, Audience, Notice, Panel, Player, Side, Text, roster};
+use crate::forces::Forces;
 use crate::game::{Entry, Game, SeatHolder, Stage};
 
 const FORMAT: &str = "galloper-record";
@@ -51,6 +52,9 @@ pub struct Record<'a> {
     log: Vec<Event<'a>>,
     #[serde(skip)]
     game: &'a Game,
+    /// As the reader knows them.
+    #[serde(skip)]
+    forces: &'a Forces,
     #[serde(skip)]
     reader: Actor,
 }
@@ -131,10 +135,11 @@ fn as_time<S: Serializer>(seconds: &i64, to: S) -> Result<S::Ok, S::Error> {
 
 impl<'a> Record<'a> {
     pub fn new(part: &'a Part) -> Self {
-        let (game, asker) = (part.game, part.asker);
+        let (game, forces, asker) = (part.game, &*part.forces, part.asker);
         let (state, people, actor) = (game.state(), game.people(), game.actor(asker));
         let (is_over, player) = (game.stage() == Stage::Ended, people.find(asker));
-        let has_secrets = !is_over && (actor.sees_all || !actor.seats.is_empty() || part.has_acted);
+        let plays = !actor.seats.is_empty() || !actor.sides.is_empty();
+        let has_secrets = !is_over && (actor.sees_all || plays || part.has_acted);
         Self {
             format: FORMAT,
             version: VERSION,
@@ -149,18 +154,21 @@ impl<'a> Record<'a> {
             seed: is_over.then(|| state.seed.hex()),
             digest: is_over.then(|| state.stream.digest()),
             umpire: people.name(people.umpire),
-            sides: (0..state.setup.roster.sides.len()).map(|side| Army::new(game, side)).collect(),
+            sides: (0..state.setup.roster.sides.len())
+                .map(|side| Army::new(game, forces, side))
+                .collect(),
             options: &state.setup.options,
             position: Position::new(game, &actor),
             log: part
                 .entries
                 .iter()
                 .filter_map(|it| {
-                    let event = Event::new(game, &it.entry, &actor, player)?;
+                    let event = Event::new(game, forces, &it.entry, &actor, player)?;
                     Some(Event { is_taken_back: it.is_taken_back, ..event })
                 })
                 .collect(),
             game,
+            forces,
             reader: actor,
         }
     }
@@ -181,8 +189,8 @@ impl<'a> Record<'a> {
 }
 
 impl<'a> Army<'a> {
-    fn new(game: &'a Game, side: usize) -> Self {
-        let (forces, people) = (game.forces(), game.people());
+    fn new(game: &'a Game, forces: &'a Forces, side: usize) -> Self {
+        let people = game.people();
         let members = forces.listed().filter(|&id| forces[id].side.0 == side).map(|id| Member {
             name: forces.name(id),
             under: forces.superior(id).map(|above| forces.name(above)),
@@ -195,6 +203,9 @@ impl<'a> Army<'a> {
         let members: Vec<Member> = members.collect();
         let joined = people.joined.iter().filter(|(joined, _)| joined.0 == side);
         let joined = joined.map(|(_, player)| people.name(*player));
+        // A side in fog lists no members, but who plays it is public.
+        let seated = BTreeSet::from_iter(game.players_of(Side(side)));
+        let joined = joined.chain(seated.into_iter().map(|player| people.name(player)));
         let mut players = Vec::new();
         for player in members.iter().filter_map(|member| member.player).chain(joined) {
             players.extend((!players.contains(&player)).then_some(player));
@@ -207,7 +218,7 @@ impl Position {
     /// The board, then whatever the viewer's own panel adds to it.
     fn new(game: &Game, viewer: &Actor) -> Option<Self> {
         let panel = |viewer: &Actor| Some(game.battle()?.view(viewer).panel());
-        let Panel { status, mut sections, .. } = panel(&Actor::default())?;
+        let Panel { status, mut sections, .. } = panel(&game.spectator())?;
         for own in panel(viewer)?.sections {
             sections.extend((!sections.contains(&own)).then_some(own));
         }
@@ -224,6 +235,7 @@ impl<'a> Event<'a> {
     /// choice from a default or a standing instruction, and the command would.
     fn new(
         game: &'a Game,
+        forces: &'a Forces,
         entry: &'a Entry,
         viewer: &Actor,
         asker: Option<Player>,
@@ -234,7 +246,12 @@ impl<'a> Event<'a> {
             known_to: match &notice.audience {
                 Audience::Everyone => None,
                 Audience::Seats(seats) => {
-                    Some(seats.iter().map(|it| game.seat_name(*it)).collect())
+                    let known =
+                        seats.iter().filter(|&&it| forces.is_known_to(viewer, game.side_of(it)));
+                    Some(known.map(|&it| forces.name(it)).collect())
+                }
+                Audience::Side(side) => {
+                    Some(Vec::from_iter(forces.sides.get(side.0).map(String::as_str)))
                 }
             },
             notice,
@@ -242,12 +259,13 @@ impl<'a> Event<'a> {
         };
         let seen = Chapter::of_each(entry).filter(|(notice, _)| notice.audience.includes(viewer));
         let lines: Vec<Line> = seen.map(line).collect();
+        let play = entry.play.as_ref().filter(|_| is_open && game.shows_actions_to(viewer));
         (is_open || !lines.is_empty()).then(|| Self {
             at: entry.at,
             turn: entry.turn,
             by: entry.by.filter(|_| is_open).map(|player| game.people().name(player)),
             command: entry.by.filter(|_| is_open).map(|_| entry.verb.as_str()),
-            action: entry.play.as_ref().filter(|_| is_open).map(|play| &play.action),
+            action: play.map(|play| &play.action),
             lines,
             draws: if game.stage() == Stage::Ended { &entry.draws } else { &[] },
             entry,

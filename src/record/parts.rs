@@ -1,8 +1,11 @@
 //! A log that is too long for one upload is exported in parts, each a whole record of its own.
 
+use std::borrow::Cow;
+
 use super::{Event, report};
 use crate::engine::words::count;
 use crate::engine::{Refusal, UserId, ensure};
+use crate::forces::Forces;
 use crate::game::{Entry, Game};
 
 /// The bytes of log that one part holds. Discord takes 10 MiB a file.
@@ -15,6 +18,8 @@ pub const PICTURE_ROOM: usize = 4 << 20;
 pub struct Part<'a> {
     pub(super) game: &'a Game,
     pub(super) asker: UserId,
+    /// As the asker knows them.
+    pub(super) forces: Cow<'a, Forces>,
     pub(super) entries: Vec<Numbered>,
     /// The asker did something, in any part.
     pub(super) has_acted: bool,
@@ -39,15 +44,23 @@ impl<'a> Part<'a> {
         room: usize,
     ) -> Result<Self, E> {
         let (actor, player) = (game.actor(asker), game.people().find(asker));
-        let banners = report::Banners::new(game.forces());
+        let forces = game.known_forces(&actor);
+        let banners = report::Banners::new(&forces);
         let number = usize::try_from(number).unwrap_or(0);
-        let mut part =
-            Self { game, asker, entries: Vec::new(), has_acted: false, number, count: 1 };
+        let mut part = Self {
+            game,
+            asker,
+            forces: forces.clone(),
+            entries: Vec::new(),
+            has_acted: false,
+            number,
+            count: 1,
+        };
         let mut used = 0;
         for (place, entry) in (1..).zip(log) {
             let entry = entry?;
             part.take_back(&entry);
-            let Some(event) = Event::new(game, &entry, &actor, player) else { continue };
+            let Some(event) = Event::new(game, &forces, &entry, &actor, player) else { continue };
             let size = size(&event, &banners);
             if used > 0 && used + size > room {
                 (part.count, used) = (part.count + 1, 0);

@@ -31,10 +31,11 @@ impl Service {
             let (home, game) = games::load(row)?;
             let Some(me) = game.people().find(user.id) else { continue };
             let seats = game.own_seats(user.id);
+            let shows_actions = game.shows_actions_to(&game.actor(user.id));
             let mine = self.store.log(id, last).try_filter(|entry| ready(entry.by == Some(me)));
             let mut mine = mine.map_ok(|entry| {
                 let said = entry.seen_by(&seats).map(|it| game.named(&it.text).to_string());
-                let action = entry.play.as_ref().map(|play| &play.action);
+                let action = entry.play.as_ref().filter(|_| shows_actions).map(|play| &play.action);
                 json!({ "at": entry.at, "command": entry.verb, "action": action, "result": Vec::from_iter(said) })
             });
             let (mut actions, mut left_out) = (Vec::new(), 0);

@@ -60,7 +60,8 @@ pub(super) fn apply<S: System>(
             let (here, held): (Vec<_>, Vec<_>) = heads.partition(|&id| forces.has(id));
             for (ids, how) in [(here, "Reinforcements"), (held, "In reserve")] {
                 if !ids.is_empty() {
-                    cx.tell(text![format!("{how} for {whom}: "), strong(forces.names(ids)), "."]);
+                    let line = text![format!("{how} for {whom}: "), strong(forces.names(ids)), "."];
+                    cx.tell_to(forces.audience(side), line);
                 }
             }
         }
@@ -76,7 +77,8 @@ pub(super) fn apply<S: System>(
             system.may_transfer(unit, to)?;
             let from = forces.superior(unit).map(|old| format!(" from {}", forces.name(old)));
             let passes = format!(" passes{} to ", from.unwrap_or_default());
-            cx.tell(text![strong(forces.name(unit)), passes, strong(forces.name(to)), "."]);
+            let line = text![strong(forces.name(unit)), passes, strong(forces.name(to)), "."];
+            cx.tell_to(forces.audience(forces[unit].side), line);
             forces.transfer(unit, to)?;
         }
         Action::Rename { unit, name } => {
@@ -85,7 +87,8 @@ pub(super) fn apply<S: System>(
             ensure!(fits, "A name is one line of at most {MAX_NAME} characters.");
             ensure!(name.contains(char::is_alphanumeric), "A name needs a letter or a digit.");
             ensure!(name != forces[unit].name, "That is its name already.");
-            cx.tell(text![forces.name(unit), " is now called ", strong(&name), "."]);
+            let line = text![forces.name(unit), " is now called ", strong(&name), "."];
+            cx.tell_to(forces.audience(forces[unit].side), line);
             forces.rename(unit, name)?;
         }
         Action::Record { units, loss, strength, note } => {
@@ -119,7 +122,7 @@ pub(super) fn apply<S: System>(
                 match S::KEEPS_STATES_SECRET {
                     _ if news.is_empty() => {}
                     true => drop(cx.whisper([forces.seat_of(unit)], line)),
-                    false => drop(cx.tell(line)),
+                    false => drop(cx.tell_to(forces.audience(forces[unit].side), line)),
                 }
             }
         }
@@ -134,7 +137,8 @@ pub(super) fn arrive(forces: &mut Forces, unit: EntryId, cx: &mut Context) {
         names if names.is_empty() => names,
         names => format!(", with {names}"),
     };
-    cx.tell(text!["Arriving: ", strong(forces.name(unit)), with, "."]);
+    let line = text!["Arriving: ", strong(forces.name(unit)), with, "."];
+    cx.tell_to(forces.audience(forces[unit].side), line).rings = forces.fog.is_on();
 }
 
 impl Return {

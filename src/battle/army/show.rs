@@ -22,6 +22,9 @@ pub fn lines(
     side: Side,
     viewer: &Actor,
 ) -> Vec<Text> {
+    if !forces.is_known_to(viewer, side) {
+        return vec![strong(&forces.sides[side.0]).and(" · hidden by fog")];
+    }
     let (mut lines, mut now, mut at_first, mut lost) = (Vec::new(), 0, 0, 0);
     for id in forces.listed().filter(|&id| forces[id].side == side) {
         let Entry { name, strength: listed, note, arrives, .. } = &forces[id];

@@ -1,12 +1,14 @@
 //! What `/map` does to a battle, and who may do it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::NONE;
 use crate::battle::army::Returns;
 use crate::battle::{Context, System};
-use crate::engine::{Actor, EntryId, Refusal, Side, Text, ensure, refuse, strong, text};
-use crate::forces::Forces;
+use crate::engine::{Actor, Audience, EntryId, Refusal, Side, Text, ensure, refuse, strong, text};
+use crate::forces::{Fog, Forces};
 use crate::map::{Mark, Move, TooFar, View};
 
 /// The field that tells one of these actions from a system's own.
@@ -43,8 +45,14 @@ pub fn apply<S: System>(
                 );
             }
             let before = system.clone();
-            announce(&view, &moves).into_iter().for_each(|line| _ = cx.tell(line));
-            cx.make(&moves)?;
+            if forces.fog.is_on() {
+                // Older arrows stay, or their going would betray it.
+                map.positions.apply(&moves, &map.field)?;
+                announce_in_fog(&view, forces, &moves, cx);
+            } else {
+                announce(&view, &moves).into_iter().for_each(|line| _ = cx.tell(line));
+                cx.make(&moves)?;
+            }
             return if view.turn.is_none() { Ok(()) } else { system.resume(&before, cx) };
         }
         Action::Move(moves) => {
@@ -71,6 +79,7 @@ pub fn apply<S: System>(
     };
     let line = text![done, strong(view.label_of(&mark)), "."];
     match mark.side {
+        Some(side) if forces.fog.is_on() => cx.tell_to(Audience::Side(side), line),
         Some(side) => {
             cx.whisper(forces.seats.iter().copied().filter(|&it| forces[it].side == side), line)
         }
@@ -106,11 +115,28 @@ pub fn announce(map: &View, moves: &[Move]) -> Vec<Text> {
     vec![map.describe(first).and(others)]
 }
 
+/// Tells each side of its own moves, or with `fog: commander` in a battle each player of theirs.
+pub(super) fn announce_in_fog(map: &View, forces: &Forces, moves: &[Move], cx: &mut Context) {
+    let by_player = forces.fog == Fog::Commander && map.turn.is_some();
+    let mut groups: BTreeMap<_, Vec<Move>> = BTreeMap::new();
+    for made in moves {
+        let player = cx.player_of(forces.seat_of(made.who)).filter(|_| by_player);
+        groups.entry((forces[made.who].side, player)).or_default().push(made.clone());
+    }
+    for ((side, _), moves) in groups {
+        let mut seats = Vec::from_iter(moves.iter().map(|it| forces.seat_of(it.who)));
+        seats.sort_unstable();
+        seats.dedup();
+        let audience = if by_player { Audience::Seats(seats) } else { Audience::Side(side) };
+        cx.tell_to(audience, Text::join(announce(map, &moves), "\n"));
+    }
+}
+
 pub fn may_place(map: &View, forces: &Forces, by: &Actor, id: EntryId) -> Result<(), Refusal> {
     ensure!(forces.has(id), "That unit is not on the field.");
     let name = &map.placed(id)?.profile.name;
     ensure!(
-        forces.answers_to(by, id),
+        forces.answers_to(by, id) && is_in_hand(forces, by, id),
         "{name} is not yours. Its own player or the umpire can place it."
     );
     ensure!(
@@ -124,8 +150,13 @@ pub fn may_place(map: &View, forces: &Forces, by: &Actor, id: EntryId) -> Result
 pub fn may_command(forces: &Forces, by: &Actor, id: EntryId) -> Result<(), Refusal> {
     ensure!(forces.has(id), "That unit is not on the field.");
     let is_theirs = forces.chain(id).any(|above| by.runs(above)) || (by.umpire && by.sees_all);
-    ensure!(is_theirs, "{} is not yours to move.", forces.name(id));
+    ensure!(is_theirs && is_in_hand(forces, by, id), "{} is not yours to move.", forces.name(id));
     Ok(())
+}
+
+/// With `fog: commander`, a superior's player does not know where it stands.
+fn is_in_hand(forces: &Forces, by: &Actor, id: EntryId) -> bool {
+    forces.fog != Fog::Commander || by.sees(forces.seat_of(id))
 }
 
 pub fn may_mark(forces: &Forces, by: &Actor, side: Option<Side>) -> Result<(), Refusal> {

@@ -10,12 +10,13 @@ use std::sync::Arc;
 
 pub(super) use self::actions::{Action, TAG, apply};
 pub use self::actions::{announce, check_moves};
-pub(super) use self::counters::check_traits;
+pub(super) use self::counters::{check_traits, profiles};
 pub use self::moving::{DESTINATION, FACING, HALF, TO, ask_move, spot_arg, suggest_spots};
 pub use self::sealed::{Sealed, contact_lines, make_together};
 pub use self::verbs::{VERBS, ask};
 use super::System;
 use super::army::Returns;
+use super::fog::{self, Sightings};
 use crate::engine::{Actor, EntryId, Failure, Setup, Side};
 use crate::map::{Battlefield, Positions, View};
 
@@ -40,16 +41,29 @@ impl Map {
         Ok(battlefield(setup)?.map(|field| Self { field, positions, in_lobby: false }))
     }
 
-    /// What this viewer knows of it. Every picture, offer and refusal is made from that.
+    /// What this viewer knows of it without looking: in fog, only their own counters.
     pub fn view<S: System>(&self, system: &S, returns: &Returns, viewer: &Actor) -> View {
+        self.view_with(None, system, returns, viewer)
+    }
+
+    /// All that this viewer knows of it. Every picture, offer and refusal is made from that.
+    pub(super) fn view_with<S: System>(
+        &self,
+        sightings: Option<&Sightings>,
+        system: &S,
+        returns: &Returns,
+        viewer: &Actor,
+    ) -> View {
         let forces = system.forces();
         let is_own = |side: &Side| {
             viewer.sees_all || viewer.seats.iter().any(|&it| forces[it].side == *side)
         };
         let own = Vec::from_iter((0..forces.sides.len()).map(Side).filter(is_own));
-        let known = counters::profiles(system, returns, viewer, self.field.ground());
-        let mut view =
-            View::new(Arc::clone(&self.field), &self.positions, &forces.sides, &own, known);
+        let mut known = counters::profiles(system, returns, viewer, self.field.ground());
+        let believed = (forces.fog.is_on() && !viewer.sees_all)
+            .then(|| fog::believe(sightings, self, forces, viewer, &mut known));
+        let positions = believed.as_ref().unwrap_or(&self.positions);
+        let mut view = View::new(Arc::clone(&self.field), positions, &forces.sides, &own, known);
         view.plans = system.plans(viewer, &view);
         view.turn = (!self.in_lobby).then(|| system.turn());
         view

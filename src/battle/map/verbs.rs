@@ -65,6 +65,7 @@ pub fn ask(battle: &dyn Battle, by: &Actor, ask: &mut Ask) -> Result<Value, Dial
     let Some((_, dialogue)) = VERBS.iter().find(|(spec, _)| spec.name == ask.spec.name) else {
         refuse!("A map has no action called “{}”.", ask.spec.name)
     };
+    let battle = &*battle.known_to(by);
     Ok(json!({ TAG: dialogue(&Access { battle, by, map }, ask)? }))
 }
 
@@ -86,6 +87,8 @@ impl Access<'_> {
     ) -> Result<Picked, DialogueStop> {
         let (forces, map) = (self.battle.forces(), &self.map);
         let standing = map.counters().iter().filter(|it| it.profile.state == State::Present);
+        // A sighting is no entry of the forces.
+        let standing = standing.filter(|it| forces.has(it.profile.id));
         let mut counters = Vec::from_iter(standing.map(|it| (it, rule(it.profile.id))));
         counters
             .sort_by_key(|(it, _)| !forces.chain(it.profile.id).any(|above| self.by.runs(above)));
@@ -162,7 +165,9 @@ fn place(access: &Access, ask: &mut Ask) -> Result<Action, DialogueStop> {
         ],
     )?;
     let moves = map.place(&units, &at, Some(&*facing).filter(|it| !it.is_empty()))?;
-    if let Some(&first) = units.first().filter(|_| map.turn.is_none() && !by.umpire) {
+    // In fog nobody would see reinforcements put down behind the enemy.
+    let keeps_to_zone = (map.turn.is_none() || forces.fog.is_on()) && !by.umpire;
+    if let Some(&first) = units.first().filter(|_| keeps_to_zone) {
         map.check_zone(forces[first].side, map.spot(&at, Some(first))?)?;
     }
     Ok(Action::Place(moves))

@@ -14,24 +14,25 @@ const MOST_UNFOLDED: usize = 16;
 impl Record<'_> {
     pub(super) fn army(&self, side: Side, banners: &Banners) -> Markup {
         let (game, name) = (self.game, self.sides[side.0].name);
-        let lines = army::lines(game.forces(), game.battle(), side, &self.reader);
+        let lines = army::lines(self.forces, game.battle(), side, &self.reader);
         html! {
             div class=[banners.of(name)] {
                 @if let Some((totals, lines)) = lines.split_first() {
                     h3 { (text(totals, banners)) }
                     (self.losses(side))
-                    details open[lines.len() <= MOST_UNFOLDED] {
+                    @if !lines.is_empty() { details open[lines.len() <= MOST_UNFOLDED] {
                         summary { "Order of battle" }
                         @for line in lines { p { (text(line, banners)) } }
-                    }
+                    } }
                 }
             }
         }
     }
 
     fn losses(&self, side: Side) -> Markup {
-        let Some(battle) = self.game.battle() else { return html! {} };
-        let forces = battle.forces();
+        let is_known = self.game.knows(&self.reader, side);
+        let Some(battle) = self.game.battle().filter(|_| is_known) else { return html! {} };
+        let forces = self.forces;
         let ids = Vec::from_iter(forces.listed().filter(|&id| forces[id].side == side));
         let (mut lost, mut fallen, mut reduced) = (Vec::new(), Vec::new(), Vec::new());
         for &id in &ids {

@@ -33,7 +33,7 @@ impl Record<'_> {
     }
 
     pub fn html(&self, mut pictures: Pictures) -> String {
-        let banners = Banners::new(self.game.forces());
+        let banners = Banners::new(self.forces);
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -189,7 +189,7 @@ impl Record<'_> {
                             }
                         }
                         dt { "roster" }
-                        dd { pre { (self.game.state().setup.roster.outline(about.traits)) } }
+                        dd { pre { (self.game.known_roster(&self.reader).outline(about.traits)) } }
                     }
                 }
                 details {

@@ -195,6 +195,8 @@ pub(super) fn answer(
             message.picture = shown.filter_map(|n| n.picture.clone()).last().or(message.picture);
             message
         }
+        // In fog the channel does not show how a roster was read.
+        (None, Stage::Lobby) if game.fog().is_on() => panel::private(home, access, told, 0),
         (None, _) => panel::private(home, access, told.into_iter().take(1).collect(), 0),
     }
 }

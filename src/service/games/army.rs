@@ -20,7 +20,8 @@ impl Service {
     pub(in crate::service) async fn show_army(&self, call: &Call<'_>) -> Result<Reply> {
         let (home, access) = find_latest(&mut self.store.read().await?, call).await?;
         let (game, viewer) = (&access.game, access.game.actor(access.user.id));
-        let (forces, mut ask) = (game.forces(), Ask::new(&SHOW, call.link.draft.clone()));
+        let (forces, mut ask) =
+            (&*game.known_forces(&viewer), Ask::new(&SHOW, call.link.draft.clone()));
         let mut sides: Vec<Side> = game.sides().collect();
         sides.sort_by_key(|&side| !viewer.seats.iter().any(|&seat| forces[seat].side == side));
         match ask.choose("side", "", choices(&access)) {
@@ -28,7 +29,11 @@ impl Service {
             Err(DialogueStop::Refused(refusal)) => return Err(refusal.into()),
             Err(DialogueStop::Asks(_)) => {}
         }
-        let armies = sides.into_iter().map(|side| lines(forces, game.battle(), side, &viewer));
+        let armies = sides.into_iter().map(|side| {
+            // In fog the board does not say who plays whom.
+            let players = game.fog().is_on().then(|| game.named(&game.line_up_for(&viewer, side)));
+            Vec::from_iter(lines(forces, game.battle(), side, &viewer).into_iter().chain(players))
+        });
         let armies = armies.collect::<Vec<_>>().join(&Text::default());
 
         let mut link = home.link("army", &SHOW);

@@ -72,8 +72,8 @@ pub fn board(home: &GameLocation, game: &Game, page: usize) -> Message {
         }
         Some(battle) => {
             // Also after the end: the board is no place to spill every hand.
-            let panel = battle.view(&Actor::default()).panel();
-            let mut lines = standing(game, &panel, game.awaited());
+            let panel = battle.view(&game.spectator()).panel();
+            let mut lines = standing(game, &panel, game.awaited(), &game.spectator());
             lines.extend(digest::whole(&panel.sections));
             lines.push(Text::default());
             lines.extend(game.sides().map(|side| game.line_up(side)));
@@ -98,6 +98,12 @@ pub fn lobby_panel(
     access @ GameAccess { game, .. }: &GameAccess,
     mut lines: Vec<Text>,
 ) -> Message {
+    let mut own = access.actor().sides.into_iter();
+    let shared = own.find(|&side| game.players_of(side).len() > 1 && game.stage() == Stage::Lobby);
+    let choose = shared.filter(|_| access.actor().seats.is_empty()).map(|side| {
+        let join = home.link("game", &verbs::JOIN.spec).with("side", Answer::Picked(vec![side.0]));
+        Button::new(join.id(), "Choose a commander").bright()
+    });
     let empty: Vec<_> = game.sides().filter(|&side| game.players_of(side).is_empty()).collect();
     let sides = &game.state().setup.roster.sides;
     lines.push(match (game.stage(), &empty[..]) {
@@ -108,6 +114,7 @@ pub fn lobby_panel(
     });
     let mut buttons = join_buttons(home, game);
     buttons.retain(|button| button.style == Style::Bright);
+    buttons.splice(0..0, choose);
     let (letters, replies) = dispatches::latest(home, access);
     lines.extend(digest::of(letters.as_slice(), panel::PAGE / 2));
     buttons.extend(replies);
@@ -120,7 +127,7 @@ pub fn tone(game: &Game) -> Tone {
 }
 
 /// Where the game stands, and who is awaited.
-pub fn standing(game: &Game, panel: &Panel, awaited: Vec<Wait>) -> Vec<Text> {
+pub fn standing(game: &Game, panel: &Panel, awaited: Vec<Wait>, reader: &Actor) -> Vec<Text> {
     let mut lines = vec![strong(&panel.status)];
     match (game.stage(), game.state().pace.paused) {
         (Stage::Ended, _) => {
@@ -129,7 +136,7 @@ pub fn standing(game: &Game, panel: &Panel, awaited: Vec<Wait>) -> Vec<Text> {
         (_, Some(Paused::ByUmpire)) => lines.push("Paused by the umpire.".into()),
         (_, paused) => {
             lines.extend(paused.map(|_| "Paused for want of players. Any move resumes it.".into()));
-            lines.extend(waiting::lines(game, awaited));
+            lines.extend(waiting::lines(game, awaited, reader));
             lines.extend(desk::waiting(game));
         }
     }
@@ -155,7 +162,8 @@ fn lobby(game: &Game) -> Vec<Text> {
     let mut lines = vec![rules.and("."), Text::default()];
     for side in game.sides() {
         let seats = state.seats.iter().filter(|&&seat| game.side_of(seat) == side);
-        lines.extend([game.line_up(side), game.seat_names(seats).into()]);
+        lines.push(game.line_up(side));
+        lines.extend((!game.fog().is_on()).then(|| game.seat_names(seats).into()));
     }
     lines.push(Text::default());
     lines.extend(game.map_line().map(|line| text!["Battlefield: ", line, "."]));

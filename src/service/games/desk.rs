@@ -49,7 +49,7 @@ pub fn message(home: &GameLocation, access: &GameAccess, notes: Vec<Text>, page:
     let mut lines = pages(notes.iter().map(|it| game.named(it)).collect(), 1000).swap_remove(0);
     lines.extend((!lines.is_empty()).then(Text::default));
     let public = game.battle().map(|it| it.view(&Actor::default()).panel()).unwrap_or_default();
-    lines.extend(board::standing(game, &public, Vec::new()));
+    lines.extend(board::standing(game, &public, Vec::new(), &access.actor()));
     lines.push(home.named());
 
     let matters = game.desk();

@@ -85,6 +85,10 @@ impl Service {
             "Only the players and the umpire of {} can play it again. /game new opens another game.",
             state.name
         );
+        ensure!(
+            last.secrets_are_open(),
+            "That lobby was closed with its armies in fog. /game new opens another."
+        );
         // An option that is newer than that game takes its default.
         let mut setup = self.config.setup(rules.about(), self.config.text(rules.about().sample))?;
         setup.roster.clone_from(&state.setup.roster);

@@ -15,8 +15,9 @@ use crate::game::map::{EDIT_TABLES, MapSources, NEW, TERRAIN, VERBS};
 use crate::game::verbs::SharedVerb;
 use crate::game::{Game, GameAccess};
 use crate::map::{self, Facing, Point, Quantity, Unit, View, Window, import, tables};
-use crate::render::{Button, Message};
-use crate::service::dialogue::{ButtonId, Call, Dialogue, Progress, page_of};
+use crate::render::message::limit;
+use crate::render::{Button, Menu, MenuItem, Message, Row};
+use crate::service::dialogue::{ButtonId, Call, Dialogue, Intent, Progress, page_of};
 use crate::service::heavy::off_thread;
 use crate::service::route::{Command, Route};
 use crate::service::{Reply, Result, Service, Suggestion};
@@ -26,6 +27,7 @@ pub const SHOW: Spec =
         spot_arg("around", "Close in on a unit, a place or a square"),
         Arg::number("zoom", "From 1, the whole map, to 6"),
         Arg::switch("words", "List every counter’s place, in words"),
+        Arg::choice("eyes", "For a neutral umpire: see the map as this player knows it"),
     ]);
 
 const MEASURE: Spec =
@@ -66,7 +68,16 @@ impl Service {
     }
 
     async fn show_map(&self, call: &Call<'_>) -> Result<Reply> {
-        let ((home, access, map), draft) = (self.own_map(call).await?, &call.link.draft);
+        let ((home, access, mut map), draft) = (self.own_map(call).await?, &call.link.draft);
+        let (mut show, mut title) = (home.link("map", &SHOW), "map".to_owned());
+        if draft.answers.contains_key("eyes") {
+            let mut ask = Ask::new(&SHOW, draft.clone());
+            let holder = ask.preset("eyes", "", access.eyes()?)?;
+            let theirs = access.game.map(&access.game.holder_actor(holder));
+            map = theirs.ok_or(Refusal::new(NONE))?;
+            show.draft.answers.extend(ask.draft.answers.remove_entry("eyes"));
+            title = format!("map of {}", access.game.holder_name(holder));
+        }
         let ground = map.ground();
         let around = match draft.answers.get("around") {
             Some(Answer::Typed(spot)) => Some(map.spot(spot, None)?),
@@ -81,7 +92,7 @@ impl Service {
         let window =
             if zoom == 1 { Window::whole(ground) } else { Window::around(ground, middle, zoom) };
         let link = |middle: Point, zoom: u8| {
-            let link = home.link("map", &SHOW).with("around", Answer::Number(pack(middle)));
+            let link = show.clone().with("around", Answer::Number(pack(middle)));
             link.with("zoom", Answer::Number(zoom.into()))
         };
 
@@ -119,9 +130,18 @@ impl Service {
             .chain([home.link("map", &MEASURE)])
             .chain(making.map(|it| home.link("map", &it.spec)));
         let back = Button::new(home.panel_link().id(), "Back");
+        let eyes = access.eyes().into_iter().flatten().take(limit::MENU_ITEMS).enumerate();
+        let items = Vec::from_iter(eyes.map(|(place, Choice { offer, .. })| {
+            let link = link(middle, zoom).with("eyes", Answer::Picked(vec![place]));
+            MenuItem::new(link.id(), &offer.label, &offer.note)
+        }));
+        let (id, hint) =
+            (home.panel_link().intent(Intent::Follow).id(), "Through a player’s eyes".to_owned());
+        let menu = (!items.is_empty()).then_some(Menu { id, hint, items, min: 1, max: 1 });
         let message = Message {
             picture,
-            ..Message::card(format!("{} · map", access.game.state().name), lines)
+            rows: Vec::from_iter(menu.map(Row::Menu)),
+            ..Message::card(format!("{} · {title}", access.game.state().name), lines)
         };
         Ok(call.show(
             message.with_buttons(looks).with_buttons(links.map(button).chain([back])).distinct(),
@@ -149,7 +169,12 @@ impl Service {
     }
 
     async fn suggest_for_map(&self, call: &Call<'_>) -> Result<Vec<Suggestion>> {
-        let (home, _, map) = self.own_map(call).await?;
+        let (home, access, map) = self.own_map(call).await?;
+        if call.focused == "eyes" {
+            let offers = access.eyes().into_iter().flatten().take(limit::MENU_ITEMS);
+            let names = offers.map(|it| it.offer.label);
+            return Ok(names.map(|name| Suggestion { label: name.clone(), value: name }).collect());
+        }
         Ok(looking(&home, call, &map, |it| it.suggest(call)))
     }
 

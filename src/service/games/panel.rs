@@ -105,7 +105,7 @@ fn lay_out(
     let (mut awaited, others): (Vec<_>, Vec<_>) =
         game.awaited().into_iter().partition(|wait| actor.runs(wait.seat));
     awaited.extend(others.into_iter().filter(|_| !is_dm));
-    let mut standing = board::standing(game, &panel, awaited);
+    let mut standing = board::standing(game, &panel, awaited, &actor);
     let others_awaited = standing.split_off(STANDING.min(standing.len()));
     let mut lines =
         all_named(lead.chain(task).chain(standing).chain(is_dm.then(|| home.named())).collect());

@@ -2,6 +2,7 @@
 
 mod by_post;
 mod filing;
+mod fog;
 mod freezing;
 mod frozen;
 mod locks;

@@ -37,6 +37,13 @@ impl Tapper {
         }
     }
 
+    /// A player who leaves the turn open.
+    pub fn unhurried(name: &'static str, seed: u64) -> Self {
+        let shuns =
+            &["umpire:", "game:", "help:", "orders:finish", "orders:instruct", "free:finish"];
+        Self { shuns, ..Self::meddler(name, seed) }
+    }
+
     /// He does anything but end the game.
     pub fn meddler(name: &'static str, seed: u64) -> Self {
         let rng = ChaCha8Rng::seed_from_u64(seed);

@@ -2,9 +2,11 @@
 
 use super::tables::{self, Clock, Delays, Distances};
 use crate::battle::desk::UMPIRE_STEP;
+use crate::battle::fog;
 use crate::dispatches::{COURIER_RISK, COURIERS, FREE_TALK};
 use crate::engine::roster::{Kind, Trait};
 use crate::engine::{About, GameOption, Values, config_file};
+use crate::forces::Fog;
 
 pub const REACH_FOOT: &str = "code-words-reach-foot";
 pub const RALLY_ROLL: &str = "rally-roll";
@@ -98,6 +100,8 @@ pub const ABOUT: About = About {
         COURIERS,
         COURIER_RISK,
         UMPIRE_STEP,
+        Fog::OPTION,
+        fog::SIGHT,
     ],
     traits: &[
         Trait::new("size", Kind::Word(SIZES)),

@@ -12,6 +12,7 @@ use crate::engine::ensure;
 pub fn list(game: &Orders, list: &mut Corrections<Orders>) {
     for unit in game.army.ids() {
         let (listing, state) = (&game.army[unit], game.state(unit));
+        list.side = Some(listing.side);
         list.of(&listing.name, None);
         let levels = &[None, Some(High), Some(Medium), Some(Low)];
         let words = &["unstated", "high", "medium", "low"];

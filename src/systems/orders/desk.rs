@@ -41,7 +41,7 @@ fn board(view: &View, panel: &mut Panel) {
         });
         panel.section(name, lines);
     }
-    panel.picture = Some(chain_of_command(view));
+    panel.picture = army.ids().next().map(|_| chain_of_command(view));
 }
 
 fn chain_of_command(view: &View) -> Picture {
