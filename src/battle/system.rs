@@ -140,11 +140,6 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
         None
     }
 
-    /// How near an enemy a sealed move stops. In fog nothing so near is hidden.
-    fn contact(&self) -> Option<map::Quantity> {
-        None
-    }
-
     /// The routes, ordered but not yet marched, that this viewer may know.
     fn plans(&self, _viewer: &Actor, _map: &map::View) -> Vec<Vec<Point>> {
         Vec::new()
