@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::army::{self, Returns, Standing};
+use super::army::{self, Returns, Standing, Survivors};
 use super::desk::{Matter, WITH_THE_UMPIRE};
 use super::fog::{self, Sightings};
 use super::map::{self, Map};
@@ -16,6 +16,7 @@ use super::post::Post;
 use super::snapshot::{FORMAT, Snapshot, upgrade};
 use super::{Context, Correctable, System, Wait};
 use crate::dispatches::{Dispatches, Letter, Reception};
+use crate::engine::roster::Guesses;
 use crate::engine::{
     self, About, Actor, Ask, DialogueStop, EntryId, Failure, Panel, Picture, Refusal, Roster, Seat,
     Section, Setup, Spec, ensure,
@@ -27,6 +28,7 @@ pub trait Rules: Send + Sync {
     fn about(&self) -> &'static About;
     fn verbs(&self) -> Vec<&'static Spec>;
     fn seats(&self, setup: &Setup) -> Result<Vec<Seat>, Refusal>;
+    fn guesses(&self, setup: &Setup) -> Result<Guesses, Refusal>;
     /// The battle in the lobby. Only its map and its forces can be asked or changed.
     fn deploy(&self, setup: &Setup, deployment: &Positions) -> Result<Box<dyn Battle>, Failure>;
     fn start(
@@ -89,6 +91,7 @@ pub trait Battle: Send + Sync {
     fn keeps_states_secret(&self) -> bool;
     fn correctables(&self) -> Vec<Correctable>;
     fn carry_on(&self, roster: &mut Roster);
+    fn survivors(&self) -> Survivors;
     #[cfg(test)]
     fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize);
 }
@@ -119,6 +122,11 @@ impl<S: System> Rules for RulesOf<S> {
 
     fn seats(&self, setup: &Setup) -> Result<Vec<Seat>, Refusal> {
         Ok(muster::<S>(setup)?.forces().seats.iter().copied().collect())
+    }
+
+    fn guesses(&self, setup: &Setup) -> Result<Guesses, Refusal> {
+        let system = muster::<S>(setup)?;
+        Ok(system.forces().listed().filter_map(|id| Some((id.0, system.guess(id)?))).collect())
     }
 
     fn deploy(&self, setup: &Setup, deployment: &Positions) -> Result<Box<dyn Battle>, Failure> {
@@ -429,6 +437,10 @@ impl<S: System> Battle for BattleOf<S> {
 
     fn carry_on(&self, roster: &mut Roster) {
         self.system.carry_on(roster);
+    }
+
+    fn survivors(&self) -> Survivors {
+        army::survivors(&self.system, &self.returns)
     }
 
     #[cfg(test)]

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::army::Survival;
 use super::desk::Matter;
 use super::{Context, Correctable, Corrections, army};
 use crate::dispatches::Reception;
@@ -45,6 +46,11 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Refuses these entries unless each stands where the rules allow, and enlists the new ones.
     fn muster(&mut self, _entries: &[EntryId]) -> Result<(), Refusal> {
         Ok(())
+    }
+
+    /// The level, size or role that it took an entry to have, where the roster does not say.
+    fn guess(&self, _id: EntryId) -> Option<&'static str> {
+        None
     }
 
     /// Whether a person can run it. Every side needs such an entry.
@@ -217,6 +223,12 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 
     /// Writes into the roster what its leaders carry into a campaign's next battle.
     fn carry_on(&self, _roster: &mut Roster) {}
+
+    /// Whether an entry fights again, in a campaign that carries losses forward. It changes the
+    /// entry so that it reads the same in what is left of its army.
+    fn survival(&self, id: EntryId, _entry: &mut Entry) -> Survival {
+        Survival::of(self.fate(id).is_some_and(|it| it.lost), self.forces().has_subordinates(id))
+    }
 
     /// The invariants, such as that no card was made or lost. The message must hold no secret.
     fn check(&self) -> Result<(), String> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::verbs::{CampaignAccess, CampaignCommand, own};
 use super::{Campaign, MOST_ARMIES, Settings, name_of};
+use crate::battle::Rules;
 use crate::engine::roster::{self, Kind, Value};
 use crate::engine::{
     About, Ask, Choice, DialogueStop, Field, Refusal, Roster, Seat, Setup, ensure, refuse, strong,
@@ -63,6 +64,7 @@ pub(super) fn edit(
     let most = MOST_ARMIES.max(campaign.armies.len());
     ensure!(armies.len() <= most, "A campaign has at most {MOST_ARMIES} armies.");
     let news = text![" edits ", strong(sent.sides.join(" and ")), " in ", &campaign.name, "."];
+    let news = news.and(" /campaign armies shows how it was read.");
     Ok(CampaignCommand::Edit { campaign: place, armies, news })
 }
 
@@ -72,8 +74,10 @@ pub(super) fn promote(
 ) -> Result<CampaignCommand, DialogueStop> {
     let (place, campaign) = own(access, ask)?;
     let about = campaign.about()?;
-    let ranks =
-        about.traits.iter().filter(|it| matches!(it.kind, Kind::Number { .. } | Kind::Word(_)));
+    let ranks = about
+        .traits
+        .iter()
+        .filter(|it| it.turns.is_none() && matches!(it.kind, Kind::Number { .. } | Kind::Word(_)));
     ensure!(
         ranks.clone().count() > 0,
         "{} has no ratings. /campaign edit changes an army.",
@@ -153,8 +157,24 @@ impl Campaign {
         names.map(|(at, name)| Choice::new(at, name).unless(self.is_free(name)))
     }
 
+    pub(super) fn leaders_of(&self, army: &Roster) -> Result<Vec<Seat>, Refusal> {
+        let seats = self.in_a_battle(army, |rules, setup| rules.seats(setup))?;
+        Ok(seats.into_iter().filter(|seat| seat.0 < army.entries.len()).collect())
+    }
+
+    /// An army as an outline, with what its rules guess of it.
+    pub fn muster_of(&self, army: &Roster) -> String {
+        let guesses = self.in_a_battle(army, |rules, setup| rules.guesses(setup));
+        let traits = self.about().map_or(&[][..], |about| about.traits);
+        army.marked_outline(traits, &guesses.unwrap_or_default())
+    }
+
     /// The rules check only whole rosters, so the army is set against another, or a sample.
-    fn leaders_of(&self, army: &Roster) -> Result<Vec<Seat>, Refusal> {
+    fn in_a_battle<T>(
+        &self,
+        army: &Roster,
+        ask: impl Fn(&dyn Rules, &Setup) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         let rules = systems::find(&self.system).ok_or_else(Self::too_new)?;
         let about = rules.about();
         let usual = about.options.iter().map(|it| (it.name.to_owned(), it.built_in().to_owned()));
@@ -163,11 +183,9 @@ impl Campaign {
         let mut fault = None;
         for enemy in self.armies.iter().chain(&samples).filter(|it| it.sides != army.sides) {
             let roster = Roster::of_armies([army.clone(), enemy.clone()]);
-            match roster.and_then(|roster| rules.seats(&Setup { roster, options: options.clone() }))
+            match roster.and_then(|roster| ask(rules, &Setup { roster, options: options.clone() }))
             {
-                Ok(seats) => {
-                    return Ok(seats.into_iter().filter(|it| it.0 < army.entries.len()).collect());
-                }
+                Ok(answer) => return Ok(answer),
                 Err(refusal) => fault = fault.or(Some(refusal)),
             }
         }

@@ -1,6 +1,7 @@
 //! A server's linked battles: the armies that go from one to the next, and who won. Pure.
 
 mod editing;
+mod losses;
 pub mod verbs;
 
 use std::collections::BTreeMap;
@@ -8,7 +9,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::words::fold;
-use crate::engine::{Refusal, Roster, Setup, ensure};
+use crate::engine::{Refusal, Roster, Setup, Text, ensure};
 use crate::game::{Game, Stage, Winner};
 
 /// The version of [`Campaign`].
@@ -183,9 +184,9 @@ impl Campaign {
     }
 
     /// Keeps up with a battle that has started or ended. Its armies are saved at once only if it
-    /// is approved, and was ended by somebody with the umpire's rights.
-    pub fn follow(&mut self, id: i64, game: &Game, by_umpire: bool) {
-        let Some(at) = self.battles.iter().position(|battle| battle.game == id) else { return };
+    /// is approved, and was ended by somebody with the umpire's rights. Gives news of its losses.
+    pub fn follow(&mut self, id: i64, game: &Game, by_umpire: bool) -> Vec<Text> {
+        let Some(at) = self.battles.iter().position(|it| it.game == id) else { return Vec::new() };
         let (state, battle) = (game.state(), &mut self.battles[at]);
         battle.armies.clone_from(&state.setup.roster.sides);
         match (state.stage, game.battle()) {
@@ -193,25 +194,33 @@ impl Campaign {
             (Stage::Ended, Some(_)) => {
                 battle.verdict = Verdict::Held;
                 if by_umpire && !battle.unapproved {
-                    self.record(id, game, Verdict::of(game));
+                    return self.record(id, game, Verdict::of(game));
                 }
             }
             _ => {}
         }
+        Vec::new()
     }
 
-    /// Sets a battle's result. If it was held, its armies are saved now.
-    pub fn record(&mut self, id: i64, game: &Game, verdict: Verdict) {
-        let Some(battle) = self.battles.iter_mut().find(|battle| battle.game == id) else { return };
+    /// Sets a battle's result. If it was held, its armies are saved now. Gives news of their losses.
+    pub fn record(&mut self, id: i64, game: &Game, verdict: Verdict) -> Vec<Text> {
+        let Some(battle) = self.battles.iter_mut().find(|it| it.game == id) else {
+            return Vec::new();
+        };
         let was_held = std::mem::replace(&mut battle.verdict, verdict) == Verdict::Held;
         battle.unapproved = false;
-        if let Some(fought) = game.battle().filter(|_| was_held && !battle.outdated) {
-            let setup = &game.state().setup;
-            let mut roster = setup.roster.clone();
-            fought.carry_on(&mut roster);
-            self.options.clone_from(&setup.options);
-            self.outdate(&roster.sides);
-            self.muster(roster.armies(), game);
+        let Some(fought) = game.battle().filter(|_| was_held && !battle.outdated) else {
+            return Vec::new();
+        };
+        let setup = &game.state().setup;
+        let mut roster = setup.roster.clone();
+        fought.carry_on(&mut roster);
+        self.options.clone_from(&setup.options);
+        self.outdate(&roster.sides);
+        self.muster(roster.armies(), game);
+        match self.settings.carries_losses {
+            true => self.carry_losses(&roster, &fought.survivors()),
+            false => Vec::new(),
         }
     }
 

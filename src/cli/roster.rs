@@ -20,11 +20,11 @@ pub fn run(system: &str, file: &Path, out: &mut dyn Write) -> Result<()> {
     let check = || -> Result<_, Refusal> {
         let roster::Reading { roster, remarks } = roster::read_file(&bytes, about.traits)?;
         let setup = Setup { roster, ..config.setup(about, config.text(about.sample))? };
-        Ok((rules.seats(&setup)?, setup.roster, remarks))
+        Ok((rules.seats(&setup)?, rules.guesses(&setup)?, setup.roster, remarks))
     };
-    let (seats, roster, remarks) = check().with_context(|| file.display().to_string())?;
+    let (seats, guesses, roster, remarks) = check().with_context(|| file.display().to_string())?;
     remarks.iter().for_each(|remark| eprintln!("{remark}"));
-    writeln!(out, "{}\n", roster.outline(about.traits))?;
+    writeln!(out, "{}\n", roster.marked_outline(about.traits, &guesses))?;
     let paths = roster.paths();
     for (side, name) in roster.sides.iter().enumerate() {
         let own = seats.iter().filter(|&&seat| roster.entry(seat).side.0 == side);

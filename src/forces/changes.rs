@@ -3,7 +3,7 @@
 use super::{Forces, Listing, Presence};
 use crate::engine::roster::{Entry, MAX_ENTRIES, MAX_LEVELS, PLAYER};
 use crate::engine::words::fold;
-use crate::engine::{EntryId, Refusal, Roster, Side, ensure};
+use crate::engine::{EntryId, Refusal, Side, ensure};
 
 impl Forces {
     /// As they are listed: with the reserves, and those that are lost, on the field.
@@ -88,12 +88,6 @@ impl Forces {
             self.listings.push(Listing { entry, presence: Presence::TakenBack });
         }
         self.rebuild();
-    }
-
-    /// Every entry by its id, which is not the order of a roster that was read.
-    pub fn entries(&self) -> Roster {
-        let entries = self.listings.iter().map(|listing| listing.entry.clone()).collect();
-        Roster { sides: self.sides.clone(), entries }
     }
 
     pub(super) fn list(&mut self, entry: Entry) {

@@ -18,7 +18,8 @@ impl Game {
         let mut roster = self.state.setup.roster.clone();
         // The log outlives a person's wish to be forgotten, so it names no players in plain text.
         roster.forget_players(|_| true);
-        let mut lines = roster.muster(self.rules.about().traits, &[]);
+        let guesses = self.rules.guesses(&self.state.setup)?;
+        let mut lines = roster.muster(self.rules.about().traits, &guesses);
         lines.retain(|(side, _)| sides.contains(side));
         let mut length = 0;
         for (shown, (side, line)) in lines.iter().enumerate() {

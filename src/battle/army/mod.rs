@@ -1,17 +1,20 @@
 //! Armies that change during a battle, under every system: the actions of `/army`.
 
 mod show;
+mod survivors;
 mod verbs;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::show::{Standing, lines, survivors};
+pub use self::show::{Standing, lines};
+pub use self::survivors::{Survival, Survivors, survivors};
 pub use self::verbs::{VERBS, ask};
 use super::rules::join;
 use super::{Context, Fate, Loss, System};
 use crate::engine::roster::{Entry, MAX_NAME, MAX_NOTE};
+use crate::engine::words::some_of;
 use crate::engine::{Actor, EntryId, Refusal, Side, ensure, refuse, strong, text};
 use crate::forces::{Forces, Presence};
 
@@ -63,6 +66,16 @@ pub(super) fn apply<S: System>(
                     let line = text![format!("{how} for {whom}: "), strong(forces.names(ids)), "."];
                     cx.tell_to(forces.audience(side), line);
                 }
+            }
+            let read = new.iter().filter_map(|&id| {
+                let Entry { name, note, .. } = &forces[id];
+                let note = (!note.is_empty()).then(|| format!("note “{note}”"));
+                let guess = system.guess(id).map(|guess| format!("guessed: {guess}"));
+                let doubts = Vec::from_iter(guess.into_iter().chain(note)).join(", ");
+                (!doubts.is_empty()).then(|| format!("{name} ({doubts})"))
+            });
+            if let read @ [_, ..] = &Vec::from_iter(read)[..] {
+                cx.tell(format!("Read as {}.", some_of(read, 12)));
             }
         }
         Action::Arrive(units) => {

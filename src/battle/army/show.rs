@@ -1,10 +1,10 @@
-//! The order of battle as it stands: in words, and as a roster for the next battle.
+//! The order of battle as it stands, in words.
 
 use crate::battle::{Battle, Fate};
 use crate::engine::roster::Entry;
 use crate::engine::text::struck;
 use crate::engine::words::count;
-use crate::engine::{Actor, EntryId, Roster, Side, Text, strong, text};
+use crate::engine::{Actor, Side, Text, strong, text};
 use crate::forces::{Forces, Presence};
 
 /// An entry as one viewer knows it.
@@ -68,31 +68,4 @@ pub fn lines(
     let heading =
         strong(&forces.sides[side.0]).and(String::from_iter(totals.into_iter().flatten()));
     [heading].into_iter().chain(lines).collect()
-}
-
-/// The armies as the battle leaves them: with its reinforcements, transfers, names, strengths and
-/// promotions, and without what was lost or the commanders whom that leaves with no troops.
-pub fn survivors(battle: &dyn Battle) -> Roster {
-    let (forces, everyone) =
-        (battle.forces().on_paper(), Actor { sees_all: true, ..Actor::default() });
-    let mut by_id = forces.entries();
-    battle.carry_on(&mut by_id);
-    let stands = |id| !battle.standing(id, &everyone).fate.lost;
-    let has_troops = |id| forces.under(id).any(|it| stands(it) && !forces.has_subordinates(it));
-    let kept =
-        |&id: &EntryId| if forces.has_subordinates(id) { has_troops(id) } else { stands(id) };
-    let kept: Vec<EntryId> = forces.all().filter(kept).collect();
-    let entries = kept.iter().map(|&id| {
-        let Standing { strength, note, .. } = battle.standing(id, &everyone);
-        let parent = kept.iter().position(|&it| Some(it) == forces.superior(id));
-        Entry {
-            parent,
-            strength,
-            note,
-            reserve: false,
-            arrives: None,
-            ..by_id.entries[id.0].clone()
-        }
-    });
-    Roster { sides: forces.sides.clone(), entries: entries.collect() }
 }

@@ -38,7 +38,11 @@ fn read(cell: &str, column: Column, heading: &str, vocabulary: &Vocabulary, stat
         (Column::Trait(Meaning::Name(of)), _) => match of.kind {
             Kind::List => phrase::read(cell, vocabulary, stated),
             _ if of.name == ARRIVES.name => {
-                stated.add(of.name, value_of(of, cell.rsplit(' ').next().unwrap_or(cell)));
+                let worded = format!("{} {cell}", of.name);
+                match phrase::opens_with_figure(&worded, vocabulary) {
+                    true => phrase::read(&worded, vocabulary, stated),
+                    false => stated.add(of.name, value_of(of, cell)),
+                }
             }
             _ => stated.add(of.name, value_of(of, cell)),
         },

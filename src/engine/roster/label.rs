@@ -33,8 +33,9 @@ impl Label {
         let (name, rest) = quoted.unwrap_or_else(|| {
             let (name, rest) = text.split_at(name_length(text, vocabulary));
             let mut name = name.trim_end_matches([' ', ':']);
-            if let Some((start, times)) = name.rsplit_once(" x").or(name.rsplit_once(" ×"))
-                && let (None, Ok(times)) = (copies, times.trim().parse())
+            let mut marks = [" x", " ×", " (x", " (×"].into_iter();
+            if let Some((start, times)) = marks.find_map(|mark| name.rsplit_once(mark))
+                && let (None, Ok(times)) = (copies, times.trim_matches([' ', ')']).parse())
             {
                 (name, copies) = (start, Some(times));
             }

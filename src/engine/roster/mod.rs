@@ -29,7 +29,7 @@ pub use self::decode::decode;
 pub use self::paths::shortest_paths;
 pub use self::read::{Reading, read, read_file, read_fragment, read_text};
 pub use self::vocabulary::{ARM, MOVE};
-pub use self::write::Guess;
+pub use self::write::Guesses;
 use super::{Refusal, Seat, Side};
 
 pub const MAX_BYTES: usize = 256 * 1024;
@@ -132,6 +132,8 @@ pub struct Trait {
     /// Other ways to write the name.
     pub aliases: &'static [&'static str],
     pub kind: Kind,
+    /// If its number says in which period an entry arrives, how many turns each period has.
+    pub turns: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -151,7 +153,12 @@ pub enum Kind {
 
 impl Trait {
     pub const fn new(name: &'static str, kind: Kind) -> Self {
-        Self { name, aliases: &[], kind }
+        Self { name, aliases: &[], kind, turns: None }
+    }
+
+    /// `arrives hour 3`, where an hour has so many turns.
+    pub const fn arrival(name: &'static str, turns: u32) -> Self {
+        Self { turns: Some(turns), ..Self::new(name, Kind::Number { min: 1, max: 99 }) }
     }
 
     pub const fn flag(name: &'static str) -> Self {

@@ -128,8 +128,8 @@ fn settle_margins(lines: &mut [Line], tree: &mut Tree) {
         }
         if marks_head && is_marked(line) {
             line.margin.heading = SIDE;
-        } else if flat && is_numbered(line.label) {
-            line.margin.dashes = 1;
+        } else if flat {
+            line.margin.dashes = numbering_depth(line.label);
         }
     }
 }
@@ -158,9 +158,11 @@ fn lift_sides(lines: &mut [Line], vocabulary: &Vocabulary) {
     }
 }
 
-fn is_numbered(label: &str) -> bool {
-    let after = label.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    after.len() < label.len() && after.starts_with(['.', ')'])
+/// 1 for `2. Ney`, 2 for `2.1 Foy`, and 0 for `2nd Foot`.
+fn numbering_depth(label: &str) -> usize {
+    let mut numbers = label.split(|it: char| !(it.is_ascii_digit() || ".)".contains(it)));
+    let number = numbers.next().filter(|it| it.contains(['.', ')'])).unwrap_or_default();
+    number.split(['.', ')']).take_while(|part| !part.is_empty()).count()
 }
 
 /// The lines before the first side: those with nothing under them, or a heading over everything.

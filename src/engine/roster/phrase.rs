@@ -13,7 +13,7 @@ use crate::engine::words::fold;
 /// The most words in one term: `mounted men at arms`.
 const LONGEST_TERM: usize = 5;
 /// After a number, these make it a strength.
-const COUNTED: [&str; 3] = ["men", "strong", "figures"];
+const COUNTED: [&str; 5] = ["men", "strong", "figures", "figs", "models"];
 
 /// What some words state.
 struct Fact {

@@ -70,10 +70,11 @@ fn read_under(side: Option<&str>, text: &str, vocabulary: &Vocabulary) -> Result
     if let Some(header) = table::find_header(&text, vocabulary) {
         let table = table::read(&text, header, vocabulary, &mut tree)?;
         rows::read(&table, side, vocabulary, &mut tree)?;
-        return tree.finish();
+        return tree.finish(vocabulary);
     }
     let side = side.map(|name| tree.side(name, 1));
-    let reading = outline::read(&text, side, vocabulary, &mut tree).and_then(|()| tree.finish());
+    let reading =
+        outline::read(&text, side, vocabulary, &mut tree).and_then(|()| tree.finish(vocabulary));
     ensure!(
         !is_from_a_list_builder(&text, reading.is_err()),
         "That is a list builder’s export, which has no chain of command. Write each side on a \
@@ -82,7 +83,8 @@ fn read_under(side: Option<&str>, text: &str, vocabulary: &Vocabulary) -> Result
     reading
 }
 
-/// `++ Army Roster ++` is a sure sign. A program's name or prices count if the text is `unreadable`.
+/// `++ Army Roster ++` is a sure sign, and so are prices with `1x` before each piece of gear.
+/// A program's name, or prices alone, count if the text is `unreadable`.
 fn is_from_a_list_builder(text: &str, unreadable: bool) -> bool {
     const SIGNS: [&str; 5] =
         ["battlescribe", "newrecruit", "exported with", "faction keyword", "army builder"];
@@ -93,6 +95,7 @@ fn is_from_a_list_builder(text: &str, unreadable: bool) -> bool {
             && (line.ends_with("pts") || line.ends_with("points"))
     };
     text.lines().any(|line| line.starts_with("++ ") && line.trim_end().ends_with(" ++"))
+        || text.matches(" 1x ").count() > 1 && text.lines().any(|line| priced(&line))
         || unreadable
             && (SIGNS.iter().any(|sign| text.contains(sign))
                 || text.lines().filter(priced).count() > 3)

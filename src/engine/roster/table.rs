@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::columns::{self, Column};
 use super::decode::straighten_quotes;
 use super::tree::Tree;
-use super::value::number;
-use super::vocabulary::Vocabulary;
+use super::value::{number, yes_or_no};
+use super::vocabulary::{Meaning, Vocabulary};
 use super::{MAX_LINE, cite};
 use crate::engine::words::fold;
 use crate::engine::{Refusal, ensure, refuse};
@@ -114,6 +114,7 @@ pub(super) fn read(
         let column = settle_column(&table, at, vocabulary, tree);
         table.columns.push(column);
     }
+    keep_commanders_as_notes(&mut table.columns);
     for row in &table.rows {
         let parsed =
             row.filled().filter(|it| !matches!(table.columns[it.0], Column::Note | Column::Other));
@@ -121,6 +122,18 @@ pub(super) fn read(
         ensure!(length <= MAX_LINE, "Line {} is longer than {MAX_LINE} characters.", row.line);
     }
     Ok(table)
+}
+
+/// In `division, brigade, commander`, a commander is no level below the formation on the left.
+fn keep_commanders_as_notes(columns: &mut [Column]) {
+    use Column::{Leader, Level, Name};
+    let mut levels =
+        Vec::from_iter(columns.iter_mut().filter(|it| matches!(it, Leader | Level | Name)));
+    let formations = levels.iter().filter(|it| matches!(it, Level)).count();
+    if formations > 1 && matches!(levels.last(), Some(Leader)) {
+        let later = levels.iter_mut().skip(1).filter(|it| matches!(it, Leader));
+        later.for_each(|column| **column = Column::Other);
+    }
 }
 
 /// The header and every row after it.
@@ -174,6 +187,12 @@ fn settle_column(table: &Table, at: usize, vocabulary: &Vocabulary, tree: &mut T
     let heading = table.header.cell(at).unwrap_or_default();
     match (Column::of(heading, vocabulary), first) {
         (Column::Side, _) if has_side => Column::Level,
+        // `corps commander` over names, and not over ticks.
+        (Column::Trait(Meaning::Word(..)), _)
+            if table.values(at).all(|cell| yes_or_no(cell).is_none()) =>
+        {
+            Column::Other
+        }
         (Column::Depth, _) if !numeric => Column::Traits,
         (Column::Unknown | Column::Depth, None) => Column::Note,
         (Column::Unknown, _) if heading.is_empty() && at == 0 && numeric => Column::Id,

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use super::decode::straighten_quotes;
 use super::label::Label;
-use super::vocabulary::{ARRIVES, RESERVE, STRENGTH};
+use super::vocabulary::{ARRIVES, RESERVE, STRENGTH, Vocabulary};
 use super::{
     Entry, MAX_ENTRIES, MAX_FAULTS, MAX_LEVELS, MAX_NAME, Reading, Roster, Value, all_faults, cite,
 };
@@ -61,7 +61,7 @@ impl Tree {
         self.nodes.len() > MAX_ENTRIES + self.sides.len().min(MAX_ENTRIES)
     }
 
-    pub fn finish(mut self) -> Result<Reading, Refusal> {
+    pub fn finish(mut self, vocabulary: &Vocabulary) -> Result<Reading, Refusal> {
         let mut below = vec![Vec::new(); self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate() {
             node.parent.into_iter().for_each(|parent| below[parent].push(index));
@@ -90,6 +90,13 @@ impl Tree {
         self.faults.sort_by_key(|(line, _)| *line);
         self.faults.dedup();
         all_faults(self.faults.into_iter().map(|(_, fault)| Err::<(), _>(Refusal(fault))))?;
+        for (of, turns) in vocabulary.traits.iter().filter_map(|of| Some((of, of.turns?))) {
+            for entry in &mut roster.entries {
+                if let Some(Value::Number(period)) = entry.traits.remove(of.name) {
+                    entry.arrives = Some((period - 1).unsigned_abs() * turns + 1);
+                }
+            }
+        }
         if self.remarks.len() > MAX_FAULTS {
             let more = self.remarks.split_off(MAX_FAULTS).len();
             self.remarks.push(format!("And {more} more like these."));

@@ -12,8 +12,6 @@ pub(super) const ARRIVES: Trait = Trait::new("arrives", Kind::Number { min: 1, m
     "arrives on turn",
     "arrives in turn",
     "arrives at turn",
-    "arrives hour",
-    "arrives in hour",
     "arrival",
     "arrival turn",
     "enters turn",

@@ -1,5 +1,7 @@
 //! The one way in which a roster is written out.
 
+use std::collections::BTreeMap;
+
 use super::label::Label;
 use super::lexer::{CLOSING, OPENING};
 use super::margin::Margin;
@@ -8,17 +10,21 @@ use super::vocabulary::Vocabulary;
 use super::{Entry, Kind, Roster, Trait, Value, phrase};
 use crate::engine::Side;
 
-/// What a system assumed of the entry at this place, where the roster was silent: `division`.
-pub type Guess = (usize, String);
+/// What a system assumed of each entry, by its place, where the roster was silent: `division`.
+pub type Guesses = BTreeMap<usize, &'static str>;
 
 impl Roster {
     /// The shortest plain outline that reads back as this roster, line numbers apart.
     pub fn outline(&self, traits: &[Trait]) -> String {
-        Vec::from_iter(self.muster(traits, &[]).into_iter().map(|(_, line)| line)).join("\n")
+        self.marked_outline(traits, &Guesses::new())
+    }
+
+    pub fn marked_outline(&self, traits: &[Trait], guesses: &Guesses) -> String {
+        Vec::from_iter(self.muster(traits, guesses).into_iter().map(|(_, line)| line)).join("\n")
     }
 
     /// The lines of its outline by side, with each guess in a comment.
-    pub fn muster(&self, traits: &[Trait], guesses: &[Guess]) -> Vec<(Side, String)> {
+    pub fn muster(&self, traits: &[Trait], guesses: &Guesses) -> Vec<(Side, String)> {
         let vocabulary = Vocabulary::new(traits);
         let mut lines = Vec::new();
         for (side, name) in self.sides.iter().enumerate() {
@@ -26,11 +32,9 @@ impl Roster {
             for (index, entry) in self.entries.iter().enumerate().filter(|it| it.1.side.0 == side) {
                 let superiors = std::iter::successors(entry.parent, |&at| self.entries[at].parent);
                 let dashes = "-".repeat(superiors.count() + 1);
-                let guessed =
-                    Vec::from_iter(guesses.iter().filter(|it| it.0 == index).map(|it| &*it.1));
-                let mark = if guessed.is_empty() { "" } else { " // guessed: " };
-                let line = format!("{dashes} {}{mark}", spell(entry, &vocabulary));
-                lines.push((entry.side, line + &guessed.join(", ")));
+                let line = format!("{dashes} {}", spell(entry, &vocabulary));
+                let mark = guesses.get(&index).map(|guess| format!(" // guessed: {guess}"));
+                lines.push((entry.side, line + &mark.unwrap_or_default()));
             }
         }
         lines

@@ -113,8 +113,9 @@ impl Service {
             CampaignCommand::Result { campaign, verdict } => {
                 let (mut row, mut news) = (rows.swap_remove(campaign), Vec::new());
                 let Some((id, game)) = &access.here else { refuse!("That game has been deleted.") };
+                let mut losses = Vec::new();
                 match verdict {
-                    Some(verdict) => row.campaign.record(*id, game, verdict),
+                    Some(verdict) => losses = row.campaign.record(*id, game, verdict),
                     None => row.campaign.battles.retain(|battle| battle.game != *id),
                 }
                 news.push(match row.campaign.engagement(*id) {
@@ -126,6 +127,7 @@ impl Service {
                         "."
                     ],
                 });
+                news.extend(losses);
                 news.extend(standings::of_armies(&row.campaign));
                 (row, news)
             }

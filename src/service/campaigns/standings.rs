@@ -9,7 +9,6 @@ use crate::render::Message;
 use crate::service::dialogue::{ButtonId, Call, page_of};
 use crate::service::{Result, games};
 use crate::store::{Db, GameId};
-use crate::systems;
 
 const PAGE: usize = 2000;
 
@@ -61,8 +60,8 @@ pub fn settings(settings: Settings) -> String {
 }
 
 pub fn armies(campaign: &Campaign) -> Vec<Text> {
-    let traits = systems::find(&campaign.system).map_or(&[][..], |rules| rules.about().traits);
-    let outlines: Vec<String> = campaign.armies.iter().map(|army| army.outline(traits)).collect();
+    let outlines: Vec<String> =
+        campaign.armies.iter().map(|army| campaign.muster_of(army)).collect();
     match outlines.join("\n\n") {
         none if none.is_empty() => {
             vec!["No army is saved yet. That happens when a battle ends.".into()]

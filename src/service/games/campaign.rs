@@ -3,7 +3,7 @@
 use super::GameLocation;
 use crate::campaign::Verdict;
 use crate::campaign::verbs::RESULT;
-use crate::engine::{Player, strong, text};
+use crate::engine::{Player, Text, strong, text};
 use crate::game::{Game, GameAccess};
 use crate::render::{Button, Message};
 use crate::service::Result;
@@ -25,7 +25,8 @@ pub async fn follow(
     let organiser = row.organiser.and_then(|user| people.find(user));
     let is_mere_player =
         |by| people.players().contains(&by) && by != people.umpire && Some(by) != organiser;
-    row.campaign.follow(id, game, !by.is_some_and(is_mere_player));
+    let losses = row.campaign.follow(id, game, !by.is_some_and(is_mere_player));
+    let saying = |words| Message::saying(Text::join([words].into_iter().chain(losses), " "));
     db.save_campaign(home.guild, &mut row).await?;
 
     let name = strong(&row.campaign.name);
@@ -41,11 +42,11 @@ pub async fn follow(
                 name,
                 " as they now stand, and the result is recorded."
             ];
-            return Ok(Some(Message::saying(words)));
+            return Ok(Some(saying(words)));
         }
     };
     let button = Button::new(home.link("campaign", &RESULT.spec).id(), RESULT.spec.label);
-    Ok(Some(Message::saying(words).with_buttons([button.bright()])))
+    Ok(Some(saying(words).with_buttons([button.bright()])))
 }
 
 /// Gives a campaign's organiser the umpire's rights in its battles.

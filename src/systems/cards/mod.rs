@@ -31,6 +31,7 @@ use self::field::{Condition, Field, LeaderId, Role, Stage, State, UnitId};
 use self::initiative::Die;
 use self::instruct::Instructions;
 use self::view::View;
+use crate::battle::army::Survival;
 use crate::battle::snapshot::{ids_in, rekey, renumber};
 use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
 use crate::deck::{Card, Deck};
@@ -199,6 +200,14 @@ impl System for Cards {
     ) -> Result<(), Refusal> {
         let owner = Actor::seated([self.forces().seat_of(id)]);
         self.field.record(&owner, self.field.loss_of(id), cx)
+    }
+
+    fn guess(&self, id: EntryId) -> Option<&'static str> {
+        muster::guess(&self.field, id)
+    }
+
+    fn survival(&self, id: EntryId, entry: &mut Entry) -> Survival {
+        muster::survival(&self.field, id, entry)
     }
 
     fn corrections(&self, list: &mut Corrections<Self>) {

@@ -1,7 +1,8 @@
 //! From a roster to leaders and units, and back again after the battle (rule 23).
 
-use super::field::{Field, LeaderId, LeaderState, Role, UnitState};
-use crate::engine::roster::{Entry, Kind, Trait, Value};
+use super::field::{Condition, Field, LeaderId, LeaderState, Role, State, UnitState};
+use crate::battle::army::Survival;
+use crate::engine::roster::{Entry, Kind, Trait, Value, all_faults};
 use crate::engine::{EntryId, Refusal, Roster, Side, ensure};
 use crate::forces::Forces;
 
@@ -51,29 +52,29 @@ pub fn enlist(field: &mut Field, entries: &[EntryId]) -> Result<(), Refusal> {
     );
     // Someone who types a roster for leaders only lists no units, and should not have to say so.
     let lists_units = tracked || forces.all().any(|id| forces[id].traits.contains_key(LIGHT));
-    for &id in entries {
+    let placed = entries.iter().map(|&id| {
         let entry = &forces[id];
         if field.leaders.find(id).is_none() && field.units.find(id).is_none() {
             let leads = !lists_units || is_leader(&forces, id);
-            check_traits(entry, leads)?;
             if leads && (tracked || !lists_units || !entry.flag(NON_COM)) {
                 field.leaders.enlist(id, new_leader(entry));
             } else if tracked {
-                field
-                    .units
-                    .enlist(id, UnitState { light: entry.flag(LIGHT), ..Default::default() });
+                let unit = UnitState { light: entry.flag(LIGHT), ..Default::default() };
+                field.units.enlist(id, unit);
             }
+            check_traits(entry, leads)?;
         }
-        if tracked {
-            check_place(field, id).map_err(|cause| entry.fault(cause))?;
-        }
-    }
+        if tracked { check_place(field, id).map_err(|cause| entry.fault(cause)) } else { Ok(()) }
+    });
+    let placed = Vec::from_iter(placed);
+    let chiefs = (0..forces.sides.len()).map(|side| appoint_chief(field, &forces, Side(side)));
+    all_faults(placed.into_iter().chain(chiefs))?;
     ensure!(
         !tracked || field.units.enlisted().next().is_some(),
         "This roster has leaders but no units. List each leader’s units under him, or choose \
          “Leaders only” (the option units: off)."
     );
-    (0..forces.sides.len()).try_for_each(|side| appoint_chief(field, &forces, Side(side)))
+    Ok(())
 }
 
 fn has_leader_traits(entry: &Entry) -> bool {
@@ -167,17 +168,40 @@ fn appoint_chief(field: &mut Field, forces: &Forces, side: Side) -> Result<(), R
     Ok(())
 }
 
+pub fn guess(field: &Field, id: EntryId) -> Option<&'static str> {
+    let is_chief = field.leaders.find(id)?.role == Role::Chief;
+    (is_chief && !field.units.forces[id].flag(CHIEF)).then_some(CHIEF)
+}
+
 /// Writes in the figures that have changed. Wounds and losses stay on the field.
 pub fn promote(field: &Field, roster: &mut Roster) {
-    for leader in field.leaders.iter() {
-        let Some(entry) = roster.entries.get_mut(leader.seat.0) else {
-            continue;
-        };
-        let now = [(INITIATIVE, leader.initiative), (RATING, leader.rating), (SKILL, leader.skill)];
-        for (rated, value) in now {
-            if rated.of(entry) != value {
-                entry.traits.insert(rated.name.to_owned(), Value::Number(value.cast_signed()));
-            }
+    for (id, entry) in roster.entries.iter_mut().enumerate() {
+        field.leaders.find(EntryId(id)).into_iter().for_each(|leader| rate(leader, entry));
+    }
+}
+
+fn rate(leader: &LeaderState, entry: &mut Entry) {
+    let now = [(INITIATIVE, leader.initiative), (RATING, leader.rating), (SKILL, leader.skill)];
+    for (rated, value) in now {
+        if rated.of(entry) != value {
+            entry.traits.insert(rated.name.to_owned(), Value::Number(value.cast_signed()));
         }
     }
+}
+
+/// A leader outlives his units, since he keeps his skill. A non-com goes with his.
+pub fn survival(field: &Field, id: EntryId, entry: &mut Entry) -> Survival {
+    let is_destroyed = |id| field.units.find(id).is_some_and(|it| it.state == State::Destroyed);
+    let Some(leader) = field.leaders.find(id) else { return Survival::of(is_destroyed(id), false) };
+    rate(leader, entry);
+    if leader.role == Role::NonCom {
+        let is_lost = leader.condition == Condition::Lost;
+        return Survival::of(is_lost || leader.superior.is_some_and(is_destroyed), false);
+    }
+    if field.tracks_units && field.units_below(LeaderId(id)).next().is_none() {
+        // With nobody under him and no figure stated, he would be read as a unit.
+        let initiative = Value::Number(leader.initiative.cast_signed());
+        entry.traits.insert(INITIATIVE.name.to_owned(), initiative);
+    }
+    Survival::Survives
 }

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::field::Field;
 use super::suits::Doing;
+use crate::battle::army::Survival;
 use crate::deck::{Card, Suit};
-use crate::engine::roster::{Entry, Kind, Trait};
+use crate::engine::roster::{Entry, Kind, Trait, all_faults};
 use crate::engine::words::fold;
 use crate::engine::{EntryId, Refusal};
 use crate::forces::{Forces, Member};
@@ -99,33 +100,43 @@ impl Unit {
 
 impl Field {
     pub fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
+        all_faults(entries.iter().map(|&id| self.enlist(id))).map(drop)
+    }
+
+    fn enlist(&mut self, id: EntryId) -> Result<(), Refusal> {
         let forces = self.units.forces.clone();
-        for &id in entries {
-            let entry = &forces[id];
-            let unit = |own| {
-                let mounted = entry.flag("mounted");
-                UnitState { own, mounted, doing: Doing::Halted, objective: None }
-            };
-            if forces.superior(id).is_some_and(|above| self.commanders.find(above).is_none()) {
-                return Err(entry.fault("only a commander has anyone under him."));
-            } else if self.commanders.find(id).is_some() {
-                check_level(&forces, id)?;
-            } else if self.units.find(id).is_some() {
-            } else if entry.parent.is_some() && !forces.has_subordinates(id) && !has_rank(entry) {
-                self.units.enlist(id, unit(false));
-            } else {
-                check_level(&forces, id)?;
-                check_troops(&forces, id)?;
-                if entry.flag("own formation") {
-                    self.units.enlist(id, unit(true));
-                }
-                let ability = entry.number("ability").unwrap_or(0);
-                let (royal, allied) = (entry.flag("royal"), entry.flag("allied"));
-                self.commanders
-                    .enlist(id, CommanderState { ability, royal, allied, ..Default::default() });
+        let entry = &forces[id];
+        let unit = |own| {
+            let mounted = entry.flag("mounted");
+            UnitState { own, mounted, doing: Doing::Halted, objective: None }
+        };
+        if forces.superior(id).is_some_and(|above| self.commanders.find(above).is_none()) {
+            return Err(entry.fault("only a commander has anyone under him."));
+        } else if self.commanders.find(id).is_some() {
+            check_level(&forces, id)?;
+        } else if self.units.find(id).is_some() {
+        } else if entry.parent.is_some() && !forces.has_subordinates(id) && !has_rank(entry) {
+            self.units.enlist(id, unit(false));
+        } else {
+            if entry.flag("own formation") {
+                self.units.enlist(id, unit(true));
             }
+            let ability = entry.number("ability").unwrap_or(0);
+            let (royal, allied) = (entry.flag("royal"), entry.flag("allied"));
+            self.commanders
+                .enlist(id, CommanderState { ability, royal, allied, ..Default::default() });
+            check_level(&forces, id)?;
+            check_troops(&forces, id)?;
         }
         Ok(())
+    }
+
+    pub fn survival(&self, id: EntryId, entry: &mut Entry) -> Survival {
+        if self.units.find(id).is_some_and(|unit| unit.doing != Doing::Destroyed) {
+            return Survival::Survives;
+        }
+        entry.traits.retain(|name, _| name != "own formation" && name != "mounted");
+        Survival::WithTroops
     }
 
     pub fn join(&mut self, forces: &Arc<Forces>) {

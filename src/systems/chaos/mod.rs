@@ -31,6 +31,7 @@ use self::army::{CommanderId, UnitId};
 use self::field::Field;
 use self::hands::Hand;
 use self::view::View;
+use crate::battle::army::Survival;
 use crate::battle::snapshot::{ids_in, rekey, renumber};
 use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
 use crate::deck::{Card, Deck, spell};
@@ -196,6 +197,10 @@ impl System for Chaos {
             }
             _ => self.fall(by, CommanderId(id), cx),
         }
+    }
+
+    fn survival(&self, id: EntryId, entry: &mut Entry) -> Survival {
+        self.field.survival(id, entry)
     }
 
     fn corrections(&self, list: &mut Corrections<Self>) {

@@ -5,12 +5,26 @@ use std::iter::successors;
 use serde::{Deserialize, Serialize};
 
 use super::about::SIZES;
+use crate::engine::roster::{Entry, Value, all_faults};
 use crate::engine::words::{fold, nearest};
 use crate::engine::{Refusal, ensure};
 use crate::forces::{Forces, Members};
 
 /// A unit, and so its commander.
 pub use crate::engine::EntryId as Unit;
+
+/// For each of [`SIZES`], what else a unit's name may call it.
+const NAMED: [&str; 9] = [
+    "sect trupp escouade",
+    "pl plt zug peloton plotone",
+    "coy sqn bty kp kompanie schwadron batterie compagnie escadron compagnia compania",
+    "bn btn btl bataillon abteilung battaglione batallon",
+    "regt rgt regiment reggimento regimiento",
+    "bde brigade brigata brigada",
+    "div division divisione",
+    "korps corpo cuerpo",
+    "armee",
+];
 
 /// A place in [`SIZES`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -55,6 +69,18 @@ impl Size {
         let word = fold(word);
         SIZES.iter().position(|names| names.contains(&word.as_str())).map(Size)
     }
+
+    /// As a word of a name gives it. A long one may end a compound: `Panzerkompanie`.
+    fn named(word: &str) -> Option<Self> {
+        let folded = fold(word);
+        let fits = |name: &str| folded == name || (name.len() > 4 && folded.ends_with(name));
+        Self::called(word).or_else(|| NAMED.iter().position(|it| it.split(' ').any(fits)).map(Size))
+    }
+
+    /// `None` above the largest that has a name.
+    pub fn name(self) -> Option<&'static str> {
+        SIZES.get(self.0).map(|names| names[0])
+    }
 }
 
 impl Army {
@@ -66,16 +92,16 @@ impl Army {
             entries.iter().copied().filter(|&it| self.find(it).is_none()).collect();
         new.iter().for_each(|&unit| self.enlist(unit, listing(&forces, unit)));
         entries.iter().for_each(|&unit| self[unit].has_seat |= forces.has_subordinates(unit));
-        for &unit in &new {
+        all_faults(new.iter().map(|&unit| {
             let entry = &forces[unit];
-            if let Some(host) = entry.word("attached") {
-                let host = self.host(unit, host).map_err(|cause| entry.fault(cause))?;
-                if entry.flag("detached") {
-                    return Err(entry.fault("it is both attached and detached. Keep one."));
-                }
-                self[unit].starts_with = Some(host);
+            let Some(host) = entry.word("attached") else { return Ok(()) };
+            let host = self.host(unit, host).map_err(|cause| entry.fault(cause))?;
+            self[unit].starts_with = Some(host);
+            match entry.flag("detached") {
+                true => Err(entry.fault("it is both attached and detached. Keep one.")),
+                false => Ok(()),
             }
-        }
+        }))?;
         ensure!(
             forces.all().any(|unit| forces.has_subordinates(unit)),
             "Nobody has a unit to write to. Put units under each commander, with one more dash."
@@ -95,6 +121,17 @@ impl Army {
             return Err(format!("it can be attached only to a larger unit, which {typed} is not."));
         }
         Ok(host)
+    }
+
+    /// States what would be read differently once other units are lost or renamed.
+    pub fn restate(&self, unit: Unit, entry: &mut Entry, is_lost: impl Fn(Unit) -> bool) {
+        if let Some(size) = self[unit].size.name().filter(|_| self.has_subordinates(unit)) {
+            entry.traits.insert("size".to_owned(), Value::Word(size.to_owned()));
+        }
+        let host = entry.traits.remove("attached").and(self[unit].starts_with);
+        if let Some(host) = host.filter(|&host| !is_lost(host)) {
+            entry.traits.insert("attached".to_owned(), Value::Word(self.name(host).to_owned()));
+        }
     }
 
     /// The units that have a seat.
@@ -127,7 +164,7 @@ fn listing(forces: &Forces, unit: Unit) -> Listing {
 /// As stated, or as its name says, or else one step above its largest unit.
 fn size_of(forces: &Forces, unit: Unit) -> Size {
     let entry = &forces[unit];
-    let named = || entry.name.rsplit(|letter: char| !letter.is_alphabetic()).find_map(Size::called);
+    let named = || entry.name.rsplit(|letter: char| !letter.is_alphabetic()).find_map(Size::named);
     entry.word("size").and_then(Size::called).or_else(named).unwrap_or_else(|| {
         let largest = forces.subordinates(unit).map(|below| size_of(forces, below)).max();
         largest.map_or(Size::PLATOON, |Size(size)| Size(size + 1))

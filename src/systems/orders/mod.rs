@@ -54,6 +54,7 @@ use self::turn::Phase;
 use self::unit::{Presence, State};
 use self::verbs::Action;
 use self::view::View;
+use crate::battle::army::Survival;
 use crate::battle::desk::Matter;
 use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
 use crate::dispatches::Reception;
@@ -274,6 +275,17 @@ impl System for Orders {
 
     fn desk(&self) -> Vec<Matter> {
         self.new_orders()
+    }
+
+    fn guess(&self, id: EntryId) -> Option<&'static str> {
+        self.army.forces[id].word("size").is_none().then(|| self.army[id].size.name())?
+    }
+
+    /// One that has only left the board comes back.
+    fn survival(&self, id: EntryId, entry: &mut Entry) -> Survival {
+        let is_destroyed = |id| self.states[id].presence == Presence::Destroyed;
+        self.army.restate(id, entry, is_destroyed);
+        Survival::of(is_destroyed(id), self.army.has_subordinates(id))
     }
 
     fn corrections(&self, list: &mut Corrections<Self>) {

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::brigades::{Declaration, Roll};
 use super::instructions::Instructions;
-use crate::engine::roster::{Kind, Trait};
+use crate::battle::army::Survival;
+use crate::engine::roster::{Entry, Kind, Trait, Value, all_faults};
+use crate::engine::words::fold;
 use crate::engine::{Actor, EntryId, Refusal, Side, ensure};
 use crate::forces::{self, Members};
 
@@ -21,6 +23,7 @@ pub const TRAITS: &[Trait] = &[
     )
     .or(&["rank"]),
     Trait::new("quality", Kind::Word(&[&["exceptional", "excellent"], &["average"], &["poor"]])),
+    Trait::arrival("arrives hour", 4).or(&["arrives in hour", "arrives at hour", "arrival hour"]),
 ];
 
 /// Lowest first.
@@ -36,14 +39,15 @@ pub enum Level {
 }
 
 impl Level {
-    fn named(word: &str) -> Self {
-        match word {
-            "chief" => Self::Chief,
-            "corps" => Self::Corps,
-            "division" => Self::Division,
-            "detached" => Self::Detached,
-            _ => Self::Brigade,
-        }
+    const ALL: [Self; 5] =
+        [Self::Detached, Self::Brigade, Self::Division, Self::Corps, Self::Chief];
+
+    pub fn word(self) -> &'static str {
+        ["detached", "brigade", "division", "corps", "chief"][self as usize]
+    }
+
+    fn stated(entry: &Entry) -> Option<Self> {
+        Self::ALL.into_iter().find(|level| entry.word("level") == Some(level.word()))
     }
 
     fn title(self) -> &'static str {
@@ -127,6 +131,19 @@ impl Member {
     pub fn is_general(&self) -> bool {
         self.level > Level::Brigade
     }
+
+    /// A general's level is written in, since it might be guessed lower from what he has left.
+    pub fn survival(&self, entry: &mut Entry) -> Survival {
+        let mut state = |name: &str, word: &str| {
+            entry.traits.insert(name.to_owned(), Value::Word(word.to_owned()));
+        };
+        if self.is_general() {
+            state("level", self.level.word());
+        }
+        state("quality", self.quality.name());
+        entry.traits.retain(|name, _| name != "quality" || self.quality != Quality::Average);
+        Survival::of(self.off_table, self.is_general())
+    }
 }
 
 impl Armies {
@@ -162,45 +179,60 @@ impl Armies {
     pub fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
         let forces = self.forces.clone();
         ensure!(forces.sides.len() >= 2, "The roster has one side. A battle needs at least two.");
-        for (side, name) in forces.sides.iter().enumerate() {
-            if let Some(second) = forces.roots(Side(side)).nth(1) {
-                return Err(forces[second].fault(format!(
-                    "{name} already has a commander-in-chief. Put everyone else under him."
-                )));
-            }
-        }
-        for &id in entries.iter().rev() {
-            let (entry, level) = (&forces[id], self.level(id)?);
-            let stated =
-                Quality::ALL.into_iter().find(|it| entry.word("quality") == Some(it.name()));
-            let quality = stated.unwrap_or_default();
-            if level == Level::Detached && quality != Quality::Average {
-                return Err(entry.fault("a detached unit has no commander, so give it no quality."));
-            }
-            if self.find(id).is_none() {
-                // With the higher levels missing, whoever heads a side is its chief.
-                let level = if entry.parent.is_none() { Level::Chief } else { level };
-                self.enlist(id, State { level, quality, ..State::default() });
-            }
-        }
-        Ok(())
+        let heads = forces.sides.iter().enumerate().filter_map(|(side, name)| {
+            let cause =
+                format!("{name} already has a commander-in-chief. Put everyone else under him.");
+            Some(Err(forces[forces.roots(Side(side)).nth(1)?].fault(cause)))
+        });
+        let from_below = Vec::from_iter(entries.iter().rev().map(|&id| self.place(id)));
+        all_faults(heads.chain(from_below.into_iter().rev())).map(drop)
     }
 
-    /// A level that is not stated is the one above his highest subordinate's.
-    fn level(&self, id: EntryId) -> Result<Level, Refusal> {
+    /// It is enlisted even if it is at fault, so that its superiors can be checked too.
+    fn place(&mut self, id: EntryId) -> Result<(), Refusal> {
+        let ((level, fault), entry) = (self.level(id), self.forces[id].clone());
+        let stated = Quality::ALL.into_iter().find(|it| entry.word("quality") == Some(it.name()));
+        let quality = stated.unwrap_or_default();
+        if self.find(id).is_none() {
+            // With the higher levels missing, whoever heads a side is its chief.
+            let level = if entry.parent.is_none() { Level::Chief } else { level.min(Level::Corps) };
+            self.enlist(id, State { level, quality, ..State::default() });
+        }
+        if level == Level::Detached && quality != Quality::Average {
+            return Err(entry.fault("a detached unit has no commander, so give it no quality."));
+        }
+        fault.map_or(Ok(()), |cause| Err(entry.fault(cause)))
+    }
+
+    /// Its name calls it a corps, and it stands directly under a chief.
+    fn is_named_a_corps(&self, id: EntryId) -> bool {
+        let mut words =
+            self.forces[id].name.split(|letter: char| !letter.is_alphabetic()).map(fold);
+        let is_chief = |above: &Entry| {
+            above.parent.is_none() && Level::stated(above).is_none_or(|it| it == Level::Chief)
+        };
+        words.any(|word| word == "corps" || word.ends_with("korps"))
+            && self.superior(id).is_some_and(|above| is_chief(&self.forces[above]))
+    }
+
+    /// A level that is not stated is the one above his highest subordinate's. Also gives what is
+    /// wrong with it.
+    fn level(&self, id: EntryId) -> (Level, Option<String>) {
         let (entry, known) = (&self.forces[id], self.find(id).map(|it| it.level));
         let below = self.subordinates(id).map(|it| &self[it]);
         let senior = below.min_by_key(|it| std::cmp::Reverse(it.level));
-        let stated = known.or(entry.word("level").map(Level::named));
+        let stated = known.or(Level::stated(entry));
         let level = match (stated, senior.map(|it| it.level)) {
             (Some(stated), _) => stated,
             _ if entry.parent.is_none() => Level::Chief,
             (None, None) => Level::Brigade,
-            (None, Some(Level::Detached | Level::Brigade)) => Level::Division,
+            (None, Some(Level::Detached | Level::Brigade)) if !self.is_named_a_corps(id) => {
+                Level::Division
+            }
             (None, Some(_)) => Level::Corps,
         };
         let title = level.title();
-        Err(entry.fault(match senior {
+        let fault = match senior {
             _ if level == Level::Chief && entry.parent.is_some() => {
                 "a commander-in-chief has no superior. Put him directly under his side.".to_owned()
             }
@@ -219,7 +251,8 @@ impl Armies {
                 senior.name,
                 senior.level.title()
             ),
-            _ => return Ok(level),
-        }))
+            _ => return (level, None),
+        };
+        (level, Some(fault))
     }
 }

@@ -29,6 +29,7 @@ use self::gifts::Gift;
 use self::hour::PHASES;
 use self::instructions::{Amendment, Asked};
 use self::tables::{Outcome, Tables};
+use crate::battle::army::Survival;
 use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
 use crate::engine::roster::Entry;
 use crate::engine::{
@@ -242,6 +243,15 @@ impl System for Pips {
         cx: &mut Context,
     ) -> Result<(), Refusal> {
         self.record(id, if loss == Loss::Lost { Event::Left } else { Event::Fell }, cx)
+    }
+
+    fn guess(&self, id: EntryId) -> Option<&'static str> {
+        let level = self.armies[id].level.word();
+        (self.armies.forces[id].word("level") != Some(level)).then_some(level)
+    }
+
+    fn survival(&self, id: EntryId, entry: &mut Entry) -> Survival {
+        self.armies[id].survival(entry)
     }
 
     fn corrections(&self, list: &mut Corrections<Self>) {

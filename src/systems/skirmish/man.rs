@@ -104,7 +104,10 @@ impl Condition {
             known.cloned().ok_or_else(|| {
                 let advice = match nearest(item, names().chain(["mounted"])) {
                     Some(near) => format!("Did you mean “{near}”?"),
-                    None => format!("Write {}, or add it to the weapons table.", any_of(names())),
+                    None => format!(
+                        "Write {}, or add it to the weapons table. For a remark, write “note {item}”.",
+                        any_of(names())
+                    ),
                 };
                 entry.fault(format!("“{item}” is not a weapon. {advice}"))
             })

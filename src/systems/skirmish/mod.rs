@@ -28,8 +28,9 @@ use self::instructions::Instruction;
 use self::man::{Condition, Secrets, Word};
 use self::record::Fact;
 use self::tables::Card;
+use crate::battle::army::Survival;
 use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
-use crate::engine::roster::Entry;
+use crate::engine::roster::{Entry, all_faults};
 use crate::engine::words::count;
 use crate::engine::{About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb, ensure};
 use crate::forces::{ById, Forces};
@@ -111,11 +112,11 @@ impl System for Skirmish {
 
     fn muster(&mut self, entries: &[EntryId]) -> Result<(), Refusal> {
         let Fight { men, armoury, .. } = &mut self.fight;
-        for &seat in entries {
-            if men.find(seat).is_none() {
-                men.enlist(seat, Condition::muster(&men.forces[seat], armoury)?);
-                self.secrets.insert(seat, Secrets::of(&men[seat]));
-            }
+        let new = entries.iter().filter(|&&seat| men.find(seat).is_none());
+        let new = new.map(|&seat| Ok((seat, Condition::muster(&men.forces[seat], armoury)?)));
+        for (seat, condition) in all_faults(new)? {
+            men.enlist(seat, condition);
+            self.secrets.insert(seat, Secrets::of(&men[seat]));
         }
         Ok(())
     }
@@ -231,6 +232,10 @@ impl System for Skirmish {
         cx: &mut Context,
     ) -> Result<(), Refusal> {
         self.record(&Actor::seated([id]), id, Fact::Ce(0), cx)
+    }
+
+    fn survival(&self, id: EntryId, _: &mut Entry) -> Survival {
+        Survival::of(!self.fight.men[id].is_alive(), false)
     }
 
     fn corrections(&self, list: &mut Corrections<Self>) {

@@ -150,6 +150,7 @@ fn a_list_builders_export_is_named() {
     for text in [
         "++ Army Roster (Blue) [200pts] ++\n\n+ HQ +\n\nCaptain [100pts]",
         "Blue (500 Points)\n\nCaptain (80 Points)\n  • 1x Sword\n\nExported with App Version: v1",
+        "CHARACTERS\nCaptain (80 Points)\n  • 1x Sword\nTROOPS\nSquad (80 Points)\n  • 1x Sergeant",
     ] {
         assert_refused(text, &["list builder"]);
     }
@@ -206,7 +207,7 @@ fn a_fragment_needs_no_side() {
 #[test]
 fn the_muster_marks_guesses_and_reads_back() {
     let roster = read("A\n- Ney, brave\n-- Foy", TRAITS).unwrap();
-    let muster = roster.muster(TRAITS, &[(1, "brigade".to_owned())]);
+    let muster = roster.muster(TRAITS, &[(1, "brigade")].into());
     let muster = Vec::from_iter(muster.into_iter().map(|(_, line)| line));
     assert_eq!(muster, ["A", "- Ney, note \"brave\"", "-- Foy // guessed: brigade"]);
     assert_eq!(read(&muster.join("\n"), TRAITS), Ok(roster));
@@ -216,4 +217,42 @@ fn the_muster_marks_guesses_and_reads_back() {
 fn an_entry_with_none_of_the_later_fields_is_stored_without_them() {
     let stored = r#"{"sides":["A"],"entries":[{"name":"Ney","side":0,"line":2}]}"#;
     assert_eq!(serde_json::to_string(&read("A\n- Ney", TRAITS).unwrap()).unwrap(), stored);
+}
+
+#[test]
+fn a_column_of_commanders_beside_their_formations_is_a_note() {
+    let beside = "Side,Division,Brigade,Commander\nUnion,1st,Iron,Meredith";
+    assert_eq!(reading(beside, TRAITS), "Union\n- 1st\n-- Iron, note \"Commander: Meredith\"");
+    let between = "Side,Wing,Leader,Unit\nUnion,Left,Meredith,Iron";
+    assert_eq!(reading(between, TRAITS), "Union\n- Left\n-- Meredith\n--- Iron");
+    let named_as_a_trait = "Side,Name,Very good\nUnion,Iron,At Antietam";
+    assert_eq!(reading(named_as_a_trait, TRAITS), "Union\n- Iron, note \"Very good: At Antietam\"");
+}
+
+#[test]
+fn numbering_gives_the_depth_where_nothing_else_does() {
+    let text = "A\n1. Ney\n1.1 Foy\n1.1.1 Guns\n2. Soult";
+    assert_eq!(reading(text, TRAITS), "A\n- 1. Ney\n-- 1.1 Foy\n--- 1.1.1 Guns\n- 2. Soult");
+}
+
+#[test]
+fn copies_and_figures_may_stand_in_brackets() {
+    assert_lines(
+        TRAITS,
+        &[
+            ("Principes (x2)", "Principes 1\n- Principes 2"),
+            ("Spears (24 figs)", "Spears, strength 24"),
+        ],
+    );
+}
+
+#[test]
+fn an_hour_is_never_taken_for_a_turn() {
+    const HOURLY: &[Trait] = &[Trait::arrival("arrives hour", 4)];
+    assert_lines(HOURLY, &[("Bülow, arrives hour 3", "Bülow, arrives turn 9")]);
+    assert_lines(TRAITS, &[("Bülow, arrives hour 3", "Bülow, note \"arrives hour 3\"")]);
+    let table = "side,name,arrives\nA,Bülow,hour 3\nA,Pirch,turn 3\nA,Zieten,4";
+    let meant = "A\n- Bülow, arrives turn 9\n- Pirch, arrives turn 3\n- Zieten, arrives turn 4";
+    assert_eq!(reading(table, HOURLY), meant);
+    assert_refused(table, &["Line 2", "hour 3"]);
 }
