@@ -169,7 +169,7 @@ impl View {
 
 impl Battlefield {
     /// `to`, or the point where the way to it comes within half a base of leaving the map.
-    fn on_map_towards(&self, from: Point, to: Point) -> Point {
+    pub(super) fn on_map_towards(&self, from: Point, to: Point) -> Point {
         let (ground, margin) = (self.ground(), self.ground().base().exact() / 2.0);
         let (at, corner) = (from.exact(), Point(ground.width.0, ground.depth.0).exact());
         let low = [margin.min(at.x), margin.min(at.y)];

@@ -14,7 +14,7 @@
 //! |---|---|
 //! | read a spot | `spot`, `suggest` |
 //! | measure | `distance`, `between`, `measure`, `nearest_enemy`, `enemies_in_sight` |
-//! | plan [`Move`]s | `place`, `deploy`, `plan`, `approach`, `take_cover`, `destinations` |
+//! | plan [`Move`]s | `place`, `deploy`, `plan`, `approach`, `take_cover`, `straight_ahead`, `charge`, `destinations` |
 //! | make sealed moves at once | `together`, `contacts` |
 //! | read an order | `pin`, `is_spot`, `stops` |
 //! | mark | `mark`, `find_mark` |
@@ -26,6 +26,7 @@
 #![allow(dead_code, unused_imports, reason = "not every system uses the map yet")]
 
 mod battlefield;
+mod closing;
 mod deploy;
 mod destinations;
 mod geometry;

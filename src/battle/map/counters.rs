@@ -73,8 +73,9 @@ pub fn profiles<S: System>(
 ) -> Vec<Profile> {
     let forces = system.forces();
     let (mut profiles, mut carried) = (Vec::new(), BTreeMap::<EntryId, Vec<_>>::new());
-    let commanders =
-        std::collections::BTreeSet::from_iter(forces.listed().filter_map(|id| forces.superior(id)));
+    // A unit that carries its sergeant is no commander.
+    let superior = |id| forces.superior(id).filter(|&above| system.carrier(id) != Some(above));
+    let commanders = std::collections::BTreeSet::from_iter(forces.listed().filter_map(superior));
     for id in forces.listed().filter(|&id| forces.presence(id) != Some(Presence::Reserve)) {
         if let Some(carrier) = carrier(system, id).filter(|_| forces.has(id)) {
             carried.entry(carrier).or_default().push((id, forces.name(id).to_owned()));

@@ -11,7 +11,9 @@ use std::sync::Arc;
 pub(super) use self::actions::{Action, TAG, apply};
 pub use self::actions::{announce, check_moves};
 pub(super) use self::counters::{check_traits, profiles};
-pub use self::moving::{DESTINATION, FACING, HALF, TO, ask_move, spot_arg, suggest_spots};
+pub use self::moving::{
+    DESTINATION, FACING, HALF, TO, ask_move, ask_move_to, spot_arg, suggest_spots,
+};
 pub use self::sealed::{Sealed, contact_lines, make_together};
 pub use self::verbs::{VERBS, ask};
 use super::System;

@@ -45,9 +45,21 @@ pub fn ask_move(
     who: &[EntryId],
     too_far: TooFar,
 ) -> Result<Vec<Move>, DialogueStop> {
+    ask_move_to(map, ask, TO.name, prompt, who, too_far)
+}
+
+/// The same, for a verb whose spot has another name than `to`.
+pub fn ask_move_to(
+    map: &View,
+    ask: &mut Ask,
+    spot: &'static str,
+    prompt: impl Into<Text>,
+    who: &[EntryId],
+    too_far: TooFar,
+) -> Result<Vec<Move>, DialogueStop> {
     let Some(&lead) = who.first() else { refuse!("Name a unit to move.") };
-    suggest_spots(map, ask, &[TO.name], Some(lead))?;
-    if (!ask.has(TO.name) || ask.has(DESTINATION.name))
+    suggest_spots(map, ask, &[spot], Some(lead))?;
+    if (!ask.has(spot) || ask.has(DESTINATION.name))
         && let Some(made) = ask_destination(map, ask, prompt.into(), who)?
     {
         let facing = ask.draft.text(FACING.name);
@@ -59,7 +71,7 @@ pub fn ask_move(
     let [to, facing] = ask.form(
         "Move to a spot",
         [
-            Field::new(TO.name, "Such as C4, Mill, 6 north or 3 back", "2 forward"),
+            Field::new(spot, "Such as C4, Mill, 6 north or 3 back", "2 forward"),
             Field::new(FACING.name, "Facing, if not the way that it goes", "north").optional(),
         ],
     )?;

@@ -156,8 +156,10 @@ impl<A> Dialogue<'_, A> {
     fn carrying(&self, ask: &Ask) -> ButtonId {
         let stamp = self.stamp(ask, ask.lists.len());
         let mut link = ButtonId { draft: carried(&ask.draft), stamp, ..self.link.clone() };
-        // A choice that was typed ahead of its question goes along too, if there is room for it.
-        let is_choice = |arg: &&Arg| matches!(arg.kind, ArgKind::Choice | ArgKind::Fixed(_));
+        // A choice or a spot that was typed ahead of its question goes along too, if there is room for it.
+        let is_choice = |arg: &&Arg| {
+            matches!(arg.kind, ArgKind::Choice | ArgKind::Fixed(_) | ArgKind::Suggested(_))
+        };
         for arg in self.link.spec.args.iter().filter(is_choice) {
             if let Some(typed) = ask.draft.text(arg.name) {
                 let longer = link.clone().with(arg.name, Answer::Typed(typed.to_owned()));

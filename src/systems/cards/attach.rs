@@ -28,16 +28,32 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let choices = moves.into_iter().map(|(leader, unit)| {
         let name = &field[leader].name;
         let choice = match unit {
-            Some(unit) => Choice::new((leader, Some(unit)), &field[unit].name).note(name),
+            Some(unit) => {
+                let choice = Choice::new((leader, Some(unit)), &field[unit].name);
+                match view.survey() {
+                    Some(it) => {
+                        choice.note(format!("{name}, {}", it.show(it.gap(leader.0, unit.0))))
+                    }
+                    None => choice.note(name),
+                }
+            }
             None => Choice::new((leader, None), format!("Detach {name}")),
         };
-        choice.unless(field.may_attach(&view.viewer, leader, unit))
+        let joins = view.survey().zip(unit).map_or(Ok(()), |(it, unit)| it.may_join(leader, unit));
+        choice.unless(field.may_attach(&view.viewer, leader, unit)).unless(joins)
     });
     ask.note(
         "Free, once a turn. An attached leader takes 1 CP off one command a turn, and can \
          command a group.",
     );
     let (leader, unit) = ask.choose("unit", "Which unit does its leader join?", choices)?;
+    if let Some((survey, unit)) = view.survey().zip(unit) {
+        let (gap, most) = (survey.gap(leader.0, unit.0), survey.leaders_move(leader));
+        if gap > most {
+            let (name, gap, most) = (&field[leader].name, survey.show(gap), survey.show(most));
+            ask.warn(format!("That is {gap} away, and {name} moves {most}."), "Go anyway")?;
+        }
+    }
     Ok(Action::Attach { leader, unit })
 }
 
@@ -70,8 +86,9 @@ impl Cards {
         unit: Option<UnitId>,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
+        self.field.may_attach(by, id, unit)?;
+        let ride = unit.map(|unit| self.ride_to(id, unit, cx)).transpose()?.flatten();
         let field = &mut self.field;
-        field.may_attach(by, id, unit)?;
         let left = std::mem::replace(&mut field[id].attached, unit);
         field[id].phase.moved = true;
         let mut line = strong(&field[id].name);
@@ -86,7 +103,7 @@ impl Cards {
             field[unit].far = false;
             line.push(text![" attaches to ", strong(&field[unit].name)]);
         }
-        cx.tell(line.and("."));
-        Ok(())
+        cx.tell(line.and(".").and(ride.unwrap_or_default()));
+        if unit.is_none() { self.step_aside(id, cx) } else { Ok(()) }
     }
 }

@@ -4,27 +4,47 @@ use serde::{Deserialize, Serialize};
 
 use super::cost::{Adjustment, Command, DISCOUNT, EXTRA, Kind, Position};
 use super::field::{Field, LeaderId, Stage, State, UnitId};
+use super::manoeuvre::{FACING, REACHES, TARGET};
 use super::payment::CARDS;
 use super::senior::SENIOR;
+use super::survey::report;
 use super::{Action, Cards, View};
 use crate::battle::Context;
+use crate::battle::System;
+use crate::battle::map::{DESTINATION, HALF, ask_move_to, spot_arg, suggest_spots};
 use crate::deck::Card;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, DialogueStop, Refusal, Spec, Verb, Weight, ensure, strong, text,
+    Actor, Arg, Ask, Choice, DialogueStop, Refusal, Spec, Verb, Weight, ensure, refuse, strong,
+    text,
 };
+use crate::map::{Facing, Move, TooFar};
+
+const SPOT: Arg = spot_arg("spot", "With a map: where it moves, such as C4, Mill or 6 north");
 
 pub const VERB: Verb<View, Action> = Spec::new("command", "Command", "Buy a command for one unit")
     .args(&[
         Arg::choice("unit", "The unit"),
         Arg::choice("to", "What it is to do"),
         CARDS,
-        Arg::switch("near", "It is near a known formed enemy. Left out: as last time"),
-        Arg::switch("far", "It is more than one move from its leader. Left out: as last time"),
+        Arg::switch(
+            "near",
+            "It is near a known formed enemy. Left out: as measured, or as last time",
+        ),
+        Arg::switch(
+            "far",
+            "It is more than one move from its leader. Left out: as measured, or as last time",
+        ),
         DISCOUNT,
         EXTRA,
         Arg::switch("shoots", "In a skirmish move, it also shoots"),
         Arg::choice("leader", "Who commands, if not the unit’s own leader"),
         SENIOR,
+        SPOT,
+        FACING,
+        TARGET,
+        REACHES,
+        HALF,
+        DESTINATION,
     ])
     .weight(Weight::Inline)
     .asks(dialogue);
@@ -40,12 +60,20 @@ pub struct Order {
     near: bool,
     adjustment: Adjustment,
     cards: Vec<Card>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    moves: Vec<Move>,
+    /// Of a charge on a map.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    target: Option<UnitId>,
 }
 
 fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     view.seated()?;
     field.with_units()?;
+    if let Some(map) = view.map.as_ref().filter(|_| !ask.has("unit")) {
+        suggest_spots(map, ask, &[SPOT.name], None)?;
+    }
     let senior = view.ask_senior(ask)?;
     let commanders = |unit| senior.map_or_else(|| field.commanders(unit).collect(), |id| vec![id]);
     let mut units: Vec<UnitId> = field.unit_ids().collect();
@@ -54,15 +82,32 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let choice = |unit| unit_choice(view, ask, unit, commanders(unit));
     let units: Vec<_> = units.into_iter().map(choice).collect();
     let unit = ask.choose("unit", "Command which unit?", units)?;
+    let on_a_map = [SPOT, FACING, TARGET, REACHES, HALF, DESTINATION];
+    if let Some(map) = &view.map {
+        suggest_spots(map, ask, &[SPOT.name], Some(unit.0))?;
+        ask.foresee(FACING.name, Facing::COMPASS.map(|(_, way, _)| Choice::new((), way)));
+    } else if let Some(Arg { name, .. }) = on_a_map.iter().find(|arg| ask.has(arg.name)) {
+        refuse!("“{name}” is for a game with a map. Leave it out.");
+    }
+    ask_order(view, ask, unit, commanders(unit)).map(Action::Command)
+}
 
+fn ask_order(
+    view: &View,
+    ask: &mut Ask,
+    unit: UnitId,
+    commanders: Vec<LeaderId>,
+) -> Result<Order, DialogueStop> {
+    let (field, survey) = (&view.field, view.survey());
     let choice = |id: LeaderId| {
         Choice::new(id, &field[id].name).unless(has_command_for(view, ask, id, unit))
     };
-    let leaders: Vec<_> = commanders(unit).into_iter().map(choice).collect();
+    let leaders: Vec<_> = commanders.into_iter().map(choice).collect();
     let leader = ask.one("leader", "Who gives the command?", leaders)?;
     field.warn_of_loss(ask, leader, &[unit])?;
 
-    let (mut far, mut near) = (field[unit].far, field[unit].near);
+    let (mut far, mut near) =
+        on_the_map(view, ask, leader, unit).unwrap_or((field[unit].far, field[unit].near));
     let commands = Command::ALL.map(|command| {
         let cost = field.cost(unit, field.position(unit, command, far, near));
         let cost = cost.adjusted(field.likely_adjustment(ask, leader, unit)).total();
@@ -72,12 +117,24 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let command = ask.one("to", format!("Which command for {}?", field[unit].name), commands)?;
 
     let matters = field.position(unit, command, far, near);
-    if matters.near.is_some() || ask.has("near") {
+    if survey.is_none() && (matters.near.is_some() || ask.has("near")) {
         near = ask.switch("near", "Near the enemy", near);
     }
-    if matters.far.is_some() || ask.has("far") {
+    if survey.is_none() && (matters.far.is_some() || ask.has("far")) {
         far = ask.switch("far", "Out of command", far);
     }
+    let goes = matches!(command, Command::Move | Command::Skirmish);
+    let turns = goes || command == Command::Change;
+    for (arg, fits) in [(SPOT, goes), (FACING, turns), (TARGET, command == Command::Charge)] {
+        ensure!(fits || !ask.has(arg.name), "{} takes no “{}”.", command.label(), arg.name);
+    }
+    let (target, mut moves) = match (survey, command) {
+        (Some(survey), Command::Charge) => {
+            survey.ask_charge(ask, unit).map(|(target, made)| (Some(target), vec![made]))?
+        }
+        (Some(survey), Command::Change) => (None, survey.ask_facing(ask, unit)?),
+        _ => (None, Vec::new()),
+    };
     let may_shoot = field.may_take(unit, Command::Shoot).is_ok();
     let shoots = command == Command::Skirmish
         && (may_shoot || ask.has("shoots"))
@@ -86,12 +143,25 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         field.may_take(unit, Command::Shoot)?;
     }
     let adjustment = field.ask_adjustment(ask, leader, unit)?;
-    let cost = field.cost(unit, field.position(unit, command, far, near)).adjusted(adjustment);
+    let position = field.position(unit, command, far, near);
+    let cost = field.cost(unit, position).adjusted(adjustment);
     let deed = field.deed(unit, command, shoots);
     ask.note(text![strong(&field[unit].name), format!(" to {deed}: {cost}.")]);
+    let measured = survey.and_then(|it| report(it.measured(leader, unit, position)));
+    measured.into_iter().for_each(|line| ask.note(line));
     let spare = field[leader].phase.spare.towards(&[unit]);
     let cards = view.ask_payment(ask, leader, spare, cost.total())?;
-    Ok(Action::Command(Order { leader, unit, command, shoots, far, near, adjustment, cards }))
+    if let Some(map) = view.map.as_ref().filter(|_| goes) {
+        moves = ask_move_to(map, ask, SPOT.name, "Where to?", &[unit.0], TooFar::Warn)?;
+    }
+    Ok(Order { leader, unit, command, shoots, far, near, adjustment, cards, moves, target })
+}
+
+/// Whether it is out of command, and near the enemy: as typed, or else as measured.
+fn on_the_map(view: &View, ask: &Ask, leader: LeaderId, unit: UnitId) -> Option<(bool, bool)> {
+    let (survey, typed) = (view.survey()?, |arg| ask.draft.number(arg).map(|it| it != 0));
+    let far = typed("far").unwrap_or_else(|| survey.is_far(leader, unit));
+    Some((far, typed("near").unwrap_or_else(|| survey.is_near(unit))))
 }
 
 fn unit_choice(
@@ -111,14 +181,19 @@ fn unit_choice(
 }
 
 /// Allows what any of them allows, or else refuses as the first does.
-fn any_allowed(verdicts: impl Iterator<Item = Result<(), Refusal>>) -> Result<(), Refusal> {
-    verdicts.reduce(|first, next| first.or_else(|why| next.map_err(|_| why))).unwrap_or(Ok(()))
+pub fn any_allowed(verdicts: impl Iterator<Item = Result<(), Refusal>>) -> Result<(), Refusal> {
+    let mut first = None;
+    for verdict in verdicts {
+        let Err(why) = verdict else { return Ok(()) };
+        first = first.or(Some(why));
+    }
+    first.map_or(Ok(()), Err)
 }
 
 fn has_command_for(view: &View, ask: &Ask, id: LeaderId, unit: UnitId) -> Result<(), Refusal> {
     let field = &view.field;
     field.may_command(&view.viewer, id, unit)?;
-    // A typed command is judged on its own, so that the refusal is about what he asked for.
+    // A typed command is judged on its own, so that the refusal is about what was asked for.
     if ask.draft.typed && ask.has("to") {
         return Ok(());
     }
@@ -130,7 +205,7 @@ fn has_command_for(view: &View, ask: &Ask, id: LeaderId, unit: UnitId) -> Result
     any_allowed(commands.map(|command| within_reach(view, ask, id, unit, command)))
 }
 
-/// Prices it as if the unit stood well, since he may be about to say that it now does.
+/// With no map, prices it as if the unit stood well, since the player may be about to say so.
 fn within_reach(
     view: &View,
     ask: &Ask,
@@ -140,10 +215,13 @@ fn within_reach(
 ) -> Result<(), Refusal> {
     let field = &view.field;
     field.may_take(unit, command)?;
+    let (far, near) = on_the_map(view, ask, id, unit).unwrap_or_default();
     let least = field
-        .cost(unit, Position::default())
+        .cost(unit, field.position(unit, command, far, near))
         .adjusted(field.likely_adjustment(ask, id, unit).at_best());
-    view.affords(id, field[id].phase.spare.towards(&[unit]), least.total())
+    view.affords(id, field[id].phase.spare.towards(&[unit]), least.total())?;
+    let charging = view.survey().filter(|_| command == Command::Charge);
+    charging.map_or(Ok(()), |survey| survey.any_charge(ask, unit).map(drop))
 }
 
 impl Field {
@@ -218,9 +296,10 @@ impl Cards {
     pub(super) fn command(
         &mut self,
         by: &Actor,
-        Order { leader, unit, command, shoots, far, near, adjustment, cards }: Order,
+        Order { leader, unit, command, shoots, far, near, adjustment, cards, moves, target }: Order,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
+        let map = self.map(cx);
         let field = &mut self.field;
         field.may_command(by, leader, unit)?;
         field.may_take(unit, command)?;
@@ -235,10 +314,16 @@ impl Cards {
         let deed =
             format!(" to {}: {cost}{}.", field.deed(unit, command, shoots), claims(position));
         cx.tell(text![strong(&field[leader].name), " orders ", strong(&field[unit].name), deed]);
+        if let Some(survey) = field.on(map.as_ref()) {
+            let mut facts = survey.measured(leader, unit, position);
+            facts.extend(survey.reach(target, &moves));
+            report(facts).into_iter().for_each(|line| _ = cx.tell(line));
+        }
         let rallies = field[unit].state == State::Broken;
         (field[unit].far, field[unit].near) = (far, near);
         field.obey(unit, command);
         self.pay(leader, &[unit], cost.total(), &cards, cx)?;
+        self.manoeuvre(command, &[unit], &moves, cx)?;
         if rallies {
             cx.tell("If your rules make the rally fail, record that.");
         }

@@ -35,7 +35,7 @@ pub enum Command {
     Reorder,
 }
 
-/// Where a unit stands, as its player declares. `None` where it makes no difference to the cost.
+/// Where a unit stands, as measured or declared. `None` where it makes no difference to the cost.
 #[derive(Clone, Copy, Default)]
 pub struct Position {
     pub far: Option<bool>,
@@ -54,7 +54,7 @@ pub struct Adjustment {
 pub struct Cost(Vec<(i32, &'static str)>);
 
 impl Adjustment {
-    /// For asking whether a command is within reach at all: he can still take back what he added.
+    /// For asking whether a command is within reach at all: the player can still take back what they added.
     pub fn at_best(self) -> Self {
         Self { extra: self.extra.min(0), ..self }
     }

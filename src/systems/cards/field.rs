@@ -73,6 +73,9 @@ pub struct LeaderPhase {
     pub commanded: bool,
     /// He has attached or detached.
     pub moved: bool,
+    /// He has made his move on the map.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rode: bool,
     pub discounted: bool,
     pub spare: Spare,
 }
@@ -112,6 +115,9 @@ pub enum State {
 pub struct UnitPhase {
     pub commands: BTreeSet<Kind>,
     pub rallied: bool,
+    /// On a map: something has befallen it, for which the host rules may move it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub compelled: bool,
     pub discounted: bool,
 }
 

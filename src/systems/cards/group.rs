@@ -2,33 +2,43 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::command::any_allowed;
 use super::cost::{Adjustment, Command, Cost, DISCOUNT, EXTRA};
 use super::field::{Field, LeaderId, Role, State, UnitId};
+use super::manoeuvre::{PACE, REACHES};
 use super::payment::CARDS;
+use super::survey::report;
 use super::{Action, Cards, View};
 use crate::battle::Context;
+use crate::battle::System;
 use crate::deck::Card;
 use crate::engine::ask::Answer;
 use crate::engine::words::all_of;
 use crate::engine::{
     Actor, Arg, Ask, Choice, DialogueStop, Refusal, Set, Spec, Verb, ensure, refuse, strong, text,
 };
+use crate::map::Move;
 
-pub const VERB: Verb<View, Action> =
-    Spec::new("group", "Group command", "Give one command to an attached leader’s chain of units")
-        .args(&[
-            Arg::choice("to", "What the group is to do"),
-            Arg::choice("units", "The chain, parted by commas, or “All”"),
-            CARDS,
-            Arg::choice(
-                "near",
-                "Those near a formed enemy, “All” or “None”. Left out: as last time",
-            ),
-            DISCOUNT,
-            EXTRA,
-            Arg::choice("leader", "The attached leader"),
-        ])
-        .asks(dialogue);
+pub const VERB: Verb<View, Action> = Spec::new(
+    "group",
+    "Group command",
+    "Give one command to an attached leader’s chain of units",
+)
+.args(&[
+    Arg::choice("to", "What the group is to do"),
+    Arg::choice("units", "The chain, parted by commas, or “All”. On a map it is measured"),
+    CARDS,
+    Arg::choice(
+        "near",
+        "Those near a formed enemy, “All” or “None”. Left out: as measured, or as last time",
+    ),
+    DISCOUNT,
+    EXTRA,
+    Arg::choice("leader", "The attached leader"),
+    PACE,
+    REACHES,
+])
+.asks(dialogue);
 
 /// Each with what the players must see to on the table (rule 19).
 const COMMANDS: [(Command, &str); 4] = [
@@ -50,29 +60,92 @@ pub struct Order {
     near: Vec<UnitId>,
     adjustment: Adjustment,
     cards: Vec<Card>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    moves: Vec<Move>,
+    /// Of the slowest unit's charge on a map.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    target: Option<UnitId>,
 }
 
 fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
-    let field = &view.field;
+    let (field, survey) = (&view.field, view.survey());
     field.with_units()?;
     let so_far = Ask::new(ask.spec, ask.draft.clone());
+    // The map finds the chain, unless one is typed.
+    let linking = survey.filter(|_| !ask.has("units"));
     let leader = view.which_leader(ask, "Whose group?", |id| {
-        let adjustment = field.likely_adjustment(&so_far, id, field.anchor(&view.viewer, id)?);
-        let least = Cost::default().adjusted(adjustment.at_best());
-        view.affords(id, field[id].phase.spare.points, least.total())
+        let anchor = field.anchor(&view.viewer, id)?;
+        let least =
+            Cost::default().adjusted(field.likely_adjustment(&so_far, id, anchor).at_best());
+        view.affords(id, field[id].phase.spare.points, least.total())?;
+        linking.map_or(Ok(()), |survey| {
+            let (chain, link, name) =
+                (survey.chain(id, anchor), survey.link(), &field[anchor].name);
+            ensure!(
+                chain.len() > 1,
+                "No other unit of {} is within {link} of {name}. “units” overrules the map.",
+                field[id].name
+            );
+            any_allowed(COMMANDS.iter().map(|(it, _)| field.compliers(&chain, *it).map(drop)))
+        })
     })?;
     let anchor = field.anchor(&view.viewer, leader)?;
 
     // A senior who is with his own units is offered only those, which stand near him.
-    let at_home = field[anchor].leader() == leader && field.units_of(leader).count() > 1;
+    let at_home =
+        survey.is_none() && field[anchor].leader() == leader && field.units_of(leader).count() > 1;
     let offered = |&unit: &UnitId| !at_home || field[unit].leader() == leader;
-    let own: Vec<UnitId> = field.units_below(leader).filter(offered).collect();
+    let own = match linking {
+        Some(survey) => survey.chain(leader, anchor),
+        None => field.units_below(leader).filter(offered).collect(),
+    };
     let commands = COMMANDS.map(|(command, _)| {
-        Choice::new(command, command.label()).unless(field.compliers(&own, command))
+        let charging = linking.filter(|_| command == Command::Charge);
+        let can = field.compliers(&own, command).and_then(|units| {
+            charging.map_or(Ok(()), |survey| survey.group_charge(&so_far, &units).map(drop))
+        });
+        Choice::new(command, command.label()).unless(can)
     });
     let command =
         ask.one("to", format!("What is {}’s group to do?", field[leader].name), commands)?;
 
+    let listed = match linking {
+        Some(_) => own,
+        None => ask_chain(field, ask, leader, anchor, command, own)?,
+    };
+    let chain = field.chain(leader, anchor, &listed)?;
+    let compliers = field.compliers(&chain, command)?;
+    field.warn_of_loss(ask, leader, &chain)?;
+
+    let near = match survey.filter(|_| !ask.has("near")) {
+        Some(survey) => compliers.iter().copied().filter(|&unit| survey.is_near(unit)).collect(),
+        None => ask_near(field, ask, &compliers, command)?,
+    };
+    let adjustment = field.ask_adjustment(ask, leader, anchor)?;
+    let cost = field.group_cost(&compliers, command, &near).adjusted(adjustment);
+    let deed = command.label().to_lowercase();
+    ask.note(text![strong(field.names(&compliers)), format!(" to {deed}: {cost}.")]);
+    field.left_out(&chain, command).into_iter().for_each(|line| ask.note(line));
+    let (target, moves) = match (survey, command) {
+        (Some(survey), Command::Move) => (None, survey.ask_advance(ask, anchor, &compliers)?),
+        (Some(survey), Command::Charge) => {
+            survey.group_charge(ask, &compliers).map(|(target, moves)| (Some(target), moves))?
+        }
+        _ => (None, Vec::new()),
+    };
+    let spare = field[leader].phase.spare.towards(&chain);
+    let cards = view.ask_payment(ask, leader, spare, cost.total())?;
+    Ok(Action::Group(Order { leader, command, chain, near, adjustment, cards, moves, target }))
+}
+
+fn ask_chain(
+    field: &Field,
+    ask: &mut Ask,
+    leader: LeaderId,
+    anchor: UnitId,
+    command: Command,
+    own: Vec<UnitId>,
+) -> Result<Vec<UnitId>, DialogueStop> {
     let mut sets = vec![set("All", &own, &own)];
     let last: Vec<UnitId> =
         own.iter().copied().filter(|unit| field[leader].chain.contains(unit)).collect();
@@ -81,20 +154,7 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     }
     let prompt =
         format!("Which units are linked to {} by gaps of 3 inches or less?", field[anchor].name);
-    let listed = ask.many("units", prompt, choices(field, &own), 1..=own.len(), sets)?;
-    let chain = field.chain(leader, anchor, &listed)?;
-    let compliers = field.compliers(&chain, command)?;
-    field.warn_of_loss(ask, leader, &chain)?;
-
-    let near = ask_near(field, ask, &compliers, command)?;
-    let adjustment = field.ask_adjustment(ask, leader, anchor)?;
-    let cost = field.group_cost(&compliers, command, &near).adjusted(adjustment);
-    let deed = command.label().to_lowercase();
-    ask.note(text![strong(field.names(&compliers)), format!(" to {deed}: {cost}.")]);
-    field.left_out(&chain, command).into_iter().for_each(|line| ask.note(line));
-    let spare = field[leader].phase.spare.towards(&chain);
-    let cards = view.ask_payment(ask, leader, spare, cost.total())?;
-    Ok(Action::Group(Order { leader, command, chain, near, adjustment, cards }))
+    ask.many("units", prompt, choices(field, &own), 1..=own.len(), sets)
 }
 
 fn ask_near(
@@ -110,7 +170,7 @@ fn ask_near(
         return Ok(last);
     }
     if ask.draft.typed {
-        // Written into the draft, so that it is not asked after all when he taps the cards.
+        // Written into the draft, so that it is not asked after all when the cards are tapped.
         ask.draft.answers.entry("near").or_insert_with(|| Answer::Picked(as_before.places.clone()));
     }
     let mut sets = vec![Set::new("None", []), set("All", compliers, compliers)];
@@ -201,7 +261,7 @@ impl Field {
         units.iter().map(cost).max_by_key(Cost::total).unwrap_or_default()
     }
 
-    fn names(&self, units: &[UnitId]) -> String {
+    pub fn names(&self, units: &[UnitId]) -> String {
         all_of(units.iter().map(|&unit| &self[unit].name))
     }
 }
@@ -210,9 +270,10 @@ impl Cards {
     pub(super) fn command_group(
         &mut self,
         by: &Actor,
-        Order { leader, command, chain, near, adjustment, cards }: Order,
+        Order { leader, command, chain, near, adjustment, cards, moves, target }: Order,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
+        let map = self.map(cx);
         let field = &mut self.field;
         let anchor = field.anchor(by, leader)?;
         let Some((_, reminder)) = COMMANDS.iter().find(|(allowed, _)| *allowed == command) else {
@@ -232,13 +293,25 @@ impl Cards {
         if let Some(left_out) = field.left_out(&chain, command) {
             cx.tell(left_out);
         }
-        for unit in compliers {
+        if let Some(survey) = field.on(map.as_ref()) {
+            let declared = compliers.iter().filter_map(|&unit| {
+                Some((unit, field.position(unit, command, false, near.contains(&unit)).near?))
+            });
+            let mut facts = survey.measured_for_group(leader, anchor, &chain, declared);
+            facts.extend(survey.reach(target, &moves));
+            report(facts).into_iter().for_each(|line| _ = cx.tell(line));
+        }
+        for &unit in &compliers {
             field[unit].near = near.contains(&unit);
             field.obey(unit, command);
         }
         self.pay(leader, &chain, cost.total(), &cards, cx)?;
         self.field[leader].chain = chain;
-        cx.tell(format!("{reminder} Check that no gap in the chain was over 3 inches."));
-        Ok(())
+        if map.is_none() {
+            cx.tell(format!("{reminder} Check that no gap in the chain was over 3 inches."));
+        } else if moves.is_empty() {
+            cx.tell(*reminder);
+        }
+        self.manoeuvre(command, &compliers, &moves, cx)
     }
 }

@@ -10,6 +10,7 @@ mod group;
 mod hands;
 mod initiative;
 mod instruct;
+mod manoeuvre;
 mod muster;
 mod panel;
 mod pass;
@@ -17,6 +18,7 @@ mod payment;
 mod record;
 mod senior;
 mod spend;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod umpire;
@@ -38,6 +40,7 @@ use crate::deck::{Card, Deck};
 use crate::engine::roster::Entry;
 use crate::engine::{About, Actor, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb, refuse};
 use crate::forces::{ById, Forces};
+use crate::map::{self, Ground, Move, Profile, TooFar};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Cards {
@@ -147,6 +150,12 @@ impl System for Cards {
         View::of(self, viewer)
     }
 
+    fn view_with_map(&self, viewer: &Actor, map: &Arc<map::View>) -> View {
+        let mut view = self.view(viewer);
+        view.map = Some(Arc::clone(map));
+        view
+    }
+
     fn panel(view: &View) -> Panel {
         panel::of(view)
     }
@@ -200,6 +209,30 @@ impl System for Cards {
     ) -> Result<(), Refusal> {
         let owner = Actor::seated([self.forces().seat_of(id)]);
         self.field.record(&owner, self.field.loss_of(id), cx)
+    }
+
+    fn profile(&self, profile: &mut Profile, _: &Actor, _: &Ground) {
+        self.field.profile(profile);
+    }
+
+    fn carrier(&self, id: EntryId) -> Option<EntryId> {
+        let leader = self.field.leaders.find(id)?;
+        let own =
+            leader.superior.filter(|_| leader.role == Role::NonCom && self.field.tracks_units);
+        own.or(leader.attached.map(|unit| unit.0))
+    }
+
+    fn may_move(&self, by: &Actor, id: EntryId) -> Result<TooFar, Refusal> {
+        self.field.may_move(by, id).map(|()| TooFar::Warn)
+    }
+
+    fn move_counters(
+        &mut self,
+        _: &Actor,
+        moves: Vec<Move>,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.move_freely(&moves, cx)
     }
 
     fn guess(&self, id: EntryId) -> Option<&'static str> {

@@ -76,6 +76,8 @@ fn prompt(view: &View) -> Option<&'static str> {
         "Pass cards first if you wish. Then spend cards on commands, and finish."
     } else if !field.active_leaders().any(|id| view.runs(id) && field[id].has_points()) {
         "You have no cards to spend. An attached leader may still have a free command. Then finish."
+    } else if view.map.is_some() {
+        "Tap a unit to command it, or Move to move a leader. Then finish. Unspent cards are kept."
     } else {
         "Spend cards on commands, then finish. Unspent cards are kept."
     })

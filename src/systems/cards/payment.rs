@@ -52,7 +52,7 @@ impl Field {
         }
     }
 
-    /// Warns him if turning to these units loses points.
+    /// Warns if turning to these units loses points.
     pub fn warn_of_loss(
         &self,
         ask: &mut Ask,

@@ -52,9 +52,10 @@ enum Event {
     Wounded,
     Lost,
     Fit,
+    Compelled,
 }
 
-const EVENTS: [(Event, &str); 12] = [
+const EVENTS: [(Event, &str); 13] = [
     (Event::ReturnedFire, "Returned fire"),
     (Event::WasCharged, "Charged by the enemy"),
     (Event::LostMelee, "Lost a melee"),
@@ -67,6 +68,7 @@ const EVENTS: [(Event, &str); 12] = [
     (Event::Wounded, "Wounded"),
     (Event::Lost, "Killed or captured"),
     (Event::Fit, "Fit again"),
+    (Event::Compelled, "Forced to move"),
 ];
 
 impl Event {
@@ -112,6 +114,8 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         let choice = Choice::new(event, label).unless(field.can_befall(who, event));
         choice.moot(field.is_true_of(who, event))
     });
+    let mut choices = Vec::from(choices);
+    choices.retain(|it| it.value != Event::Compelled || view.map.is_some());
     let open = choices.iter().enumerate().filter(|(_, choice)| choice.offer.is_open());
     let singly = open.map(|(place, choice)| Set::new(&choice.offer.label, [place])).collect();
     let prompt = format!("What happened to {}?", field.name_of(who));
@@ -210,7 +214,10 @@ impl Field {
         events.iter().try_for_each(|&event| self.can_befall(who, event))?;
         for event in &events {
             match who {
-                Subject::Unit(id) => self[id].state = event.state().unwrap_or(self[id].state),
+                Subject::Unit(id) => {
+                    self[id].state = event.state().unwrap_or(self[id].state);
+                    self[id].phase.compelled = cx.map.is_some();
+                }
                 Subject::Leader(id) => {
                     self[id].condition = event.condition().unwrap_or(self[id].condition);
                 }

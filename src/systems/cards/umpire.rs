@@ -1,4 +1,4 @@
-//! The figures that the umpire can correct, which are also how he promotes a leader (rule 23).
+//! The figures that the umpire can correct, which are also how a leader is promoted (rule 23).
 
 use super::Cards;
 use super::cost::Kind;
@@ -86,6 +86,9 @@ impl Cards {
             list.flag("has attached or detached", him.phase.moved, move |game, to| {
                 game.field[id].phase.moved = to
             });
+        }
+        if him.phase.rode {
+            list.flag("has moved", true, move |game, to| game.field[id].phase.rode = to);
         }
     }
 

@@ -1,14 +1,17 @@
 //! What one viewer may know, and the questions that several dialogues share.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::field::{Field, LeaderId, Stage};
 use super::instruct::Instructions;
+use super::survey::Survey;
 use super::{Cards, Secrets};
 use crate::deck::Card;
 use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure};
+use crate::map;
 
 #[derive(Serialize)]
 pub struct View {
@@ -18,6 +21,8 @@ pub struct View {
     /// How many cards are left to draw in each deck.
     pub(super) piles: Vec<usize>,
     secrets: BTreeMap<LeaderId, Secrets>,
+    #[serde(skip)]
+    pub(super) map: Option<Arc<map::View>>,
 }
 
 impl View {
@@ -28,10 +33,15 @@ impl View {
             field: cards.field.clone(),
             piles: cards.decks.iter().map(|deck| deck.pile.len()).collect(),
             secrets: seen.map(|id| (id, cards.secrets[id.0].clone())).collect(),
+            map: None,
         }
     }
 
-    /// The leaders whose hands he sees.
+    pub(super) fn survey(&self) -> Option<Survey<'_>> {
+        self.field.on(self.map.as_deref())
+    }
+
+    /// The leaders whose hands the viewer sees.
     pub(super) fn seen(&self) -> impl Iterator<Item = LeaderId> {
         self.secrets.keys().copied()
     }
@@ -56,12 +66,12 @@ impl View {
         Ok(())
     }
 
-    /// Sorts first the leaders whom he most likely means. When every choice is barred, the first
-    /// one's reason is the one that he is given.
+    /// Sorts first the leaders whom the player most likely means. When every choice is barred, the first
+    /// one's reason is the one given.
     pub(super) fn remoteness(&self, id: LeaderId) -> impl Ord + use<> {
-        let (leader, his) = (&self.field[id], self.runs(id));
+        let (leader, is_own) = (&self.field[id], self.runs(id));
         // A team-mate who finishes must not reorder the list, or the buttons on it would go stale.
-        (!his, leader.side != self.field.active, his && leader.phase.stage == Stage::Finished)
+        (!is_own, leader.side != self.field.active, is_own && leader.phase.stage == Stage::Finished)
     }
 
     fn leader_choices<T>(
@@ -85,7 +95,7 @@ impl View {
         ask.one("leader", prompt, self.leader_choices(&rule)?)
     }
 
-    /// All the leaders whom the rule allows, unless he has named some.
+    /// All the leaders whom the rule allows, unless the player has named some.
     pub(super) fn all_leaders<T>(
         &self,
         ask: &mut Ask,

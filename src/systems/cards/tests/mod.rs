@@ -5,6 +5,7 @@ mod deck;
 mod groups;
 mod initiative;
 mod leaders;
+mod on_a_map;
 mod pace;
 mod rosters;
 
