@@ -37,7 +37,9 @@ impl View {
             |one: Point, other: Point| one.distance(other) > base.min(Length(allowance.0 / 4));
         let ways =
             Facing::COMPASS.map(|(way, name, _)| (capital(name), self.go(counter, way, allowance)));
-        let is_worth_a_tap = |made: &Move| made.route.length().0 > allowance.0 / 6;
+        let is_worth_a_tap = |made: &Move| {
+            made.route.length().0 > allowance.0 / 6 && self.check_leeway(made).is_ok()
+        };
         let mut found: Vec<_> = ways.into_iter().filter(|it| is_worth_a_tap(&it.1)).collect();
         let directions = found.len();
         let mut offer = |moves: &mut dyn Iterator<Item = (String, Move)>| {
@@ -49,7 +51,7 @@ impl View {
                 let is_new = found[directions..]
                     .iter()
                     .all(|it| it.0 != label && is_apart(it.1.route.end(), end));
-                if is_new && end != counter.at {
+                if is_new && end != counter.at && self.check_leeway(&made).is_ok() {
                     found.push((label, made));
                 }
             }
@@ -70,7 +72,7 @@ impl View {
     }
 
     /// As far in one direction as it can: straight, or round something if that gets further.
-    fn go(&self, counter: &Counter, way: Facing, allowance: Length) -> Move {
+    pub fn go(&self, counter: &Counter, way: Facing, allowance: Length) -> Move {
         let (field, from) = (&self.field, counter.at);
         let goal = |length: Length| field.on_map_towards(from, from.step(way, length));
         let (stop, cost) =

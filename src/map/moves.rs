@@ -63,7 +63,7 @@ impl View {
         };
         let stops = if too_far == TooFar::Stop { Vec::new() } else { stops };
 
-        let mut moves = Vec::new();
+        let (mut moves, typed_facing) = (Vec::new(), facing);
         for mover in &movers {
             let allowance = self.allowance(&mover.profile);
             let mut own = route.clone();
@@ -88,7 +88,16 @@ impl View {
             }
             taken.push(own.end());
             let facing = if facing.is_some() || movers.len() == 1 { turned } else { mover.facing };
-            moves.push(Move { who: mover.profile.id, route: own, facing, excess });
+            let made = Move { who: mover.profile.id, route: own, facing, excess };
+            match self.check_leeway(&made) {
+                Ok(()) => moves.push(made),
+                Err(refusal) if moves.is_empty() => return Err(refusal),
+                // A follower that may not go that way is left behind.
+                Err(_) => {
+                    let ids = movers.iter().map(|it| it.profile.id).filter(|&id| id != made.who);
+                    return self.plan(&Vec::from_iter(ids), to, typed_facing, too_far);
+                }
+            }
         }
         Ok(moves)
     }
@@ -98,6 +107,13 @@ impl View {
         let counter = self.counter(who)?;
         let route = self.field.route(counter.at, self.field.free_near(point, &[])?)?;
         Some(self.within(counter, &route, self.allowance(&counter.profile)))
+    }
+
+    /// Whether it stands on a point, or against whatever does.
+    pub fn has_reached(&self, counter: &Counter, point: Point) -> bool {
+        let goal = self.field.free_near(point, &[]).unwrap_or(point);
+        let is_taken = self.field.overlap(goal, &self.taken_by_others(&[counter.profile.id])) > 0.0;
+        counter.at.gap(goal) <= self.ground().base().exact() * if is_taken { 2.0 } else { 0.25 }
     }
 
     /// The part of a route that `allowance` pays for, as a move.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sight::Opened;
 use super::spot::cite;
-use super::{Arm, Battlefield, Facing, Ground, Length, Mark, Point, Position, Positions};
+use super::{Arm, Battlefield, Facing, Ground, Leeway, Length, Mark, Point, Position, Positions};
 use crate::engine::words::{fold, single_spaced, some_of};
 use crate::engine::{Refusal, Seat, Side, ensure, refuse};
 
@@ -26,6 +26,8 @@ pub struct Profile {
     pub parent: Option<Seat>,
     /// How far it may move now, if not as far as its arm does.
     pub allowance: Option<Length>,
+    #[serde(default)]
+    pub leeway: Leeway,
     /// Those who share its counter, with their names.
     pub carries: Vec<(Seat, String)>,
     /// Losses and states, of a few letters each. The picture has room for two.
@@ -46,8 +48,8 @@ pub enum State {
 
 impl Profile {
     pub fn new(id: Seat, name: impl Into<String>, side: Side, arm: Arm) -> Self {
-        let (parent, allowance, carries, badges, state) = Default::default();
-        Self { id, name: name.into(), side, arm, parent, allowance, carries, badges, state }
+        let (parent, allowance, leeway, carries, badges, state) = Default::default();
+        Self { id, name: name.into(), side, arm, parent, allowance, leeway, carries, badges, state }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::battlefield::Measured;
 use super::brigades::{Declaration, Roll};
 use super::instructions::Instructions;
 use crate::battle::army::Survival;
@@ -9,6 +10,7 @@ use crate::engine::roster::{Entry, Kind, Trait, Value, all_faults};
 use crate::engine::words::fold;
 use crate::engine::{Actor, EntryId, Refusal, Side, ensure};
 use crate::forces::{self, Members};
+use crate::map::Length;
 
 pub const TRAITS: &[Trait] = &[
     Trait::new(
@@ -109,6 +111,11 @@ pub struct State {
     /// The pips that it rolled with in the last phase.
     #[serde(default, skip_serializing_if = "is_default")]
     pub last_pips: u32,
+    /// What is left of this phase's move on the map, once it has begun.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub move_left: Option<Length>,
+    #[serde(skip)]
+    pub measured: Option<Measured>,
 }
 
 /// What a general has for the hour.

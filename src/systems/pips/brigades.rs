@@ -22,6 +22,11 @@ pub struct Declaration {
     pub in_reach: bool,
     /// Of a detached unit.
     pub out_of_range: bool,
+    /// It overrules the map for this phase.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub distance_is_typed: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reach_is_typed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -165,16 +170,17 @@ impl Pips {
         self.withdraw_unpayable_pips();
     }
 
-    /// `1 pip, up to 12 cm, in reach`. The distance matters only to pips, so `brief` gives it only with them.
+    /// `1 pip, up to 12 cm, in reach`. The distance matters only to pips, so `brief` gives it only
+    /// with them, or if it overrules the map.
     pub(super) fn describe(&self, formation: EntryId, brief: bool) -> String {
         let it = &self.armies[formation];
-        let Declaration { pips, band, in_reach, out_of_range } = it.declared;
+        let Declaration { pips, band, in_reach, out_of_range, distance_is_typed, .. } = it.declared;
         let mut facts = Vec::new();
         facts.extend((pips > 0).then(|| count(pips, "pip")));
         match it.level {
             Level::Detached if out_of_range => facts.push("out of command".to_owned()),
             Level::Detached => facts.push("in command".to_owned()),
-            _ if brief && pips == 0 => {}
+            _ if brief && pips == 0 && !distance_is_typed => {}
             _ => facts.push(self.tables.distances.band_name(band)),
         }
         facts.push(if in_reach { "in reach" } else { "out of reach" }.to_owned());
@@ -205,7 +211,14 @@ impl Pips {
                 }
                 _ => format!("{}: {}?", roll.faces(), roll.offer()).into(),
             };
-            let facts = self.describe(formation, true);
+            let mut facts = self.describe(formation, true);
+            if let Some(measured) = self.measurements(formation) {
+                let is_typed = declared.distance_is_typed || declared.reach_is_typed;
+                facts += &format!(
+                    "; {}{measured}",
+                    if is_typed { "as declared, but measured " } else { "" }
+                );
+            }
             let it = &mut self.armies[formation];
             cx.tell(text![format!("› {} ({facts}) rolls ", it.name), result]);
             (it.roll, it.declared.pips) = (Some(roll), 0);
@@ -243,23 +256,36 @@ pub fn declare(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
             .unless(game.armies.check_runs(&view.viewer, it))
             .unless(game.check_unrolled(it))
     });
-    let formation = ask.choose(
-        "brigade",
-        "Tap a brigade to set its pips, distance or reach. Then tap Roll.",
-        formations,
-    )?;
+    let prompt = match view.has_map {
+        true => "Tap a brigade to give it pips. Then tap Roll.",
+        false => "Tap a brigade to set its pips, distance or reach. Then tap Roll.",
+    };
+    let formation = ask.choose("brigade", prompt, formations)?;
     let it = &game.armies[formation];
     let mut declared = it.declared;
-    declared.in_reach = ask.switch("reach", "In charge reach", declared.in_reach);
+    if let Some(measured) = game.measurements(formation) {
+        ask.note(format!("Measured: {measured}."));
+        declared.reach_is_typed |= ask.has("reach");
+        declared.distance_is_typed |=
+            ask.has(if it.level == Level::Detached { "in-command" } else { "distance" });
+    }
+    let is_open = |is_typed| is_typed || it.measured.is_none();
+    if is_open(declared.reach_is_typed) {
+        declared.in_reach = ask.switch("reach", "In charge reach", declared.in_reach);
+    }
     let typed = typed_pips(ask).unwrap_or(0);
     if it.level == Level::Detached {
         game.check_declaration(formation, Declaration { pips: typed, ..declared })?;
-        declared.out_of_range =
-            !ask.switch("in-command", "In command range", !declared.out_of_range);
+        if is_open(declared.distance_is_typed) {
+            declared.out_of_range =
+                !ask.switch("in-command", "In command range", !declared.out_of_range);
+        }
         ask.note(game.situation(formation, declared).odds(0));
         ask.confirm(text![strong(&it.name), " is detached, and takes no pips."], "Declare")?;
     } else {
-        declared.band = ask_band(game, formation, ask)?;
+        if is_open(declared.distance_is_typed) {
+            declared.band = ask_band(game, formation, ask)?;
+        }
         game.check_declaration(formation, Declaration { pips: typed, ..declared })?;
         declared.pips = ask_pips(game, formation, declared, ask)?;
     }
@@ -299,11 +325,11 @@ fn ask_pips(
     }
     let him = &game.armies[general];
     let spare = (him.hour.pips + game.cost(it.declared)).saturating_sub(game.promised(general));
-    let prompt = format!(
-        "{} has {} to spare. Check the distance and reach, then pick the pips.",
-        him.name,
-        count(spare, "pip")
-    );
+    let next = match it.measured {
+        Some(_) => "How many does it get?",
+        None => "Check the distance and reach, then pick the pips.",
+    };
+    let prompt = format!("{} has {} to spare. {next}", him.name, count(spare, "pip"));
     ask.choose("pips", prompt, choices)
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::army::{Level, Quality};
+use super::tables::Outcome;
 use super::{Action, Pips, View};
 use crate::battle::Context;
 use crate::engine::words::{capital, count};
@@ -18,6 +19,8 @@ pub enum Event {
     /// Destroyed, routed away, or yet to arrive.
     Left,
     Returned,
+    /// On a map, the host rules drive it back whatever it rolled.
+    FallsBack,
 }
 
 impl Pips {
@@ -38,7 +41,7 @@ impl Pips {
             Event::Fell | Event::Replaced(_) if it.level == Level::Detached => {
                 refuse!("{name} is a detached unit, with no commander to lose.")
             }
-            Event::Left | Event::Returned if it.is_general() => {
+            Event::Left | Event::Returned | Event::FallsBack if it.is_general() => {
                 refuse!(
                     "{name} is no brigade. Record him as fallen, or each of his brigades as off the table."
                 )
@@ -47,6 +50,10 @@ impl Pips {
             Event::Replaced(_) => ensure!(it.fallen, "{name} has not fallen."),
             Event::Left => ensure!(!it.off_table, "{name} is already off the table."),
             Event::Returned => ensure!(it.off_table, "{name} is already on the table."),
+            Event::FallsBack => ensure!(
+                !it.off_table && self.is_on_the_table(),
+                "{name} can fall back only on the table, once every brigade has its outcome."
+            ),
         }
         Ok(())
     }
@@ -83,6 +90,11 @@ impl Pips {
                 it.off_table = false;
                 " is on the table.".to_owned()
             }
+            Event::FallsBack => {
+                it.roll.iter_mut().for_each(|roll| roll.outcome = Some(Outcome::Retire));
+                it.move_left = None;
+                " falls back, and may make a move away from the enemy.".to_owned()
+            }
         };
         cx.tell(text![strong(&it.name), story]);
         Ok(())
@@ -102,6 +114,8 @@ pub fn record(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         (Event::Returned, "on the table"),
     ];
     let events = events
+        .into_iter()
+        .chain(view.has_map.then_some((Event::FallsBack, "falling back")))
         .map(|(it, label)| Choice::new(it, capital(label)).unless(game.check_event(member, it)));
     let mut event = ask.choose("event", format!("{} is now…", game.armies[member].name), events)?;
     if let Event::Replaced(quality) = &mut event {

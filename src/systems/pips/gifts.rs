@@ -91,15 +91,18 @@ impl Pips {
     fn describe_gift(&self, gift: Gift) -> String {
         let receiver = &self.armies[gift.to];
         let distance = self.tables.distances.toll_name(gift.toll);
-        let toll = match gift.toll {
+        let mut toll = match gift.toll {
             _ if receiver.hour.received => "no further toll".to_owned(),
             0 => format!("{distance}, no toll"),
             toll => format!("{distance}, toll {toll}"),
         };
+        if let Some(measured) = receiver.measured.filter(|_| !receiver.hour.received) {
+            toll += &format!("; measured {}", self.tables.distances.show(measured.from_superior));
+        }
         format!("{} to {} ({toll})", count(gift.pips, "pip"), receiver.name)
     }
 
-    /// His pot dealt round a pip at a time, at last time's distances.
+    /// His pot dealt round a pip at a time, at the measured distances or last time's.
     fn shares(&self, giver: EntryId) -> Vec<Gift> {
         let mut left = self.armies[giver].hour.pips;
         let nothing = |to: EntryId| Gift { to, pips: 0, toll: self.armies[to].toll.unwrap_or(0) };
@@ -156,8 +159,15 @@ pub fn give(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     if !ask.has("to") {
         view.awaited_for(Duty::Give)?;
     }
+    let is_typed = ask.has("distance") || ask.has("toll");
+    let measured_toll = |to: EntryId| {
+        let it = &game.armies[to];
+        it.measured.and(it.toll).filter(|_| !is_typed && !it.hour.received)
+    };
     let everyone = game.armies.ids().map(|to| {
-        let offer = Choice::new(to, &game.armies[to].name);
+        let toll = measured_toll(to).unwrap_or(0);
+        let note = if toll > 0 { format!("toll {toll}") } else { String::new() };
+        let offer = Choice::new(to, &game.armies[to].name).note(note);
         offer.unless(game.giver_to(to).and_then(|giver| {
             let (giver_name, name) = (&game.armies[giver].name, &game.armies[to].name);
             ensure!(
@@ -165,12 +175,16 @@ pub fn give(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
                 "Pips pass down one level at a time: {name} gets his from {giver_name}."
             );
             game.check_duty(giver, Duty::Give)?;
-            game.check_gift(Gift { to, pips: 1, toll: 0 })
+            game.check_gift(Gift { to, pips: 1, toll })
         }))
     });
     let to = ask.choose("to", "Give pips to whom?", everyone)?;
     let (giver, receiver) = (&game.armies[game.giver_to(to)?], &game.armies[to]);
-    let toll = if receiver.hour.received { 0 } else { ask_toll(game, to, ask)? };
+    let toll = match measured_toll(to) {
+        Some(toll) => toll,
+        None if receiver.hour.received => 0,
+        None => ask_toll(game, to, ask)?,
+    };
     let most = game.room(to).min(giver.hour.pips.saturating_sub(toll));
     game.check_gift(Gift { to, pips: typed_pips(ask).unwrap_or(1), toll })?;
     let after = if toll > 0 { format!(" after a toll of {toll}") } else { String::new() };
@@ -241,11 +255,16 @@ pub fn share(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         .flat_map(|&giver| game.shares(giver).into_iter().map(move |gift| (giver, gift)))
         .collect();
     if gifts.is_empty() {
-        ask.note("At last time’s distances the tolls leave nothing to give.");
+        let which = if view.has_map { "these" } else { "last time’s" };
+        ask.note(format!("At {which} distances the tolls leave nothing to give."));
     }
     for &(giver, gift) in &gifts {
         ask.note(format!("{} gives {}", game.armies[giver].name, game.describe_gift(gift)));
     }
-    ask.confirm("If a distance is wrong, go back and give to that commander first.", "Give these")?;
+    let prompt = match view.has_map {
+        true => "For other shares, go back and give to a commander first.",
+        false => "If a distance is wrong, go back and give to that commander first.",
+    };
+    ask.confirm(prompt, "Give these")?;
     Ok(Action::Share { generals })
 }

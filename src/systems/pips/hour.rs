@@ -36,11 +36,15 @@ impl Pips {
         self.phase += 1;
         for member in self.armies.iter_mut() {
             member.last_pips = member.roll.take().map_or(0, |roll| roll.pips());
-            (member.finished, member.declared.pips) = (false, 0);
+            (member.finished, member.move_left) = (false, None);
+            let declared = &mut member.declared;
+            (declared.pips, declared.distance_is_typed, declared.reach_is_typed) =
+                (0, false, false);
         }
         let warning = if self.phase == PHASES { ". All pips are lost when it ends." } else { "" };
         cx.tell(text![strong(self.clock()), warning]);
         self.bring_on_reserves(cx);
+        self.measure_all(cx);
         if self.phase == 1 {
             cx.tell("Each general rolls 2d6, and adds for the commanders under him.");
             for general in self.armies.generals().collect::<Vec<_>>() {

@@ -3,6 +3,7 @@
 //! Rule numbers are those of `docs/pips.md`.
 
 mod army;
+mod battlefield;
 mod brigades;
 mod casualties;
 mod dice;
@@ -36,6 +37,7 @@ use crate::engine::{
     About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb, config_file, ensure,
 };
 use crate::forces::Forces;
+use crate::map::{self, Ground, Move, Profile, TooFar};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Pips {
@@ -52,6 +54,7 @@ pub struct Pips {
 pub struct View {
     game: Pips,
     viewer: Actor,
+    has_map: bool,
 }
 
 impl View {
@@ -158,6 +161,7 @@ impl System for Pips {
 
     fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
         self.check_right(by, &action)?;
+        self.measure_all(cx);
         let (mut asked, turn): (Asked, _) = (self.asked(), self.turn);
         match action {
             Action::Give(gift) => self.give(gift, cx)?,
@@ -204,7 +208,30 @@ impl System for Pips {
             let it = &mut game.armies[member];
             (it.instructions, it.declared) = Default::default();
         }
-        View { game, viewer: viewer.clone() }
+        View { game, viewer: viewer.clone(), has_map: false }
+    }
+
+    fn view_with_map(&self, viewer: &Actor, map: &Arc<map::View>) -> View {
+        let mut view = View { has_map: true, ..self.view(viewer) };
+        view.game.measure(map, viewer);
+        view
+    }
+
+    fn profile(&self, profile: &mut Profile, _: &Actor, _: &Ground) {
+        self.mark(profile);
+    }
+
+    fn may_move(&self, _: &Actor, id: EntryId) -> Result<TooFar, Refusal> {
+        self.check_move(id).map(|()| TooFar::Warn)
+    }
+
+    fn move_counters(
+        &mut self,
+        _: &Actor,
+        moves: Vec<Move>,
+        cx: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.make_moves(&moves, cx)
     }
 
     fn panel(view: &View) -> Panel {
@@ -216,6 +243,7 @@ impl System for Pips {
     }
 
     fn time_out(&mut self, seat: Seat, cx: &mut Context) -> Result<(), Refusal> {
+        self.measure_all(cx);
         self.play_default(seat, cx)
     }
 
@@ -265,6 +293,7 @@ impl System for Pips {
                 (self.armies[id].declared, self.armies[id].toll) = Default::default();
             }
         }
+        self.measure_all(cx);
         self.settle(before.asked(), self.turn, cx.actor(), cx)
     }
 
@@ -297,8 +326,8 @@ impl System for Pips {
             for formation in self.unrolled(general).collect::<Vec<_>>() {
                 let band = pick(self.tables.distances.bands.len() + 1);
                 let (in_reach, out_of_range) = (pick(2) == 1, pick(2) == 1);
-                self.armies[formation].declared =
-                    Declaration { pips: pick(3) as u32, band, in_reach, out_of_range };
+                let (pips, declared) = (pick(3) as u32, &mut self.armies[formation].declared);
+                *declared = Declaration { pips, band, in_reach, out_of_range, ..*declared };
             }
         }
         self.withdraw_unpayable_pips();

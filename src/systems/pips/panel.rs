@@ -25,7 +25,7 @@ pub fn panel(view: &View) -> Panel {
         panel.section("Last phase of the hour", ["All pips are lost when it ends."]);
     }
     match view.generals() {
-        Ok(generals) => own(game, &generals, &duties, &mut panel),
+        Ok(generals) => own(view, &generals, &duties, &mut panel),
         Err(_) => board(game, &duties, &mut panel),
     }
     panel
@@ -91,7 +91,8 @@ fn state(game: &Pips, member: EntryId) -> Vec<String> {
         None if !may_receive => Some(count(it.hour.pips, "pip")),
         None => Some(format!("{}, limit {}", count(it.hour.pips, "pip"), it.hour.limit)),
     };
-    now.into_iter().chain(character(it).map(str::to_owned)).collect()
+    let moved = (!it.is_general() && it.move_left.is_some()).then_some("moved");
+    now.into_iter().chain(moved.into_iter().chain(character(it)).map(str::to_owned)).collect()
 }
 
 fn character(it: &Member) -> Option<&'static str> {
@@ -101,7 +102,8 @@ fn character(it: &Member) -> Option<&'static str> {
     }
 }
 
-fn own(game: &Pips, generals: &[EntryId], duties: &[(EntryId, Duty)], panel: &mut Panel) {
+fn own(view: &View, generals: &[EntryId], duties: &[(EntryId, Duty)], panel: &mut Panel) {
+    let game = &view.game;
     let duty_of =
         |general: EntryId| duties.iter().find(|(it, _)| *it == general).map(|(_, duty)| *duty);
     // What must be acted on comes first, since a large army runs to many pages.
@@ -115,6 +117,9 @@ fn own(game: &Pips, generals: &[EntryId], duties: &[(EntryId, Duty)], panel: &mu
                 .into(),
         ),
         Some(Duty::Roll) => Some("Each pip adds a die, and a brigade uses any two.".into()),
+        Some(Duty::Finish) if view.has_map => {
+            Some("Move, fight by your own rulebook, then tap Finish.".into())
+        }
         Some(Duty::Finish) => Some("Play this turn on the table, then tap Finish.".into()),
         Some(Duty::Choose) | None => None,
     };

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::sheet::{self, Kind, Line, Token};
 use crate::engine::words::count;
 use crate::engine::{Refusal, ensure, refuse};
+use crate::map::{self, Ground};
 
 const MOST_BANDS: usize = 8;
 const MOST_PIPS: u32 = 6;
@@ -73,6 +74,16 @@ pub struct Distances {
 }
 
 impl Distances {
+    /// A length of the map in the game's unit, to the nearest tenth.
+    pub fn on_map(&self, length: map::Length, ground: &Ground) -> Length {
+        let unit = if self.unit == Unit::Cm { map::Unit::Cm } else { map::Unit::In };
+        Length((ground.quantity(length, unit).length.0.unsigned_abs() + 5) / 10 * 10)
+    }
+
+    pub fn show(&self, distance: Length) -> String {
+        format!("{distance} {}", self.unit)
+    }
+
     pub fn toll(&self, distance: Length) -> u32 {
         distance.0 / self.toll_step.0.max(1)
     }

@@ -8,7 +8,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub use self::chart::{Chart, Outcome};
-pub use self::distances::Distances;
+pub use self::distances::{Distances, Length};
 use crate::engine::sheet::{self, Kind, Token};
 use crate::engine::words::clip;
 use crate::engine::{GameOption, Refusal, Setup, Values, config_file, refuse};
