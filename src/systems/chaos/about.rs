@@ -55,6 +55,8 @@ pub const ABOUT: About = About {
 const ACTION: Arg = Arg::choice("action", "What the troops are to do, if the suit leaves a choice");
 const OBJECTIVE: Arg = Arg::text("objective", "Where an advance stops", MOST_OBJECTIVE);
 const NAME_OBJECTIVE: Arg = Arg::switch("name-objective", "Open a form for the objective");
+const FACING: Arg =
+    Arg::choice("facing", "On a map, the new direction: north, ne, left, or toward a spot");
 
 pub const VERBS: &[Verb<View, Action>] = &[
     Spec::new("order", "Give an order", "Lay a card as an order to a subordinate or a unit")
@@ -68,6 +70,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
             Arg::switch("overrule", "Let your own army commander trump an unbidden order"),
             Arg::choice("commander", "Who gives the order, to shorten a long list"),
             NAME_OBJECTIVE,
+            FACING,
         ])
         .weight(Weight::Inline)
         .asks(orders::order),
@@ -103,7 +106,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
     ])
     .asks(desperation::desperation),
     Spec::new("choose", "Choose the order", "Say which order a card turned in desperation gives")
-        .args(&[ACTION, OBJECTIVE, NAME_OBJECTIVE])
+        .args(&[ACTION, OBJECTIVE, NAME_OBJECTIVE, FACING])
         .weight(Weight::Inline)
         .asks(desperation::choose),
     Spec::new("trap", "Set a trap", "Secretly set a Joker or an ally’s King on an enemy commander")

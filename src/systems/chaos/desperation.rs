@@ -4,13 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use super::army::{CommanderId, Receiver, UnitId};
 use super::field::{Field, Interruption};
+use super::marching::Aim;
 use super::orders::{ask_deed, ask_objective, check_objective, note_who_finishes, offer_objective};
 use super::suits::{Deed, as_far_as};
 use super::view::{Hands, View};
 use super::{Action, Chaos};
 use crate::battle::Context;
 use crate::deck::{Card, Suit};
-use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure, refuse, strong, text};
+use crate::engine::{
+    Actor, Ask, Choice, DialogueStop, Refusal, Text, ensure, refuse, strong, text,
+};
 
 /// A turned card that leaves him a choice of orders.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -82,7 +85,8 @@ pub fn choose(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let deeds = view.field.desperate_deeds(turned);
     let aims = deeds.iter().any(|deed| deed.is_advance()) && offer_objective(ask);
     let deed = ask_deed(ask, &view.field[turned.unit], deeds)?;
-    Ok(Action::Choose { deed, objective: ask_objective(ask, deed.is_advance(), aims)? })
+    let facing = view.ask_facing(ask, turned.unit, deed)?;
+    Ok(Action::Choose { deed, facing, objective: ask_objective(ask, deed.is_advance(), aims)? })
 }
 
 impl Chaos {
@@ -109,7 +113,9 @@ impl Chaos {
         ]);
         let turned = Desperation { by: id, unit, card };
         match self.field.desperate_deeds(turned)[..] {
-            [only] => self.carry_out(turned, only, None, cx),
+            [only] if only != Deed::ChangeDirection || cx.map.is_none() => {
+                self.carry_out(turned, only, Aim::default(), cx)?
+            }
             _ => {
                 self.field.interruption = Some(Interruption::Desperation(turned));
                 self.field.interruptions += 1;
@@ -122,15 +128,14 @@ impl Chaos {
         &mut self,
         by: &Actor,
         deed: Deed,
-        objective: Option<String>,
+        aim: Aim,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
         let turned = self.field.desperation_of(by)?;
         let fits = self.field.desperate_deeds(turned).contains(&deed);
         ensure!(fits, "{} cannot order that unit to {}.", turned.card, deed.words());
-        check_objective(deed.is_advance(), objective.as_deref())?;
-        self.carry_out(turned, deed, objective, cx);
-        Ok(())
+        check_objective(deed.is_advance(), aim.objective.as_deref())?;
+        self.carry_out(turned, deed, aim, cx)
     }
 
     pub(super) fn choose_by_default(
@@ -139,20 +144,20 @@ impl Chaos {
         cx: &mut Context,
     ) -> Result<(), Refusal> {
         let deeds = self.field.desperate_deeds(self.field.desperation_of(by)?);
-        self.choose(by, deeds.first().copied().unwrap_or(Deed::Halt), None, cx)
+        self.choose(by, deeds.first().copied().unwrap_or(Deed::Halt), Aim::default(), cx)
     }
 
     fn carry_out(
         &mut self,
         Desperation { by, unit, card }: Desperation,
         deed: Deed,
-        objective: Option<String>,
+        aim: Aim,
         cx: &mut Context,
-    ) {
+    ) -> Result<(), Refusal> {
         let field = &self.field;
         let (name, words) = (&field[unit].name, deed.words());
-        let aim = as_far_as(objective.as_deref());
-        cx.tell(text![strong(format!("{name} will {words}{aim}")), "."]);
+        let objective = as_far_as(aim.objective.as_deref());
+        let result = text![strong(format!("{name} will {words}{objective}")), "."];
         // It is the newer order for everyone that it passes through, and may be the one he owed.
         let mut settled: Vec<_> =
             field.chain(field[unit].commander()).take_while(|&id| id != by).collect();
@@ -162,8 +167,10 @@ impl Chaos {
         });
         settled.extend(obeys.then_some(by));
         settled.into_iter().for_each(|id| self.set_pending(id, None));
-        self.field[unit].begin(deed, objective);
+        let measured = self.begin(unit, deed, aim, cx)?;
+        cx.tell(Text::join([result].into_iter().chain(measured), " "));
         self.field.interruption = None;
         self.deck.discards.push(card);
+        Ok(())
     }
 }

@@ -7,6 +7,7 @@ mod army;
 mod desperation;
 mod field;
 mod hands;
+mod marching;
 mod obeying;
 mod orders;
 mod panel;
@@ -30,6 +31,7 @@ use serde_json::Value;
 use self::army::{CommanderId, UnitId};
 use self::field::Field;
 use self::hands::Hand;
+use self::marching::Aim;
 use self::view::View;
 use crate::battle::army::Survival;
 use crate::battle::snapshot::{ids_in, rekey, renumber};
@@ -38,6 +40,7 @@ use crate::deck::{Card, Deck, spell};
 use crate::engine::roster::Entry;
 use crate::engine::{About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb, strong};
 use crate::forces::{ById, Forces};
+use crate::map::{self, Facing, Ground, Point, Profile, TooFar};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Chaos {
@@ -66,6 +69,8 @@ pub enum Action {
     Choose {
         deed: suits::Deed,
         objective: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        facing: Option<Facing>,
     },
     Trap {
         commander: CommanderId,
@@ -127,7 +132,9 @@ impl System for Chaos {
             Action::Finish => self.finish_move(by, cx),
             Action::Exchange { commander, cards } => self.exchange(by, commander, cards, cx),
             Action::Desperation { commander, unit } => self.despair(by, commander, unit, cx),
-            Action::Choose { deed, objective } => self.choose(by, deed, objective, cx),
+            Action::Choose { deed, objective, facing } => {
+                self.choose(by, deed, Aim { objective, facing }, cx)
+            }
             Action::Trap { commander, card, on } => self.set_trap(by, (commander, card), on, cx),
             Action::Record { unit, event } => self.record(by, unit, event, cx),
             Action::Fallen(commander) => self.fall(by, commander, cx),
@@ -140,6 +147,27 @@ impl System for Chaos {
 
     fn view(&self, viewer: &Actor) -> View {
         View::new(self, viewer)
+    }
+
+    fn view_with_map(&self, viewer: &Actor, map: &Arc<map::View>) -> View {
+        View { map: Some(Arc::clone(map)), ..self.view(viewer) }
+    }
+
+    fn profile(&self, profile: &mut Profile, _: &Actor, _: &Ground) {
+        self.field.mark(profile);
+    }
+
+    fn carrier(&self, id: EntryId) -> Option<EntryId> {
+        self.field.escort(id)
+    }
+
+    fn plans(&self, _: &Actor, map: &map::View) -> Vec<Vec<Point>> {
+        let plan = |id| Some(vec![map.counter(id)?.at, self.field.goal(UnitId(id), map)?]);
+        self.field.units.ids().filter_map(plan).collect()
+    }
+
+    fn may_move(&self, _: &Actor, id: EntryId) -> Result<TooFar, Refusal> {
+        self.field.may_move(id).map(|()| TooFar::Warn)
     }
 
     fn panel(view: &View) -> Panel {

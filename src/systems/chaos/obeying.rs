@@ -135,7 +135,7 @@ impl Chaos {
                 Receiver::Unit(unit) => field[unit].deeds(suit).first().copied(),
                 Receiver::Commander(_) => None,
             };
-            Some(Lay { to, card, deed, objective: None, plan: Plan::default() })
+            Some(Lay { to, card, deed, objective: None, facing: None, plan: Plan::default() })
         });
         lay.map_or(Ok(false), |lay| self.lay(lay, cx).map(|()| true))
     }

@@ -15,6 +15,7 @@ use crate::engine::words::{all_of, single_spaced};
 use crate::engine::{
     self, Actor, Ask, Choice, DialogueStop, Refusal, Text, ensure, refuse, strong, text,
 };
+use crate::map::Facing;
 
 /// In characters.
 pub const MOST_OBJECTIVE: usize = 60;
@@ -26,6 +27,8 @@ pub struct Lay {
     /// For troops only.
     pub deed: Option<Deed>,
     pub objective: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub facing: Option<Facing>,
     pub plan: Plan,
 }
 
@@ -66,8 +69,8 @@ impl Field {
     pub fn order(&self, to: Receiver, card: Card, suit: Suit) -> Result<Order, Refusal> {
         let by = self.above(to)?;
         let bidden = self[by].pending.as_ref().is_some_and(|pending| pending.suit == suit);
-        let (deed, objective, trump) = (None, None, None);
-        Ok(Order { by, to, card, suit, deed, objective, bidden, step: Step::Enemy, trump })
+        let (deed, objective, facing, trump) = Default::default();
+        Ok(Order { by, to, card, suit, deed, objective, facing, bidden, step: Step::Enemy, trump })
     }
 
     /// `Bruce lays 7♠, ordering Douglas to advance.`
@@ -101,12 +104,13 @@ pub fn order(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     if let Receiver::Unit(unit) = to {
         let deeds = field[unit].deeds(suit);
         aims = deeds.iter().any(|deed| deed.is_advance()) && offer_objective(ask);
-        order.deed = Some(ask_deed(ask, &field[unit], deeds)?);
+        let deed = ask_deed(ask, &field[unit], deeds)?;
+        (order.deed, order.facing) = (Some(deed), view.ask_facing(ask, unit, deed)?);
     }
     let unasked = view.runs(field.army_commander(by)) && !overrule;
     let plan = replies::plan(view, ask, &order, unasked)?;
     let objective = ask_objective(ask, order.is_advance(), aims)?;
-    Ok(Action::Order(Lay { to, card, deed: order.deed, objective, plan }))
+    Ok(Action::Order(Lay { to, card, deed: order.deed, objective, facing: order.facing, plan }))
 }
 
 fn ask_receiver(view: &View, ask: &mut Ask) -> Result<Receiver, DialogueStop> {
@@ -147,6 +151,7 @@ fn ask_card(
     if let Receiver::Unit(unit) = to {
         let (name, state) = (&field[unit].name, field[unit].state());
         ask.note(format!("{name}: {state}. Each card shows its chance of escaping a Troop Trump."));
+        view.bearings(unit).into_iter().for_each(|line| ask.note(line));
     }
     let spades = cards.iter().any(|&card| field.may_lay(to, card, bound) == Ok(Suit::Spades));
     let aims = spades && matches!(to, Receiver::Commander(_)) && offer_objective(ask);
@@ -229,7 +234,7 @@ impl Chaos {
     }
 
     pub(super) fn lay(&mut self, lay: Lay, cx: &mut Context) -> Result<(), Refusal> {
-        let Lay { to, card, deed, objective, plan } = lay;
+        let Lay { to, card, deed, objective, facing, plan } = lay;
         let by = self.field.above(to)?;
         let held = self.field.cards_to_lay(by, self).contains(&card);
         ensure!(held, "{} has no {card} to lay.", self.field[by].name);
@@ -240,7 +245,7 @@ impl Chaos {
             _ => false,
         };
         ensure!(fits, "{card} cannot give {} that order now.", self.field.name(to));
-        let mut order = Order { deed, objective, ..self.field.order(to, card, suit)? };
+        let mut order = Order { deed, objective, facing, ..self.field.order(to, card, suit)? };
         check_objective(order.is_advance(), order.objective.as_deref())?;
 
         let obeyed = self.field[by].pending.as_mut().filter(|_| order.bidden);

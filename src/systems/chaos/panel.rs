@@ -211,6 +211,7 @@ fn move_prompt(view: &View) -> Option<String> {
     sentences.extend(
         (!stuck.is_empty()).then(|| format!("{stuck} cannot obey, and may exchange cards.")),
     );
+    sentences.extend(view.map.is_some().then(|| "Troops move as the turn ends.".to_owned()));
     let key = Suit::ALL.map(|suit| format!("{} {}", suit.symbol(), order_of(suit)));
     Some(format!("{}\n{}", sentences.join(" "), key.join(" · ")))
 }

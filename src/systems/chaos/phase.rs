@@ -91,7 +91,7 @@ impl Chaos {
                 if !self.field.ids().any(|id| self.field.has_troops(id)) {
                     break;
                 }
-                self.next_phase(cx);
+                self.next_phase(cx)?;
                 continue;
             };
             if !self.field[id].this_turn.in_person && !self.field[id].leads_the_army() {
@@ -109,11 +109,12 @@ impl Chaos {
         Ok(())
     }
 
-    fn next_phase(&mut self, cx: &mut Context) {
-        let field = &mut self.field;
-        if field.side == field.starting_side() {
-            field.side = Side(1 - field.side.0);
+    fn next_phase(&mut self, cx: &mut Context) -> Result<(), Refusal> {
+        if self.field.side == self.field.starting_side() {
+            self.field.side = Side(1 - self.field.side.0);
         } else {
+            self.march(cx)?;
+            let field = &mut self.field;
             field.turn += 1;
             cx.open_turn(field.turn);
             field.side = field.starting_side();
@@ -128,6 +129,7 @@ impl Chaos {
             self.refill(cx);
         }
         cx.tell(strong(self.field.status()));
+        Ok(())
     }
 
     /// Answers for all of the late player's commanders, as far as this phase waits on them, so

@@ -110,7 +110,20 @@ impl Chaos {
         self.field.may_report(by, self.field.above(Receiver::Unit(unit))?)?;
         self.field.may_befall(unit, event)?;
         let (_, report, doing) = event.meaning();
-        cx.tell(text![strong(&self.field[unit].name), format!(": {report}.")]);
+        let measured = self.public_map(cx).and_then(|map| {
+            let (at, ground) = (map.counter(unit.0)?.at, map.ground());
+            let (gap, from) = match event {
+                Event::Contact => {
+                    map.nearest_troops(unit.0).map(|(it, gap)| (gap, &*it.profile.name))?
+                }
+                Event::Objective => (at.distance(self.field.goal(unit, &map)?), "it"),
+                Event::Edge => (ground.edge_distance(at), "it"),
+                _ => return None,
+            };
+            Some(format!(", as reported (measured {} from {from})", ground.show(gap)))
+        });
+        let measured = measured.unwrap_or_default();
+        cx.tell(text![strong(&self.field[unit].name), format!(": {report}{measured}.")]);
         self.set_doing(unit, doing, cx);
         Ok(())
     }

@@ -6,12 +6,14 @@ use serde::{Deserialize, Serialize};
 use super::Chaos;
 use super::army::{CommanderId, Pending, Receiver, UnitId};
 use super::field::{Field, Interruption};
+use super::marching::Aim;
 use super::replies::{Plan, Question};
 use super::suits::{Deed, as_far_as, is_king, order_of};
 use super::view::Hands;
 use crate::battle::Context;
 use crate::deck::{Card, Rank, Suit};
 use crate::engine::{Actor, Refusal, Text, strong, text};
+use crate::map::Facing;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Order {
@@ -21,6 +23,8 @@ pub struct Order {
     pub suit: Suit,
     pub deed: Option<Deed>,
     pub objective: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub facing: Option<Facing>,
     /// It obeys his own pending order.
     pub bidden: bool,
     pub step: Step,
@@ -252,8 +256,9 @@ impl Chaos {
                 stands = !self.field.troops_trump(unit, order.card, turned);
                 let check = format!("The deck turns {turned} on {}: ", order.card);
                 if let Some(deed) = deed.filter(|_| stands) {
-                    self.field[unit].begin(deed, order.objective);
                     story.push(text![check, strong(format!("{name} will {words}")), "."]);
+                    let aim = Aim { objective: order.objective, facing: order.facing };
+                    story.extend(self.begin(unit, deed, aim, cx)?);
                 } else {
                     story.push(text![check, strong("Troop Trump"), "."]);
                     story.push(format!("{name} will not {words}.").into());

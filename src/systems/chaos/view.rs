@@ -1,6 +1,7 @@
 //! What one viewer knows, and the questions that several dialogues share.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -9,6 +10,7 @@ use super::army::CommanderId;
 use super::field::Field;
 use super::hands::Hand;
 use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure};
+use crate::map;
 
 /// A longer list than this would need a second page of its menu.
 const ONE_MENU: usize = 25;
@@ -21,6 +23,8 @@ pub struct View {
     /// The hands that the viewer may see.
     pub hands: BTreeMap<CommanderId, Hand>,
     pub viewer: Actor,
+    #[serde(skip)]
+    pub map: Option<Arc<map::View>>,
 }
 
 /// The hands that a rule may look at: all of them in the game, and a player's own in their view.
@@ -48,6 +52,7 @@ impl View {
             held: game.field.ids().map(|id| (id, game.hand(id).cards.len())).collect(),
             hands: seen.map(|id| (id, game.hand(id).clone())).collect(),
             viewer: viewer.clone(),
+            map: None,
         }
     }
 

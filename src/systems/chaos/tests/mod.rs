@@ -3,6 +3,7 @@
 mod desperation;
 mod hands;
 mod large;
+mod marching;
 mod obeying;
 mod orders;
 mod pace;
