@@ -256,13 +256,12 @@ impl Game {
     /// `Dry Gulch, 36 x 36 in`.
     pub fn map_line(&self) -> Option<Text> {
         let field = map::battlefield(&self.state.setup).ok()??;
-        let title = if field.title().is_empty() { "a battlefield" } else { field.title() };
+        let title = Some(field.title()).filter(|it| !it.is_empty()).map(|it| strong(it).and(", "));
         let features = Some(field.features().len())
             .filter(|&it| it > 0)
             .map(|it| format!(", with {}", count(it, "feature")));
         Some(text![
-            strong(title),
-            format!(", {}{}", field.ground().size(), features.unwrap_or_default())
+            title.unwrap_or_default(), format!("{}{}", field.ground().size(), features.unwrap_or_default())
         ])
     }
 
@@ -303,7 +302,7 @@ impl Game {
         let options = &mut self.state.setup.options;
         options.remove(Setup::BATTLEFIELD);
         options.extend(field.map(|it| (Setup::BATTLEFIELD.to_owned(), it.to_string())));
-        let does = if tables.is_some() { " changes the tables of " } else { " lays out " };
+        let does = if tables.is_some() { " changes the map’s tables: " } else { " lays out the map: " };
         options.extend(TABLES.map(str::to_owned).into_iter().zip(tables.into_iter().flatten()));
         pending.tell(match self.map_line() {
             Some(line) => text![by, does, line, "."],

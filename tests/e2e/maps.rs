@@ -102,8 +102,11 @@ async fn a_picture_becomes_the_map_and_outlives_its_game() {
     assert!(agnes.slash("/map new file:table.png").await.says("needs a width"));
     assert!(agnes.slash("/map new file:table.png width:72in").await.says("72 x 48 in"));
 
-    let closing = agnes.slash("/game end").await;
-    agnes.tap(closing.message.as_ref().unwrap(), "Close it").await;
+    for line in ["/game join side:Union", "/game join side:Confederate", "/game start"] {
+        agnes.slash(line).await;
+    }
+    let ending = agnes.slash("/game end").await;
+    agnes.tap(ending.message.as_ref().unwrap(), "End the game").await;
     agnes.slash("/game again name:Rematch").await;
     club.delivered().await;
     let kept = club.database.texts("SELECT key FROM pictures").await;
