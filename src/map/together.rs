@@ -13,6 +13,7 @@ use crate::engine::Seat;
 const MOST_SLICES: usize = 100;
 /// Contact is tested this often in a slice.
 const STEPS_IN_A_SLICE: usize = 8;
+const SLICES_IN_FOG: usize = 12;
 
 /// Two enemies within the contact distance, the lower id first.
 pub type Contact = (Seat, Seat);
@@ -71,12 +72,36 @@ impl View {
         &self,
         sealed: &[Move],
         contact: Length,
+        look: impl FnMut(&View),
+    ) -> Resolution {
+        let runners = self.runners(sealed);
+        let longest = runners.iter().map(|it| it.length).fold(0.0, f64::max);
+        let slices = (longest / self.ground().base().exact()).ceil() as usize;
+        self.resolve(runners, contact, (slices.clamp(1, MOST_SLICES), STEPS_IN_A_SLICE), look)
+    }
+
+    /// The same, in steps that depend on the ground alone. Otherwise the length of a hidden move
+    /// would show in where the others are glimpsed, and in where they stop.
+    pub fn together_in_fog(
+        &self,
+        sealed: &[Move],
+        contact: Length,
+        look: impl FnMut(&View),
+    ) -> Resolution {
+        let ground = self.ground();
+        let bases = (ground.width.max(ground.depth).0 / ground.base().0) as usize;
+        let steps = bases.min(MOST_SLICES * 2).div_ceil(4).max(STEPS_IN_A_SLICE);
+        self.resolve(self.runners(sealed), contact, (SLICES_IN_FOG, steps), look)
+    }
+
+    fn resolve(
+        &self,
+        mut runners: Vec<Runner>,
+        contact: Length,
+        (slices, steps_in_a_slice): (usize, usize),
         mut look: impl FnMut(&View),
     ) -> Resolution {
-        let mut runners = self.runners(sealed);
-        let base = self.ground().base().exact();
-        let longest = runners.iter().map(|it| it.length).fold(0.0, f64::max);
-        let steps = ((longest / base).ceil() as usize).clamp(1, MOST_SLICES) * STEPS_IN_A_SLICE;
+        let (base, steps) = (self.ground().base().exact(), slices * steps_in_a_slice);
         let (near, mut contacts) = (self.contact_gap(contact), Vec::new());
         let pairs = may_meet(&runners, near);
         let mut slice = self.clone();
@@ -84,7 +109,7 @@ impl View {
             for met in advance(&mut runners, &pairs, step as f64 / steps as f64, base, near) {
                 contacts.extend((!contacts.contains(&met)).then_some(met));
             }
-            if step % STEPS_IN_A_SLICE == 0 && step < steps {
+            if step % steps_in_a_slice == 0 && step < steps {
                 let places = runners.iter().filter_map(|it| {
                     let heading = it.sealed?.route.point_at(it.gone).1;
                     Some((it.counter.profile.id, it.at, heading.unwrap_or(it.counter.facing)))

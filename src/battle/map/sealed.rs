@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::announce;
+use super::actions::{announce, announce_in_fog};
 use crate::battle::{Context, System};
-use crate::engine::{Actor, EntryId, Refusal, Text, ensure, strong, text};
+use crate::engine::{Actor, EntryId, Refusal, Seat, Text, ensure, strong, text};
 use crate::forces::Forces;
 use crate::map::{Contact, Move, Quantity, Resolution, View};
 
@@ -85,14 +85,23 @@ pub fn make_together<S: System>(
         return Ok(Resolution::default());
     };
     cx.consult_secret();
-    let mut made = map.together(moves, map.ground().length(contact), |_| {});
+    let (forces, contact) = (system.forces(), map.ground().length(contact));
+    let mut made = match forces.fog.is_on() {
+        true => map.together_in_fog(moves, contact, |slice| cx.shown.push(slice.clone())),
+        false => map.together(moves, contact, |_| {}),
+    };
     // A unit that is held where it stands has nothing to show.
     made.moves.retain(|it| {
         it.route.points.len() > 1 || map.counter(it.who).is_some_and(|was| was.facing != it.facing)
     });
     cx.make(&made.moves)?;
 
-    let forces = system.forces();
+    if forces.fog.is_on() {
+        announce_in_fog(&map, forces, &made.moves, cx);
+        let met = BTreeSet::from_iter(made.contacts.iter().flat_map(|&pair| <[_; 2]>::from(pair)));
+        tell_of_contacts_in_fog(system, met, cx);
+        return Ok(made);
+    }
     let mut by_side = made.moves.clone();
     by_side.sort_by_key(|it| (forces[it.who].side, it.excess.0 == 0));
     for moves in by_side.chunk_by(|a, b| forces[a.who].side == forces[b.who].side) {
@@ -108,6 +117,22 @@ pub fn make_together<S: System>(
         }
     }
     Ok(made)
+}
+
+/// Rings each player once, naming only their own units.
+fn tell_of_contacts_in_fog<S: System>(system: &S, met: BTreeSet<EntryId>, cx: &mut Context) {
+    let (forces, Some(map)) = (system.forces(), system.map(cx)) else { return };
+    let mut by_player: BTreeMap<_, (Seat, Vec<Text>)> = BTreeMap::new();
+    for counter in met.into_iter().filter_map(|id| map.counter(id)) {
+        let (seat, place) = (forces.seat_of(counter.profile.id), map.whereabouts(counter.at));
+        let line =
+            text!["Contact: ", strong(&counter.profile.name), " meets the enemy at ", place, "."];
+        let key = (counter.profile.side, cx.player_of(seat));
+        by_player.entry(key).or_insert((seat, Vec::new())).1.push(line);
+    }
+    for (seat, lines) in by_player.into_values() {
+        cx.ring(seat, Text::join(lines, "\n"));
+    }
 }
 
 /// A line for each pair of enemies on this map who stand within `contact` of each other.

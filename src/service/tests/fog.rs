@@ -202,6 +202,11 @@ async fn twins_look_alike_with_no_map() {
 }
 
 #[tokio::test]
+async fn twins_look_alike_when_a_side_shares_its_sightings() {
+    look_alike("free", "side").await;
+}
+
+#[tokio::test]
 async fn twins_look_alike_under_written_orders() {
     look_alike("orders", "commander").await;
 }

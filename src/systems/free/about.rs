@@ -1,7 +1,9 @@
 //! The lesson, the options and the roster's words.
 
+use crate::battle::fog;
 use crate::engine::roster::{Kind, Trait};
 use crate::engine::{About, GameOption, Refusal, Values, config_file};
+use crate::forces::Fog;
 use crate::map::{Quantity, tables};
 
 pub const TURNS: &str = "turns";
@@ -33,6 +35,8 @@ pub const ABOUT: About = About {
                 label: "Move together",
             },
         },
+        Fog::OPTION,
+        fog::SIGHT,
         GameOption {
             name: DISTANCES,
             help: "How near an enemy a sealed move stops",

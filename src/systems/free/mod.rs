@@ -20,7 +20,7 @@ use crate::engine::roster::Entry;
 use crate::engine::{
     About, Actor, Arg, EntryId, Panel, Refusal, Seat, Setup, Side, Spec, Verb, Weight, ensure,
 };
-use crate::forces::Forces;
+use crate::forces::{Fog, Forces};
 use crate::map::{self, Move, Point, Quantity, TooFar};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -76,10 +76,15 @@ impl System for Free {
 
     fn new(setup: &Setup) -> Result<Self, Refusal> {
         ensure!(setup.roster.sides.len() >= 2, "A battle needs at least two sides. Add another.");
+        let together = setup.option(about::TURNS) == "together";
+        ensure!(
+            together || !Fog::of(setup).is_on(),
+            "Fog needs the option “turns: together”. Set that before fog, and keep it while fog is on."
+        );
         Ok(Self {
             forces: Arc::default(),
             seats: BTreeSet::new(),
-            together: setup.option(about::TURNS) == "together",
+            together,
             contact: about::contact(setup.option(about::DISTANCES))?,
             turn: 0,
             active: None,

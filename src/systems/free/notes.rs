@@ -52,7 +52,9 @@ impl Free {
     pub(super) fn open_notes(&mut self, cx: &mut Context) {
         cx.consult_secret();
         for (seat, note) in std::mem::take(&mut self.notes) {
-            cx.tell(text![strong(self.forces.name(seat)), " wrote: ", quote(&note)]);
+            let line = text![strong(self.forces.name(seat)), " wrote: ", quote(&note)];
+            // In fog it is for the umpire.
+            _ = if self.forces.fog.is_on() { cx.whisper([seat], line) } else { cx.tell(line) };
         }
     }
 }

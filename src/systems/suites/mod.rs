@@ -62,6 +62,9 @@ fn option_sets(rules: &dyn Rules) -> Vec<Vec<(&'static str, &'static str)>> {
         }
     }
     let on_a_map = [vec![SAMPLE_MAP], [&others[..], &[SAMPLE_MAP]].concat()];
-    let singly = others.iter().map(|other| vec![*other]);
+    let singly = others.iter().map(|&other| match other {
+        ("fog", _) => vec![("turns", "together"), other],
+        _ => vec![other],
+    });
     [vec![]].into_iter().chain(singly).chain([others.clone()]).chain(on_a_map).collect()
 }
