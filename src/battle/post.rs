@@ -53,7 +53,7 @@ impl<S: System> Field for FieldOf<'_, S> {
 impl Context<'_, '_> {
     /// Hands over the dispatches that are due. See [`System::DELIVERS_DISPATCHES`].
     pub fn deliver_dispatches<S: System>(&mut self, system: &S) -> Result<(), Refusal> {
-        let map = self.post.dispatches.has_riders().then(|| system.map(self)).flatten();
+        let map = self.post.dispatches.has_couriers().then(|| system.map(self)).flatten();
         self.post.dispatches.deliver(&FieldOf(system, map), self.base)
     }
 
@@ -95,8 +95,7 @@ impl Context<'_, '_> {
 
     /// The turns that a dispatch would take, if nothing hindered it.
     pub(super) fn dispatch_turns<S: System>(&self, system: &S, from: Seat, to: Seat) -> u32 {
-        let map = self.post.dispatches.has_riders().then(|| system.map(self)).flatten();
-        self.post.dispatches.turns_between(&FieldOf(system, map), from, to)
+        self.post.dispatches.turns_between(&FieldOf(system, system.map(self)), from, to)
     }
 
     pub fn awaits_umpire(&self) -> bool {

@@ -79,7 +79,8 @@ pub trait Battle: Send + Sync {
     fn keep_dispatches(&mut self, later: &Dispatches);
     fn reception(&self, id: EntryId) -> Reception;
     fn awaits_umpire(&self) -> bool;
-    fn desk(&self) -> Vec<Matter>;
+    fn desk(&self, steps: bool) -> Vec<Matter>;
+    /// The enemies who are in contact on the true map, the lower id first.
     fn contacts(&self) -> Vec<[EntryId; 2]>;
     /// Changes nothing unless it succeeds.
     fn change(&mut self, change: Change, cx: &mut engine::Context) -> Result<(), Failure>;
@@ -320,13 +321,14 @@ impl<S: System> Battle for BattleOf<S> {
         self.post.step.is_some()
     }
 
-    fn desk(&self) -> Vec<Matter> {
-        self.system.desk()
+    fn desk(&self, steps: bool) -> Vec<Matter> {
+        fog::known_to(&self.system, &Actor { sees_all: true, ..Actor::default() }).desk(steps)
     }
 
     fn contacts(&self) -> Vec<[EntryId; 2]> {
         let map = self.map(&Actor { sees_all: true, ..Actor::default() });
-        map.iter().flat_map(|map| self.system.contacts(map)).map(Into::into).collect()
+        let Some((map, near)) = map.zip(self.system.contact()) else { return Vec::new() };
+        map.contacts(map.ground().length(near)).into_iter().map(Into::into).collect()
     }
 
     fn positions(&self) -> Option<&Positions> {
@@ -446,7 +448,7 @@ impl<S: System> Battle for BattleOf<S> {
     #[cfg(test)]
     fn disguise(&mut self, seats: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
         self.system.disguise(seats, pick);
-        self.post.dispatches.disguise(seats, pick);
+        self.post.dispatches.disguise(self.system.forces(), seats, pick);
     }
 }
 

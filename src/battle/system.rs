@@ -201,12 +201,8 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     }
 
     /// What its rules ask the neutral umpire to judge just now, apart from contacts.
-    fn desk(&self) -> Vec<Matter> {
-        Vec::new()
-    }
-
-    /// The enemies who are in contact on the true map, the lower id first.
-    fn contacts(&self, _map: &map::View) -> Vec<(EntryId, EntryId)> {
+    /// `steps` says whether each turn waits on them.
+    fn desk(&self, _steps: bool) -> Vec<Matter> {
         Vec::new()
     }
 

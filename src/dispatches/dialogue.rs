@@ -1,6 +1,8 @@
 //! The dialogues of `/game message` and `/umpire tell`. They know only of those whom the writer may
 //! know of, so no choice and no refusal can tell whether anyone else exists.
 
+use std::borrow::Cow;
+
 use super::letter::{LONGEST_BRIEFING, LONGEST_DELAY, LONGEST_TEXT};
 use super::{Letter, Party};
 use crate::engine::ask::Answer;
@@ -39,7 +41,8 @@ pub const TELL: Spec = Spec::new(
 
 /// What somebody who writes may know.
 pub struct Writer<'a> {
-    pub forces: &'a Forces,
+    /// As they know them.
+    pub forces: Cow<'a, Forces>,
     /// The commanders whom they may know of, each superior first.
     pub commanders: Vec<Seat>,
     /// Whom they write as, each superior first, with whether that one can still reach the field.
@@ -53,7 +56,7 @@ pub struct Writer<'a> {
 
 impl Writer<'_> {
     pub fn message(&self, ask: &mut Ask) -> Result<Letter, DialogueStop> {
-        let forces = self.forces;
+        let forces = &*self.forces;
         ensure!(!self.own.is_empty(), "You have no seat in this game. /game join takes one.");
         let choices = self.addressees(ask.has("to"));
         self.read_alias(ask, &choices);
@@ -93,7 +96,7 @@ impl Writer<'_> {
 
     /// One letter for each party named.
     pub fn tell(&self, ask: &mut Ask) -> Result<Vec<Letter>, DialogueStop> {
-        let forces = self.forces;
+        let forces = &*self.forces;
         let sides = (0..forces.sides.len()).map(|side| (Party::Side(Side(side)), "the whole side"));
         let commanders = self
             .commanders
@@ -125,7 +128,7 @@ impl Writer<'_> {
     }
 
     fn is_friend(&self, side: Side) -> bool {
-        self.own.iter().any(|(own, _)| own.side(self.forces) == Some(side))
+        self.own.iter().any(|(own, _)| own.side(&self.forces) == Some(side))
     }
 
     fn is_superior(&self, seat: Seat) -> bool {
@@ -135,7 +138,7 @@ impl Writer<'_> {
 
     /// Writing to oneself is allowed, but not offered.
     fn addressees(&self, is_named: bool) -> Vec<Choice<Party>> {
-        let forces = self.forces;
+        let forces = &*self.forces;
         let bar = |barred: bool, why: &str| if barred { Err(Refusal::new(why)) } else { Ok(()) };
         let choice = |party: Party, note: &str| Choice::new(party, party.label(forces)).note(note);
         let of_side =
@@ -190,7 +193,7 @@ impl Writer<'_> {
 
     /// The one of their own who is fewest steps from it along the chain of command.
     fn nearest_to(&self, to: Party) -> Party {
-        let forces = self.forces;
+        let forces = &*self.forces;
         let steps = |own: Party| {
             let (own, to) = commander(own).zip(commander(to))?;
             let apart = |one, other| {

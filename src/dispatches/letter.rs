@@ -129,6 +129,10 @@ impl Letter {
     pub fn received(&self, forces: &Forces, left: Option<u32>) -> Notice {
         let signed =
             self.from.side(forces).filter(|_| self.unsigned).map_or(self.from, Party::Side);
+        if (self.from, self.to) == (Party::Umpire, Party::Umpire) {
+            return self
+                .notice("Returned, since the armies no longer have its commander:".into(), left);
+        }
         let kind = if self.is_briefing(left) { "Briefing" } else { "Dispatch" };
         let heading = text![
             format!("{kind} from "),

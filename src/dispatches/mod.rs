@@ -8,6 +8,7 @@ mod dialogue;
 mod letter;
 mod reading;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -121,14 +122,15 @@ impl Dispatches {
         }
     }
 
-    pub fn has_riders(&self) -> bool {
-        self.list.iter().flat_map(|it| &it.copies).any(|copy| copy.rider.is_some())
+    pub fn has_couriers(&self) -> bool {
+        self.couriers.is_some()
     }
 
     /// Between two commanders of a side as they stand, with nothing in the way.
     pub fn turns_between(&self, field: &dyn Field, from: Seat, to: Seat) -> u32 {
-        let Some(delay) = field.delay(from, to).filter(|_| !self.free_talk) else { return 0 };
-        let ride = field.map().filter(|_| self.has_riders()).and_then(|map| {
+        let travels = !self.free_talk && !are_together(field, from, to);
+        let Some(delay) = field.delay(from, to).filter(|_| travels) else { return 0 };
+        let ride = field.map().filter(|_| self.has_couriers()).and_then(|map| {
             let route = map.battlefield().route(map.counter(from)?.at, map.counter(to)?.at)?;
             let pace = map.battlefield().allowance(Arm::Horse).0.unsigned_abs();
             Some(route.cost.0.unsigned_abs().div_ceil(pace.max(1)))
@@ -165,10 +167,10 @@ impl Dispatches {
             by_player.retain(|player, _| writer.is_none_or(|own| cx.player_of(own) != *player));
         }
         let audience = Audience::Seats(Vec::from_iter(writer));
-        cx.add(Notice { audience, ..letter.sent(forces, Some(turn)) });
+        cx.add(Notice { audience, ..letter.sent(&forces.known_to(by), Some(turn)) });
         let is_question = letter.to == Party::Umpire;
         if is_question {
-            cx.add(Notice { rings: true, ..letter.received(forces, Some(turn)) });
+            cx.add(Notice { rings: true, ..letter.received(&in_full(forces), Some(turn)) });
         }
         if writer.is_none() {
             self.answer(&letter.readers(forces, forces.seats.iter().copied()));
@@ -236,6 +238,11 @@ impl Dispatches {
         }
         Ok(true)
     }
+}
+
+/// With the names that tell namesakes on different sides apart, which fog keeps from players.
+fn in_full(forces: &Forces) -> Cow<'_, Forces> {
+    forces.known_to(&Actor { sees_all: true, ..Actor::default() })
 }
 
 fn are_together(field: &dyn Field, one: Seat, other: Seat) -> bool {

@@ -1,7 +1,7 @@
 //! Reading dispatches: a player's own, the umpire's questions, and all of them at the end.
 
 use super::letter::when;
-use super::{Delivery, Dispatch, Dispatches, Fate, Party, TURNS_AT_HAND};
+use super::{Delivery, Dispatch, Dispatches, Fate, Party, TURNS_AT_HAND, in_full};
 use crate::engine::{Actor, Notice};
 use crate::forces::Forces;
 
@@ -18,24 +18,31 @@ impl Dispatches {
 
     /// For the neutral umpire.
     pub fn questions(&self, forces: &Forces) -> impl Iterator<Item = Notice> {
-        let open = self.list.iter().filter(|it| it.is_question);
-        open.map(|it| it.letter.received(forces, Some(it.left)))
+        let (open, forces) = (self.list.iter().filter(|it| it.is_question), in_full(forces));
+        open.map(move |it| it.letter.received(&forces, Some(it.left)))
     }
 
     /// For the neutral umpire.
     pub fn on_their_way(&self, forces: &Forces) -> impl Iterator<Item = Notice> {
         let travels = |it: &&Dispatch| it.copies.iter().any(|copy| copy.fate == Fate::OnItsWay);
-        self.list.iter().filter(travels).map(|it| it.opened(forces))
+        let forces = in_full(forces);
+        self.list.iter().filter(travels).map(move |it| it.opened(&forces))
     }
 
     /// Each with when it left and what became of it.
     pub fn opened(&self, forces: &Forces) -> impl Iterator<Item = Notice> {
-        self.list.iter().map(|it| it.opened(forces))
+        let forces = in_full(forces);
+        self.list.iter().map(move |it| it.opened(&forces))
     }
 
-    /// Changes or removes what these seats have written and only they have read.
+    /// Changes or removes what these seats have written to their friends, and nobody else has read.
     #[cfg(test)]
-    pub fn disguise(&mut self, hider: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
+    pub fn disguise(
+        &mut self,
+        forces: &Forces,
+        hider: &Actor,
+        pick: &mut dyn FnMut(usize) -> usize,
+    ) {
         let is_secret = |it: &Dispatch| {
             let is_unread = |copy: &Delivery| {
                 matches!(copy.fate, Fate::OnItsWay | Fate::Undeliverable)
@@ -43,6 +50,7 @@ impl Dispatches {
                         && matches!(copy.fate, Fate::Arrived(_))
             };
             matches!(it.letter.from, Party::Commander(seat) if hider.runs(seat))
+                && !it.letter.is_truce(forces)
                 && it.copies.iter().all(is_unread)
         };
         self.list.retain(|it| !is_secret(it) || pick(3) > 0);
@@ -57,7 +65,9 @@ impl Dispatch {
     fn read_by(&self, forces: &Forces, viewer: &Actor) -> Option<(u32, Notice)> {
         let Self { letter, left, .. } = self;
         if letter.to == Party::Umpire {
-            return viewer.sees_all.then(|| (*left, letter.received(forces, Some(*left))));
+            return viewer
+                .sees_all
+                .then(|| (*left, letter.received(&in_full(forces), Some(*left))));
         }
         let read = self.copies.iter().filter_map(|copy| match copy.fate {
             Fate::Arrived(turn) if copy.readers.iter().any(|&it| viewer.runs(it)) => {

@@ -49,7 +49,8 @@ pub struct Judged {
 
 /// A unit's place among the choices is its id, so a button that names two never goes stale.
 pub fn ask_units(access: &GameAccess, ask: &mut Ask) -> Result<[EntryId; 2], DialogueStop> {
-    let forces = access.game.running()?.forces();
+    access.game.running()?;
+    let forces = access.game.known_forces(&access.actor());
     ensure!(
         access.sees_all(),
         "Only a neutral umpire judges a contact. /umpire appoint names one."
@@ -68,7 +69,7 @@ pub fn ask_units(access: &GameAccess, ask: &mut Ask) -> Result<[EntryId; 2], Dia
 
 fn ask_verdict(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueStop> {
     let typed = ask.draft.text("units").map(fold);
-    let (mut units, forces) = (ask_units(access, ask)?, access.game.forces());
+    let (mut units, forces) = (ask_units(access, ask)?, access.game.known_forces(&access.actor()));
     let has_outcome = ask.draft.typed && (ask.has("first") || ask.has("second"));
     // A list comes back in the roster's order, and “first” means the one that was typed first.
     if let Some(typed) = typed.filter(|_| has_outcome) {
@@ -115,9 +116,10 @@ impl Game {
         let Judged { when, contacts: judged } = &self.state.judged;
         let contacts = battle.contacts().into_iter();
         let open = contacts.filter(|units| *when != self.now() || !judged.contains(units));
-        let map = battle.map(&Actor { sees_all: true, ..Actor::default() });
+        let umpire = &Actor { sees_all: true, ..Actor::default() };
+        let (map, forces) = (battle.map(umpire), self.known_forces(umpire));
         let matter = |units: [EntryId; 2]| {
-            let [one, other] = units.map(|id| self.forces().name(id));
+            let [one, other] = units.map(|id| forces.name(id));
             let place =
                 map.as_ref().and_then(|map| Some(map.whereabouts(map.counter(units[0])?.at)));
             let place = place.map(|place| format!(" at {place}")).unwrap_or_default();
@@ -131,7 +133,8 @@ impl Game {
     /// How each of the two stands, and what the map says of one from the other.
     pub fn describe_contact(&self, units: [EntryId; 2]) -> Vec<Text> {
         let Some(battle) = self.battle() else { return Vec::new() };
-        let (forces, umpire) = (self.forces(), &Actor { sees_all: true, ..Actor::default() });
+        let umpire = &Actor { sees_all: true, ..Actor::default() };
+        let forces = self.known_forces(umpire);
         let (map, [one, other]) = (battle.map(umpire), units);
         let line = |(id, enemy): (EntryId, EntryId)| {
             let army::Standing { fate, strength, note } = battle.standing(id, umpire);

@@ -136,7 +136,12 @@ impl Game {
             let line = text![strong(people.name(player)), format!(" has missed {missed} running.")];
             Matter::new("Missed deadlines", line, [replace.with("commander", people.name(player))])
         });
-        self.contacts().into_iter().chain(questions).chain(battle.desk()).chain(absent).collect()
+        self.contacts()
+            .into_iter()
+            .chain(questions)
+            .chain(battle.desk(self.steps()))
+            .chain(absent)
+            .collect()
     }
 
     /// Has the neutral umpire's desk posted afresh, unless it was they who acted.
@@ -172,18 +177,18 @@ impl Game {
     pub(super) fn census(&self) -> Census {
         let Some(battle) = self.battle() else { return Census::new() };
         let (forces, umpire) = (self.forces(), Actor { sees_all: true, ..Actor::default() });
-        let mut figures: BTreeMap<String, Vec<i32>> = BTreeMap::new();
+        let mut figures: BTreeMap<_, Vec<i32>> = BTreeMap::new();
         for figure in battle.correctables() {
-            figures.entry(figure.who).or_default().push(figure.value);
+            figures.entry((figure.who, figure.side)).or_default().push(figure.value);
         }
-        let describe = |id| {
+        let describe = |id: EntryId| {
+            // In fog two sides can have the same name.
+            let sides = [None, Some(forces[id].side)];
+            let figures = sides.map(|side| figures.get(&(forces.name(id).to_owned(), side)));
             let place = (&forces[id].name, forces.superior(id), forces.presence(id));
             let counter =
                 battle.positions().and_then(|it| it.counters.get(&id)).map(|it| (it.at, it.facing));
-            format!(
-                "{:?}",
-                (place, counter, battle.standing(id, &umpire), figures.get(forces.name(id)))
-            )
+            format!("{:?}", (place, counter, battle.standing(id, &umpire), figures))
         };
         forces.listed().map(|id| (id, describe(id))).collect()
     }

@@ -31,7 +31,8 @@ fn ask_tell(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand, DialogueS
 
 impl Game {
     fn writer(&self, user: UserId) -> Writer<'_> {
-        let (forces, actor, battle) = (self.forces(), self.actor(user), self.battle());
+        let (actor, battle) = (self.actor(user), self.battle());
+        let forces = self.known_forces(&actor);
         let seats = Vec::from_iter(forces.listed().filter(|it| self.state.seats.contains(it)));
         let able = |seat| match battle.map(|battle| battle.reception(seat)) {
             Some(Reception::Gone) => Err(Refusal(format!(
@@ -44,18 +45,13 @@ impl Game {
         let mut own = Vec::from_iter(own.map(|&seat| (Party::Commander(seat), able(seat))));
         let sides = self.people().find(user).map(|me| self.sides_of(me)).unwrap_or_default();
         for side in sides {
-            if own.iter().all(|(own, _)| own.side(forces) != Some(side)) {
+            if own.iter().all(|(own, _)| own.side(&forces) != Some(side)) {
                 own.push((Party::Side(side), Ok(())));
             }
         }
-        let armies_are_hidden = self.fog().is_on();
-        let is_known = |&seat: &Seat| {
-            let is_friend = own.iter().any(|(own, _)| own.side(forces) == Some(forces[seat].side));
-            !armies_are_hidden || actor.sees_all || is_friend
-        };
         Writer {
+            commanders: seats,
             forces,
-            commanders: seats.iter().copied().filter(is_known).collect(),
             own,
             sent: Box::new(move |from| match battle {
                 Some(battle) => battle.dispatches().sent_by(from, battle.turn()),
@@ -63,7 +59,7 @@ impl Game {
             }),
             has_neutral_umpire: self.people().neutral,
             in_lobby: battle.is_none(),
-            armies_are_hidden,
+            armies_are_hidden: self.fog().is_on(),
         }
     }
 
@@ -136,7 +132,9 @@ impl Game {
         for &(player, place) in self.briefed().difference(before).filter(|it| Some(it.0) != sender)
         {
             let letter = self.state.briefings.get(place);
-            pending.calls.extend(letter.map(|it| (player, it.received(self.forces(), None))));
+            let reader = self.people().person(player).user.as_ref().map(|it| self.actor(it.id));
+            let forces = self.known_forces(&reader.unwrap_or_default());
+            pending.calls.extend(letter.map(|it| (player, it.received(&forces, None))));
         }
     }
 
@@ -196,7 +194,10 @@ impl Game {
         let (forces, battle) = (self.forces(), self.battle());
         let Some(me) = self.people().find(user) else { return Vec::new() };
         let turn = battle.map_or(0, |battle| battle.turn());
+        let known =
+            (!self.state.briefings.is_empty()).then(|| self.known_forces(&self.actor(user)));
         let briefings = self.state.briefings.iter().filter_map(|letter| {
+            let forces = known.as_deref()?;
             if letter.delay == 0 && self.is_party(me, letter.to) {
                 return Some((turn <= 1, letter.received(forces, None)));
             }

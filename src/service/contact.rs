@@ -111,7 +111,7 @@ impl Service {
             }));
         }
 
-        let (game, forces) = (&access.game, access.game.forces());
+        let (game, forces) = (&access.game, access.game.known_forces(&access.actor()));
         let mut lines = game.describe_contact(units);
         let gist = lines.clone();
         lines.extend(rolled.first().map(|_| Text::default()).into_iter().chain(rolled));

@@ -90,6 +90,9 @@ pub fn make_together<S: System>(
         true => map.together_in_fog(moves, contact, |slice| cx.shown.push(slice.clone())),
         false => map.together(moves, contact, |_| {}),
     };
+    if !made.contacts.is_empty() {
+        cx.call_umpire();
+    }
     // A unit that is held where it stands has nothing to show.
     made.moves.retain(|it| {
         it.route.points.len() > 1 || map.counter(it.who).is_some_and(|was| was.facing != it.facing)

@@ -116,7 +116,7 @@ pub fn lobby_panel(
     buttons.retain(|button| button.style == Style::Bright);
     buttons.splice(0..0, choose);
     let (letters, replies) = dispatches::latest(home, access);
-    lines.extend(digest::of(letters.as_slice(), panel::PAGE / 2));
+    lines.extend(digest::of(&letters, panel::PAGE / 2));
     buttons.extend(replies);
     Message::card(&game.state().name, lines).with_buttons(buttons).distinct()
 }

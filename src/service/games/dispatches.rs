@@ -42,14 +42,19 @@ impl Service {
     }
 }
 
-/// A panel's section of what has just come, with Reply for the latest, and the way to the rest.
-pub fn latest(home: &GameLocation, access: &GameAccess) -> (Option<Section>, Vec<Button>) {
+/// A panel's sections of what has just come, with Reply for the latest, and the way to the rest.
+pub fn latest(home: &GameLocation, access: &GameAccess) -> (Vec<Section>, Vec<Button>) {
     let (game, all) = (&access.game, access.game.dispatches_of(access.user.id));
     let news = all.iter().rev().filter(|(is_news, _)| *is_news).map(|(_, notice)| notice);
     let lines = Vec::from_iter(news.clone().take(MOST_ON_A_PANEL).map(|it| it.text.clone()));
-    let section = (!lines.is_empty()).then(|| Section { heading: DISPATCHES.label.into(), lines });
+    let travelling = game.battle().filter(|_| game.actor(access.user.id).sees_all).into_iter();
+    let travelling = travelling.flat_map(|it| it.dispatches().on_their_way(game.forces()));
+    let travelling = Vec::from_iter(travelling.map(|notice| notice.text));
+    let sections = [(DISPATCHES.label, lines), ("Dispatches on their way", travelling)].into_iter();
+    let sections = sections.filter(|(_, lines)| !lines.is_empty());
+    let sections = sections.map(|(heading, lines)| Section { heading: heading.into(), lines });
     let reply = news.take(1).filter_map(|notice| home.button(game, notice.buttons.first()?));
     let more =
         all.first().map(|_| Button::new(home.link("game", &DISPATCHES).id(), DISPATCHES.label));
-    (section, reply.chain(more).collect())
+    (sections.collect(), reply.chain(more).collect())
 }

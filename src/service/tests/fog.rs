@@ -210,3 +210,8 @@ async fn twins_look_alike_when_a_side_shares_its_sightings() {
 async fn twins_look_alike_under_written_orders() {
     look_alike("orders", "commander").await;
 }
+
+#[tokio::test]
+async fn twins_look_alike_whatever_the_enemy_and_the_umpire_write() {
+    look_alike("dispatches", "commander").await;
+}

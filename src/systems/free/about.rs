@@ -1,6 +1,8 @@
 //! The lesson, the options and the roster's words.
 
 use crate::battle::fog;
+use crate::battle::desk::UMPIRE_STEP;
+use crate::dispatches::{COURIER_RISK, COURIERS, FREE_TALK};
 use crate::engine::roster::{Kind, Trait};
 use crate::engine::{About, GameOption, Refusal, Values, config_file};
 use crate::forces::Fog;
@@ -45,6 +47,10 @@ pub const ABOUT: About = About {
                 check: |typed| contact(typed).map(drop),
             },
         },
+        FREE_TALK,
+        COURIERS,
+        COURIER_RISK,
+        UMPIRE_STEP,
     ],
     traits: &[
         Trait::new(

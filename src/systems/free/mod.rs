@@ -14,11 +14,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use self::view::View;
+use crate::battle::desk::Matter;
 use crate::battle::map::{Sealed, announce};
 use crate::battle::{Context, System, Wait};
+use crate::dispatches::Party;
 use crate::engine::roster::Entry;
 use crate::engine::{
-    About, Actor, Arg, EntryId, Panel, Refusal, Seat, Setup, Side, Spec, Verb, Weight, ensure,
+    About, Actor, Arg, EntryId, Panel, Refusal, Seat, Setup, Shortcut, Side, Spec, Verb, Weight,
+    ensure, strong, text,
 };
 use crate::forces::{Fog, Forces};
 use crate::map::{self, Move, Point, Quantity, TooFar};
@@ -190,6 +193,28 @@ impl System for Free {
     fn resume(&mut self, _: &Self, cx: &mut Context) -> Result<(), Refusal> {
         self.awaited.retain(|&seat| self.forces.has(seat));
         self.move_on(cx)
+    }
+
+    fn has_umpire_step(setup: &Setup) -> bool {
+        setup.option(about::TURNS) == "together"
+    }
+
+    fn after_umpire(&mut self, cx: &mut Context) -> Result<(), Refusal> {
+        self.pass_on(cx)
+    }
+
+    fn desk(&self, _: bool) -> Vec<Matter> {
+        let notes = self.notes.iter().filter(|_| self.awaited.is_empty());
+        let matter = |(&seat, note): (&Seat, &String)| {
+            let text = text![strong(self.forces.name(seat)), ": ", notes::quote(note)];
+            let to = Party::Commander(seat).label(&self.forces);
+            Matter::new(
+                "Sealed notes",
+                text,
+                [Shortcut::new("Reply", "umpire tell").with("to", to)],
+            )
+        };
+        notes.map(matter).collect()
     }
 
     fn finish(&mut self, cx: &mut Context) {

@@ -44,12 +44,21 @@ impl Free {
 
     /// If nobody is awaited, passes to the next side that is on the field, or to the next turn.
     pub(super) fn move_on(&mut self, cx: &mut Context) -> Result<(), Refusal> {
-        if !self.awaited.is_empty() || self.seats_on_the_field().next().is_none() {
+        let is_open = !self.awaited.is_empty() || cx.awaits_umpire();
+        if is_open || self.seats_on_the_field().next().is_none() {
             return Ok(());
         }
+        let moves = self.sealed.take();
+        if self.together && cx.before_umpire(|cx| make_together(self, &moves, cx).map(drop))? {
+            return Ok(());
+        }
+        self.pass_on(cx)
+    }
+
+    pub(super) fn pass_on(&mut self, cx: &mut Context) -> Result<(), Refusal> {
         self.active = self.active.and_then(|side| self.first_side_from(Side(side.0 + 1)));
         if self.active.is_none() {
-            self.end_turn(cx)?;
+            self.open_notes(cx);
             self.turn += 1;
             cx.open_turn(self.turn);
             self.bring_on_reserves(cx);
@@ -63,11 +72,5 @@ impl Free {
 
     fn first_side_from(&self, first: Side) -> Option<Side> {
         self.seats_on_the_field().map(|seat| self.forces[seat].side).find(|&side| side >= first)
-    }
-
-    fn end_turn(&mut self, cx: &mut Context) -> Result<(), Refusal> {
-        self.open_notes(cx);
-        let moves = self.sealed.take();
-        make_together(self, &moves, cx).map(drop)
     }
 }

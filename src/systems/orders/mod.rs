@@ -273,8 +273,8 @@ impl System for Orders {
         self.end_phase(cx).and_then(|()| self.move_on(cx))
     }
 
-    fn desk(&self) -> Vec<Matter> {
-        self.new_orders()
+    fn desk(&self, steps: bool) -> Vec<Matter> {
+        self.new_orders(steps)
     }
 
     fn guess(&self, id: EntryId) -> Option<&'static str> {

@@ -2,6 +2,7 @@
 
 mod declarations;
 mod playouts;
+mod post;
 mod table;
 mod tapper;
 mod trial;

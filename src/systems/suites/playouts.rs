@@ -27,6 +27,7 @@ fn random_games_play_on_under_every_option() {
 
 pub fn play_out((mut table, mut rng): (Table, ChaCha8Rng)) -> u32 {
     let (mut past, mut last_turn, mut saved) = (Vec::new(), 0, None);
+    let mut sent = 0;
     for _ in 0..MOVES {
         assert_no_dead_end(&table);
         let Some(next) = table.next_move(&mut rng) else { continue };
@@ -39,6 +40,8 @@ pub fn play_out((mut table, mut rng): (Table, ChaCha8Rng)) -> u32 {
         last_turn = last_turn.max(table.battle.turn());
         match next {
             Move::Act(_, action) => past.push(action),
+            Move::Send(..) => sent += 1,
+            Move::CarryOn => assert_ne!(table.battle.moment(), moment, "{}", table.name),
             Move::TimeOut(seat) => {
                 let still = table.battle.awaited().iter().any(|wait| wait.seat == seat);
                 assert!(
@@ -61,8 +64,11 @@ pub fn play_out((mut table, mut rng): (Table, ChaCha8Rng)) -> u32 {
                 assert_unoffered_is_harmless(&mut table, anyone, action);
             }
             (12, _) => match saved.take() {
-                None => saved = Some((table.battle.save().unwrap(), table.filed.len())),
-                Some((battle, filed)) if rng.random() => table.restore(&battle, filed),
+                None => saved = Some((table.battle.save().unwrap(), table.filed.len(), sent)),
+                Some((battle, filed, sent_then)) if rng.random() => {
+                    table.restore(&battle, filed);
+                    sent = sent_then;
+                }
                 Some(_) => {}
             },
             _ => {}
@@ -70,13 +76,19 @@ pub fn play_out((mut table, mut rng): (Table, ChaCha8Rng)) -> u32 {
     }
     let filed = table.filed.clone();
     table.change(&Actor::default(), Change::Finish(&filed)).unwrap();
+    let opened = table.battle.dispatches().opened(table.battle.forces()).count();
+    assert_eq!(opened, sent, "{}: the end must open each dispatch once", table.name);
     last_turn
 }
 
 fn assert_no_dead_end(table: &Table) {
     let awaited = table.battle.awaited();
     let decided = table.battle.view(&Actor::default()).panel().decided;
-    assert!(decided || !awaited.is_empty(), "{}: nobody is awaited", table.name);
+    assert!(
+        decided || table.battle.awaits_umpire() || !awaited.is_empty(),
+        "{}: nobody is awaited",
+        table.name
+    );
     if let Some(wait) = awaited.last() {
         let offered = tapper::on_offer(table.rules, &*table.battle.view(table.runner(wait.seat)));
         let has_button = offered

@@ -10,7 +10,9 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::{setup, tapper};
+use crate::battle::desk::UMPIRE_STEP;
 use crate::battle::{Battle, Change, Rules, army, map};
+use crate::dispatches::Letter;
 use crate::engine::ask::{Answer, Draft};
 use crate::engine::random::{Seed, Stream};
 use crate::engine::roster::Entry;
@@ -38,6 +40,8 @@ pub struct Table {
 pub enum Move {
     Act(Actor, Value),
     TimeOut(Seat),
+    Send(Actor, Letter),
+    CarryOn,
 }
 
 impl Move {
@@ -127,8 +131,13 @@ impl Table {
 
     /// Mostly by somebody who is awaited.
     pub fn next_move(&self, rng: &mut ChaCha8Rng) -> Option<Move> {
+        if rng.random_ratio(1, 10) {
+            return super::post::dispatch(&*self.battle, self.people.choose(rng)?, rng);
+        }
         let awaited = self.battle.awaited().choose(rng).map(|wait| wait.seat);
         let by = match (awaited, rng.random_range(0..20)) {
+            (_, ..12) if self.battle.awaits_umpire() => return Some(Move::CarryOn),
+            _ if self.battle.awaits_umpire() => self.people.last()?,
             (Some(seat), 0 | 1) => return Some(Move::TimeOut(seat)),
             (Some(seat), 5..) => self.runner(seat),
             _ => self.people.choose(rng)?,
@@ -202,6 +211,8 @@ impl Table {
         match next {
             Move::Act(by, action) => self.change(by, Change::Apply(by, action)),
             Move::TimeOut(seat) => self.change(&self.runner(*seat).clone(), Change::TimeOut(*seat)),
+            Move::Send(by, letter) => self.change(by, Change::Send(by, letter)),
+            Move::CarryOn => self.change(&Actor::default(), Change::CarryOn),
         }
     }
 
@@ -209,6 +220,8 @@ impl Table {
         let (mut stream, mut fixed_rolls) =
             (self.stream.clone(), std::mem::take(&mut self.fixed_rolls));
         let mut cx = Context::new(&mut stream, &mut fixed_rolls, &self.players, by);
+        cx.umpire_steps =
+            self.setup.option(UMPIRE_STEP.name) == "on" && self.rules.has_umpire_step(&self.setup);
         self.battle.change(change, &mut cx)?;
         let effects = cx.finish();
         self.stream = stream;

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::table::{Move, Table};
-use super::{option_sets, systems, tapper};
+use super::{option_sets, post, systems, tapper};
 use crate::engine::{Actor, Effects, Failure, Notice};
 
 pub const MOVES: usize = 120;
@@ -31,7 +31,8 @@ fn sight(table: &Table, viewer: &Actor) -> String {
     });
     let public = (battle.awaited(), battle.moment(), battle.simultaneous());
     let armies = Vec::from_iter(battle.forces().listed().map(|id| battle.standing(id, viewer)));
-    format!("{}\n{public:?}\n{armies:?}\n{:?}", view.json(), correctables.collect::<Vec<_>>())
+    let (correctables, post) = (Vec::from_iter(correctables), post::sight(&**battle, viewer));
+    format!("{}\n{public:?}\n{armies:?}\n{correctables:?}\n{post}", view.json())
 }
 
 fn heard<'a>(effects: &'a Effects, viewer: &Actor) -> Vec<&'a Notice> {
@@ -55,7 +56,8 @@ pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
 
     let Some(next) = table.next_move(rng) else { return };
     let by = match &next {
-        Move::Act(by, _) => by.clone(),
+        Move::Act(by, _) | Move::Send(by, _) => by.clone(),
+        Move::CarryOn => Actor::default(),
         Move::TimeOut(seat) => table.runner(*seat).clone(),
     };
     let effects = match table.play(&next) {
@@ -72,7 +74,12 @@ pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
     };
 
     let quiet = heard(&effects, viewer).is_empty() && table.battle.awaited() == awaited;
-    if quiet && by != *viewer && matches!(next, Move::Act(..)) && !table.battle.simultaneous() {
+    let is_sealed = matches!(next, Move::Act(..)) && !table.battle.simultaneous();
+    if let Move::Send(_, letter) = &next {
+        let is_party = by == *viewer || post::is_for(&*table.battle, letter, viewer);
+        assert!(quiet || is_party, "{name}: {viewer:?} hears of {next:?}");
+    }
+    if quiet && by != *viewer && (is_sealed || matches!(next, Move::Send(..))) {
         assert_eq!(
             before,
             sight(table, viewer),
@@ -99,6 +106,10 @@ pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
     );
     // One twin may have drawn a card that the other's hider holds.
     if effects.drawn != twin_effects.drawn {
+        return;
+    }
+    // A courier's capture opens a secret, and the roll for it moves the dice on.
+    if [&effects, &twin_effects].into_iter().any(post::risks_a_courier) && effects.consulted {
         return;
     }
     if effects.consulted {
