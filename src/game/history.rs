@@ -287,12 +287,15 @@ impl Game {
         pending: &mut PendingChange,
     ) -> Result<(), Failure> {
         self.restore(Some(save), pending)?;
-        pending.tell(text![
+        let rewinds = text![
             by,
             ", as umpire, rewinds the game to ",
             strong(to),
             ". Secret choices made since are void, and unseen cards are reshuffled."
-        ]);
+        ];
+        // The report tells of it in the turn that is played again, and not in one taken back.
+        let turn = self.battle().map(|battle| battle.turn());
+        pending.effects.notices.push(Notice { turn, ..Notice::new(Audience::Everyone, rewinds) });
         let effects = self.change(&Actor::default(), Change::ReshuffleUnseen, pending)?;
         pending.add(effects);
         self.restart_clocks();

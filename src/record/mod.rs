@@ -2,6 +2,7 @@
 //! one [`Record`], which holds only what its reader may know. `docs/record.md` gives the format.
 
 mod layout;
+mod maps;
 mod parts;
 mod report;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+pub use self::maps::Maps;
 pub use self::parts::{LOG_ROOM, PICTURE_ROOM, Part};
 use self::report::Chapter;
 pub use self::report::Pictures;

@@ -10,7 +10,7 @@ use crate::game::{Entry, Game};
 
 /// The bytes of log that one part holds. Discord takes 10 MiB a file.
 pub const LOG_ROOM: usize = 3 << 20;
-/// The bytes of players' pictures that one report holds. As text they grow by a third, which
+/// The bytes of maps and players' pictures that one report holds. As text they grow by a third, which
 /// leaves over 1 MiB for the armies and the position.
 pub const PICTURE_ROOM: usize = 4 << 20;
 
@@ -77,6 +77,11 @@ impl<'a> Part<'a> {
             count(part.count, "part")
         );
         Ok(part)
+    }
+
+    pub(super) fn has_standing(&self, number: u32) -> bool {
+        let place = self.entries.binary_search_by_key(&number, |it| it.number);
+        place.is_ok_and(|place| !self.entries[place].is_taken_back)
     }
 
     /// Marks what an undo or a rewind went back over. Quiet actions outlive an undo.

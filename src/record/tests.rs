@@ -1,8 +1,10 @@
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
-use super::{LOG_ROOM, Part, Pictures, Record, verify};
-use crate::engine::Refusal;
-use crate::game::{Entry, Game};
+use super::{LOG_ROOM, Maps, Part, Pictures, Record, verify};
+use crate::engine::{Failure, Refusal};
+use crate::game::{Entry, Game, LogQuery, Save};
 use crate::store::GameId;
 use crate::systems;
 use crate::terminal::testing::Club;
@@ -278,7 +280,10 @@ async fn a_long_game_comes_in_parts_that_fit_and_verify_together() {
     let first = part(&long, 1, LOG_ROOM).unwrap();
     assert!(first.count == 5 && first.entries.len() == 5);
     let first = Record::new(&first);
-    assert!(first.html(Pictures::new()).len().max(first.json().unwrap().len()) < LOG_ROOM + 50_000);
+    assert!(
+        first.html(Pictures::new(), &Maps::new()).len().max(first.json().unwrap().len())
+            < LOG_ROOM + 50_000
+    );
 }
 
 /// A report's account, and its full log.
@@ -359,4 +364,60 @@ async fn what_was_taken_back_is_only_in_the_full_log() {
     assert!(told.contains("Ney</strong>: wounded") && told.contains("rewinds"), "{told}");
     assert!(!told.contains("Foy"), "{told}");
     assert_eq!(log.matches("<del>").count(), 2);
+}
+
+/// A gunfight on its map, in which somebody moves in each of the first turns.
+async fn gunfight(turns: u32) -> Club {
+    let mut club = started("skirmish").await;
+    club.play("ann> /map new from:sample").await;
+    for turn in 1..=turns {
+        club.play(&format!("/map place units:Jim at:{},2", 2 * turn)).await;
+        while stored(&club).await.0.battle().unwrap().turn() == turn {
+            club.play("/umpire skip\n1").await;
+        }
+    }
+    club
+}
+
+#[tokio::test]
+async fn each_turn_shows_its_own_map_also_after_the_end() {
+    let mut club = gunfight(3).await;
+    club.play("/umpire rewind to:Start of turn 3\n[Rewind]\nann> /army add text:Quill, revolver")
+        .await;
+    end(&mut club).await;
+    let (account, _) = report(&mut club, "ann").await;
+    let maps = Vec::from_iter(
+        account.split("<img alt=\"").skip(1).map(|it| it.split('"').next().unwrap()),
+    );
+    assert_eq!(maps.len(), 3, "{maps:#?}");
+    assert!(
+        maps[0].contains("Quill") && !maps[2].contains("Quill") && maps[1] != maps[2],
+        "{maps:#?}"
+    );
+    // The game had no map when its first turn opened, and its fourth was taken back.
+    assert_eq!([1, 2, 3].map(|turn| chapter(&account, turn).contains("<img")), [false, true, true]);
+    assert!(!account.contains("turn-4"));
+}
+
+#[tokio::test]
+async fn maps_that_would_not_fit_are_left_out_evenly() {
+    let mut club = gunfight(5).await;
+    let ((game, log), asker) = (stored(&club).await, club.person("ann").id);
+    let mut db = club.service.store.read().await.unwrap();
+    let (points, mut saves) = (db.rewind_points(GameId(1)).await.unwrap(), BTreeMap::new());
+    for number in points.iter().map(|it| it.number) {
+        let query = LogQuery { save: Some(Save::TurnOpenedBy(number)), since: None };
+        saves.extend(db.past(GameId(1), query).await.unwrap().save.map(|save| (number, save)));
+    }
+    let part = Part::cut::<Refusal>(&game, log.into_iter().map(Ok), asker, 1, LOG_ROOM).unwrap();
+    let then = |number| Ok::<_, Failure>(saves.get(&number).cloned());
+    let size = |maps: &Maps| maps.values().map(|it| it.bytes.len()).sum::<usize>();
+    let all = part.maps(&points, then, None, usize::MAX).unwrap();
+    let room = size(&all) * 3 / 4;
+    let some = part.maps(&points, then, None, room).unwrap();
+    assert!(all.len() == 6 && size(&some) <= room);
+    assert_eq!(
+        Vec::from_iter(some.keys().map(ToString::to_string)),
+        ["Turn 3", "Turn 5", "The end"]
+    );
 }

@@ -79,13 +79,14 @@ impl Db {
         self.run(sql, params![id, state, due_at]).await.map(drop)
     }
 
-    /// Frees its channel, and drops what only a running game needs.
-    pub async fn close_game(&mut self, id: GameId) -> Result<()> {
+    /// Frees its channel, and drops what only a running game needs. The battle report draws each
+    /// turn's map from that turn's save.
+    pub async fn close_game(&mut self, id: GameId, has_map: bool) -> Result<()> {
         self.run("UPDATE games SET open_in = NULL WHERE id = $1", params![id]).await?;
         self.run("DELETE FROM unsent WHERE game_id = $1", params![id]).await?;
-        let sql = "UPDATE log SET save = NULL, turn_save = NULL
+        let sql = "UPDATE log SET save = NULL, turn_save = CASE WHEN $2 = 1 THEN turn_save END
             WHERE game_id = $1 AND (save IS NOT NULL OR turn_save IS NOT NULL)";
-        self.run(sql, params![id]).await?;
+        self.run(sql, params![id, has_map]).await?;
         self.drop_unused_pictures(id).await
     }
 

@@ -10,8 +10,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub use self::account::Chapter;
 pub use self::passage::{Banners, passage};
-use self::passage::{day, text};
-use super::Record;
+use self::passage::{day, image, text};
+use super::{Maps, Record};
 use crate::engine::words::{all_of, count};
 use crate::engine::{Picture, Values};
 use crate::game::Stage;
@@ -32,7 +32,7 @@ impl Record<'_> {
         keys.collect()
     }
 
-    pub fn html(&self, mut pictures: Pictures) -> String {
+    pub fn html(&self, mut pictures: Pictures, maps: &Maps) -> String {
         let banners = Banners::new(self.forces);
         let page = html! {
             (DOCTYPE)
@@ -47,9 +47,10 @@ impl Record<'_> {
                 body {
                     (self.masthead(&banners))
                     main {
+                        (map(maps, Chapter::End, if self.stage == Stage::Ended { "At the end" } else { "As it stands" }))
                         h2 { "The armies" }
                         div.armies { @for side in self.game.sides() { (self.army(side, &banners)) } }
-                        (self.account(&banners, &mut pictures))
+                        (self.account(&banners, &mut pictures, maps))
                         div.appendix {
                             (self.last_position(&banners))
                             (self.full_log(&banners, &mut pictures))
@@ -102,8 +103,9 @@ impl Record<'_> {
         }
     }
 
-    fn account(&self, banners: &Banners, pictures: &mut Pictures) -> Markup {
-        let chapters = account::chapters(&self.log, |name| banners.of(name).is_some());
+    fn account(&self, banners: &Banners, pictures: &mut Pictures, maps: &Maps) -> Markup {
+        let mut chapters = account::chapters(&self.log, |name| banners.of(name).is_some());
+        maps.range(..Chapter::End).for_each(|(&turn, _)| _ = chapters.entry(turn).or_default());
         let turns = chapters.keys().filter_map(|chapter| match chapter {
             Chapter::Turn(turn @ 1..) => Some(turn),
             _ => None,
@@ -129,6 +131,7 @@ impl Record<'_> {
                         (chapter)
                         @if before.is_some_and(|it| it != day(latest)) { " " small { (day(latest)) } }
                     }
+                    @if *chapter != Chapter::End { (map(maps, *chapter, "As the turn opened")) }
                     @for it in passages {
                         @if let Some(phase) = it.phase { h3 { (phase) } }
                         (passage(it.lines.iter().copied(), banners, pictures))
@@ -208,6 +211,14 @@ impl Record<'_> {
                 p { (about.credit) }
                 p { "Umpired by " (self.umpire) ", with Galloper. Dates are in UTC." }
             }
+        }
+    }
+}
+
+fn map(maps: &Maps, of: Chapter, caption: &str) -> Markup {
+    html! {
+        @if let Some(map) = maps.get(&of) {
+            figure { (image(&map.bytes, map.extension, &map.alt)) figcaption { small { (caption) } } }
         }
     }
 }

@@ -87,14 +87,15 @@ fn hand(hand: &Hand) -> Markup {
 }
 
 fn figure(stored: &Stored, pictures: &mut Pictures) -> Markup {
-    let kind = if stored.extension == "jpg" { "jpeg" } else { &stored.extension };
-    html! {
-        @match pictures.remove(&stored.key) {
-            Some(bytes) => img alt=(stored.caption)
-                src={ "data:image/" (kind) ";base64," (BASE64_STANDARD.encode(bytes)) };,
-            None => p { small { "With a picture, which is not shown here." } },
-        }
+    match pictures.remove(&stored.key) {
+        Some(bytes) => image(&bytes, &stored.extension, &stored.caption),
+        None => html! { p { small { "With a picture, which is not shown here." } } },
     }
+}
+
+pub fn image(bytes: &[u8], extension: &str, alt: &str) -> Markup {
+    let kind = if extension == "jpg" { "jpeg" } else { extension };
+    html! { img alt=(alt) src={ "data:image/" (kind) ";base64," (BASE64_STANDARD.encode(bytes)) }; }
 }
 
 pub fn text(text: &Text, banners: &Banners) -> Markup {

@@ -7,7 +7,7 @@ use tokio::runtime::Handle;
 
 use super::find_latest;
 use crate::engine::{Arg, Spec, Text, strong, text};
-use crate::game::{Game, Stage};
+use crate::game::{Game, LogQuery, Save, Stage};
 use crate::record::{LOG_ROOM, PICTURE_ROOM, Part, Pictures, Record};
 use crate::render::Message;
 use crate::render::message::File;
@@ -25,6 +25,11 @@ impl Service {
         let mut db = self.store.read().await?;
         let (home, access) = find_latest(&mut db, call).await?;
         let last = db.last_entry(home.id).await?;
+        let points = db.rewind_points(home.id).await?;
+        let backdrop = match access.game.backdrop() {
+            Some(key) => db.picture(&key).await?,
+            None => None,
+        };
         drop(db);
         let (game, asker) = (access.game, access.user.id);
         let part = call.link.draft.number("part").unwrap_or(1);
@@ -38,21 +43,33 @@ impl Service {
             let log = from_fn(|| runtime.block_on(log.next())).map(|entry| Result::Ok(entry?));
             let fetch =
                 |key: &str| runtime.block_on(async { store.read().await?.picture(key).await });
-            write(&game, &Part::cut(&game, log, asker, part, LOG_ROOM)?, part, fetch)
+            let save = |number| {
+                let query = LogQuery { save: Some(Save::TurnOpenedBy(number)), since: None };
+                let past =
+                    runtime.block_on(async { store.read().await?.past(home.id, query).await });
+                Result::Ok(past?.save)
+            };
+            let log = Part::cut(&game, log, asker, part, LOG_ROOM)?;
+            let record = Record::new(&log);
+            // Maps get whatever the players' pictures leave, which is at least half.
+            let room = if game.has_map() { PICTURE_ROOM / 2 } else { PICTURE_ROOM };
+            let pictures = pictures(&record, room, fetch)?;
+            let room = PICTURE_ROOM - pictures.values().map(Vec::len).sum::<usize>();
+            let maps = log.maps(&points, save, backdrop.as_deref(), room)?;
+            message(&game, &record, record.html(pictures, &maps), part, log.count)
         });
         let message = message.await?;
         Ok(if is_public { Reply::Public(message) } else { Reply::Private(message) })
     }
 }
 
-fn write(
-    game: &Game,
-    log: &Part,
-    part: i64,
+/// The players' pictures that fit, in order.
+fn pictures(
+    record: &Record,
+    mut room: usize,
     fetch: impl Fn(&str) -> store::Result<Option<Vec<u8>>>,
-) -> Result<Message> {
-    let record = Record::new(log);
-    let (mut pictures, mut room) = (Pictures::new(), PICTURE_ROOM);
+) -> Result<Pictures> {
+    let mut pictures = Pictures::new();
     for key in record.picture_keys() {
         if !pictures.contains_key(&key)
             && let Some(bytes) = fetch(&key)?.filter(|bytes| bytes.len() <= room)
@@ -61,7 +78,10 @@ fn write(
             pictures.insert(key, bytes);
         }
     }
+    Ok(pictures)
+}
 
+fn message(game: &Game, record: &Record, html: String, part: i64, parts: usize) -> Result<Message> {
     let name = strong(&game.state().name);
     let mut lines: Vec<Text> = vec![match game.stage() {
         Stage::Ended => text![name, ", with every secret open."],
@@ -71,13 +91,13 @@ fn write(
         ],
     }];
     lines.push("Open the .html file in a browser. The .json file is the same for programs.".into());
-    if let parts @ 2.. = log.count {
+    if parts > 1 {
         let next = if part < parts as i64 { part + 1 } else { 1 };
         lines.push(
             format!("This is part {part} of {parts}: see also /game export part:{next}.").into(),
         );
     }
     let file = |ending: &str, text| File { name: format!("{}.{ending}", record.file_name()), text };
-    let files = vec![file("html", record.html(pictures)), file("json", record.json()?)];
+    let files = vec![file("html", html), file("json", record.json()?)];
     Ok(Message { lines, files, ..Message::default() })
 }
