@@ -22,7 +22,7 @@ use crate::map::{self, Ground, Move, Point, Profile, TooFar};
 pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Goes into the log, where only the actor sees it until the game is over.
     type Action: Serialize + DeserializeOwned + 'static;
-    /// Holds only what one viewer may know. All that he is shown or offered is made from it.
+    /// Holds only what one viewer may know. All that they are shown or offered is made from it.
     type View: Serialize + Send + Sync + 'static;
 
     const ABOUT: About;
@@ -274,7 +274,7 @@ pub struct Fate {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Wait {
     pub seat: Seat,
-    /// Follows his name: `to roll initiative`. Seats with the same reason are listed together.
+    /// Follows their name: `to roll initiative`. Seats with the same reason are listed together.
     pub why: String,
 }
 

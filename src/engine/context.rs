@@ -127,7 +127,7 @@ impl<'a> Context<'a> {
         self.tell(text)
     }
 
-    /// A line in these seats' logs, and in the actor's reply if one of them is his.
+    /// A line in these seats' logs, and in the actor's reply if one of them is theirs.
     /// With no seats it is for a neutral umpire, and for everyone once the game is over.
     pub fn whisper(
         &mut self,

@@ -66,7 +66,7 @@ pub struct Hand {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Node {
     pub name: String,
-    /// His public state in a few words: `3 cards · advance pending`.
+    /// Its public state in a few words: `3 cards · advance pending`.
     pub note: String,
     pub awaited: bool,
     pub fallen: bool,

@@ -65,7 +65,7 @@ pub struct Stream {
 }
 
 impl Stream {
-    /// The ids of the joins come after the commitment, so the host cannot pick a seed that he likes.
+    /// The ids of the joins come after the commitment, so the host cannot pick a seed that they like.
     pub fn new(seed: &Seed, joins: &[u64]) -> Self {
         let mut key = Sha256::new_with_prefix(seed.0);
         for join in joins {

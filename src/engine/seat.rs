@@ -19,7 +19,7 @@ pub struct EntryId(pub usize);
 /// An entry that a person can run.
 pub use EntryId as Seat;
 
-/// A person, by the order in which this game met him.
+/// A person, by the order in which this game met them.
 ///
 /// Logs and notices hold this and never a Discord id or name, so forgetting someone changes one record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub struct Player(pub usize);
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Actor {
     pub seats: BTreeSet<Seat>,
-    /// Runs the game. This alone shows him no secret.
+    /// Runs the game. This alone shows them no secret.
     pub umpire: bool,
     /// A neutral umpire, or anyone once the game is over.
     pub sees_all: bool,
@@ -43,12 +43,12 @@ impl Actor {
         Self { seats: seats.into_iter().collect(), ..Self::default() }
     }
 
-    /// Whether he decides for this seat.
+    /// Whether they decide for this seat.
     pub fn runs(&self, seat: Seat) -> bool {
         self.seats.contains(&seat)
     }
 
-    /// Whether he may know this seat's secrets.
+    /// Whether they may know this seat's secrets.
     pub fn sees(&self, seat: Seat) -> bool {
         self.sees_all || self.runs(seat)
     }

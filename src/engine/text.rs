@@ -20,7 +20,7 @@ pub enum Span {
     Code(String),
     /// Small print, on a line of its own. It ends its text.
     Small(String),
-    /// A person in a game. [`Text::named`] turns it into his name.
+    /// A person in a game. [`Text::named`] turns it into their name.
     Player(Player),
     /// Seconds since 1970, shown in the reader's time zone.
     Time(i64),
@@ -109,7 +109,7 @@ impl Text {
         self.0.is_empty()
     }
 
-    /// The same text with each player replaced by his name.
+    /// The same text with each player replaced by their name.
     pub fn named(&self, name_of: impl Fn(Player) -> String) -> Self {
         self.0.iter().fold(Self::default(), |text, span| match span {
             Span::Player(player) => text.and(name_of(*player)),

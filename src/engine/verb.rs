@@ -27,7 +27,7 @@ pub enum Weight {
     /// Its first question is asked on the panel itself, which saves a tap.
     /// If several could be, the first is, and the others are as `Main`.
     Inline,
-    /// A bright button: what he is awaited for.
+    /// A bright button: what they are awaited for.
     Main,
     Plain,
     /// In the "More" menu.
@@ -49,7 +49,7 @@ pub struct Arg {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ArgKind {
-    /// Text, with suggestions as he types.
+    /// Text, with suggestions as they type.
     Choice,
     /// One of a fixed list of values, each with its label.
     Fixed(&'static [(&'static str, &'static str)]),

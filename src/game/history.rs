@@ -239,7 +239,7 @@ impl Game {
         let entries = std::mem::take(&mut pending.env.past.entries);
         pending.undo = Undo::Spent;
         let undone = entries.first().map(Entry::headline).unwrap_or_default();
-        // A name in it stays a player, so that he can be forgotten.
+        // A name in it stays a player, so that they can be forgotten.
         let undone = undone.0.into_iter().map(|span| match Text::from(span.clone()) {
             player if matches!(span, Span::Player(_)) => player,
             words => struck(clip(&words.to_string(), 200)),

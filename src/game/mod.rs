@@ -194,7 +194,7 @@ impl Game {
         self.with_sides(actor, self.people().find(user))
     }
 
-    /// His rights as a player, leaving aside any as umpire.
+    /// Their rights as a player, leaving aside any as umpire.
     pub fn own_seats(&self, user: UserId) -> Actor {
         let holder = self.people().find(user).map(SeatHolder::Player);
         holder.map(|holder| self.holder_actor(holder)).unwrap_or_default()
@@ -209,7 +209,7 @@ impl Game {
         self.forces().name(seat)
     }
 
-    /// Changes whenever this user's buttons go stale, and with nothing that he may not know.
+    /// Changes whenever this user's buttons go stale, and with nothing that they may not know.
     pub fn freshness(&self, user: UserId) -> Vec<u8> {
         let people = self.people();
         let acts = people.find(user).map_or(0, |player| people.person(player).acts);

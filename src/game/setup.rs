@@ -49,7 +49,7 @@ pub(super) fn ask_roster(access: &GameAccess, ask: &mut Ask) -> Result<GameComma
     Ok(GameCommand::Roster(Reading { roster, remarks }))
 }
 
-/// His own army alone once another has a player, whose changes his form would otherwise undo.
+/// Their own army alone once another has a player, whose changes their form would otherwise undo.
 fn editable(access: &GameAccess) -> Roster {
     let (game, roster) = (&access.game, &access.game.state.setup.roster);
     let taken = game.sides().filter(|&side| !game.players_of(side).is_empty()).count();

@@ -12,7 +12,7 @@ use crate::engine::{Arg, ArgKind, Ask, DialogueStop, Refusal, Spec, Text, User, 
 pub struct GameAccess {
     pub game: Game,
     pub user: User,
-    /// He manages the game's server.
+    /// They manage the game's server.
     pub manager: bool,
     /// They organise a campaign of which this game is a battle.
     pub organiser: bool,

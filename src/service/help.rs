@@ -41,7 +41,8 @@ const TOPICS: &[Topic] = &[
              `d66` `d100` `2dAv` `4dF` special dice\n`4d[infantry,cavalry,flag]` your own faces\n\
              `6x 2d6` six rolls\n`2d6; d20` two rolls\n`2d6 # rally` a label",
             "The `show` option hides a roll: for you alone, for you and the game’s neutral umpire, or \
-             blind, for him alone. The channel sees that you rolled, and “Reveal” shows the roll.",
+             blind, for the umpire alone. The channel sees that you rolled, and “Reveal” \
+             shows the roll.",
         ],
         command: Some("dice"),
     },
@@ -124,7 +125,8 @@ const TOPICS: &[Topic] = &[
         title: "Playing by post",
         paragraphs: &[
             "With `/game new pace:post`, whoever is awaited has 24 hours and gets one reminder. Then \
-             a harmless default is played for him. The umpire can change the time, or pause.",
+             a harmless default is played for them, and after two misses at once. The umpire can \
+             change the time, or pause.",
             "Standing instructions, under “More” on your panel, answer small questions for you at \
              once, so that a turn seldom waits. Nobody can tell what you hold from them.",
             "`/me` lists your games and where you are awaited.",

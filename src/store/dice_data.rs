@@ -40,7 +40,7 @@ impl Db {
         }))
     }
 
-    /// His cards are discarded face down. The caller queues the parcels, which take down his hands.
+    /// Their cards are discarded face down. The caller queues the parcels, which take down their hands.
     pub async fn erase_dice_of_user(&mut self, user: UserId) -> Result<Vec<OutboxItem>> {
         let mut parcels = Vec::new();
         for (channel, state) in self.decks_of(user).await? {

@@ -10,7 +10,7 @@ use crate::store::{ChannelId, Destination, GuildId};
 const FIRST_USER: u64 = 100_000_000_000_000_001;
 const FIRST_CHANNEL: u64 = 200_000_000_000_000_001;
 const FIRST_SERVER: u64 = 300_000_000_000_000_001;
-/// Added to a user's id, it gives his DM channel's.
+/// Added to a user's id, it gives their DM channel's.
 const DM_OFFSET: u64 = 300_000_000_000_000_000;
 
 const HOME: &str = "club";
@@ -26,7 +26,7 @@ pub struct Cast {
 }
 
 pub struct Person {
-    /// What the script calls him.
+    /// What the script calls them.
     handle: String,
     pub user: User,
     pub manager: bool,
@@ -44,12 +44,12 @@ impl Cast {
         &mut self.people[place]
     }
 
-    /// A misspelt name would otherwise pass every test of what he did not see.
+    /// A misspelt name would otherwise pass every test of what they did not see.
     pub fn known(&self, handle: &str) -> Result<UserId> {
         let person = self.people.iter().find(|it| fold(&it.handle) == fold(handle));
         person.map(|it| it.user.id).ok_or_else(|| {
             let handles = any_of(self.people.iter().map(|it| &it.handle));
-            anyhow!("“{handle}” is not {handles}. Bring him in first, with the line “{handle}>”.")
+            anyhow!("“{handle}” is not {handles}. Bring them in first, with the line “{handle}>”.")
         })
     }
 

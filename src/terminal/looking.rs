@@ -63,14 +63,14 @@ impl Session {
     pub(super) fn save(&mut self, folder: &str) -> Result<String> {
         let (user, folder) = (self.user().id, PathBuf::from(folder));
         let screen = self.screen.lock();
-        let his = |it: &&Sight| it.posted.is_seen_by(Some(user));
-        let with_files = screen.last_burst().iter().filter(his).map(|it| &it.posted.message);
+        let seen = |it: &&Sight| it.posted.is_seen_by(Some(user));
+        let with_files = screen.last_burst().iter().filter(seen).map(|it| &it.posted.message);
         let mut files: Vec<(String, Vec<u8>)> = with_files
             .flat_map(|message| &message.files)
             .map(|file| (file.name.clone(), file.text.clone().into_bytes()))
             .collect();
         if files.is_empty() {
-            let mut pictures = screen.sights.iter().filter(his).rev();
+            let mut pictures = screen.sights.iter().filter(seen).rev();
             let last = pictures.find_map(|sight| sight.posted.message.picture.as_ref());
             let last = last.context("there is no file or picture to save")?;
             files.push((picture::file_name(last), picture::draw(last)?));

@@ -44,7 +44,7 @@ const HELP: &str = r#"  /game new system:cards   a command, as on Discord; /help
   look                     the whole board, and the speaker's whole hand
   save [FOLDER]            write out the files just sent, or the last picture
   in #north   in dm        move to another channel, or to DMs
-  manager on   dms off     the speaker manages the server; has closed his DMs
+  manager on   dms off     the speaker manages the server; has closed their DMs
   name Marshal Bob         the speaker's name as others see it
   dice 3 14   cards 2S QH  fix the next dice or cards
   wait 25h                 move the clock

@@ -79,8 +79,8 @@ impl Posted {
 impl Sight {
     pub fn rings(&self, person: UserId) -> bool {
         let Posted { at, only, message, .. } = &self.posted;
-        let is_for_him = *at == Destination::User(person) || message.pings.contains(&person);
-        is_for_him && only.is_none() && !self.is_edit
+        let is_for_them = *at == Destination::User(person) || message.pings.contains(&person);
+        is_for_them && only.is_none() && !self.is_edit
     }
 }
 
@@ -112,7 +112,7 @@ impl Screen {
         there.find(|posted| posted.message.title.is_some())
     }
 
-    /// If the answer just given is his panel, has it printed as a change to the one in his DMs.
+    /// If the answer just given is their panel, has it printed as a change to the one in their DMs.
     pub fn compare_with_hand(&mut self, person: UserId) {
         let hand = self.card(Destination::User(person)).map(|posted| posted.message.clone());
         if let Some(sight) = self.sights.last_mut().filter(|sight| sight.posted.only.is_some()) {
@@ -121,15 +121,15 @@ impl Screen {
         }
     }
 
-    /// Where a person looks for a button: first his last answer, then whatever changed last.
-    /// His earlier private answers are left out, as they have scrolled away.
+    /// Where a person looks for a button: first their last answer, then whatever changed last.
+    /// Their earlier private answers are left out, as they have scrolled away.
     pub fn in_reach(&self, person: UserId, at: Destination) -> Vec<&Posted> {
         let is_near = |posted: &&Posted| [at, Destination::User(person)].contains(&posted.at);
         let near = self.messages.iter().rev().filter(is_near);
         let near = near.filter(|posted| !posted.message.rows.is_empty());
         let answer = near.clone().find(|posted| posted.only == Some(person));
         let mut reach: Vec<&Posted> = near.filter(|posted| posted.only.is_none()).collect();
-        // A DM that has changed since his own action's news came has overtaken the answer.
+        // A DM that has changed since their own action's news came has overtaken the answer.
         let changed =
             |posted: &Posted| self.sights.iter().rposition(|it| it.posted.id == posted.id);
         if let Some(answer) = answer {

@@ -35,7 +35,7 @@ pub struct Session {
     pub(super) speaker: String,
     pub(super) numbered: Vec<Numbered>,
     pub(super) forms: BTreeMap<UserId, (Form, Origin)>,
-    /// `None` while each speaker is in his own DMs.
+    /// `None` while each speaker is in their own DMs.
     channel: Option<ChannelId>,
     last_inputs: BTreeMap<UserId, (Input, Origin)>,
     pub(super) interactions: u64,

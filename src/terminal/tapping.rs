@@ -21,7 +21,7 @@ impl Session {
         self.send(id, given, Origin::of(&posted)).await
     }
 
-    /// A number on somebody else's own message passes the keyboard to him, unless the line says
+    /// A number on somebody else's own message passes the keyboard to them, unless the line says
     /// who is speaking.
     fn by_number(
         &mut self,
@@ -59,7 +59,7 @@ impl Session {
             let hint =
                 if typed.starts_with('[') { "" } else { " “help” lists what can be typed." };
             let (speaker, offered) = (&self.speaker, controls::on_offer(&reach));
-            bail!("{speaker} has no button “{typed}”. His buttons: {offered}.{hint}");
+            bail!("{speaker} has no button “{typed}”. Their buttons: {offered}.{hint}");
         };
         Ok((posted.clone(), controls::tap(&picked)?))
     }

@@ -119,8 +119,8 @@ impl Club {
 
 impl Seen {
     pub fn by(&self, person: &User) -> String {
-        let his = self.sights.iter().filter(|sight| sight.posted.is_seen_by(Some(person.id)));
-        his.map(|sight| sight.posted.words() + "\n").collect()
+        let seen = self.sights.iter().filter(|sight| sight.posted.is_seen_by(Some(person.id)));
+        seen.map(|sight| sight.posted.words() + "\n").collect()
     }
 
     /// The attached file whose name ends so.

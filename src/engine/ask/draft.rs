@@ -11,7 +11,7 @@ use crate::engine::{ArgKind, Refusal, Shortcut, Spec, refuse};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Draft {
     pub answers: BTreeMap<&'static str, Answer>,
-    /// How many confirmations he has passed.
+    /// How many confirmations they have passed.
     pub confirmed: u8,
     /// It came as a slash command, which is taken to be meant.
     pub typed: bool,

@@ -9,7 +9,7 @@ use crate::engine::{ArgKind, Text, ensure, refuse};
 
 impl Ask {
     /// Up to five boxes of text, trimmed. No button can carry text, so this is the last question.
-    /// If the action is refused, what he typed is kept and the form opens with it next time.
+    /// If the action is refused, what they typed is kept and the form opens with it next time.
     pub fn form<const N: usize>(
         &mut self,
         title: impl Into<Text>,

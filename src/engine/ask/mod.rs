@@ -33,7 +33,7 @@ pub struct Ask {
     pub lists: Vec<(&'static str, Vec<Offer>)>,
     /// Suggestions for arguments that the dialogue has not reached.
     pub foreseen: Vec<(&'static str, Vec<Offer>)>,
-    /// The arguments that he answered himself, in order.
+    /// The arguments that they answered themselves, in order.
     pub answered: Vec<&'static str>,
     /// Pictures to keep with the game, by key.
     pub pictures: Vec<(String, Upload)>,
@@ -65,22 +65,22 @@ impl Ask {
         }
     }
 
-    /// Whether he has answered this. For an argument that is never asked, only typed.
+    /// Whether they have answered this. For an argument that is never asked, only typed.
     pub fn has(&self, arg: &str) -> bool {
         self.draft.answers.contains_key(arg)
     }
 
-    /// A line above the next question that is put to him: what he has chosen so far, a cost, the odds.
+    /// A line above the next question: what they have chosen so far, a cost, the odds.
     pub fn note(&mut self, line: impl Into<Text>) {
         self.notes.push(line.into());
     }
 
-    /// Suggests these while he types a later argument, from which an earlier one can be inferred.
+    /// Suggests these while they type a later argument, from which an earlier one can be inferred.
     pub fn foresee<T>(&mut self, arg: &'static str, choices: impl IntoIterator<Item = Choice<T>>) {
         self.foreseen.push((arg, choices.into_iter().map(|choice| choice.offer).collect()));
     }
 
-    /// One of the choices. If only one is open, he is not asked.
+    /// One of the choices. If only one is open, they are not asked.
     pub fn one<T>(
         &mut self,
         arg: &'static str,
@@ -90,7 +90,7 @@ impl Ask {
         self.pick(arg, prompt.into(), choices, true)
     }
 
-    /// Like [`one`](Self::one), but he is asked even if there is a single choice.
+    /// Like [`one`](Self::one), but they are asked even if there is a single choice.
     pub fn choose<T>(
         &mut self,
         arg: &'static str,
@@ -164,7 +164,7 @@ impl Ask {
     }
 
     /// A last look, with a button that says `label`. A slash command is spared it, unless it is
-    /// bare and there are settings that he has not seen.
+    /// bare and there are settings that they have not seen.
     pub fn confirm(
         &mut self,
         prompt: impl Into<Text>,

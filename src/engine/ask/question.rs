@@ -21,7 +21,7 @@ pub struct Question {
     pub notes: Vec<Text>,
     pub prompt: Text,
     pub control: Control,
-    /// Facts that he can change before he answers.
+    /// Facts that they can change before they answer.
     pub settings: Vec<Setting>,
     pub picture: Option<Picture>,
 }

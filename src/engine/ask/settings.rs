@@ -51,7 +51,7 @@ impl Ask {
         Ok(values.swap_remove(place))
     }
 
-    /// In place of a question that the settings leave with no answer, such as a price that he
+    /// In place of a question that the settings leave with no answer, such as a price that they
     /// cannot pay: shows the reason with those settings, and nothing to pick. A slash command is refused.
     pub fn stall(&mut self, arg: &'static str, why: Refusal) -> DialogueStop {
         if self.draft.typed || self.has(arg) || self.settings.is_empty() {

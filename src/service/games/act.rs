@@ -150,7 +150,7 @@ impl Service {
             let env = CommandEnv { verb: verb.clone(), interaction, now, fixed_rolls, past };
             access.game.perform(&access.user, command, env)
         })?;
-        // His answer is laid out while the database writes.
+        // Their answer is laid out while the database writes.
         let recording = self.record(db, home, &access.game, &done);
         let (recorded, message) =
             join(recording, async { answer(home, access, &done, peeked) }).await;
@@ -220,7 +220,7 @@ async fn open(
     Ok((home, access))
 }
 
-/// Which of his kept texts this form opens with: the latest that was meant for the same.
+/// Which of their kept texts this form opens with: the latest that was meant for the same.
 fn offered(unsent: &[Unsent], ask: &Ask) -> Option<usize> {
     let picked = picked(ask);
     unsent.iter().rposition(|it| it.is_for(&picked))

@@ -79,7 +79,7 @@ pub async fn find_latest(db: &mut Db, call: &Call<'_>) -> Result<(GameLocation, 
     access(&db.latest_game(place.channel).await?.ok_or(Refusal::new(NO_GAME))?, call)
 }
 
-/// The open games in which he has a seat or is the umpire. One that cannot be read is left out.
+/// The open games in which this user has a seat or is the umpire. One that cannot be read is left out.
 pub async fn games_of(db: &mut Db, user: UserId) -> store::Result<Vec<(GameLocation, Game)>> {
     let games = db.open_games_of(user).await?.into_iter().filter_map(|row| load(row).ok());
     Ok(games.filter(|(_, game)| game.involves(user)).collect())

@@ -1,4 +1,4 @@
-//! A person's own panel: what he may know, and a button for all that he may do.
+//! A person's own panel: what they may know, and a button for all that they may do.
 
 use super::offers::Verbs;
 use super::{
@@ -212,7 +212,7 @@ fn is_awaited(game: &Game, actor: &Actor) -> bool {
     game.in_play().is_ok() && game.awaited().iter().any(|wait| actor.runs(wait.seat))
 }
 
-/// What he can do now, by how prominent it should be.
+/// What they can do now, by how prominent it should be.
 #[derive(Default)]
 struct Choices {
     /// The question that is put on the panel itself, with its rows.

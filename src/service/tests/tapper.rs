@@ -1,4 +1,4 @@
-//! Somebody who taps at random on what he is shown, and checks that it fits Discord.
+//! Somebody who taps at random on what they are shown, and checks that it fits Discord.
 
 use std::collections::BTreeSet;
 
@@ -13,9 +13,9 @@ use crate::terminal::testing::{Club, Seen};
 
 pub struct Tapper {
     pub name: &'static str,
-    /// Links that he leaves alone, by how they start.
+    /// Links that they leave alone, by how they start.
     shuns: &'static [&'static str],
-    /// How often, in a hundred, he taps an old message.
+    /// How often, in a hundred, they tap an old message.
     pub forgetful: u32,
     /// The control that it used last, and what it gave it.
     pub last: Option<(String, Given)>,
@@ -24,7 +24,7 @@ pub struct Tapper {
 }
 
 impl Tapper {
-    /// He only plays.
+    /// They only play.
     pub fn player(name: &'static str, seed: u64) -> Self {
         Self { shuns: &["umpire:", "game:", "help:"], ..Self::meddler(name, seed) }
     }
@@ -44,7 +44,7 @@ impl Tapper {
         Self { shuns, ..Self::meddler(name, seed) }
     }
 
-    /// He does anything but end the game.
+    /// They do anything but end the game.
     pub fn meddler(name: &'static str, seed: u64) -> Self {
         let rng = ChaCha8Rng::seed_from_u64(seed);
         Self { name, shuns: &["game:end"], forgetful: 0, last: None, shown: Vec::new(), rng }
