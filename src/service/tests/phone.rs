@@ -52,8 +52,13 @@ async fn answer(club: &mut Club, line: &str) -> Message {
 #[tokio::test]
 async fn every_panel_leads_with_what_to_do_and_fits_a_phone() {
     let mut were_cut = 0;
-    for system in systems() {
+    let on_a_map = [
+        ("orders", "ann> /map new from:sample"),
+        ("free", "ann> /map new from:sample\n[Move together]"),
+    ];
+    for (system, options) in systems().map(|system| (system, "")).chain(on_a_map) {
         let (mut club, _folder) = lobby(system).await;
+        club.play(options).await;
         club.play("ann> /game start").await;
         let mut tappers = [Tapper::survivor("ann", 1), Tapper::survivor("bob", 2)];
         for round in 0..16 {

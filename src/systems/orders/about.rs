@@ -41,6 +41,7 @@ pub const ABOUT: About = About {
         "An order takes 1, 2 or 3 turns to a unit of high, medium or low initiative. It waits \
          while the unit is falling back, routing or moving on foot. You are not told when it \
          arrives.",
+        "On a map, an order that names a spot is marched for you.",
         "A code word has no delay. Halt, Continue and Retreat always exist. Publish an order to \
          justify a move.",
         "Ours, not the author’s: confirming your units’ state each turn, and the limit of 500 \

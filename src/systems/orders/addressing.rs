@@ -34,12 +34,12 @@ impl View {
             let mut open = self.army.under(sender);
             ensure!(
                 open.any(|unit| self.may_address(sender, unit, None).is_ok()),
-                "{name} has written to all of his units. Change or withdraw an order."
+                "{name} has written to all of its units. Change or withdraw an order."
             );
         } else {
             ensure!(
                 self.drafts().all(|draft| draft.sender != sender),
-                "{name} has written his one order for this turn. Change it, or withdraw it first."
+                "{name} has written its one order for this turn. Change it, or withdraw it first."
             );
         }
         Ok(())
@@ -55,7 +55,7 @@ impl View {
         ensure!(self.army.has(to), "There is no such unit.");
         ensure!(
             self.army.commands(sender, to),
-            "{} is not under {name}, who can write only to his own command.",
+            "{} is not under {name}, who can write only to its own command.",
             self.name(to)
         );
         let mut others = self.drafts().filter(|draft| Some(draft.docket()) != amended);
@@ -67,7 +67,7 @@ impl View {
         Ok(())
     }
 
-    /// Opening orders are given face to face, to as many as he likes.
+    /// Opening orders are given face to face, to any number of units.
     pub fn check_spread(&self, sender: Unit, to: &[Unit]) -> Result<(), Refusal> {
         let direct = to.iter().all(|&unit| self.army[unit].superior == Some(sender));
         ensure!(
@@ -79,7 +79,7 @@ impl View {
     }
 }
 
-/// One of `writers`. A slash command that names the targets need not name him.
+/// One of `writers`. A slash command that names the targets need not name the sender.
 pub fn ask_sender(view: &View, ask: &mut Ask, writers: &[Unit]) -> Result<Unit, DialogueStop> {
     if !ask.has("from") && ask.draft.text("to").is_some() {
         let place = implied_sender(view, ask, writers)?;
@@ -129,7 +129,7 @@ pub fn ask_targets(
     let prompt = match view.phase {
         Phase::Planning => format!("{} gives an opening order to whom?", view.name(sender)),
         _ => format!(
-            "{} writes to whom? Any of his direct subordinates, or one unit further down.",
+            "{} writes to whom? Any of its direct subordinates, or one unit further down.",
             view.name(sender)
         ),
     };
@@ -139,7 +139,7 @@ pub fn ask_targets(
     Ok(to)
 }
 
-/// By the roster alone: what has happened to the unit since may be a secret from him.
+/// By the roster alone: what has happened to the unit since may be a secret from the writer.
 pub fn usual_delay(view: &View, unit: Unit) -> String {
     match view.tables.couriers {
         Some(_) => "by courier".to_owned(),

@@ -131,23 +131,19 @@ impl Orders {
         let sealed = self.field.sealed.known_to(&self.army, viewer, map);
         let mut arrows =
             BTreeMap::from_iter(sealed.into_iter().map(|it| (it.who, it.route.points)));
-        let view = (!self.field.marches.is_empty()).then(|| self.view(viewer));
-        for (view, (&unit, march)) in
-            view.iter().flat_map(|it| it.marches.iter().map(move |m| (it, m)))
-        {
+        let view = self.view(viewer);
+        for (&unit, march) in view.marches.iter().filter(|it| it.1.end.is_none()) {
             let (Some(counter), Some(state)) = (map.counter(unit), view.states.get(&unit)) else {
                 continue;
             };
-            let is_due = matches!(view.duty(unit, state), Duty::Marches { .. })
-                || (march.end.is_none()
-                    && view.standing(state).fields.movement.start > Some(view.turn));
+            let is_yet_to_start = view.standing(state).fields.movement.start > Some(view.turn);
             let ahead = match march.goal {
                 Goal::Station(other) | Goal::Join(other) => {
                     Vec::from_iter(map.counter(other).map(|it| it.at))
                 }
                 _ => march.way.points.iter().copied().skip(1).collect(),
             };
-            if is_due {
+            if is_yet_to_start || matches!(view.duty(unit, state), Duty::Marches { .. }) {
                 arrows.entry(unit).or_insert([vec![counter.at], ahead].concat());
             }
         }

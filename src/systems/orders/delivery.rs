@@ -160,7 +160,7 @@ impl Orders {
         let news = wording::arrival(&self.army, &self.code_words, received);
         let map = body.map.clone().map(Picture::Stored);
         if self.turn == 0 && cx.player_of(seat) == cx.player_of(docket.sender) {
-            // He has only just written it himself.
+            // Its player has only just written it.
             cx.whisper([seat], news).about([docket.topic()]);
             return;
         }
@@ -180,7 +180,7 @@ impl State {
     }
 }
 
-/// The subordinates to whom a word is worth passing, since a pass costs the commander his order.
+/// The subordinates to whom a word is worth passing, since a pass costs the commander their order.
 /// A small unit has no cards, and obeys a standard word with its detachment unless it is apart.
 pub fn listeners(
     army: &Army,

@@ -164,7 +164,7 @@ fn arrival(view: &View, order: &Received) -> Text {
     sheet(wording::arrival(&view.army, &view.code_words, order), relay.into_iter().collect())
 }
 
-/// As far as he knows: of a subordinate whom another plays, he has only the roster.
+/// As far as the viewer knows: of a subordinate whom another plays, they have only the roster.
 fn carrier(view: &View, unit: Unit) -> Option<Unit> {
     view.states.get(&unit).map_or(view.army[unit].starts_with, |state| state.with)
 }

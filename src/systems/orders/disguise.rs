@@ -10,9 +10,9 @@ use crate::engine::Actor;
 
 pub fn disguise(game: &mut Orders, hider: &Actor, pick: &mut dyn FnMut(usize) -> usize) {
     let (army, turn) = (game.army.clone(), game.turn);
-    let his = |unit: Unit| hider.runs(army.seat_of(unit));
+    let theirs = |unit: Unit| hider.runs(army.seat_of(unit));
 
-    for unit in army.ids().filter(|&unit| his(unit)) {
+    for unit in army.ids().filter(|&unit| theirs(unit)) {
         let state = game.state_mut(unit);
         state.motion = Motion::ALL[pick(3)];
         state.morale = Morale::ALL[pick(4)];
@@ -31,26 +31,26 @@ pub fn disguise(game: &mut Orders, hider: &Actor, pick: &mut dyn FnMut(usize) ->
     }
 
     game.field.sealed.disguise(&army, hider, pick);
-    game.field.marches.retain(|&unit, _| !his(unit) || pick(2) == 0);
+    game.field.marches.retain(|&unit, _| !theirs(unit) || pick(2) == 0);
 
     let unread = |order: &Order| {
         let mut copies = order.copies.iter();
-        his(order.sender)
-            && copies.all(|copy| his(copy.to) || !matches!(copy.fate, Fate::Arrived(_)))
+        theirs(order.sender)
+            && copies.all(|copy| theirs(copy.to) || !matches!(copy.fate, Fate::Arrived(_)))
     };
     game.orders.retain(|order| !(unread(order) && (order.turn == turn || pick(3) == 0)));
     for order in &mut game.orders {
         if unread(order) {
             order.body = Body { text: format!("Feint {}", pick(100)), ..Body::default() };
         }
-        // A sender knows nothing of an order's fate, unless it is to a unit of his own.
-        for copy in order.copies.iter_mut().filter(|copy| his(copy.to)) {
+        // A sender knows nothing of an order's fate, unless it is to a unit of their own.
+        for copy in order.copies.iter_mut().filter(|copy| theirs(copy.to)) {
             copy.delay = pick(4) as u32;
             copy.fate = [copy.fate, Fate::InTransit, Fate::Lost][pick(3)];
         }
     }
-    game.rallies.retain(|rally| !his(rally.by()));
-    for sender in army.commanders().filter(|&unit| his(unit)) {
+    game.rallies.retain(|rally| !theirs(rally.by()));
+    for sender in army.commanders().filter(|&unit| theirs(unit)) {
         let Some(to) = army.under(sender).nth(pick(4)) else { continue };
         if game.phase == Phase::Movement {
             game.rallies.push(Rally {
@@ -67,11 +67,11 @@ pub fn disguise(game: &mut Orders, hider: &Actor, pick: &mut dyn FnMut(usize) ->
     }
 
     for listed in &mut game.code_words {
-        if army.ids().all(|unit| army[unit].side != listed.side || his(unit)) {
+        if army.ids().all(|unit| army[unit].side != listed.side || theirs(unit)) {
             listed.word = format!("{} {}", listed.word, pick(100));
         }
         for (&unit, card) in &mut listed.cards {
-            if his(unit) && army.superiors(unit).all(his) {
+            if theirs(unit) && army.superiors(unit).all(theirs) {
                 *card = format!("Plan {}", pick(100));
             }
         }

@@ -34,7 +34,7 @@ impl View {
         ensure!(
             body.relayed.is_empty()
                 || in_hand.any(|got| got.body.relay(got.docket).relayed == body.relayed),
-            "He can relay only an order that has reached him."
+            "A commander can relay only an order that has reached them."
         );
         check_length(&body.text, LONGEST_TEXT)?;
         let Movement { objective, speed, route, condition, station, .. } = &body.movement;
@@ -214,7 +214,7 @@ fn parts(view: &View, letter: &Letter) -> Vec<Choice<Part>> {
             body.text.clear();
             body.attach = host.map(|host| Attach { host, irregular: false });
         })
-        .unless(unless(host.is_some(), "He commands no larger unit to attach it to.")),
+        .unless(unless(host.is_some(), "The sender commands no larger unit to attach it to.")),
         Choice::new(Part::NoMap, "Take the map off")
             .unless(unless(old.map.is_some(), "It has no map.")),
     ]
@@ -239,7 +239,7 @@ fn ask_detail(ask: &mut Ask, detail: Detail, old: &str) -> Result<String, Dialog
 }
 
 pub fn map(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
-    // No button can carry the file, so with one in hand he is not asked which order.
+    // No button can carry the file, so with one in hand nobody is asked which order.
     let last = view.drafts().rfind(|draft| is_written(draft).is_ok());
     let mut letter = match last.filter(|_| !ask.has("order")) {
         Some(last) => last.clone(),

@@ -16,12 +16,12 @@ impl Orders {
         turn + TURNS_AT_HAND > self.turn
     }
 
-    /// Whether the player who received this copy still has it on his desk.
+    /// Whether the player who received this copy still has it on their desk.
     pub(super) fn is_at_hand(&self, docket: Docket, arrived: u32) -> bool {
         self.is_recent(arrived) || self.states.values().any(|state| state.holds.contains(&docket))
     }
 
-    /// No view changes by it, or a sender could tell what had become of his order.
+    /// No view changes by it, or a sender could tell what had become of their order.
     pub(super) fn file_old_orders(&mut self, cx: &mut Context) -> Result<(), Refusal> {
         for unit in self.army.ids() {
             self.state_mut(unit).holds = self.in_force(&self.state(unit).holds);

@@ -1,7 +1,7 @@
 //! Written orders, from the Command Phase of *Lightning War*: the bot is the referee's in-tray.
 //!
 //! Nearly everything here is secret, from team-mates too. So an action is checked against the
-//! actor's own [`View`], which makes it impossible for a refusal to tell him anything new.
+//! actor's own [`View`], which makes it impossible for a refusal to tell them anything new.
 
 mod about;
 mod addressing;

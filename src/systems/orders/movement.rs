@@ -153,7 +153,7 @@ impl View {
         Ok(())
     }
 
-    /// These units, with those of their parts that he runs.
+    /// These units, with those of their parts that the viewer runs.
     fn reach(&self, fact: Fact, units: &[Unit]) -> Vec<Unit> {
         let carrier = |unit: &Unit| self.states.get(unit)?.with.filter(|_| fact.spreads());
         let named = |unit| successors(Some(unit), carrier).any(|whole| units.contains(&whole));
@@ -269,10 +269,10 @@ impl Orders {
         let players: BTreeSet<_> =
             units.iter().map(|&unit| cx.player_of(self.army.seat_of(unit))).collect();
         for player in players {
-            let his = |unit: &Unit| cx.player_of(self.army.seat_of(*unit)) == player;
-            let his: Vec<Unit> = units.iter().copied().filter(his).collect();
-            let seats: BTreeSet<_> = his.iter().map(|&unit| self.army.seat_of(unit)).collect();
-            let news = format!("Recorded as {}: {}.", fact.phrase(view), self.army.names(his));
+            let theirs = |unit: &Unit| cx.player_of(self.army.seat_of(*unit)) == player;
+            let theirs: Vec<Unit> = units.iter().copied().filter(theirs).collect();
+            let seats: BTreeSet<_> = theirs.iter().map(|&unit| self.army.seat_of(unit)).collect();
+            let news = format!("Recorded as {}: {}.", fact.phrase(view), self.army.names(theirs));
             cx.whisper(seats, &news).about([format!("turn {}: {news}", self.turn)]);
         }
         for unit in reached {

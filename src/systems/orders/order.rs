@@ -45,7 +45,7 @@ pub struct Delivery {
     pub delay: u32,
     /// Turns that the umpire has added.
     pub held: u32,
-    /// The turn to which he has put it off.
+    /// The turn to which the umpire has put it off.
     pub not_before: u32,
     /// Where its courier has got to, until they have found the unit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -216,7 +216,7 @@ impl Body {
         body
     }
 
-    /// What its receiver passes down. A change of detachments was for him to make.
+    /// What its receiver passes down. A change of detachments was for the receiver alone.
     pub fn relay(&self, received: Docket) -> Self {
         let Docket { sender, turn, .. } = received;
         let passage = Passage { sender, turn, text: self.text.clone() };

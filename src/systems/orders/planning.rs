@@ -143,7 +143,7 @@ impl View {
         }
     }
 
-    /// The word, and its side if he plays more than one.
+    /// The word, and its side if the viewer plays more than one.
     fn word_label(&self, listed: &CodeWord) -> String {
         if self.code_words.iter().all(|other| other.side == listed.side) {
             return listed.word.clone();

@@ -56,7 +56,7 @@ impl View {
         Ok(())
     }
 
-    /// Of a team-mate's unit he knows only what he sees on the table, so he is taken at his word.
+    /// Of a team-mate's unit a player knows only what they see, so they are taken at their word.
     fn may_be_rallied(&self, unit: Unit) -> Result<(), Refusal> {
         let army = &self.army;
         let friendly = |&own: &Unit| army.has(unit) && army[own].side == army[unit].side;
@@ -171,9 +171,9 @@ impl Orders {
         cx: &mut Context,
     ) -> Result<(), Refusal> {
         view.may_rally_now()?;
-        let his = |rally: &Rally| rally.unit == unit && view.runs(rally.by());
-        ensure!(self.rallies.iter().any(his), "You have declared no such rally.");
-        self.rallies.retain(|rally| !his(rally));
+        let theirs = |rally: &Rally| rally.unit == unit && view.runs(rally.by());
+        ensure!(self.rallies.iter().any(theirs), "You have declared no such rally.");
+        self.rallies.retain(|rally| !theirs(rally));
         cx.whisper(view.seats(), format!("The rally of {} is called off.", view.name(unit)));
         Ok(())
     }

@@ -31,7 +31,7 @@ pub struct Transit {
 pub enum Ruling {
     Delay(u32),
     Lose,
-    /// Takes back his delays, and finds it if he lost it.
+    /// Takes back the delays, and finds it if it was lost.
     Release,
 }
 

@@ -24,9 +24,9 @@ pub enum Phase {
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Instructions {
     pub pass_code_words: bool,
-    /// His units' states stand as last time unless he records a change.
+    /// Its units' states stand as last time unless its player records a change.
     pub same_states: bool,
-    /// The last turn in whose Command Phase he is not waited for.
+    /// The last turn in whose Command Phase it is not waited for.
     pub silent_until: u32,
 }
 

@@ -37,7 +37,7 @@ pub struct State {
     pub rallied_in: Option<u32>,
     /// A code word that has reached its commander this turn.
     pub to_pass: Option<Word>,
-    /// His last order that was withdrawn, or that a code word displaced.
+    /// Its commander's last order that was withdrawn, or that a code word displaced.
     pub kept: Option<Letter>,
     pub instructions: Instructions,
 }

@@ -37,7 +37,7 @@ pub enum Action {
 
 const FROM: Arg = Arg::choice("from", "The commander who sends it, if you play several");
 const TO: Arg =
-    Arg::choice("to", "Any of his direct subordinates, with commas, or one unit further down");
+    Arg::choice("to", "Any of its direct subordinates, with commas, or one unit further down");
 const TEXT: Arg = Arg::text("text", "The order, in your own words", LONGEST_TEXT);
 const OBJECTIVE: Arg = Arg::new(
     "objective",

@@ -26,17 +26,17 @@ pub struct View {
     pub turn: u32,
     pub phase: Phase,
     pub awaited: BTreeSet<Unit>,
-    /// The commanders whom he plays.
+    /// The commanders whom the viewer plays.
     pub mine: Vec<Unit>,
-    /// He is a neutral umpire.
+    /// The viewer is a neutral umpire.
     pub referee: bool,
-    /// Of the units that he runs.
+    /// Of the units that the viewer runs.
     pub states: BTreeMap<Unit, State>,
     /// The recent ones in order of writing, with nothing of what became of them.
     pub written: Vec<Letter>,
     /// Those that are recent or still stand, in order of arrival.
     pub received: Vec<Received>,
-    /// His side's, with the cards of the units that he runs or commands.
+    /// Their side's, with the cards of the units that they run or command.
     pub code_words: Vec<CodeWord>,
     pub rallies: Vec<Rally>,
     /// Only for one who sees all.
@@ -138,18 +138,18 @@ impl View {
         self.army.has(unit) && self.mine.contains(&self.army[unit].seat)
     }
 
-    /// The state of a unit that he runs.
+    /// The state of a unit that the viewer runs.
     pub fn own(&self, unit: Unit) -> Result<&State, Refusal> {
         let state = self.states.get(&unit).filter(|_| self.runs(unit));
         state.ok_or_else(|| Refusal::new("That unit is not yours."))
     }
 
-    /// His commanders who have anyone to write to.
+    /// The viewer's commanders who have anyone to write to.
     pub fn writers(&self) -> impl Iterator<Item = Unit> + '_ {
         self.mine.iter().copied().filter(|&commander| self.army.has_subordinates(commander))
     }
 
-    /// His orders that can still be changed.
+    /// The viewer's orders that can still be changed.
     pub fn drafts(&self) -> impl DoubleEndedIterator<Item = &Letter> {
         self.written.iter().filter(|letter| letter.turn == self.turn && self.runs(letter.sender))
     }
@@ -158,7 +158,7 @@ impl View {
         self.received.iter().find(|received| received.docket == docket)
     }
 
-    /// What has come in since he last wrote.
+    /// What has come in since the viewer last wrote.
     pub fn news(&self) -> impl DoubleEndedIterator<Item = &Received> {
         self.received.iter().filter(|Received { arrival, .. }| {
             arrival.turn + u32::from(arrival.at_close) == self.turn

@@ -15,7 +15,7 @@ impl View {
         match amended {
             None => self.may_write(*sender)?,
             Some(docket) => {
-                ensure!(self.draft(docket)?.sender == *sender, "That is not his order.")
+                ensure!(self.draft(docket)?.sender == *sender, "That is another commander’s order.")
             }
         }
         ensure!(*turn == self.turn, "That order was for another turn. Write it again.");
@@ -40,7 +40,7 @@ impl View {
         Ok(Action::Amend { order, letter })
     }
 
-    /// As it stands on his desk and in his log.
+    /// As it stands on its writer's desk and in their log.
     pub fn sealed(&self, letter: &Letter) -> Text {
         wording::sheet(wording::letter(&self.army, letter), Vec::from_iter(self.warning(letter)))
     }
@@ -61,7 +61,7 @@ impl View {
     }
 }
 
-/// One of his orders of this turn, which `open` does not refuse.
+/// One of the viewer's orders of this turn, which `open` does not refuse.
 pub fn ask_draft<'a>(
     view: &'a View,
     ask: &mut Ask,
@@ -238,7 +238,7 @@ impl Orders {
         }
         let state = self.state_mut(sender);
         if amended.is_none() {
-            // The form for a new order opened with the kept text, so he has used it or wiped it.
+            // The form for a new order opened with the kept text, so it has been used or wiped.
             let is_new = body.word.is_none() && body.relayed.is_empty();
             state.kept.take_if(|kept| is_new || kept.body == body);
         }
