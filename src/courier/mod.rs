@@ -45,7 +45,7 @@ pub struct Courier<P> {
 struct ClaimResult {
     /// What is left to do, if anything.
     reason: Option<RetryReason>,
-    /// A refresh that made calls holds its lane back until then.
+    /// A refresh that made calls, or put any off, holds its lane back until then.
     rest_until_ms: Option<i64>,
     /// A refresh has left something for then.
     due_again_ms: Option<i64>,

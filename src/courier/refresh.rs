@@ -44,6 +44,8 @@ impl<P: Post> Courier<P> {
             return Ok(RetryReason::Behind.into());
         }
         let began = self.service.world.now_ms();
+        // Otherwise each action would have every surface laid out again, only to be put off.
+        outcome.rest_until_ms = outcome.due_again_ms.map(|due| due.min(began + REST_MS));
         for (task, backlog) in tasks {
             let to = task.to();
             let left = match (&task, backlog) {
