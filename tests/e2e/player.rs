@@ -9,8 +9,18 @@ use rand_chacha::ChaCha8Rng;
 use crate::standin::{Answer, Button, Menu, Message, Pending, User};
 
 /// They would take the game backwards or out of the players' hands, or pass for an action.
-const SHUNNED: &[&str] =
-    &["Undo", "End the game", "Join", "Record", "Standing", "Back", "More", "Next page"];
+const SHUNNED: &[&str] = &[
+    "Undo",
+    "End the game",
+    "Join",
+    "Record",
+    "Standing",
+    "Back",
+    "More",
+    "Next page",
+    "Show all",
+    "Map",
+];
 const BRIGHT: u64 = 1;
 const URGENT: u64 = 0xe0_a0_30;
 /// After so many taps in one dialogue it is given up.

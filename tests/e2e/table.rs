@@ -9,6 +9,7 @@ use tokio::time::{Duration, sleep, timeout};
 use crate::player::Player;
 use crate::standin::{Bot, Channel, Database, Discord, Guild, Message, PATIENCE, User};
 
+pub const SAMPLE_MAP: &str = "/map new from:Sample";
 pub const NAMES: [&str; 7] = ["Agnes", "Bertil", "Cosima", "Dmitri", "Elspeth", "Fergus", "Gudrun"];
 /// No game in these tests needs nearly so many.
 const MOST_ROUNDS: usize = 3000;
@@ -45,8 +46,16 @@ impl Club {
 
     /// The first opens a lobby. They join the two sides in turn and start, all by taps.
     pub async fn seat(&self, system: &str, users: &[User]) -> Table {
+        self.seat_with(system, &[], users).await
+    }
+
+    /// The same, in a lobby that these commands have set up.
+    pub async fn seat_with(&self, system: &str, set_up: &[&str], users: &[User]) -> Table {
         let host = &users[0];
         host.slash(&format!("/game new system:{system}")).await;
+        for line in set_up {
+            host.slash(line).await;
+        }
         let lobby = host.sees("a lobby", |it| !it.is_private() && it.offers("Start")).await;
         for (user, join) in users.iter().zip(lobby.buttons()[..2].iter().cycle()) {
             let joined = user.press(&lobby, join).await;

@@ -59,6 +59,9 @@ pub async fn all(club: &Club, games: Vec<Game>, tally: &mut Tally) {
         tally.games += 1;
         tally.actions += game.done.len();
         tally.by_system[game.system] += game.done.len();
+        tally.on_maps += usize::from(game.has_map) * game.done.len();
+        let is_of_army = |entry: &&Value| entry["play"]["action"].get("army").is_some();
+        tally.army_changes += record.log.iter().filter(is_of_army).count();
         tally.unanswered += game.unanswered;
         tally.repeated_events += game.repeats;
     }
@@ -195,10 +198,15 @@ impl Record<'_> {
     fn check_dms(&self, user: &User, panels: &HashSet<u64>) -> usize {
         let mut dispatches = user.in_dm().screen();
         dispatches.retain(|dm| dm.interaction.is_none() && !panels.contains(&dm.id));
+        // Such a ring repeats parts of other notices, and is not logged itself.
+        dispatches.retain(|dm| !dm.says("The umpire has changed"));
         let mut told = self.told(user).map(|notice| gist(&notice));
         for dispatch in &dispatches {
             let text = dispatch.text();
-            let body = gist(text.split_once('\n').map_or("", |(_title, body)| body));
+            // It opens with the game's name, and closes with its channel.
+            let body = gist(&String::from_iter(
+                text.lines().skip(1).filter(|it| !it.starts_with("In <#")),
+            ));
             assert!(
                 told.any(|notice| notice == body),
                 "out of place: {dispatch:?}\nin {dispatches:?}"

@@ -20,7 +20,7 @@ use self::blows::Blow;
 use crate::standin::{Bot, Database, Discord, Guild, Route};
 use crate::table::Club;
 
-const SYSTEMS: [&str; 5] = ["cards", "chaos", "pips", "orders", "skirmish"];
+const SYSTEMS: [&str; 6] = ["cards", "chaos", "pips", "orders", "skirmish", "free"];
 
 /// One database and one Discord, from the first game to the audit.
 struct Season {
@@ -50,6 +50,8 @@ struct Tally {
     games: usize,
     actions: usize,
     by_system: [usize; SYSTEMS.len()],
+    on_maps: usize,
+    army_changes: usize,
     unanswered: usize,
     late_answers: usize,
     results: usize,
@@ -104,11 +106,12 @@ fn setting<T: FromStr<Err: Debug>>(name: &str, usual: T) -> T {
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn short() {
     let blows = vec![(Blow::Kill, 5), (Blow::Stop, 1), (Blow::DropGateway, 2), (Blow::Crash, 1)];
-    let season = Season { seed: setting("GALLOPER_TEST_SEED", 1), tables: 5, actions: 200, blows };
+    let season = Season { seed: setting("GALLOPER_TEST_SEED", 1), tables: 6, actions: 240, blows };
     let mut tally = Tally::default();
     season.run(Database::alone().await, &mut tally).await;
     println!("{tally:?}");
     assert!(tally.grown > 0 && tally.packs_counted > 0 && tally.secrets > 0, "{tally:?}");
+    assert!(tally.on_maps > 0 && tally.army_changes > 0, "{tally:?}");
 }
 
 /// Under `.ci/with-postgres`, the even seeds run on Postgres and the odd ones on SQLite.
@@ -127,7 +130,7 @@ async fn long() {
             (Blow::Crash, 2),
             (Blow::Freeze, 1),
         ];
-        Season { seed, tables: 15, actions: 5000, blows }.run(database, &mut tally).await;
+        Season { seed, tables: 18, actions: 5000, blows }.run(database, &mut tally).await;
         println!("after {:.0?}: {tally:?}", began.elapsed());
     }
 }

@@ -9,18 +9,26 @@ use tokio::time::sleep;
 
 use super::{Arena, SYSTEMS};
 use crate::player::Player;
-use crate::standin::{Answer, Message, Pending, User};
-use crate::table::{NAMES, Table, is_board};
+use crate::standin::{Answer, Input, Message, Pending, User};
+use crate::table::{NAMES, SAMPLE_MAP, Table, is_board};
 
-const NOT_DONE: [&str; 4] =
-    ["did nothing", "nothing was changed", "moved on while", "Nothing changed"];
+const NOT_DONE: [&str; 5] = [
+    "did nothing",
+    "nothing was changed",
+    "moved on while",
+    "Nothing changed",
+    "you wrote is kept",
+];
 const IN_DOUBT: &str = "to see whether it counted";
 /// So many answers in a row with no action mean that a game is stuck.
 const DEAD_END: usize = 500;
 const LONGEST_DIALOGUE: usize = 12;
+/// The share of turns that begin with a change to the army.
+const ARMY_CHANGES: f64 = 0.2;
 
 pub struct Game {
     pub system: usize,
+    pub has_map: bool,
     pub table: Table,
     pub watcher: User,
     /// The interactions that were answered as done, each with its answer.
@@ -49,6 +57,7 @@ pub async fn games(arena: &Arena<'_>, place: usize, seed: u64) -> Vec<Game> {
         let users: Vec<_> = NAMES[..2 * dice.random_range(1..=2)].iter().map(user).collect();
         let game = Game {
             system: place % SYSTEMS.len(),
+            has_map: (place / SYSTEMS.len() + place + games.len()).is_multiple_of(2),
             table: Table { channel, players: Vec::new() },
             watcher: user(&"Watcher"),
             done: Vec::new(),
@@ -71,6 +80,9 @@ impl Sitting<'_> {
     async fn start(&mut self, users: &[User]) -> Arc<Message> {
         let (host, line) = (&users[0], format!("/game new system:{}", SYSTEMS[self.game.system]));
         self.insist(|| host.slash(&line)).await;
+        if self.game.has_map {
+            self.insist(|| host.slash(SAMPLE_MAP)).await;
+        }
         let lobby = host.sees("a lobby", |it| !it.is_private() && it.offers("Start")).await;
         for (user, join) in users.iter().zip(lobby.buttons()[..2].iter().cycle()) {
             let joined = self.insist(|| user.press(&lobby, join)).await;
@@ -108,19 +120,22 @@ impl Sitting<'_> {
 
     /// Each taps on while awaited and answered, and then the next has a look.
     async fn take_turn(&mut self, place: usize) -> Option<()> {
+        let mut typed = self.dice.random_bool(ARMY_CHANGES).then(|| self.army_change());
         for _ in 0..LONGEST_DIALOGUE {
             let player = &mut self.game.table.players[place];
             let user = player.user.clone();
-            let mut sent = player.is_awaited().then(|| player.tap_at_random())??;
+            let is_awaited = player.is_awaited();
+            let next =
+                || typed.take().map(|line| user.slash(&line)).or_else(|| player.tap_at_random());
+            let mut sent = is_awaited.then(next)??;
             let mut answer = self.hear(&sent).await?;
             if let Some(form) = &answer.form {
                 let secret = format!("Secret{}x", sent.id);
+                let is_free = |it: &Input| it.max >= 100 && !form.title.ends_with("a spot");
                 let texts =
-                    form.inputs.iter().map(|it| if it.max < 100 { &*it.example } else { &*secret });
+                    form.inputs.iter().map(|it| if is_free(it) { &*secret } else { &*it.example });
                 sent = user.submit(form, &texts.collect::<Vec<_>>());
-                if SYSTEMS[self.game.system] == "orders" {
-                    self.game.secrets.push((place, secret));
-                }
+                self.game.secrets.push((place, secret));
                 answer = self.hear(&sent).await?;
             }
             // The last panel's picture, if it was stalled, may have landed on top of this answer.
@@ -139,6 +154,17 @@ impl Sitting<'_> {
             }
         }
         Some(())
+    }
+
+    /// The bot asks for what it leaves out.
+    fn army_change(&mut self) -> String {
+        let name = format!("Newcomer{}x", self.dice.random::<u32>());
+        match self.dice.random_range(0..4) {
+            0 => "/army transfer".to_owned(),
+            1 => format!("/army rename name:{name}"),
+            2 => format!("/army record note:{name}"),
+            _ => format!("/army add text:{name}"),
+        }
     }
 
     /// Sends it until the bot and its database have both answered.
