@@ -8,23 +8,24 @@ use tokio::time::sleep;
 
 use crate::harness::{Engine, SYSTEMS};
 use crate::standin::{Call, Channel, Route, User};
-use crate::table::Club;
+use crate::table::{Club, SAMPLE_MAP};
 
 const PACE: Duration = Duration::from_secs(3);
 const GAMES: usize = 4;
 const MOVES: usize = 60;
+const GROUNDS: [(&str, &[&str]); 2] = [("no map", &[]), ("a map", &[SAMPLE_MAP])];
 
 pub async fn calls(engine: Engine) -> Vec<String> {
-    let games = join_all(SYSTEMS.map(|system| two_players(engine, system)));
+    let games = GROUNDS.iter().flat_map(|ground| SYSTEMS.map(|it| two_players(engine, it, ground)));
     let crowds = [("orders", 12), ("orders", 24), ("skirmish", 12), ("skirmish", 24)];
     let crowds = join_all(crowds.map(|(system, players)| crowd(engine, system, players)));
-    let (games, crowds) = join(games, crowds).await;
+    let (games, crowds) = join(join_all(games), crowds).await;
     [games, crowds].concat()
 }
 
-async fn two_players(engine: Engine, system: &str) -> String {
+async fn two_players(engine: Engine, system: &str, (ground, set_up): &(&str, &[&str])) -> String {
     let club = engine.galloper().await;
-    let mut tables = club.tables(&[system], GAMES).await;
+    let mut tables = club.tables_with(&[system], set_up, GAMES).await;
     let meter = Meter::start(&club, tables.iter().map(|table| table.channel).collect()).await;
     join_all(tables.iter_mut().map(async |table| {
         for _ in 0..MOVES {
@@ -32,7 +33,7 @@ async fn two_players(engine: Engine, system: &str) -> String {
         }
     }))
     .await;
-    format!("{system}, two players: {}", meter.read().await)
+    format!("{system}, two players, {ground}: {}", meter.read().await)
 }
 
 /// Everybody finishes two phases of written orders, or seals a gunfight's words.

@@ -12,7 +12,7 @@ use crate::table::{Club, Table};
 pub const OTHER_BUILD: &str = "GALLOPER_BENCH_OTHER";
 /// The tests set it to 0.
 pub const EDIT_REST: &str = "GALLOPER_EDIT_REST";
-pub const SYSTEMS: [&str; 5] = ["cards", "chaos", "pips", "orders", "skirmish"];
+pub const SYSTEMS: [&str; 6] = ["cards", "chaos", "pips", "orders", "skirmish", "free"];
 /// Between timed interactions, so that each finds the bot as a lone player would.
 const BREATH: Duration = Duration::from_millis(12);
 
@@ -81,7 +81,11 @@ impl Times {
 impl Club {
     /// Games of two players, of these systems in turn.
     pub async fn tables(&self, systems: &[&str], count: usize) -> Vec<Table> {
-        let seat = async |system: &&str| self.seat(system, &self.people::<2>()).await;
+        self.tables_with(systems, &[], count).await
+    }
+
+    pub async fn tables_with(&self, systems: &[&str], set_up: &[&str], count: usize) -> Vec<Table> {
+        let seat = async |system: &&str| self.seat_with(system, set_up, &self.people::<2>()).await;
         let tables = join_all(systems.iter().cycle().take(count).map(seat)).await;
         self.caught_up().await;
         tables
@@ -116,11 +120,14 @@ impl Club {
 
     /// The times of the interactions after `since` that the log shows to have been actions.
     pub async fn actions(&self, since: u64, of: Option<&Table>) -> Vec<Duration> {
-        let only = of.map(|table| format!("AND channel_id = {}", table.channel.0));
+        let only = of.map(|table| format!("channel_id = {}", table.channel.0));
+        self.actions_where(since, only.as_deref().unwrap_or("TRUE")).await
+    }
+
+    pub async fn actions_where(&self, since: u64, condition: &str) -> Vec<Duration> {
         let sql = format!(
             "SELECT CAST(interaction_id AS TEXT) FROM log JOIN games ON id = game_id
-             WHERE interaction_id > {since} {}",
-            only.unwrap_or_default()
+             WHERE interaction_id > {since} AND {condition}"
         );
         let (ids, times) = (self.database.texts(&sql).await, self.discord.answer_times());
         ids.iter().map(|id| times[&id.parse().expect("an id")]).collect()

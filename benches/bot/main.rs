@@ -16,6 +16,7 @@ mod baselines;
 mod calls;
 mod harness;
 mod heavy;
+mod maps;
 mod measures;
 
 use anyhow::{Result, ensure};
@@ -34,7 +35,7 @@ const AS_BASELINES: &str = "--as-baselines";
 
 type Measure = fn(Engine) -> LocalBoxFuture<'static, Vec<String>>;
 
-const MEASURES: [(&str, Measure); 9] = [
+const MEASURES: [(&str, Measure); 11] = [
     ("roll", |engine| measures::roll(engine).boxed_local()),
     ("action", |engine| measures::action(engine).boxed_local()),
     ("other-build", |engine| measures::other_build(engine).boxed_local()),
@@ -43,6 +44,8 @@ const MEASURES: [(&str, Measure); 9] = [
     ("long-game", |engine| measures::long_game(engine).boxed_local()),
     ("many-games", |engine| measures::many_games(engine).boxed_local()),
     ("memory", |engine| measures::memory(engine).boxed_local()),
+    ("map", |engine| maps::moves(engine).boxed_local()),
+    ("large-picture", |engine| maps::large_picture(engine).boxed_local()),
     ("heavy", |engine| heavy::heavy(engine).boxed_local()),
 ];
 const ENGINES: [(&str, Engine); 2] = [("sqlite", Engine::SQLite), ("postgres", Engine::Postgres)];

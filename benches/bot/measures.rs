@@ -55,7 +55,8 @@ pub async fn other_build(engine: Engine) -> Vec<String> {
     };
     let clubs = [engine.galloper().await, other];
     let (mut lines, mut all) = (Vec::new(), [Vec::new(), Vec::new()]);
-    for system in SYSTEMS {
+    // The first release has all but the last.
+    for &system in &SYSTEMS[..5] {
         let mut tables = [clubs[0].tables(&[system], 4).await, clubs[1].tables(&[system], 4).await];
         let starts = clubs.each_ref().map(Club::last_interaction);
         for step in 0..400 {
