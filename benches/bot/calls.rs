@@ -8,7 +8,7 @@ use tokio::time::sleep;
 
 use crate::harness::{Engine, SYSTEMS};
 use crate::standin::{Call, Channel, Route, User};
-use crate::table::{Club, SAMPLE_MAP};
+use crate::table::{Club, SAMPLE_MAP, TOGETHER};
 
 const PACE: Duration = Duration::from_secs(3);
 const GAMES: usize = 4;
@@ -17,6 +17,8 @@ const GROUNDS: [(&str, &[&str]); 2] = [("no map", &[]), ("a map", &[SAMPLE_MAP])
 
 pub async fn calls(engine: Engine) -> Vec<String> {
     let games = GROUNDS.iter().flat_map(|ground| SYSTEMS.map(|it| two_players(engine, it, ground)));
+    let fog: (&str, &[&str]) = ("fog", &[TOGETHER, "/game option name:fog value:side", SAMPLE_MAP]);
+    let games = games.chain([two_players(engine, "free", &fog)]);
     let crowds = [("orders", 12), ("orders", 24), ("skirmish", 12), ("skirmish", 24)];
     let crowds = join_all(crowds.map(|(system, players)| crowd(engine, system, players)));
     let (games, crowds) = join(join_all(games), crowds).await;

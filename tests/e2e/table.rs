@@ -10,6 +10,8 @@ use crate::player::Player;
 use crate::standin::{Bot, Channel, Database, Discord, Guild, Message, PATIENCE, User};
 
 pub const SAMPLE_MAP: &str = "/map new from:Sample";
+/// The system `free` has fog only with this.
+pub const TOGETHER: &str = "/game option name:turns value:together";
 pub const NAMES: [&str; 7] = ["Agnes", "Bertil", "Cosima", "Dmitri", "Elspeth", "Fergus", "Gudrun"];
 /// No game in these tests needs nearly so many.
 const MOST_ROUNDS: usize = 3000;

@@ -60,6 +60,11 @@ pub async fn all(club: &Club, games: Vec<Game>, tally: &mut Tally) {
         tally.actions += game.done.len();
         tally.by_system[game.system] += game.done.len();
         tally.on_maps += usize::from(game.has_map) * game.done.len();
+        if let Some(fog) = game.fog {
+            assert_eq!(record.state["setup"]["options"]["fog"], fog);
+            record.check_fog();
+            tally.in_fog += game.done.len();
+        }
         let is_of_army = |entry: &&Value| entry["play"]["action"].get("army").is_some();
         tally.army_changes += record.log.iter().filter(is_of_army).count();
         tally.unanswered += game.unanswered;
@@ -87,8 +92,11 @@ impl Record<'_> {
     /// The words of the logged notices that were meant for this user.
     fn told(&self, user: &User) -> impl Iterator<Item = String> {
         let notices = self.log.iter().flat_map(|entry| items(&entry["notices"]));
-        let hears = |audience: &Value| {
-            audience == "everyone" || items(&audience["seats"]).any(|seat| self.runs(user, seat))
+        let place = self.game.table.players.iter().position(|it| it.user.id == user.id);
+        let hears = move |audience: &Value| {
+            audience == "everyone"
+                || place.is_some_and(|place| audience["side"] == place % 2)
+                || items(&audience["seats"]).any(|seat| self.runs(user, seat))
         };
         notices.filter(move |notice| hears(&notice["audience"])).map(|it| words(&it["text"]))
     }
@@ -180,6 +188,18 @@ impl Record<'_> {
             }
         }
         kept.len()
+    }
+
+    /// Nobody outside a side saw a name or a note that it gave its army.
+    fn check_fog(&self) {
+        for (place, user) in self.game.people().enumerate() {
+            let is_enemy = |writer| writer % 2 != place % 2 || user.id == self.game.watcher.id;
+            for message in self.history.iter().filter(|it| it.is_visible_to(user.id)) {
+                let (seen, mut names) = (message.everything(), self.game.names.iter());
+                let leak = names.find(|(writer, name)| is_enemy(*writer) && seen.contains(name));
+                assert!(leak.is_none(), "{} saw {leak:?} in {message:?}", user.name);
+            }
+        }
     }
 
     /// A player has one panel in their DMs, and it is right about whether they are awaited.

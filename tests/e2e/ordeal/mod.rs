@@ -51,6 +51,7 @@ struct Tally {
     actions: usize,
     by_system: [usize; SYSTEMS.len()],
     on_maps: usize,
+    in_fog: usize,
     army_changes: usize,
     unanswered: usize,
     late_answers: usize,
@@ -111,7 +112,7 @@ async fn short() {
     season.run(Database::alone().await, &mut tally).await;
     println!("{tally:?}");
     assert!(tally.grown > 0 && tally.packs_counted > 0 && tally.secrets > 0, "{tally:?}");
-    assert!(tally.on_maps > 0 && tally.army_changes > 0, "{tally:?}");
+    assert!(tally.on_maps > 0 && tally.in_fog > 0 && tally.army_changes > 0, "{tally:?}");
 }
 
 /// Under `.ci/with-postgres`, the even seeds run on Postgres and the odd ones on SQLite.

@@ -10,7 +10,7 @@ use tokio::time::sleep;
 use super::{Arena, SYSTEMS};
 use crate::player::Player;
 use crate::standin::{Answer, Input, Message, Pending, User};
-use crate::table::{NAMES, SAMPLE_MAP, Table, is_board};
+use crate::table::{NAMES, SAMPLE_MAP, TOGETHER, Table, is_board};
 
 const NOT_DONE: [&str; 5] = [
     "did nothing",
@@ -19,6 +19,7 @@ const NOT_DONE: [&str; 5] = [
     "Nothing changed",
     "you wrote is kept",
 ];
+const FOGGY: [&str; 2] = ["orders", "free"];
 const IN_DOUBT: &str = "to see whether it counted";
 /// So many answers in a row with no action mean that a game is stuck.
 const DEAD_END: usize = 500;
@@ -29,6 +30,7 @@ const ARMY_CHANGES: f64 = 0.2;
 pub struct Game {
     pub system: usize,
     pub has_map: bool,
+    pub fog: Option<&'static str>,
     pub table: Table,
     pub watcher: User,
     /// The interactions that were answered as done, each with its answer.
@@ -36,6 +38,8 @@ pub struct Game {
     pub not_done: Vec<u64>,
     /// What was written in forms, and the writer's place at the table.
     pub secrets: Vec<(usize, String)>,
+    /// What was written into an army, and the writer's place.
+    pub names: Vec<(usize, String)>,
     pub unanswered: usize,
     pub repeats: usize,
 }
@@ -55,14 +59,18 @@ pub async fn games(arena: &Arena<'_>, place: usize, seed: u64) -> Vec<Game> {
         let channel = arena.discord.channel(arena.guild);
         let user = |name: &&str| arena.discord.user(name).at(channel);
         let users: Vec<_> = NAMES[..2 * dice.random_range(1..=2)].iter().map(user).collect();
+        let (system, round) = (place % SYSTEMS.len(), place / SYSTEMS.len() + games.len());
+        let fog = FOGGY.iter().position(|it| *it == SYSTEMS[system]);
         let game = Game {
-            system: place % SYSTEMS.len(),
-            has_map: (place / SYSTEMS.len() + place + games.len()).is_multiple_of(2),
+            system,
+            has_map: (round + system) % 3 != 1,
+            fog: fog.and_then(|nth| ["commander", "side"].get((round + nth) % 4).copied()),
             table: Table { channel, players: Vec::new() },
             watcher: user(&"Watcher"),
             done: Vec::new(),
             not_done: Vec::new(),
             secrets: Vec::new(),
+            names: Vec::new(),
             unanswered: 0,
             repeats: 0,
         };
@@ -80,8 +88,11 @@ impl Sitting<'_> {
     async fn start(&mut self, users: &[User]) -> Arc<Message> {
         let (host, line) = (&users[0], format!("/game new system:{}", SYSTEMS[self.game.system]));
         self.insist(|| host.slash(&line)).await;
-        if self.game.has_map {
-            self.insist(|| host.slash(SAMPLE_MAP)).await;
+        let Game { system, has_map, fog, .. } = self.game;
+        let together = fog.filter(|_| SYSTEMS[system] == "free").map(|_| TOGETHER.to_owned());
+        let fog = fog.map(|fog| format!("/game option name:fog value:{fog}"));
+        for line in [together, fog, has_map.then(|| SAMPLE_MAP.to_owned())].iter().flatten() {
+            self.insist(|| host.slash(line)).await;
         }
         let lobby = host.sees("a lobby", |it| !it.is_private() && it.offers("Start")).await;
         for (user, join) in users.iter().zip(lobby.buttons()[..2].iter().cycle()) {
@@ -120,7 +131,7 @@ impl Sitting<'_> {
 
     /// Each taps on while awaited and answered, and then the next has a look.
     async fn take_turn(&mut self, place: usize) -> Option<()> {
-        let mut typed = self.dice.random_bool(ARMY_CHANGES).then(|| self.army_change());
+        let mut typed = self.dice.random_bool(ARMY_CHANGES).then(|| self.army_change(place));
         for _ in 0..LONGEST_DIALOGUE {
             let player = &mut self.game.table.players[place];
             let user = player.user.clone();
@@ -157,8 +168,9 @@ impl Sitting<'_> {
     }
 
     /// The bot asks for what it leaves out.
-    fn army_change(&mut self) -> String {
+    fn army_change(&mut self, place: usize) -> String {
         let name = format!("Newcomer{}x", self.dice.random::<u32>());
+        self.game.names.push((place, name.clone()));
         match self.dice.random_range(0..4) {
             0 => "/army transfer".to_owned(),
             1 => format!("/army rename name:{name}"),
