@@ -261,7 +261,8 @@ impl Game {
             .filter(|&it| it > 0)
             .map(|it| format!(", with {}", count(it, "feature")));
         Some(text![
-            title.unwrap_or_default(), format!("{}{}", field.ground().size(), features.unwrap_or_default())
+            title.unwrap_or_default(),
+            format!("{}{}", field.ground().size(), features.unwrap_or_default())
         ])
     }
 
@@ -302,7 +303,8 @@ impl Game {
         let options = &mut self.state.setup.options;
         options.remove(Setup::BATTLEFIELD);
         options.extend(field.map(|it| (Setup::BATTLEFIELD.to_owned(), it.to_string())));
-        let does = if tables.is_some() { " changes the map’s tables: " } else { " lays out the map: " };
+        let does =
+            if tables.is_some() { " changes the map’s tables: " } else { " lays out the map: " };
         options.extend(TABLES.map(str::to_owned).into_iter().zip(tables.into_iter().flatten()));
         pending.tell(match self.map_line() {
             Some(line) => text![by, does, line, "."],

@@ -1,7 +1,7 @@
 //! The lesson, the options and the roster's words.
 
-use crate::battle::fog;
 use crate::battle::desk::UMPIRE_STEP;
+use crate::battle::fog;
 use crate::dispatches::{COURIER_RISK, COURIERS, FREE_TALK};
 use crate::engine::roster::{Kind, Trait};
 use crate::engine::{About, GameOption, Refusal, Values, config_file};
