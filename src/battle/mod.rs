@@ -13,6 +13,7 @@ mod system;
 
 pub use context::Context;
 pub use corrections::{Correctable, Corrections, Scale};
+use rules::dialogue_of;
 #[cfg(test)]
 pub use rules::muster;
 pub use rules::{Battle, Change, Rules, RulesOf, View};

@@ -105,6 +105,12 @@ pub trait View: Send + Sync {
     fn json(&self) -> Value;
 }
 
+/// The dialogue of the shared verb that is being asked.
+pub(super) fn dialogue_of<D: Copy>(verbs: &[(Spec, D)], ask: &Ask) -> Result<D, Refusal> {
+    let found = verbs.iter().find(|(spec, _)| spec.name == ask.spec.name);
+    found.map(|it| it.1).ok_or_else(|| Refusal(format!("There is no action “{}”.", ask.spec.name)))
+}
+
 /// The [`Rules`] of a system.
 pub struct RulesOf<S>(PhantomData<S>);
 
@@ -322,11 +328,11 @@ impl<S: System> Battle for BattleOf<S> {
     }
 
     fn desk(&self, steps: bool) -> Vec<Matter> {
-        fog::known_to(&self.system, &Actor { sees_all: true, ..Actor::default() }).desk(steps)
+        fog::known_to(&self.system, &Actor::all_seeing()).desk(steps)
     }
 
     fn contacts(&self) -> Vec<[EntryId; 2]> {
-        let map = self.map(&Actor { sees_all: true, ..Actor::default() });
+        let map = self.map(&Actor::all_seeing());
         let Some((map, near)) = map.zip(self.system.contact()) else { return Vec::new() };
         map.contacts(map.ground().length(near)).into_iter().map(Into::into).collect()
     }

@@ -133,8 +133,7 @@ pub trait System: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// The true map, as it stands. With `None` there is no map, so ask. It is made anew for each
     /// call, and a refusal must not rest on a part of it that the actor cannot know.
     fn map(&self, cx: &Context) -> Option<map::View> {
-        let all_seeing = Actor { sees_all: true, ..Actor::default() };
-        Some(cx.map.as_ref()?.view(self, &army::Returns::new(), &all_seeing))
+        Some(cx.map.as_ref()?.view(self, &army::Returns::new(), &Actor::all_seeing()))
     }
 
     /// Adds what its rules and this viewer know of a counter: its allowance now, its badges.

@@ -43,6 +43,10 @@ impl Actor {
         Self { seats: seats.into_iter().collect(), ..Self::default() }
     }
 
+    pub fn all_seeing() -> Self {
+        Self { sees_all: true, ..Self::default() }
+    }
+
     /// Whether they decide for this seat.
     pub fn runs(&self, seat: Seat) -> bool {
         self.seats.contains(&seat)

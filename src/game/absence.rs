@@ -53,7 +53,7 @@ impl Game {
         if !late.is_empty() && self.fog().is_on() {
             // Who is awaited would show whose troops are on the field.
             let seats = late.iter().flat_map(|&holder| self.holder_actor(holder).sides);
-            let sides = BTreeSet::from_iter(seats).into_iter().map(|it| &self.forces().sides[it.0]);
+            let sides = BTreeSet::from_iter(seats).into_iter().map(|it| self.side_name(it));
             pending.tell(text!["Time ran out for ", Text::all_of(sides), "."]);
         } else if !late.is_empty() {
             pending.tell(text!["Time ran out for ", Text::all_of(late), "."]);

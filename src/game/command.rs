@@ -86,7 +86,7 @@ pub enum GameCommand {
     },
 }
 
-/// What the world brings to a deed.
+/// What a command needs from outside the game.
 pub struct CommandEnv<'a> {
     /// As it is typed, without the slash: `cards buy`.
     pub verb: String,
@@ -98,7 +98,7 @@ pub struct CommandEnv<'a> {
 }
 
 impl<'a> CommandEnv<'a> {
-    /// For a deed that needs no past.
+    /// For a command that reads nothing from the log.
     pub fn new(
         verb: impl Into<String>,
         interaction: u64,
@@ -135,7 +135,7 @@ pub struct AppliedChange {
     pub calls: Vec<(Player, Notice)>,
 }
 
-/// A deed under way.
+/// A command that is being performed.
 pub(super) struct PendingChange<'a> {
     pub env: CommandEnv<'a>,
     pub effects: Effects,
@@ -149,14 +149,18 @@ pub(super) struct PendingChange<'a> {
 
 impl PendingChange<'_> {
     pub fn tell(&mut self, text: impl Into<Text>) {
-        self.effects.notices.push(Notice::new(Audience::Everyone, text));
+        self.tell_to(Audience::Everyone, text);
+    }
+
+    pub fn tell_to(&mut self, audience: Audience, text: impl Into<Text>) -> &mut Notice {
+        let place = self.effects.notices.len();
+        self.effects.notices.push(Notice::new(audience, text));
+        &mut self.effects.notices[place]
     }
 
     /// Tells what the battle report has in its own form, or has no use for.
     pub fn tell_in_passing(&mut self, text: impl Into<Text>) {
-        self.effects
-            .notices
-            .push(Notice { log_only: true, ..Notice::new(Audience::Everyone, text) });
+        self.tell_to(Audience::Everyone, text).log_only = true;
     }
 
     pub fn add(&mut self, effects: Effects) {
@@ -274,7 +278,7 @@ impl Game {
             self.in_play()?;
         }
         let was_simultaneous = self.running()?.simultaneous();
-        let effects = self.change(&actor, Change::Apply(&actor, &action), pending)?;
+        let effects = self.effects_of(&actor, Change::Apply(&actor, &action), pending)?;
         if !(effects.barrier || was_simultaneous || self.running()?.simultaneous()) {
             pending.undo = Undo::Allowed;
         }
@@ -284,6 +288,16 @@ impl Game {
     }
 
     pub(super) fn change(
+        &mut self,
+        by: &Actor,
+        change: Change,
+        to: &mut PendingChange,
+    ) -> Result<(), Failure> {
+        self.effects_of(by, change, to).map(|effects| to.add(effects))
+    }
+
+    /// Changes the battle, and leaves it to the caller to pass on what that tells.
+    pub(super) fn effects_of(
         &mut self,
         by: &Actor,
         change: Change,
@@ -301,7 +315,7 @@ impl Game {
         Ok(effects)
     }
 
-    /// Runs a deed, and does the book-keeping that all deeds share.
+    /// Runs a command, and does the book-keeping that all commands share.
     pub(super) fn recording(
         &mut self,
         by: Option<Player>,
@@ -310,7 +324,7 @@ impl Game {
     ) -> Result<AppliedChange, Failure> {
         let (stage, awaited, restorations) =
             (self.stage(), self.awaited(), self.state.history.restorations);
-        let turn_before = self.battle().map(|battle| battle.turn());
+        let turn_before = self.turn();
         let (effects, edition) = (Effects::default(), self.state.board_edition);
         let mut pending = PendingChange {
             env,
@@ -339,7 +353,7 @@ impl Game {
         let PendingChange { env, effects, play, undo, follows, calls, .. } = pending;
         let entry = Entry {
             at: env.now,
-            turn: turn_before.or(self.battle().map(|battle| battle.turn())),
+            turn: turn_before.or(self.turn()),
             by,
             verb: env.verb,
             play,
@@ -358,7 +372,7 @@ impl Game {
         if let Some(by) = by.filter(|_| entry.is_public() || self.awaited() != awaited) {
             self.note_presence(by, entry.play.is_some());
         }
-        let turn = self.battle().map(|battle| battle.turn());
+        let turn = self.turn();
         let new_turn = turn > turn_before && self.state.history.restorations == restorations;
         let called = self.settle(by, env.now);
         let players = called.iter().filter_map(|holder| match holder {

@@ -116,7 +116,7 @@ impl Game {
         let Judged { when, contacts: judged } = &self.state.judged;
         let contacts = battle.contacts().into_iter();
         let open = contacts.filter(|units| *when != self.now() || !judged.contains(units));
-        let umpire = &Actor { sees_all: true, ..Actor::default() };
+        let umpire = &Actor::all_seeing();
         let (map, forces) = (battle.map(umpire), self.known_forces(umpire));
         let matter = |units: [EntryId; 2]| {
             let [one, other] = units.map(|id| forces.name(id));
@@ -133,7 +133,7 @@ impl Game {
     /// How each of the two stands, and what the map says of one from the other.
     pub fn describe_contact(&self, units: [EntryId; 2]) -> Vec<Text> {
         let Some(battle) = self.battle() else { return Vec::new() };
-        let umpire = &Actor { sees_all: true, ..Actor::default() };
+        let umpire = &Actor::all_seeing();
         let forces = self.known_forces(umpire);
         let (map, [one, other]) = (battle.map(umpire), units);
         let line = |(id, enemy): (EntryId, EntryId)| {
@@ -165,8 +165,7 @@ impl Game {
         for (id, outcome) in units.into_iter().zip(&outcomes) {
             let Some(action) = record(id, outcome)? else { continue };
             let action = json!({ "army": action });
-            let effects = self.change(actor, Change::Apply(actor, &action), pending)?;
-            pending.add(effects);
+            self.change(actor, Change::Apply(actor, &action), pending)?;
         }
         let mut seats = Vec::from(units.map(|id| self.forces().seat_of(id)));
         seats.dedup();

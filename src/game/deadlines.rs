@@ -240,8 +240,7 @@ impl Game {
             if !answered.insert((battle.moment(), seat)) {
                 return Err(Failure::Broken("a default left its question open".to_owned()));
             }
-            let effects = self.change(&Actor::seated([seat]), Change::TimeOut(seat), pending)?;
-            pending.add(effects);
+            self.change(&Actor::seated([seat]), Change::TimeOut(seat), pending)?;
         }
     }
 

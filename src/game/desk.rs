@@ -118,9 +118,7 @@ impl Game {
     }
 
     pub(super) fn carry_on(&mut self, pending: &mut PendingChange) -> Result<(), Failure> {
-        let effects = self.change(&Actor::default(), Change::CarryOn, pending)?;
-        pending.add(effects);
-        Ok(())
+        self.change(&Actor::default(), Change::CarryOn, pending)
     }
 
     /// What needs judging, the most pressing first. Only the neutral umpire may see it.
@@ -176,7 +174,7 @@ impl Game {
 
     pub(super) fn census(&self) -> Census {
         let Some(battle) = self.battle() else { return Census::new() };
-        let (forces, umpire) = (self.forces(), Actor { sees_all: true, ..Actor::default() });
+        let (forces, umpire) = (self.forces(), Actor::all_seeing());
         let mut figures: BTreeMap<_, Vec<i32>> = BTreeMap::new();
         for figure in battle.correctables() {
             figures.entry((figure.who, figure.side)).or_default().push(figure.value);

@@ -79,8 +79,7 @@ impl Game {
         let actor = &Actor { umpire: true, ..actor.clone() };
         for letter in letters {
             if self.battle.is_some() {
-                let effects = self.change(actor, Change::Send(actor, &letter), pending)?;
-                pending.add(effects);
+                self.change(actor, Change::Send(actor, &letter), pending)?;
                 continue;
             }
             if letter.to == Party::Everyone && letter.delay == 0 {
@@ -162,8 +161,7 @@ impl Game {
         let umpire = &Actor { umpire: true, ..Actor::default() };
         for letter in self.state.briefings.clone() {
             if letter.delay > 0 {
-                let effects = self.change(umpire, Change::Send(umpire, &letter), pending)?;
-                pending.add(effects);
+                self.change(umpire, Change::Send(umpire, &letter), pending)?;
             } else if letter.to != Party::Everyone {
                 let seats = self.state.seats.iter().copied();
                 let mut seats = letter.readers(self.forces(), seats);

@@ -10,8 +10,8 @@ use crate::battle::fog;
 use crate::engine::ask::find_all;
 use crate::engine::words::all_of;
 use crate::engine::{
-    Actor, Ask, Audience, Choice, DialogueStop, Notice, Player, Refusal, Roster, Seat, Setup, Side,
-    Text, ensure, text,
+    Actor, Ask, Audience, Choice, DialogueStop, Player, Refusal, Roster, Seat, Setup, Side, Text,
+    ensure, text,
 };
 use crate::forces::{Fog, Forces};
 
@@ -112,8 +112,7 @@ impl Game {
             let has_changed = |seat: &Seat| before.get(seat) != now.get(seat);
             if self.seats_on(side).iter().any(has_changed) {
                 let insider = Actor { sides: [side].into(), ..Actor::default() };
-                let notice = Notice::new(Audience::Side(side), self.line_up_for(&insider, side));
-                to.effects.notices.push(Notice { log_only: true, ..notice });
+                to.tell_to(Audience::Side(side), self.line_up_for(&insider, side)).log_only = true;
             }
         }
     }
@@ -127,7 +126,7 @@ impl Game {
     ) {
         let mut sides = self.sides_of(by);
         sides.extend(changed);
-        let names = all_of(sides.iter().map(|side| &self.state.setup.roster.sides[side.0]));
+        let names = all_of(sides.iter().map(|&side| self.side_name(side)));
         let whom = if sides.is_empty() { "the armies" } else { &names };
         pending.tell(text![by, format!(" musters {whom} in secret.")]);
         self.state.people.secret_armies.extend(sides);
@@ -140,7 +139,7 @@ impl Game {
             [side] => Audience::Side(side),
             _ => Audience::Seats(Vec::new()),
         };
-        to.effects.notices.push(Notice::new(audience, line));
+        to.tell_to(audience, line);
     }
 
     /// Call it as the lobby's setup is replaced. `side_now` gives each old side's new place.

@@ -22,7 +22,7 @@ const KEPT: usize = 50;
 /// Older saves are dropped this many at a time, to spare most actions a statement.
 const DROPPED_TOGETHER: usize = 16;
 
-/// One deed. It is stored as JSON, so its fields are a promise.
+/// One command, as the log has it. It is stored as JSON, so its fields are a promise.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub at: i64,
@@ -72,7 +72,7 @@ pub struct RewindPoint {
     pub opens_turn: Option<u32>,
 }
 
-/// What a deed must be brought from the log.
+/// What a command needs from the log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LogQuery {
     pub save: Option<Save>,
@@ -80,7 +80,7 @@ pub struct LogQuery {
     pub since: Option<u32>,
 }
 
-/// What was brought.
+/// The answer to a [`LogQuery`].
 #[derive(Default)]
 pub struct LogExcerpt {
     /// None if it is no longer kept.
@@ -102,7 +102,7 @@ pub(super) struct History {
     has_files: bool,
 }
 
-/// What a public deed does to the chance of an undo.
+/// What a public command does to the chance of an undo.
 pub(super) enum Undo {
     Barred,
     /// Its doer can take it back.
@@ -254,7 +254,7 @@ impl Game {
                 let seats: Vec<usize> = self.state.seats.iter().map(|seat| seat.0).collect();
                 self.rules.upgrade_action(&mut action, &seats);
             }
-            match self.change(&play.actor, Change::Apply(&play.actor, &action), pending) {
+            match self.effects_of(&play.actor, Change::Apply(&play.actor, &action), pending) {
                 Ok(mut effects) => {
                     if effects.is_public() {
                         pending.undo = Undo::Barred;
@@ -267,10 +267,7 @@ impl Game {
                     let seats = Audience::Seats(play.actor.seats.iter().copied().collect());
                     let words =
                         format!("An undo has cancelled a secret choice of yours. {refusal}");
-                    pending
-                        .effects
-                        .notices
-                        .push(Notice { rings: true, ..Notice::new(seats, words) });
+                    pending.tell_to(seats, words).rings = true;
                 }
                 Err(broken) => return Err(broken),
             }
@@ -294,10 +291,8 @@ impl Game {
             ". Secret choices made since are void, and unseen cards are reshuffled."
         ];
         // The report tells of it in the turn that is played again, and not in one taken back.
-        let turn = self.battle().map(|battle| battle.turn());
-        pending.effects.notices.push(Notice { turn, ..Notice::new(Audience::Everyone, rewinds) });
-        let effects = self.change(&Actor::default(), Change::ReshuffleUnseen, pending)?;
-        pending.add(effects);
+        pending.tell_to(Audience::Everyone, rewinds).turn = self.turn();
+        self.change(&Actor::default(), Change::ReshuffleUnseen, pending)?;
         self.restart_clocks();
         self.recall_board();
         Ok(())

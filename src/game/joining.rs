@@ -135,10 +135,9 @@ pub(super) fn ask_seat(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
         let seats = Vec::from_iter(people.seats_of(SeatHolder::Player(player), all));
         Choice::new(seats, people.name(player)).note("all of this player’s seats")
     });
-    let of_sides = game.sides().map(|side| {
-        Choice::new(game.seats_on(side), &game.state.setup.roster.sides[side.0])
-            .note("the whole side")
-    });
+    let of_sides = game
+        .sides()
+        .map(|side| Choice::new(game.seats_on(side), game.side_name(side)).note("the whole side"));
     let single = game.known_seats(&access.actor()).into_iter().map(|seat| {
         let player = people.seated.get(&seat).map_or("vacant", |&player| people.name(player));
         Choice::new(vec![seat], game.seat_name(seat)).note(player)

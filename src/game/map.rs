@@ -312,9 +312,7 @@ impl Game {
         });
         match (map::battlefield(&self.state.setup)?, old) {
             (Some(new), _) if self.battle.is_some() => {
-                let effects = self.change(&Actor::default(), Change::Ground(new), pending)?;
-                pending.add(effects);
-                return Ok(());
+                return self.change(&Actor::default(), Change::Ground(new), pending);
             }
             (Some(new), Some(old)) if new.ground() == old.ground() => {
                 drop(self.state.deployment.settle(&old, &new))

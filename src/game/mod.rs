@@ -168,6 +168,11 @@ impl Game {
         self.battle.as_deref()
     }
 
+    /// `None` until the start.
+    pub fn turn(&self) -> Option<u32> {
+        self.battle().map(Battle::turn)
+    }
+
     /// The truth. What anyone is shown comes from [`known_forces`](Self::known_forces).
     pub fn forces(&self) -> &Forces {
         match &self.battle {

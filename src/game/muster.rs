@@ -3,7 +3,7 @@
 use super::Game;
 use super::command::PendingChange;
 use crate::engine::words::count;
-use crate::engine::{Notice, Refusal, Side, Text, strong};
+use crate::engine::{Refusal, Side, Text, strong};
 
 /// In characters: some messages' worth, and enough for the largest roster without long notes.
 const LONGEST: usize = 40_000;
@@ -23,9 +23,7 @@ impl Game {
         lines.retain(|(side, _)| sides.contains(side));
         let mut length = 0;
         for (shown, (side, line)) in lines.iter().enumerate() {
-            let mut tell = |line: Text| {
-                pending.effects.notices.push(Notice::new(self.forces().audience(*side), line));
-            };
+            let mut tell = |line: Text| _ = pending.tell_to(self.forces().audience(*side), line);
             length += line.chars().count();
             if length > LONGEST {
                 let rest = lines[shown..].iter().filter(|it| !self.fog().is_on() || it.0 == *side);

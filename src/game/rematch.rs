@@ -36,7 +36,7 @@ impl Game {
             }
         }
         let seats = self.seats_on(to);
-        let same_army = self.side_named(&earlier.state.setup.roster.sides[from.0]) == Some(to);
+        let same_army = self.side_named(earlier.side_name(from)) == Some(to);
         if !same_army {
             let taken = seats.into_iter().zip(players.iter().map(|(_, player)| *player));
             return self.state.people.seated.extend(taken.skip(1));

@@ -108,7 +108,7 @@ impl GameAccess {
                 "{} wrote the army of {} and is not its own player, so only the umpire, {}, can \
                  start this game.",
                 people.name(by),
-                game.state.setup.roster.sides[side.0],
+                game.side_name(side),
                 people.name(people.umpire)
             );
         }

@@ -94,12 +94,8 @@ pub(super) fn ask_load(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
         let side = match side_meant(access, &roster) {
             Ok(side) if !ask.has("side") => side,
             _ => {
-                let sides = game.sides().zip(&game.state.setup.roster.sides);
-                ask.choose(
-                    "side",
-                    "In place of which side?",
-                    sides.map(|(it, name)| Choice::new(it, name)),
-                )?
+                let sides = game.sides().map(|it| Choice::new(it, game.side_name(it)));
+                ask.choose("side", "In place of which side?", sides)?
             }
         };
         let roster = access.with_army(side, roster)?;

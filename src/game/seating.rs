@@ -15,6 +15,10 @@ impl Game {
         (0..self.state.setup.roster.sides.len()).map(Side)
     }
 
+    pub fn side_name(&self, side: Side) -> &str {
+        &self.state.setup.roster.sides[side.0]
+    }
+
     pub fn side_of(&self, seat: Seat) -> Side {
         self.forces()[seat].side
     }
@@ -51,12 +55,7 @@ impl Game {
         let sides = BTreeSet::from_iter(seats.iter().map(|&seat| self.side_of(seat)));
         match sides.iter().all(|&side| self.knows(viewer, side)) {
             true => some_of(seats.into_iter().map(|seat| self.seat_name(seat)), 4),
-            false => {
-                format!(
-                    "a command of {}",
-                    all_of(sides.iter().map(|it| &self.forces().sides[it.0]))
-                )
-            }
+            false => format!("a command of {}", all_of(sides.iter().map(|&it| self.side_name(it)))),
         }
     }
 
@@ -67,7 +66,7 @@ impl Game {
         seats: &[Seat],
         pending: &mut PendingChange,
     ) {
-        let name = strong(&self.state.setup.roster.sides[side.0]);
+        let name = strong(self.side_name(side));
         let role = match seats {
             [] => String::new(),
             _ if self.fog().is_on() => String::new(),
@@ -164,7 +163,7 @@ impl Game {
                 heirs.len() == self.vacancies(side).len(),
                 "Nobody plays {} yet. Somebody must take that side with /game join; \
                  one person may play both.",
-                self.state.setup.roster.sides[side.0]
+                self.side_name(side)
             );
             self.state.people.seated.extend(heirs);
         }
@@ -208,7 +207,7 @@ impl Game {
         } else if !in_lobby && !vacant.is_empty() {
             parts.push(format!("vacant ({})", self.seat_names_for(viewer, &vacant)).into());
         }
-        text![strong(&self.state.setup.roster.sides[side.0]), ": ", Text::join(parts, ", ")]
+        text![strong(self.side_name(side)), ": ", Text::join(parts, ", ")]
     }
 
     fn give(&mut self, player: Player, side: Side, seats: &[Seat], pending: &mut PendingChange) {

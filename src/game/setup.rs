@@ -174,8 +174,7 @@ pub(super) fn ask_end(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand,
         ask.warn("Close this lobby? Its armies and options go with it.", "Close it")?;
         return Ok(GameCommand::End(None));
     }
-    let names = game.sides().zip(&game.state.setup.roster.sides);
-    let sides = names.map(|(side, name)| Choice::new(Some(Winner::Side(side)), name));
+    let sides = game.sides().map(|it| Choice::new(Some(Winner::Side(it)), game.side_name(it)));
     let others =
         [Choice::new(Some(Winner::Draw), "A draw"), Choice::new(None, "Not recorded").marked(true)];
     let winner = ask.preset("winner", "Winner", sides.chain(others))?;
@@ -188,7 +187,7 @@ impl Game {
     pub fn result_line(&self) -> Option<Text> {
         Some(match self.state.winner? {
             Winner::Side(side) => {
-                text!["Won by ", strong(&self.state.setup.roster.sides[side.0]), "."]
+                text!["Won by ", strong(self.side_name(side)), "."]
             }
             Winner::Draw => "It is a draw.".into(),
         })
@@ -348,8 +347,7 @@ impl Game {
             self.state.winner = winner;
             self.result_line().into_iter().for_each(|line| pending.tell_in_passing(line));
             let filed = pending.env.past.filed();
-            let effects = self.change(&Actor::default(), Change::Finish(&filed), pending)?;
-            pending.add(effects);
+            self.change(&Actor::default(), Change::Finish(&filed), pending)?;
             self.open_dispatches(pending);
             pending.tell_in_passing(text![
                 "/game export gives the battle report, with every secret open and the dice to check.",

@@ -8,8 +8,8 @@ use super::{Game, GameAccess, GameCommand, Pace, RewindPoint, Save, Stage};
 use crate::battle::{Change, Correctable, Scale};
 use crate::engine::words::{clip, fold};
 use crate::engine::{
-    Actor, Ask, Audience, Choice, DialogueStop, Failure, Notice, Player, Refusal, Text, User,
-    ensure, refuse, strong, text,
+    Actor, Ask, Audience, Choice, DialogueStop, Failure, Player, Refusal, Text, User, ensure,
+    refuse, strong, text,
 };
 
 const HOUR: i64 = 60 * 60;
@@ -259,8 +259,8 @@ impl Game {
             true => " neutral umpire, with sight of every secret.",
             false => " umpire, without sight of secrets.",
         };
-        let told = Notice::new(Audience::Everyone, text![by, " names ", people.umpire, role]);
-        pending.effects.notices.push(Notice { buttons: Vec::from_iter(self.step_offer()), ..told });
+        let told = pending.tell_to(Audience::Everyone, text![by, " names ", people.umpire, role]);
+        told.buttons.extend(self.step_offer());
     }
 
     pub(super) fn act_for(
@@ -312,11 +312,9 @@ impl Game {
             None if correctable.secret.is_some() => pending.tell(told.and(".")),
             None => {}
         }
-        pending.effects.notices.push(Notice::new(audience, in_full));
+        pending.tell_to(audience, in_full);
         let umpire = Actor { umpire: true, ..Actor::default() };
-        let effects = self.change(&umpire, Change::Correct(correctable, value), pending)?;
-        pending.add(effects);
-        Ok(())
+        self.change(&umpire, Change::Correct(correctable, value), pending)
     }
 
     pub(super) fn peek(&mut self, by: Player, holder: SeatHolder, pending: &mut PendingChange) {

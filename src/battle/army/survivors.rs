@@ -24,7 +24,7 @@ pub enum Survival {
 pub type Survivors = BTreeMap<usize, (Entry, Survival)>;
 
 pub fn survivors<S: System>(system: &S, returns: &Returns) -> Survivors {
-    let (mut on_paper, everyone) = (system.clone(), Actor { sees_all: true, ..Actor::default() });
+    let (mut on_paper, everyone) = (system.clone(), Actor::all_seeing());
     let forces = system.forces();
     on_paper.join(&forces.on_paper().into());
     let survivor = |id: EntryId| {

@@ -3,12 +3,13 @@
 use serde_json::{Value, json};
 
 use super::{Action, TAG, may_add, may_arrive, may_change, may_record, may_transfer};
+use crate::battle::dialogue_of;
 use crate::battle::{Battle, Loss};
 use crate::engine::ask::Answer;
 use crate::engine::roster::{MAX_NAME, MAX_NOTE, read_fragment};
 use crate::engine::words::single_spaced;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, DialogueStop, EntryId, Field, Refusal, Set, Side, Spec, ensure, refuse,
+    Actor, Arg, Ask, Choice, DialogueStop, EntryId, Field, Refusal, Set, Side, Spec, ensure,
 };
 use crate::forces::Forces;
 
@@ -64,9 +65,7 @@ pub fn ask(battle: &dyn Battle, by: &Actor, ask: &mut Ask) -> Result<Value, Dial
         by.umpire || !by.seats.is_empty(),
         "You have no troops in this game. /game join takes a seat that is vacant."
     );
-    let Some((_, dialogue)) = VERBS.iter().find(|(spec, _)| spec.name == ask.spec.name) else {
-        refuse!("An army has no action called “{}”.", ask.spec.name)
-    };
+    let dialogue = dialogue_of(&VERBS, ask)?;
     Ok(json!({ TAG: dialogue(battle, by, ask)? }))
 }
 

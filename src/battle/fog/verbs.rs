@@ -9,6 +9,7 @@ use super::Sightings;
 use super::knowledge::{Knowledge, Place, Sighting};
 use super::watch::{aboard, glimpse};
 use crate::battle::army::Returns;
+use crate::battle::dialogue_of;
 use crate::battle::{Battle, Context, System, map};
 use crate::engine::words::single_spaced;
 use crate::engine::{
@@ -57,9 +58,7 @@ pub const VERBS: [(Spec, Dialogue); 2] = [
 /// Runs the dialogue of one of [`VERBS`] for the umpire, and gives its action if the answers suffice.
 pub fn ask(battle: &dyn Battle, by: &Actor, ask: &mut Ask) -> Result<Value, DialogueStop> {
     ensure!(battle.forces().fog.is_on(), "This game has no fog. It is an option of the lobby.");
-    let Some((_, dialogue)) = VERBS.iter().find(|(spec, _)| spec.name == ask.spec.name) else {
-        refuse!("Fog has no action called “{}”.", ask.spec.name)
-    };
+    let dialogue = dialogue_of(&VERBS, ask)?;
     Ok(json!({ TAG: dialogue(&*battle.known_to(by), by, ask)? }))
 }
 
@@ -129,8 +128,8 @@ impl Sightings {
         let (forces, map): (&Forces, _) = (system.forces(), system.map(cx));
         // Any ground will do to tell a counter's arm, and who shares it.
         let table = Quantity::whole(48, Unit::In);
-        let everyone = Actor { sees_all: true, ..Actor::default() };
-        let mut profiles = map::profiles(system, returns, &everyone, &Ground::new(table, table)?);
+        let mut profiles =
+            map::profiles(system, returns, &Actor::all_seeing(), &Ground::new(table, table)?);
         profiles.retain(|it| it.side != side && aboard(it).any(|id| units.contains(&id)));
 
         self.regroup(forces, cx);

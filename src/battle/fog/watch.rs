@@ -22,9 +22,8 @@ pub(super) fn glimpse<S: System>(
     place: Place,
     time: Time,
 ) -> Sighting {
-    let everyone = Actor { sees_all: true, ..Actor::default() };
     let troops = aboard(profile).filter(|&id| !system.forces().has_subordinates(id));
-    let standing = troops.map(|id| army::standing(system, returns, id, &everyone));
+    let standing = troops.map(|id| army::standing(system, returns, id, &Actor::all_seeing()));
     let strengths = Vec::from_iter(standing.filter(|it| !it.fate.lost).map(|it| it.strength));
     let Profile { side, arm, state, .. } = *profile;
     let (size, is_fallen) = (Size::of(&strengths), state == State::Fallen);

@@ -82,10 +82,9 @@ impl Map {
             |id: &EntryId| !counters.contains_key(id) && counters::carrier(system, *id).is_none();
         let missing = Vec::from_iter(forces.all().filter(is_missing));
         for army in missing.chunk_by(|&one, &other| forces[one].side == forces[other].side) {
-            let (side, all_seeing) =
-                (forces[army[0]].side, Actor { sees_all: true, ..Actor::default() });
+            let (side, ground) = (forces[army[0]].side, self.field.ground());
             let mut known =
-                counters::profiles(system, &Returns::new(), &all_seeing, self.field.ground());
+                counters::profiles(system, &Returns::new(), &Actor::all_seeing(), ground);
             known.retain(|profile| profile.side == side);
             let view =
                 View::new(Arc::clone(&self.field), &self.positions, &forces.sides, &[], known);

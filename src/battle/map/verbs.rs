@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::actions::{Action, TAG, may_command, may_mark, may_place};
 use super::moving::{DESTINATION, FACING, HALF, TO, ask_move, spot_arg, suggest_spots};
 use crate::battle::Battle;
+use crate::battle::dialogue_of;
 use crate::engine::{
     Actor, Arg, Ask, Choice, DialogueStop, EntryId, Field, Refusal, Set, Side, Spec, ensure,
     refuse, strong, text,
@@ -62,9 +63,7 @@ pub fn ask(battle: &dyn Battle, by: &Actor, ask: &mut Ask) -> Result<Value, Dial
         by.umpire || !by.seats.is_empty(),
         "You have no troops in this game. /game join takes a seat that is vacant."
     );
-    let Some((_, dialogue)) = VERBS.iter().find(|(spec, _)| spec.name == ask.spec.name) else {
-        refuse!("A map has no action called “{}”.", ask.spec.name)
-    };
+    let dialogue = dialogue_of(&VERBS, ask)?;
     let battle = &*battle.known_to(by);
     Ok(json!({ TAG: dialogue(&Access { battle, by, map }, ask)? }))
 }

@@ -68,7 +68,7 @@ impl Service {
         let body = serde_json::to_string_pretty(&SavedArmy::of(&access.game, side))?;
         let (_, mut message) = self.save_text(call, &ARMIES, name(call), body).await?;
         let what = match side {
-            Some(side) => format!("the army of {}", access.game.state().setup.roster.sides[side.0]),
+            Some(side) => format!("the army of {}", access.game.side_name(side)),
             None => "every army, option and table of this game".to_owned(),
         };
         message.lines.insert(1, format!("It is {what}. /army load brings it into a lobby.").into());

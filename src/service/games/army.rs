@@ -43,9 +43,9 @@ impl Service {
         let changes = army::VERBS.iter().filter_map(|verb| {
             Some(Button::new(offered.shared("army", verb)?.link.id(), verb.spec.label))
         });
-        let back = Button::new(home.panel_link().id(), "Back");
         let message = Message::card(format!("{} · armies", game.state().name), page);
-        Ok(call.show(message.with_buttons(turns).with_buttons(changes.chain([back]))))
+        Ok(call
+            .show(message.with_buttons(turns).with_buttons(changes.chain([home.back_to_panel()]))))
     }
 
     pub(in crate::service) async fn suggest_sides(

@@ -211,13 +211,11 @@ fn lobby_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
     }
     let link = |verb: &'static SharedVerb| home.link("game", &verb.spec);
     buttons.push(Button::new(link(&verbs::LEAVE).id(), "Leave"));
-    buttons.push(Button::new(link(&verbs::ROSTER).id(), "Armies"));
-    buttons.push(Button::new(home.link("map", &crate::game::map::NEW.spec).id(), "Battlefield"));
+    buttons.push(home.opener("game", &verbs::ROSTER.spec));
+    buttons.push(home.opener("map", &crate::game::map::NEW.spec));
     buttons.extend(super::map::button(home, game));
     buttons.push(Button::new(home.link("army", &verbs::LOAD_ARMY.spec).id(), "Load an army"));
-    buttons.extend(
-        (!about.options.is_empty()).then(|| Button::new(link(&verbs::OPTION).id(), "Options")),
-    );
+    buttons.extend((!about.options.is_empty()).then(|| home.opener("game", &verbs::OPTION.spec)));
     for option in about.options {
         if let Values::Featured { values: [(usual, _), (other, _)], label } = option.values {
             let on = game.state().setup.option(option.name) == *other;
@@ -233,19 +231,13 @@ fn lobby_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
 }
 
 fn board_buttons(home: &GameLocation, game: &Game, decided: bool) -> Vec<Button> {
-    let log = Button::new(home.link("game", &LOG).id(), LOG.label);
+    let looks = super::map::button(home, game).into_iter().chain([home.opener("game", &LOG)]);
     if game.stage() == Stage::Ended {
-        return ended_buttons(home)
-            .into_iter()
-            .chain(super::map::button(home, game))
-            .chain([log])
-            .collect();
+        return ended_buttons(home).into_iter().chain(looks).collect();
     }
-    let mut buttons = vec![home.my_turn()];
-    buttons.extend(super::map::button(home, game).into_iter().chain([log]));
+    let mut buttons = Vec::from_iter([home.my_turn()].into_iter().chain(looks));
     if decided {
-        let end = home.link("game", &verbs::END.spec);
-        buttons.insert(1, Button::new(end.id(), end.spec.label).bright());
+        buttons.insert(1, home.opener("game", &verbs::END.spec).bright());
     }
     if game.sides().any(|side| !game.open_seats(side).is_empty()) {
         buttons.push(Button::new(home.link("game", &verbs::JOIN.spec).id(), "Take a seat"));
@@ -257,7 +249,7 @@ fn board_buttons(home: &GameLocation, game: &Game, decided: bool) -> Vec<Button>
 pub fn ended_buttons(home: &GameLocation) -> [Button; 3] {
     let again = home.link("game", &AGAIN);
     [
-        Button::new(home.link("game", &EXPORT).id(), EXPORT.label).bright(),
+        home.opener("game", &EXPORT).bright(),
         Button::new(again.id(), AGAIN.label),
         Button::new(again.with("swap", Answer::Number(1)).id(), "Change sides"),
     ]

@@ -5,7 +5,7 @@ use crate::campaign::Verdict;
 use crate::campaign::verbs::RESULT;
 use crate::engine::{Player, Text, strong, text};
 use crate::game::{Game, GameAccess};
-use crate::render::{Button, Message};
+use crate::render::Message;
 use crate::service::Result;
 use crate::store::Db;
 
@@ -45,7 +45,7 @@ pub async fn follow(
             return Ok(Some(saying(words)));
         }
     };
-    let button = Button::new(home.link("campaign", &RESULT.spec).id(), RESULT.spec.label);
+    let button = home.opener("campaign", &RESULT.spec);
     Ok(Some(saying(words).with_buttons([button.bright()])))
 }
 

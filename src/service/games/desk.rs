@@ -77,12 +77,11 @@ pub fn message(home: &GameLocation, access: &GameAccess, notes: Vec<Text>, page:
     let (remark, turns) = pager(&home.link("umpire", &DESK), page, leaves.len());
     lines.extend(remark);
 
-    let plain = |spec: &'static Spec| Button::new(home.link("umpire", spec).id(), spec.label);
     let all = home.link("umpire", &DESK).with("all", Answer::Number(1));
     let always = carry_on(home, access).into_iter().chain(turns).chain([
-        plain(&dispatches::TELL.spec),
+        home.opener("umpire", &dispatches::TELL.spec),
         Button::new(all.id(), "Everything"),
-        plain(&TOOLS),
+        home.opener("umpire", &TOOLS),
     ]);
     let offer = game.step_offer().and_then(|offer| home.button(game, &offer));
     let tone = if is_awaited { Tone::Urgent } else { board::tone(game) };

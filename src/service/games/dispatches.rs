@@ -27,18 +27,15 @@ impl Service {
         }));
         let page = call.link.page.min(leaves.len().saturating_sub(1));
         let title = format!("{} · dispatches", game.state().name);
-        let back = Button::new(home.panel_link().id(), "Back");
+        let turns = home.back_in_time(&DISPATCHES, page, leaves.len());
         let Some((notice, lines)) = leaves.get(page) else {
             let none = "None has reached you lately. /game log has any old ones.";
-            return Ok(call.show(Message::card(title, vec![none.into()]).with_buttons([back])));
+            return Ok(call.show(Message::card(title, vec![none.into()]).with_buttons(turns)));
         };
-        let turn = |page, label| Button::new(home.link("game", &DISPATCHES).page(page).id(), label);
-        let earlier = (page + 1 < leaves.len()).then(|| turn(page + 1, "Earlier"));
-        let later = page.checked_sub(1).map(|page| turn(page, "Later"));
         let replies = notice.buttons.iter().filter_map(|it| home.button(&game, it));
         let message =
             Message { picture: notice.picture.clone(), ..Message::card(title, lines.clone()) };
-        Ok(call.show(message.with_buttons(replies.chain(earlier).chain(later).chain([back]))))
+        Ok(call.show(message.with_buttons(replies.chain(turns))))
     }
 }
 
@@ -54,7 +51,6 @@ pub fn latest(home: &GameLocation, access: &GameAccess) -> (Vec<Section>, Vec<Bu
     let sections = sections.filter(|(_, lines)| !lines.is_empty());
     let sections = sections.map(|(heading, lines)| Section { heading: heading.into(), lines });
     let reply = news.take(1).filter_map(|notice| home.button(game, notice.buttons.first()?));
-    let more =
-        all.first().map(|_| Button::new(home.link("game", &DISPATCHES).id(), DISPATCHES.label));
+    let more = all.first().map(|_| home.opener("game", &DISPATCHES));
     (sections.collect(), reply.chain(more).collect())
 }

@@ -2,8 +2,8 @@
 
 use super::find_latest;
 use crate::engine::{Spec, Text, strong};
+use crate::render::Message;
 use crate::render::pages::pages;
-use crate::render::{Button, Message};
 use crate::service::dialogue::Call;
 use crate::service::{Reply, Result, Service};
 
@@ -47,13 +47,10 @@ impl Service {
         };
 
         let page = call.link.page.min(leaves.len() - 1);
-        let turn = |page, label| Button::new(home.link("game", &LOG).page(page).id(), label);
-        let earlier = (page + 1 < leaves.len()).then(|| turn(page + 1, "Earlier"));
-        let later = page.checked_sub(1).map(|page| turn(page, "Later"));
-        let back = Button::new(home.panel_link().id(), "Back");
+        let buttons = home.back_in_time(&LOG, page, leaves.len());
         let mut lines: Vec<Text> = leaves.swap_remove(page).into_iter().rev().collect();
         lines.extend(lines.is_empty().then(|| "Nothing has happened yet.".into()));
         let message = Message::card(format!("{} · log", game.state().name), lines);
-        Ok(call.show(message.with_buttons(earlier.into_iter().chain(later).chain([back]))))
+        Ok(call.show(message.with_buttons(buttons)))
     }
 }

@@ -10,6 +10,7 @@ use super::offers::{GameVerb, Verbs};
 use super::{GameLocation, find, find_latest, panel};
 use crate::battle::map::{NONE, spot_arg, suggest_spots};
 use crate::engine::ask::Answer;
+use crate::engine::words::capital;
 use crate::engine::{Arg, Ask, Choice, DialogueStop, Field, Refusal, Spec, Text, strong, text};
 use crate::game::map::{EDIT_TABLES, MapSources, NEW, TERRAIN, VERBS};
 use crate::game::verbs::SharedVerb;
@@ -57,7 +58,7 @@ pub fn command() -> Command {
 
 /// **Map**, if the game has one.
 pub fn button(home: &GameLocation, game: &Game) -> Option<Button> {
-    game.has_map().then(|| Button::new(home.link("map", &SHOW).id(), SHOW.label))
+    game.has_map().then(|| home.opener("map", &SHOW))
 }
 
 impl Service {
@@ -101,15 +102,10 @@ impl Service {
             (zoom < Window::MAX_ZOOM).then(|| Button::new(link(middle, zoom + 1).id(), "Zoom in")),
         );
         looks.extend((zoom > 1).then(|| Button::new(link(middle, zoom - 1).id(), "Zoom out")));
-        for (way, label) in [
-            (Facing::WEST, "West"),
-            (Facing::NORTH, "North"),
-            (Facing::SOUTH, "South"),
-            (Facing::EAST, "East"),
-        ] {
+        for way in [Facing::WEST, Facing::NORTH, Facing::SOUTH, Facing::EAST] {
             let next = window.pan(ground, way);
             let moves = zoom > 1 && Window::around(ground, next, zoom) != window;
-            looks.extend(moves.then(|| Button::new(link(next, zoom).id(), label)));
+            looks.extend(moves.then(|| Button::new(link(next, zoom).id(), capital(way.name()))));
         }
         let in_words = link(middle, zoom).with("words", Answer::Number(1));
         let (lines, picture) = if draft.number("words").is_some_and(|on| on != 0) {
@@ -129,7 +125,6 @@ impl Service {
         let links = changes
             .chain([home.link("map", &MEASURE)])
             .chain(making.map(|it| home.link("map", &it.spec)));
-        let back = Button::new(home.panel_link().id(), "Back");
         let eyes = access.eyes().into_iter().flatten().take(limit::MENU_ITEMS).enumerate();
         let items = Vec::from_iter(eyes.map(|(place, Choice { offer, .. })| {
             let link = link(middle, zoom).with("eyes", Answer::Picked(vec![place]));
@@ -144,7 +139,10 @@ impl Service {
             ..Message::card(format!("{} · {title}", access.game.state().name), lines)
         };
         Ok(call.show(
-            message.with_buttons(looks).with_buttons(links.map(button).chain([back])).distinct(),
+            message
+                .with_buttons(looks)
+                .with_buttons(links.map(button).chain([home.back_to_panel()]))
+                .distinct(),
         ))
     }
 
@@ -153,10 +151,7 @@ impl Service {
         let again = home.link("map", &MEASURE);
         Ok(match looking(&home, call, &map, |it| it.advance(call)) {
             Progress::Acts(line, _) => {
-                let buttons = [
-                    Button::new(again.id(), "Measure again"),
-                    Button::new(home.link("map", &SHOW).id(), "Map"),
-                ];
+                let buttons = [Button::new(again.id(), "Measure again"), home.opener("map", &SHOW)];
                 call.show(Message::card(MEASURE.label, vec![line]).with_buttons(buttons))
             }
             Progress::Asks(message, _) => call.show(message),

@@ -131,15 +131,32 @@ impl GameLocation {
         text!["In ", Span::Channel(self.channel.0)]
     }
 
+    /// It opens a verb, and has that verb's label.
+    fn opener(&self, command: &'static str, spec: &'static Spec) -> Button {
+        Button::new(self.link(command, spec).id(), spec.label)
+    }
+
     fn my_turn(&self) -> Button {
-        Button::new(self.panel_link().id(), HAND.label).bright()
+        self.opener(HAND.name, &HAND).bright()
+    }
+
+    fn back_to_panel(&self) -> Button {
+        Button::new(self.panel_link().id(), "Back")
+    }
+
+    /// The buttons under one of `count` pages that run from the latest backwards.
+    fn back_in_time(&self, spec: &'static Spec, page: usize, count: usize) -> Vec<Button> {
+        let turn = |page, label| Button::new(self.link("game", spec).page(page).id(), label);
+        let earlier = (page + 1 < count).then(|| turn(page + 1, "Earlier"));
+        let later = page.checked_sub(1).map(|page| turn(page, "Later"));
+        earlier.into_iter().chain(later).chain([self.back_to_panel()]).collect()
     }
 
     pub fn refresh(&self) -> OutboxItem {
         OutboxItem::Refresh(Subject::Game(self.id))
     }
 
-    /// Writes a change that enters no log, and returns the parcel that shows it.
+    /// Writes a change that enters no log, and returns the refresh that shows it.
     pub async fn save(&self, db: &mut Db, game: &Game) -> Result<OutboxItem> {
         db.save_game(self.id, &game.save()?, game.state().pace.next_event()).await?;
         Ok(self.refresh())

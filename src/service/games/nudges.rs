@@ -22,7 +22,7 @@ impl Service {
 
 impl GameLocation {
     pub(super) fn back(&self) -> Button {
-        Button::new(self.link("game", &verbs::BACK.spec).id(), verbs::BACK.spec.label).bright()
+        self.opener("game", &verbs::BACK.spec).bright()
     }
 
     /// Nothing, if they have turned reminders off.
@@ -57,7 +57,7 @@ impl GameLocation {
         let (umpire, mut items) = (game.people().umpire, Vec::new());
         let missed = text![" missed two deadlines running in ", strong(&game.state().name), "."];
         if umpire != player {
-            let tools = Button::new(self.link("umpire", &TOOLS).id(), TOOLS.label);
+            let tools = self.opener("umpire", &TOOLS);
             let words = text![player, " has", missed.clone()];
             items.extend(self.nudge(db, game, umpire, words, tools).await?);
         }

@@ -197,7 +197,7 @@ pub fn peeked(home: &GameLocation, game: &Game, holder: SeatHolder) -> Message {
     let title = format!("The secrets of {}", game.holder_name(holder));
     let message = Message { picture: panel.picture, ..Message::card(title, Vec::new()) };
     let message = message.holding(lines, Vec::new());
-    message.with_buttons([Button::new(home.panel_link().id(), "Back")])
+    message.with_buttons([home.back_to_panel()])
 }
 
 fn named(game: &Game, sections: &[Section]) -> Vec<Section> {

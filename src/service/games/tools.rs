@@ -4,7 +4,7 @@ use super::offers::Verbs;
 use super::{campaign, find};
 use crate::engine::Spec;
 use crate::game::verbs;
-use crate::render::{Button, Menu, MenuItem, Message, Row};
+use crate::render::{Menu, MenuItem, Message, Row};
 use crate::service::dialogue::{Call, Intent};
 use crate::service::{Reply, Result, Service};
 
@@ -35,6 +35,6 @@ impl Service {
             rows: vec![Row::Menu(menu)],
             ..Message::card(TOOLS.label, vec![said.into()])
         };
-        Ok(call.show(message.with_buttons([Button::new(home.panel_link().id(), "Back")])))
+        Ok(call.show(message.with_buttons([home.back_to_panel()])))
     }
 }
