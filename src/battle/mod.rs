@@ -4,6 +4,7 @@ pub mod army;
 mod context;
 mod corrections;
 pub mod desk;
+mod erased;
 pub mod fog;
 pub mod map;
 mod post;
@@ -13,8 +14,9 @@ mod system;
 
 pub use context::Context;
 pub use corrections::{Correctable, Corrections, Scale};
-use rules::dialogue_of;
+pub use erased::RulesOf;
 #[cfg(test)]
-pub use rules::muster;
-pub use rules::{Battle, Change, Rules, RulesOf, View};
+pub use erased::muster;
+use rules::dialogue_of;
+pub use rules::{Battle, Change, Rules, View};
 pub use system::{Fate, Loss, System, Wait};

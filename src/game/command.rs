@@ -41,7 +41,7 @@ pub enum GameCommand {
     },
     /// The armies and the options at once.
     Setup(crate::engine::Setup),
-    Ground(super::map::NewGround),
+    Ground(super::battlefield::NewGround),
     /// An action of `/map` in the lobby.
     Deploy(Value),
     Start,

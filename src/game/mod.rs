@@ -3,6 +3,7 @@
 
 mod absence;
 pub mod army;
+pub mod battlefield;
 mod chain;
 mod command;
 pub mod contact;

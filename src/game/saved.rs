@@ -113,6 +113,6 @@ pub(super) fn ask_load(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand
         }
         options.insert(option.name.to_owned(), value.clone());
     }
-    options.extend(super::map::saved_map(saved_options));
+    options.extend(super::battlefield::saved_map(saved_options));
     Ok(GameCommand::Setup(Setup { roster, options }))
 }

@@ -21,7 +21,7 @@ pub struct GameAccess {
     /// Their own and the server's, each with its label. Empty unless the verb needs them.
     pub saved_armies: Vec<(String, SavedArmy)>,
     /// Only for a verb that makes a map.
-    pub map_sources: Option<std::sync::Arc<super::map::MapSources>>,
+    pub map_sources: Option<std::sync::Arc<super::battlefield::MapSources>>,
 }
 
 type Dialogue = fn(&GameAccess, &mut Ask) -> Result<GameCommand, DialogueStop>;

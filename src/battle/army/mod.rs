@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use self::show::{Standing, lines};
 pub use self::survivors::{Survival, Survivors, survivors};
 pub use self::verbs::{VERBS, ask};
-use super::rules::join;
+use super::erased::join;
 use super::{Context, Fate, Loss, System};
 use crate::engine::roster::{Entry, MAX_NAME, MAX_NOTE};
 use crate::engine::words::some_of;

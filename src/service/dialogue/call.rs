@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{ButtonId, Intent, Lookup};
 use crate::engine::ask::Answer;
 use crate::engine::{ArgKind, Refusal};
-use crate::game::map::MapSources;
+use crate::game::battlefield::MapSources;
 use crate::render::Message;
 use crate::service::{Given, Input, Reply, Request};
 

@@ -212,7 +212,7 @@ fn lobby_buttons(home: &GameLocation, game: &Game) -> Vec<Button> {
     let link = |verb: &'static SharedVerb| home.link("game", &verb.spec);
     buttons.push(Button::new(link(&verbs::LEAVE).id(), "Leave"));
     buttons.push(home.opener("game", &verbs::ROSTER.spec));
-    buttons.push(home.opener("map", &crate::game::map::NEW.spec));
+    buttons.push(home.opener("map", &crate::game::battlefield::NEW.spec));
     buttons.extend(super::map::button(home, game));
     buttons.push(Button::new(home.link("army", &verbs::LOAD_ARMY.spec).id(), "Load an army"));
     buttons.extend((!about.options.is_empty()).then(|| home.opener("game", &verbs::OPTION.spec)));
