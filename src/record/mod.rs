@@ -19,9 +19,10 @@ pub use self::parts::{LOG_ROOM, PICTURE_ROOM, Part};
 use self::report::Chapter;
 pub use self::report::Pictures;
 pub use self::verify::verify;
+use crate::battle::map;
 use crate::engine::random::Draw;
 use crate::engine::text::Span;
-use crate::engine::{Actor, Audience, Notice, Panel, Player, Side, Text, roster};
+use crate::engine::{Actor, Audience, Notice, Panel, Player, Setup, Side, Text, roster};
 use crate::forces::Forces;
 use crate::game::{Entry, Game, SeatHolder, Stage};
 
@@ -49,7 +50,9 @@ pub struct Record<'a> {
     digest: Option<String>,
     umpire: &'a str,
     sides: Vec<Army<'a>>,
-    options: &'a BTreeMap<String, String>,
+    options: BTreeMap<&'a str, &'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    terrain: Option<String>,
     position: Option<Position>,
     log: Vec<Event<'a>>,
     #[serde(skip)]
@@ -142,6 +145,7 @@ impl<'a> Record<'a> {
         let (is_over, player) = (game.stage() == Stage::Ended, people.find(asker));
         let plays = !actor.seats.is_empty() || !actor.sides.is_empty();
         let has_secrets = !is_over && (actor.sees_all || plays || part.has_acted);
+        let options = state.setup.options.iter().map(|(name, value)| (&**name, &**value));
         Self {
             format: FORMAT,
             version: VERSION,
@@ -159,7 +163,8 @@ impl<'a> Record<'a> {
             sides: (0..state.setup.roster.sides.len())
                 .map(|side| Army::new(game, forces, side))
                 .collect(),
-            options: &state.setup.options,
+            options: options.filter(|(name, _)| *name != Setup::BATTLEFIELD).collect(),
+            terrain: map::battlefield(&state.setup).ok().flatten().map(|field| field.write()),
             position: Position::new(game, &actor),
             log: part
                 .entries

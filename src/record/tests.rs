@@ -411,7 +411,7 @@ async fn maps_that_would_not_fit_are_left_out_evenly() {
     }
     let part = Part::cut::<Refusal>(&game, log.into_iter().map(Ok), asker, 1, LOG_ROOM).unwrap();
     let then = |number| Ok::<_, Failure>(saves.get(&number).cloned());
-    let size = |maps: &Maps| maps.values().map(|it| it.bytes.len()).sum::<usize>();
+    let size = |maps: &Maps| maps.values().flatten().map(|it| it.bytes.len()).sum::<usize>();
     let all = part.maps(&points, then, None, usize::MAX).unwrap();
     let room = size(&all) * 3 / 4;
     let some = part.maps(&points, then, None, room).unwrap();
@@ -420,4 +420,29 @@ async fn maps_that_would_not_fit_are_left_out_evenly() {
         Vec::from_iter(some.keys().map(ToString::to_string)),
         ["Turn 3", "Turn 5", "The end"]
     );
+}
+
+#[tokio::test]
+async fn each_sides_belief_stands_beside_the_truth_once_the_fog_has_lifted() {
+    let mut club = Club::open().await;
+    club.play(
+        "ann> /game new system:orders map:sample\n/game option name:fog value:side\n/game join
+        bob> /game join\nann> /game start\n/umpire skip Everyone",
+    )
+    .await;
+    let maps = |account: &str| {
+        let figures = account.split("<section").next().unwrap().split("<img alt=\"").skip(1);
+        let alts = figures.map(|it| it.split('"').next().unwrap());
+        Vec::from_iter(alts.map(|alt| ["Wessex", "Grenadier"].map(|name| alt.contains(name))))
+    };
+    assert_eq!(maps(&report(&mut club, "bob").await.0), [[false, true]]);
+    let (json, _) = export(&mut club, "bob").await;
+    let record: Value = serde_json::from_str(&json).unwrap();
+    assert!(record["terrain"].as_str().unwrap().contains("wood Long Wood:"));
+    assert!(record["options"].get("battlefield").is_none());
+
+    end(&mut club).await;
+    let (account, _) = report(&mut club, "carol").await;
+    assert_eq!(maps(&account), [[true, true], [true, false], [false, true]]);
+    assert!(account.split_once("<section").unwrap().1.contains("German</strong> believed it"));
 }

@@ -47,7 +47,7 @@ impl Record<'_> {
                 body {
                     (self.masthead(&banners))
                     main {
-                        (map(maps, Chapter::End, if self.stage == Stage::Ended { "At the end" } else { "As it stands" }))
+                        (map(maps, Chapter::End, if self.stage == Stage::Ended { "At the end" } else { "As it stands" }, &banners))
                         h2 { "The armies" }
                         div.armies { @for side in self.game.sides() { (self.army(side, &banners)) } }
                         (self.account(&banners, &mut pictures, maps))
@@ -131,7 +131,7 @@ impl Record<'_> {
                         (chapter)
                         @if before.is_some_and(|it| it != day(latest)) { " " small { (day(latest)) } }
                     }
-                    @if *chapter != Chapter::End { (map(maps, *chapter, "As the turn opened")) }
+                    @if *chapter != Chapter::End { (map(maps, *chapter, "As the turn opened", banners)) }
                     @for it in passages {
                         @if let Some(phase) = it.phase { h3 { (phase) } }
                         (passage(it.lines.iter().copied(), banners, pictures))
@@ -215,10 +215,23 @@ impl Record<'_> {
     }
 }
 
-fn map(maps: &Maps, of: Chapter, caption: &str) -> Markup {
+fn map(maps: &Maps, of: Chapter, caption: &str, banners: &Banners) -> Markup {
+    let figures = maps.get(&of).map_or(&[][..], Vec::as_slice);
     html! {
-        @if let Some(map) = maps.get(&of) {
-            figure { (image(&map.bytes, map.extension, &map.alt)) figcaption { small { (caption) } } }
+        @if !figures.is_empty() {
+            div.maps.beliefs[figures.len() > 1] {
+                @for it in figures {
+                    figure {
+                        (image(&it.bytes, it.extension, &it.alt))
+                        figcaption { small {
+                            @match &it.believer {
+                                Some(side) => { "As " strong class=[banners.of(side)] { (side) } " believed it" },
+                                None => { (caption) @if figures.len() > 1 { ", in truth" } },
+                            }
+                        } }
+                    }
+                }
+            }
         }
     }
 }
