@@ -75,7 +75,7 @@ pub(super) fn apply<S: System>(
                 (!doubts.is_empty()).then(|| format!("{name} ({doubts})"))
             });
             if let read @ [_, ..] = &Vec::from_iter(read)[..] {
-                cx.tell(format!("Read as {}.", some_of(read, 12)));
+                cx.tell_to(forces.audience(side), format!("Read as {}.", some_of(read, 12)));
             }
         }
         Action::Arrive(units) => {

@@ -204,8 +204,7 @@ impl System for Pips {
 
     fn view(&self, viewer: &Actor) -> View {
         let mut game = self.clone();
-        for member in self.armies.ids().filter(|&it| !viewer.sees(self.armies[it].seat)) {
-            let it = &mut game.armies[member];
+        for it in game.armies.iter_mut().filter(|it| !viewer.sees(it.seat)) {
             (it.instructions, it.declared) = Default::default();
         }
         View { game, viewer: viewer.clone(), has_map: false }
