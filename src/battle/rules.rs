@@ -7,7 +7,6 @@ use serde_json::value::RawValue;
 
 use super::army::{Standing, Survivors};
 use super::desk::Matter;
-use super::map;
 use super::{Correctable, Wait};
 use crate::dispatches::{Dispatches, Letter, Reception};
 use crate::engine::roster::Guesses;

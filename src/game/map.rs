@@ -11,7 +11,7 @@ use crate::battle::{Battle, Change, map};
 use crate::engine::words::count;
 use crate::engine::{
     Actor, Ask, Context, DialogueStop, EntryId, Failure, Refusal, Roster, Setup, Side, Text,
-    UserId, ensure, roster, strong, text,
+    UserId, ensure, strong, text,
 };
 use crate::map::{Positions, View};
 

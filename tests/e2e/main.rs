@@ -5,6 +5,7 @@ pub mod standin;
 
 mod clients;
 mod dice;
+mod double_blind;
 mod faults;
 mod games;
 mod gateway;

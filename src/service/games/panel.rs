@@ -261,7 +261,8 @@ impl Choices {
         choices.extend(of_game(&verbs::UNDO), Weight::Plain);
         choices.extend(of_game(&verbs::JOIN), prominence(unseated));
         choices.extend(of_game(&verbs::ANSWER), Weight::Main);
-        choices.extend(unseated.then(|| of_game(&verbs::ASK)).flatten(), Weight::Plain);
+        let may_ask = unseated && !access.sees_all();
+        choices.extend(may_ask.then(|| of_game(&verbs::ASK)).flatten(), Weight::Plain);
         choices.more.push(item(&home.link("army", &army::SHOW), army::SHOW.label));
         choices.more.push(item(&home.link("game", &LOG), LOG.label));
         choices.more.push(item(&help::link(id), "How to play"));

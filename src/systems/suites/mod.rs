@@ -29,6 +29,11 @@ pub fn play_at_random<S: System>(armies: &str, options: &[(&str, &str)], seeds: 
     }
 }
 
+/// Only the first on a map, where a game takes ten times as long.
+fn seeds(all: Range<u64>, options: &[(&str, &str)]) -> Range<u64> {
+    if options.contains(&SAMPLE_MAP) { all.start..all.start + 1 } else { all }
+}
+
 /// The systems to test: all, or the one that `GALLOPER_TEST_SYSTEM` names.
 fn systems() -> impl Iterator<Item = &'static dyn Rules> {
     let only = std::env::var("GALLOPER_TEST_SYSTEM").ok();

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::table::{Move, Table};
-use super::{option_sets, systems, tapper};
+use super::{option_sets, seeds, systems, tapper};
 use crate::battle::{Change, Scale};
 use crate::engine::{Actor, Failure, Weight};
 
@@ -15,7 +15,8 @@ const MOVES: usize = 250;
 fn random_games_play_on_under_every_option() {
     for rules in systems() {
         for options in option_sets(rules) {
-            let last_turn = (0..3).map(|seed| play_out(Table::new(rules, &options, seed))).max();
+            let last_turn =
+                seeds(0..3, &options).map(|it| play_out(Table::new(rules, &options, it))).max();
             assert!(
                 last_turn > Some(1),
                 "{} {options:?} never left its first turn",

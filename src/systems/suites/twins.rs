@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::table::{Move, Table};
-use super::{option_sets, post, systems, tapper};
+use super::{option_sets, post, seeds, systems, tapper};
 use crate::engine::{Actor, Effects, Failure, Notice};
 
 pub const MOVES: usize = 120;
@@ -14,7 +14,7 @@ pub const MOVES: usize = 120;
 fn twins_look_the_same_under_every_option() {
     for rules in systems() {
         for options in option_sets(rules) {
-            for seed in 10..12 {
+            for seed in seeds(10..12, &options) {
                 let (mut table, mut rng) = Table::new(rules, &options, seed);
                 (0..MOVES).for_each(|_| compare_one_move(&mut table, &mut rng));
             }
