@@ -18,12 +18,10 @@ impl Db {
             self,
             "SELECT id, organiser_id, state FROM campaigns WHERE guild_id = $1 ORDER BY id"
         );
-        let rows: Vec<(i64, Option<i64>, String)> = self.all(sql, params![guild]).await?;
-        let row = |(id, organiser, state): (i64, Option<i64>, String)| {
-            let organiser = organiser.map(|id| UserId(id.cast_unsigned()));
-            Ok(CampaignRow { id, organiser, campaign: read(&state)? })
-        };
-        rows.into_iter().map(row).collect()
+        let rows: Vec<(i64, Option<UserId>, String)> = self.all(sql, params![guild]).await?;
+        let rows = rows.into_iter();
+        rows.map(|(id, organiser, it)| Ok(CampaignRow { id, organiser, campaign: read(&it)? }))
+            .collect()
     }
 
     /// The id is that of the interaction that began it.

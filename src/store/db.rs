@@ -3,10 +3,13 @@
 use std::borrow::Cow;
 use std::convert::identity;
 
+use sqlx::error::BoxDynError;
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{FromRow, PgConnection, Postgres, Sqlite, SqliteConnection, Transaction};
+use sqlx::{
+    Database, Decode, FromRow, PgConnection, Postgres, Sqlite, SqliteConnection, Transaction, Type,
+};
 
 use super::{ChannelId, Error, GameId, GuildId, MessageId, Result, with_timeout};
 use crate::engine::UserId;
@@ -42,7 +45,7 @@ macro_rules! locking {
 }
 pub(super) use locking;
 
-/// A tuple of columns.
+/// A tuple of columns, or a struct that has their names.
 pub trait Row: for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow> + Send + Unpin {}
 impl<T: for<'r> FromRow<'r, PgRow> + for<'r> FromRow<'r, SqliteRow> + Send + Unpin> Row for T {}
 
@@ -122,6 +125,18 @@ impl Db {
         Ok(self.all(sql, params).await?.pop())
     }
 
+    /// For a statement that gives one column of at most one row.
+    pub(super) async fn value<T>(
+        &mut self,
+        sql: &'static str,
+        params: &[Param<'_>],
+    ) -> Result<Option<T>>
+    where
+        (T,): Row,
+    {
+        Ok(self.one::<(T,)>(sql, params).await?.map(|(value,)| value))
+    }
+
     pub(super) fn connection(&mut self) -> Connection<'_> {
         match self {
             Db::Postgres(on) => Connection::Postgres(on),
@@ -160,6 +175,25 @@ numbers! {
     GuildId: |id| id.0.cast_signed(),
     MessageId: |id| id.0.cast_signed(),
 }
+
+/// Reads each id from a number.
+macro_rules! ids {
+    ($($id:ident),*) => {$(
+        impl<D: Database> Type<D> for $id where i64: Type<D> {
+            fn type_info() -> D::TypeInfo {
+                <i64 as Type<D>>::type_info()
+            }
+        }
+
+        impl<'r, D: Database> Decode<'r, D> for $id where i64: Decode<'r, D> {
+            fn decode(value: D::ValueRef<'r>) -> std::result::Result<Self, BoxDynError> {
+                <i64 as Decode<D>>::decode(value).map(|number| Self(number as _))
+            }
+        }
+    )*};
+}
+
+ids!(GameId, UserId, ChannelId, GuildId, MessageId);
 
 impl<'a> From<&'a str> for Param<'a> {
     fn from(text: &'a str) -> Self {

@@ -7,13 +7,13 @@ use crate::game::Outage;
 impl Db {
     pub async fn next_deadline(&mut self) -> Result<Option<i64>> {
         let sql = "SELECT due_at FROM games WHERE due_at IS NOT NULL ORDER BY due_at LIMIT 1";
-        Ok(self.one(sql, &[]).await?.map(|(due,)| due))
+        self.value(sql, &[]).await
     }
 
     /// A batch, the longest overdue first.
     pub async fn due_games(&mut self, now: i64) -> Result<Vec<GameId>> {
         let sql = "SELECT id FROM games WHERE due_at <= $1 ORDER BY due_at LIMIT 100";
-        Ok(self.all(sql, params![now]).await?.into_iter().map(|(id,)| GameId(id)).collect())
+        Ok(self.all(sql, params![now]).await?.into_iter().map(|(id,)| id).collect())
     }
 
     /// Locks the game if it is still due, and no other process holds it.

@@ -20,7 +20,7 @@ impl Db {
     /// A write locks them.
     pub async fn decks(&mut self, channel: ChannelId) -> Result<Option<String>> {
         let sql = locking!(self, "SELECT state FROM decks WHERE channel_id = $1");
-        Ok(self.one(sql, params![channel]).await?.map(|(state,)| state))
+        self.value(sql, params![channel]).await
     }
 
     pub async fn save_decks(&mut self, channel: ChannelId, state: &str) -> Result<()> {
@@ -41,15 +41,6 @@ impl Db {
             "SELECT channel_id, state FROM decks WHERE channel_id IN
                 (SELECT channel_id FROM deck_users WHERE user_id = $1) ORDER BY channel_id"
         );
-        Ok(by_channel(self.all(sql, params![user]).await?))
+        self.all(sql, params![user]).await
     }
-
-    pub(super) async fn decks_in(&mut self, guild: GuildId) -> Result<Vec<(ChannelId, String)>> {
-        let sql = "SELECT channel_id, state FROM decks WHERE guild_id = $1 ORDER BY channel_id";
-        Ok(by_channel(self.all(sql, params![guild]).await?))
-    }
-}
-
-fn by_channel(rows: Vec<(i64, String)>) -> Vec<(ChannelId, String)> {
-    rows.into_iter().map(|(channel, state)| (ChannelId(channel.cast_unsigned()), state)).collect()
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::db::params;
-use super::{ChannelId, Db, Destination, GameId, GuildId, OutboxItem, Owner, Result, Subject};
+use super::{ChannelId, Db, Destination, GameId, GuildId, OutboxItem, Result, Subject};
 use crate::engine::UserId;
 
 impl Db {
     /// Ended ones too, oldest first.
     pub async fn games_that_met(&mut self, user: UserId) -> Result<Vec<GameId>> {
         let sql = "SELECT game_id FROM players WHERE user_id = $1 ORDER BY game_id";
-        Ok(self.all(sql, params![user]).await?.into_iter().map(|(id,)| GameId(id)).collect())
+        Ok(self.all(sql, params![user]).await?.into_iter().map(|(id,)| id).collect())
     }
 
     pub async fn delete_game(&mut self, id: GameId) -> Result<()> {
@@ -18,17 +18,18 @@ impl Db {
         self.erase_subject(Subject::Game(id)).await
     }
 
-    /// All but what games and decks hold inside their states.
+    /// All but what games, decks and questions hold inside their states.
     pub async fn erase_user(&mut self, user: UserId) -> Result<()> {
         for sql in [
             "DELETE FROM players WHERE user_id = $1",
             "DELETE FROM unsent WHERE user_id = $1",
+            "DELETE FROM question_users WHERE user_id = $1",
+            "DELETE FROM saved_texts WHERE user_id = $1 AND guild_id = 0",
             "DELETE FROM users WHERE id = $1",
             "UPDATE campaigns SET organiser_id = NULL WHERE organiser_id = $1",
         ] {
             self.run(sql, params![user]).await?;
         }
-        self.erase_saved_texts(Owner::User(user)).await?;
         self.erase_destination(Destination::User(user)).await
     }
 
@@ -65,8 +66,7 @@ impl Db {
                 UNION SELECT guild_id FROM saved_texts UNION SELECT guild_id FROM questions
             ) AS known LEFT JOIN departures ON departures.guild_id = known.guild_id
             WHERE known.guild_id <> 0";
-        let rows: Vec<(i64, Option<i64>)> = self.all(sql, &[]).await?;
-        Ok(rows.into_iter().map(|(guild, at)| (GuildId(guild.cast_unsigned()), at)).collect())
+        self.all(sql, &[]).await
     }
 
     pub async fn set_departure(&mut self, guild: GuildId, at: Option<i64>) -> Result<()> {
@@ -80,31 +80,36 @@ impl Db {
 
     pub async fn erase_guild(&mut self, guild: GuildId) -> Result<()> {
         let sql = "SELECT id, channel_id FROM games WHERE guild_id = $1";
-        for (game, channel) in self.all::<(i64, i64)>(sql, params![guild]).await? {
-            self.delete_game(GameId(game)).await?;
-            self.erase_destination(Destination::Channel(ChannelId(channel.cast_unsigned())))
-                .await?;
+        for (game, channel) in self.all(sql, params![guild]).await? {
+            self.delete_game(game).await?;
+            self.erase_destination(Destination::Channel(channel)).await?;
         }
-        for item in self.erase_dice_of_server(guild).await? {
-            if let OutboxItem::Refresh(subject @ Subject::Decks(channel)) = item {
-                self.erase_subject(subject).await?;
-                self.erase_destination(Destination::Channel(channel)).await?;
-            }
+        let sql = "DELETE FROM decks WHERE guild_id = $1 RETURNING channel_id";
+        for (channel,) in self.all(sql, params![guild]).await? {
+            self.erase_subject(Subject::Decks(channel)).await?;
+            self.erase_destination(Destination::Channel(channel)).await?;
         }
-        for question in self.delete_questions_in(guild).await? {
-            self.erase_subject(Subject::Question(question.id)).await?;
-            self.erase_destination(Destination::Channel(question.channel)).await?;
+        let sql = "DELETE FROM questions WHERE guild_id = $1 RETURNING id, channel_id";
+        for (id, channel) in self.all::<(i64, ChannelId)>(sql, params![guild]).await? {
+            self.erase_subject(Subject::Question(id.cast_unsigned())).await?;
+            self.erase_destination(Destination::Channel(channel)).await?;
         }
-        self.run("DELETE FROM campaigns WHERE guild_id = $1", params![guild]).await?;
-        self.erase_saved_texts(Owner::Server(guild)).await?;
+        for sql in [
+            "DELETE FROM saved_rolls WHERE user_id = 0 AND guild_id = $1",
+            "DELETE FROM saved_texts WHERE user_id = 0 AND guild_id = $1",
+            "DELETE FROM long_rolls WHERE guild_id = $1",
+            "DELETE FROM hidden_rolls WHERE guild_id = $1",
+            "DELETE FROM campaigns WHERE guild_id = $1",
+        ] {
+            self.run(sql, params![guild]).await?;
+        }
         self.set_departure(guild, None).await
     }
 
     async fn erase_subject(&mut self, subject: Subject) -> Result<()> {
-        self.run("DELETE FROM posted WHERE subject = $1", params![&subject.to_string()]).await?;
-        self.run("DELETE FROM outbox WHERE lane = $1", params![&subject.to_string()])
-            .await
-            .map(drop)
+        let lane = subject.to_string();
+        self.run("DELETE FROM posted WHERE subject = $1", params![&lane]).await?;
+        self.run("DELETE FROM outbox WHERE lane = $1", params![&lane]).await.map(drop)
     }
 
     async fn erase_destination(&mut self, to: Destination) -> Result<()> {

@@ -4,20 +4,14 @@ use super::db::{locking, params};
 use super::{ChannelId, Db, GameId, GuildId, Result};
 use crate::engine::UserId;
 
+#[derive(sqlx::FromRow)]
 pub struct GameRow {
     pub id: GameId,
+    #[sqlx(rename = "guild_id")]
     pub guild: GuildId,
+    #[sqlx(rename = "channel_id")]
     pub channel: ChannelId,
     pub state: String,
-}
-
-type Columns = (i64, i64, i64, String);
-
-impl From<Columns> for GameRow {
-    fn from((id, guild, channel, state): Columns) -> Self {
-        let (guild, channel) = (GuildId(guild.cast_unsigned()), ChannelId(channel.cast_unsigned()));
-        Self { id: GameId(id), guild, channel, state }
-    }
 }
 
 /// In a write, fetching one game locks it.
@@ -31,24 +25,24 @@ impl Db {
     ) -> Result<Option<GameId>> {
         let sql = "INSERT INTO games (guild_id, channel_id, open_in, state) VALUES ($1, $2, $2, $3)
             ON CONFLICT (open_in) DO NOTHING RETURNING id";
-        Ok(self.one(sql, params![guild, channel, state]).await?.map(|(id,)| GameId(id)))
+        self.value(sql, params![guild, channel, state]).await
     }
 
     pub async fn game(&mut self, id: GameId) -> Result<Option<GameRow>> {
         let sql = locking!(self, "SELECT id, guild_id, channel_id, state FROM games WHERE id = $1");
-        Ok(self.one::<Columns>(sql, params![id]).await?.map(GameRow::from))
+        self.one(sql, params![id]).await
     }
 
     /// For reading it during a write, without waiting for its lock.
     pub async fn game_unlocked(&mut self, id: GameId) -> Result<Option<GameRow>> {
         let sql = "SELECT id, guild_id, channel_id, state FROM games WHERE id = $1";
-        Ok(self.one::<Columns>(sql, params![id]).await?.map(GameRow::from))
+        self.one(sql, params![id]).await
     }
 
     pub async fn open_game(&mut self, channel: ChannelId) -> Result<Option<GameRow>> {
         let sql =
             locking!(self, "SELECT id, guild_id, channel_id, state FROM games WHERE open_in = $1");
-        Ok(self.one::<Columns>(sql, params![channel]).await?.map(GameRow::from))
+        self.one(sql, params![channel]).await
     }
 
     /// The channel's open game, or else the last that was played.
@@ -57,21 +51,27 @@ impl Db {
                 AND (open_in IS NOT NULL
                     OR EXISTS (SELECT 1 FROM log WHERE game_id = games.id AND opens_turn IS NOT NULL))
             ORDER BY id DESC LIMIT 1";
-        Ok(self.one::<Columns>(sql, params![channel]).await?.map(GameRow::from))
+        self.one(sql, params![channel]).await
     }
 
     /// The open games that have ever met this user, oldest first.
     pub async fn open_games_of(&mut self, user: UserId) -> Result<Vec<GameRow>> {
         let sql = "SELECT id, guild_id, channel_id, state FROM players JOIN games ON id = game_id
             WHERE user_id = $1 AND open_in IS NOT NULL ORDER BY id";
-        Ok(self.all::<Columns>(sql, params![user]).await?.into_iter().map(GameRow::from).collect())
+        self.all(sql, params![user]).await
     }
 
     /// The server's open games, oldest first.
     pub async fn open_games_in(&mut self, guild: GuildId) -> Result<Vec<GameRow>> {
         let sql = "SELECT id, guild_id, channel_id, state FROM games
             WHERE guild_id = $1 AND open_in IS NOT NULL ORDER BY id";
-        Ok(self.all::<Columns>(sql, params![guild]).await?.into_iter().map(GameRow::from).collect())
+        self.all(sql, params![guild]).await
+    }
+
+    /// Every later game that is open, and its channel.
+    pub async fn open_channels(&mut self, after: GameId) -> Result<Vec<(GameId, ChannelId)>> {
+        let sql = "SELECT id, open_in FROM games WHERE id > $1 AND open_in IS NOT NULL";
+        self.all(sql, params![after]).await
     }
 
     pub async fn save_game(&mut self, id: GameId, state: &str, due_at: Option<i64>) -> Result<()> {

@@ -66,7 +66,7 @@ impl Db {
     /// The number of the latest entry.
     pub async fn last_entry(&mut self, game: GameId) -> Result<u32> {
         let sql = "SELECT number FROM log WHERE game_id = $1 ORDER BY number DESC LIMIT 1";
-        Ok(self.one(sql, params![game]).await?.map_or(0, |(number,): (i64,)| number as u32))
+        Ok(self.value::<i64>(sql, params![game]).await?.unwrap_or(0) as u32)
     }
 
     /// From this number on, oldest first.
@@ -119,7 +119,7 @@ impl Db {
                 ("SELECT turn_save FROM log WHERE game_id = $1 AND number = $2", number)
             }
         };
-        Ok(self.one(sql, params![game, number]).await?.and_then(|(save,)| save))
+        Ok(self.value::<Option<String>>(sql, params![game, number]).await?.flatten())
     }
 }
 

@@ -35,7 +35,7 @@ impl Db {
     /// Its key is the hash of its bytes, so any game's copy will do.
     pub async fn picture(&mut self, key: &str) -> Result<Option<Vec<u8>>> {
         let sql = "SELECT bytes FROM pictures WHERE key = $1 LIMIT 1";
-        Ok(self.one(sql, params![key]).await?.map(|(bytes,)| bytes))
+        self.value(sql, params![key]).await
     }
 
     /// An entry's notices and filed orders keep a picture. Its action, which comes before them,

@@ -30,29 +30,28 @@ pub struct Mailbox {
     pub closed: bool,
 }
 
-type Id = Option<i64>;
-type Row = (String, i64, Id, Option<i64>, i64, Option<String>, i64, i64, Option<i64>, Id);
+type Id = Option<MessageId>;
+type Row = (String, ChannelId, Id, Option<i64>, i64, Option<String>, i64, i64, Option<i64>, Id);
 
 impl Db {
     pub async fn posted(&mut self, subject: Subject) -> Result<Vec<Posted>> {
         let sql = "SELECT destination, channel_id, message_id, edition, digest, picture, posted_at,
                    changed_ms, nonce, outdated_id FROM posted WHERE subject = $1 ORDER BY destination";
         let rows: Vec<Row> = self.all(sql, params![&subject.to_string()]).await?;
-        let id = |id: i64| MessageId(id.cast_unsigned());
         let read = |row: Row| {
             let (to, channel, message, edition, digest, picture, posted_at, changed_ms, nonce, old) =
                 row;
             Ok(Posted {
                 to: serde_json::from_str(&to)?,
-                channel: ChannelId(channel.cast_unsigned()),
-                message: message.map(id),
+                channel,
+                message,
                 edition: edition.map(|edition| edition as u32),
                 digest,
                 picture,
                 posted_at,
                 changed_ms,
                 nonce: nonce.map(i64::cast_unsigned),
-                outdated: old.map(id),
+                outdated: old,
             })
         };
         rows.into_iter().map(read).collect()
@@ -89,9 +88,8 @@ impl Db {
 
     pub async fn mailbox(&mut self, user: UserId) -> Result<Mailbox> {
         let sql = "SELECT wants_dms, dm_channel_id, dms_closed FROM users WHERE id = $1";
-        let row: Option<(i64, Option<i64>, i64)> = self.one(sql, params![user]).await?;
+        let row: Option<(i64, Option<ChannelId>, i64)> = self.one(sql, params![user]).await?;
         let (wanted, channel, closed) = row.unwrap_or((1, None, 0));
-        let channel = channel.map(|id| ChannelId(id.cast_unsigned()));
         Ok(Mailbox { wanted: wanted != 0, channel, closed: closed != 0 })
     }
 

@@ -4,8 +4,11 @@ use super::db::{locking, params};
 use super::{ChannelId, Db, GuildId, Result};
 use crate::engine::UserId;
 
+#[derive(sqlx::FromRow)]
 pub struct QuestionRow {
+    #[sqlx(try_from = "i64")]
     pub id: u64,
+    #[sqlx(rename = "channel_id")]
     pub channel: ChannelId,
     pub state: String,
 }
@@ -25,7 +28,7 @@ impl Db {
 
     pub async fn question(&mut self, id: u64) -> Result<Option<QuestionRow>> {
         let sql = "SELECT id, channel_id, state FROM questions WHERE id = $1";
-        Ok(self.one(sql, params![id]).await?.map(row))
+        self.one(sql, params![id]).await
     }
 
     /// Oldest first. A write locks them.
@@ -34,7 +37,7 @@ impl Db {
             self,
             "SELECT id, channel_id, state FROM questions WHERE channel_id = $1 ORDER BY id"
         );
-        Ok(self.all(sql, params![channel]).await?.into_iter().map(row).collect())
+        self.all(sql, params![channel]).await
     }
 
     /// Those that name this user. A write locks them.
@@ -44,7 +47,7 @@ impl Db {
             "SELECT id, channel_id, state FROM questions WHERE id IN
                 (SELECT question_id FROM question_users WHERE user_id = $1) ORDER BY id"
         );
-        Ok(self.all(sql, params![user]).await?.into_iter().map(row).collect())
+        self.all(sql, params![user]).await
     }
 
     pub async fn delete_question(&mut self, id: u64) -> Result<()> {
@@ -56,23 +59,9 @@ impl Db {
         self.run(sql, params![channel]).await.map(drop)
     }
 
-    /// Returns what it deleted.
-    pub(super) async fn delete_questions_in(&mut self, guild: GuildId) -> Result<Vec<QuestionRow>> {
-        let sql = "DELETE FROM questions WHERE guild_id = $1 RETURNING id, channel_id, state";
-        Ok(self.all(sql, params![guild]).await?.into_iter().map(row).collect())
-    }
-
     pub async fn add_question_user(&mut self, question: u64, user: UserId) -> Result<()> {
         let sql = "INSERT INTO question_users (user_id, question_id) VALUES ($1, $2)
             ON CONFLICT DO NOTHING";
         self.run(sql, params![user, question]).await.map(drop)
     }
-
-    pub async fn delete_question_user(&mut self, user: UserId) -> Result<()> {
-        self.run("DELETE FROM question_users WHERE user_id = $1", params![user]).await.map(drop)
-    }
-}
-
-fn row((id, channel, state): (i64, i64, String)) -> QuestionRow {
-    QuestionRow { id: id.cast_unsigned(), channel: ChannelId(channel.cast_unsigned()), state }
 }

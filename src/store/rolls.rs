@@ -14,7 +14,7 @@ pub enum Owner {
     Server(GuildId),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, sqlx::FromRow)]
 pub struct SavedRoll {
     pub name: String,
     pub dice: String,
@@ -63,8 +63,7 @@ impl Db {
         let sql =
             "SELECT name, dice FROM saved_rolls WHERE user_id = $1 AND guild_id = $2 ORDER BY key";
         let (user, guild) = owner.columns();
-        let rows = self.all(sql, params![user, guild]).await?;
-        Ok(rows.into_iter().map(|(name, dice)| SavedRoll { name, dice }).collect())
+        self.all(sql, params![user, guild]).await
     }
 
     /// Replaces one of the same name.
@@ -113,15 +112,11 @@ impl Db {
             self,
             "SELECT channel_id, game_id, roll, revealed FROM hidden_rolls WHERE id = $1"
         );
-        let row: Option<(i64, Option<i64>, String, i64)> = self.one(sql, params![id]).await?;
+        let row: Option<(ChannelId, Option<GameId>, String, i64)> =
+            self.one(sql, params![id]).await?;
         let Some((channel, game, secret, revealed)) = row else { return Ok(None) };
-        Ok(Some(HiddenRoll {
-            id,
-            channel: ChannelId(channel.cast_unsigned()),
-            game: game.map(GameId),
-            secret: serde_json::from_str(&secret)?,
-            revealed: revealed != 0,
-        }))
+        let secret = serde_json::from_str(&secret)?;
+        Ok(Some(HiddenRoll { id, channel, game, secret, revealed: revealed != 0 }))
     }
 
     /// The user's latest here that is still hidden.
@@ -132,17 +127,10 @@ impl Db {
     ) -> Result<Option<u64>> {
         let sql = "SELECT id FROM hidden_rolls
             WHERE user_id = $1 AND channel_id = $2 AND revealed = 0 ORDER BY id DESC LIMIT 1";
-        Ok(self.one::<(i64,)>(sql, params![user, channel]).await?.map(|(id,)| id.cast_unsigned()))
+        Ok(self.value(sql, params![user, channel]).await?.map(i64::cast_unsigned))
     }
 
     pub async fn reveal_roll(&mut self, id: u64) -> Result<()> {
         self.run("UPDATE hidden_rolls SET revealed = 1 WHERE id = $1", params![id]).await.map(drop)
-    }
-
-    /// Every later game that is open, and its channel.
-    pub async fn open_channels(&mut self, after: GameId) -> Result<Vec<(GameId, ChannelId)>> {
-        let sql = "SELECT id, open_in FROM games WHERE id > $1 AND open_in IS NOT NULL";
-        let rows = self.all::<(i64, i64)>(sql, params![after]).await?.into_iter();
-        Ok(rows.map(|(id, channel)| (GameId(id), ChannelId(channel.cast_unsigned()))).collect())
     }
 }

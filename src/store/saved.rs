@@ -29,14 +29,11 @@ impl Db {
     pub async fn saved_text(&mut self, kind: &str, id: u64) -> Result<Option<SavedText>> {
         let sql =
             "SELECT user_id, guild_id, name, body FROM saved_texts WHERE id = $1 AND kind = $2";
-        let row: Option<(i64, i64, String, String)> = self.one(sql, params![id, kind]).await?;
-        Ok(row.map(|(user, guild, name, body)| {
-            let owner = match user {
-                0 => Owner::Server(GuildId(guild.cast_unsigned())),
-                _ => Owner::User(UserId(user.cast_unsigned())),
-            };
-            SavedText { id, owner, name, body }
-        }))
+        let row: Option<(UserId, GuildId, String, String)> =
+            self.one(sql, params![id, kind]).await?;
+        let Some((user, guild, name, body)) = row else { return Ok(None) };
+        let owner = if user.0 == 0 { Owner::Server(guild) } else { Owner::User(user) };
+        Ok(Some(SavedText { id, owner, name, body }))
     }
 
     /// The size of an owner's texts of every kind.
@@ -44,8 +41,7 @@ impl Db {
         let sql = "SELECT COALESCE(SUM(octet_length(body)), 0) FROM saved_texts
             WHERE user_id = $1 AND guild_id = $2";
         let (user, guild) = owner.columns();
-        let sum = self.one::<(i64,)>(sql, params![user, guild]).await?;
-        Ok(sum.map_or(0, |(bytes,)| bytes as usize))
+        Ok(self.value::<i64>(sql, params![user, guild]).await?.unwrap_or(0) as usize)
     }
 
     /// Replaces one of the same kind and name. Returns its id.
@@ -74,11 +70,5 @@ impl Db {
         let rows: Vec<(String, String, String)> = self.all(sql, params![user]).await?;
         let export = |(kind, name, text)| json!({ "kind": kind, "name": name, "text": text });
         Ok(rows.into_iter().map(export).collect())
-    }
-
-    pub(super) async fn erase_saved_texts(&mut self, owner: Owner) -> Result<()> {
-        let sql = "DELETE FROM saved_texts WHERE user_id = $1 AND guild_id = $2";
-        let (user, guild) = owner.columns();
-        self.run(sql, params![user, guild]).await.map(drop)
     }
 }

@@ -35,6 +35,5 @@ pub async fn forget(db: &mut Db, user: UserId) -> Result<Vec<(ChannelId, OutboxI
         }
         changed.push((asked.channel, asked.refresh()));
     }
-    db.delete_question_user(user).await?;
     Ok(changed)
 }

@@ -198,7 +198,7 @@ impl Db {
         now_ms: i64,
     ) -> Result<()> {
         let sql = "DELETE FROM outbox WHERE id = $1 RETURNING attempts";
-        let Some((attempts,)) = self.one::<(i64,)>(sql, params![claim.id]).await? else {
+        let Some(attempts) = self.value::<i64>(sql, params![claim.id]).await? else {
             return Ok(());
         };
         // The edit of another attempt may yet land, and would cover whatever was added after it.
@@ -266,7 +266,7 @@ impl Db {
 
     pub async fn next_due(&mut self, after_ms: i64) -> Result<Option<i64>> {
         let sql = "SELECT due_ms FROM outbox WHERE due_ms > $1 ORDER BY due_ms LIMIT 1";
-        Ok(self.one(sql, params![after_ms]).await?.map(|(due,)| due))
+        self.value(sql, params![after_ms]).await
     }
 
     pub async fn backlog(&mut self, to: Destination) -> Result<Backlog> {
