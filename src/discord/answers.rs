@@ -1,7 +1,7 @@
 //! Answers every interaction within Discord's three seconds, whatever the database is doing.
 
 use std::pin::pin;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
@@ -96,7 +96,7 @@ impl Bot {
     ) {
         let _in_flight = self.in_flight.token();
         let (id, user, lag) = (responder.id, request.user.id, Lag::of(responder.id));
-        if self.seen.lock().unwrap_or_else(PoisonError::into_inner).put(id, ()).is_some() {
+        if self.seen.lock().put(id, ()).is_some() {
             return;
         }
         let Some(ticket) = self.admission.admit(user) else {

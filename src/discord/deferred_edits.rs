@@ -1,10 +1,11 @@
 //! A new hand's picture follows its panel as an edit, which must not cover what the user taps to next.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use lru::LruCache;
+use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
@@ -38,10 +39,7 @@ impl DeferredEdits {
 
     /// Call it just before answering. An answer that `replaces` a message cancels unsent edits.
     pub async fn reserve(&self, user: UserId, replaces: bool) -> EditSlot {
-        let edits = {
-            let mut users = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            Arc::clone(users.get_or_insert(user, Arc::default))
-        };
+        let edits = Arc::clone(self.0.lock().get_or_insert(user, Arc::default));
         if replaces {
             edits.replaced.send_replace(());
         }

@@ -4,9 +4,9 @@
 //! courier's failed call does, so the warning is a follow-up to the answer.
 
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use lru::LruCache;
+use parking_lot::Mutex;
 use tokio::sync::oneshot::{self, Receiver, Sender};
 
 use super::failure::code;
@@ -30,12 +30,12 @@ impl HeldWarnings {
     /// Gets the channel's next warning, in place of whoever listened before.
     pub fn listen(&self, channel: ChannelId) -> Receiver<Message> {
         let (sender, receiver) = oneshot::channel();
-        self.listeners().put(channel, sender);
+        self.listeners.lock().put(channel, sender);
         receiver
     }
 
     pub fn report(&self, channel: ChannelId, code: isize) {
-        let Some(listener) = self.listeners().pop(&channel) else { return };
+        let Some(listener) = self.listeners.lock().pop(&channel) else { return };
         let remedy: Text = match code {
             code::NO_ACCESS => text![
                 "Mention the bot here if this is a private thread. If the bot is not among the \
@@ -55,9 +55,5 @@ impl HeldWarnings {
             "Nothing is lost. Then any command here, such as /hand, brings them.".into(),
         ];
         listener.send(Message { lines, ..Message::default() }).ok();
-    }
-
-    fn listeners(&self) -> MutexGuard<'_, LruCache<ChannelId, Sender<Message>>> {
-        self.listeners.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -19,14 +19,15 @@ mod post;
 mod requests;
 mod responder;
 
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use governor::RateLimiter;
 use lru::LruCache;
+use parking_lot::Mutex;
 use serenity::all::{
     Client, ClientBuilder, GatewayIntents, Http, HttpBuilder, InteractionId, LightMethod, Request,
     Route,
@@ -82,44 +83,32 @@ struct Bot {
     gateway: Gateway,
 }
 
-/// The settings that size a process.
-struct ProcessSize {
-    shards: Option<Shards>,
-    global_rate: NonZeroU32,
-    user_rate: NonZeroU32,
-    edit_rest: Duration,
-}
-
 /// Runs the bot until it is told to stop.
 pub async fn run(settings: Settings) -> Result<ExitCode> {
-    let Some(token) = settings.token else {
+    let Some(token) = &settings.token else {
         eprintln!("{NO_TOKEN}");
         return Ok(ExitCode::from(2));
     };
-    let closes = logs::start(settings.log_filter, settings.logs_json)?;
+    let closes = logs::start(settings.log_filter.clone(), settings.logs_json)?;
     tracing::info!(version = env!("CARGO_PKG_VERSION"), "starting");
     let monitor = Monitor::start(settings.monitor).await?;
     let mut told_to_stop = std::pin::pin!(stop_signal()?);
     let reservation = Reservation::take(&settings.database_url).await;
     let _reservation = reservation.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
-    let Settings { shards, global_rate, user_rate, edit_rest, .. } = settings;
     let start = async {
         let store = Store::open(&settings.database_url).await;
         let store = store.map_err(|error| anyhow!("DATABASE_URL: {error}"))?;
-        let service = Service::new(store, settings.config, World::default());
+        let service = Service::new(store, settings.config.clone(), World::default());
         service.survey_games().await;
-        connect(&token, service, ProcessSize { shards, global_rate, user_rate, edit_rest }).await
+        connect(token, service, &settings).await
     };
     let (bot, mut client) = tokio::select! {
         started = start => started?,
         () = &mut told_to_stop => return Ok(ExitCode::SUCCESS),
     };
 
-    monitor.watch(
-        Arc::clone(&bot.service),
-        Arc::clone(&client.shard_manager),
-        bot.gateway.shards.held(),
-    );
+    let Gateway { manager, shards, .. } = &bot.gateway;
+    monitor.watch(Arc::clone(&bot.service), Arc::clone(manager), shards.held());
     let (stop_chores, stop_courier) = (CancellationToken::new(), CancellationToken::new());
     let courier = tokio::spawn(Arc::clone(&bot.courier).run(stop_courier.clone()));
     bot.in_flight.spawn(Arc::clone(&bot).do_chores(stop_chores.clone()));
@@ -144,7 +133,7 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
 }
 
 /// Checks the token and registers the commands. The client is yet to log in.
-async fn connect(token: &str, service: Service, size: ProcessSize) -> Result<(Arc<Bot>, Client)> {
+async fn connect(token: &str, service: Service, settings: &Settings) -> Result<(Arc<Bot>, Client)> {
     let web = reqwest::Client::builder()
         .connect_timeout(Duration::from_secs(5))
         .timeout(Duration::from_secs(30))
@@ -152,7 +141,7 @@ async fn connect(token: &str, service: Service, size: ProcessSize) -> Result<(Ar
         .context("HTTPS_PROXY or SSL_CERT_FILE")?;
     let http = HttpBuilder::new(token).client(web.clone()).build();
     let gateway = at_start(|| http.get_bot_gateway()).await?;
-    let shards = size.shards.unwrap_or(Shards::all(gateway.shards));
+    let shards = settings.shards.unwrap_or(Shards::all(gateway.shards));
     let application = at_start(|| http.get_current_application_info()).await?;
     http.set_application_id(application.id);
     application::check_settings(&application);
@@ -178,12 +167,12 @@ async fn connect(token: &str, service: Service, size: ProcessSize) -> Result<(Ar
         http: Arc::clone(&client.http),
         pictures: Arc::clone(&pictures),
         held: HeldWarnings::new(invite_link.clone()),
-        pace: RateLimiter::direct(shards.share_of(size.global_rate)).into(),
+        pace: RateLimiter::direct(shards.share_of(settings.global_rate)).into(),
     };
     let service = Arc::new(service);
     let answers = HttpBuilder::new(token).client(web.clone()).application_id(application.id);
     let bot = Bot {
-        courier: Arc::new(Courier::new(Arc::clone(&service), post).thrifty(size.edit_rest)),
+        courier: Arc::new(Courier::new(Arc::clone(&service), post).thrifty(settings.edit_rest)),
         service,
         pictures,
         deferred_edits: DeferredEdits::new(),
@@ -192,7 +181,7 @@ async fn connect(token: &str, service: Service, size: ProcessSize) -> Result<(Ar
         downloads: web,
         seen: Mutex::new(LruCache::new(REMEMBERED_INTERACTIONS)),
         in_flight: TaskTracker::new(),
-        admission: Admission::new(size.user_rate),
+        admission: Admission::new(settings.user_rate),
         gateway: Gateway::new(&client, shards, gateway),
     };
     tracing::info!("invite the bot to a server with {invite_link}");

@@ -1,9 +1,10 @@
 //! Pictures as files: drawn off the async threads, and kept for the next panel that shows them.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use lru::LruCache;
+use parking_lot::Mutex;
 use serenity::all::CreateAttachment;
 use tokio::sync::{OnceCell, Semaphore};
 
@@ -55,8 +56,7 @@ impl Pictures {
 
     fn drawing(&self, picture: &Picture) -> Drawing {
         let kept = if let Picture::Map(_) = picture { &self.maps } else { &self.drawings };
-        let mut drawings = kept.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(drawings.get_or_insert_ref(picture, Drawing::default))
+        Arc::clone(kept.lock().get_or_insert_ref(picture, Drawing::default))
     }
 
     async fn draw(&self, picture: &Picture) -> store::Result<Option<Vec<u8>>> {

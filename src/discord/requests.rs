@@ -109,7 +109,7 @@ pub fn of_form(form: &ModalInteraction) -> Request {
         given: Given::Fields(fields.collect()),
         on_private: form.message.as_deref().is_some_and(is_private),
     };
-    // serenity does not say who authorised a form, and no command of a user's own install opens one.
+    // serenity does not say who authorised a form. The command that opened it has checked that.
     request!(form, false, Input::Tap(input))
 }
 

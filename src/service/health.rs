@@ -1,7 +1,8 @@
 //! Whether players' actions can be saved.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::{Error, Service};
 use crate::store::Cause;
@@ -17,23 +18,19 @@ impl LastFailure {
     pub fn note(&self, error: &Error) {
         if let Some(cause) = error.cause().filter(|cause| *cause != Cause::Unreachable) {
             self.clear();
-            self.lock().get_or_insert((cause, Instant::now()));
+            self.0.lock().get_or_insert((cause, Instant::now()));
         }
     }
 
     /// Damage does not mend itself, so it is reported until the next start.
     pub fn clear(&self) {
-        self.lock().take_if(|(cause, _)| *cause != Cause::Corrupt);
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Option<(Cause, Instant)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().take_if(|(cause, _)| *cause != Cause::Corrupt);
     }
 }
 
 impl Service {
     pub async fn health(&self) -> Result<(), Cause> {
-        let last = *self.last_failure.lock();
+        let last = *self.last_failure.0.lock();
         if let Some((cause, at)) = last
             && (cause == Cause::Corrupt || at.elapsed() < REMEMBERED)
         {

@@ -1,8 +1,9 @@
 //! Requests that read a whole log. They take turns, so that they starve nobody of memory or time.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
 
 use super::{Error, Result};
@@ -34,7 +35,7 @@ impl HeavyQueue {
 
     pub async fn turn(&self, user: UserId) -> std::result::Result<Option<Turn<'_>>, Refusal> {
         let own = {
-            let mut users = self.users.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut users = self.users.lock();
             let requests = |of_user: &Arc<Semaphore>| Arc::strong_count(of_user) - 1;
             users.retain(|_, of_user| requests(of_user) > 0);
             ensure!(

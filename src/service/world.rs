@@ -1,8 +1,9 @@
 //! Time and chance: the real ones, or a script's.
 
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::engine::FixedRolls;
 use crate::engine::random::Seed;
@@ -64,7 +65,7 @@ impl World {
 
     /// The next dice and cards, which only a script fills.
     pub fn fixed_rolls(&self) -> MutexGuard<'_, FixedRolls> {
-        self.fixed_rolls.lock().unwrap_or_else(PoisonError::into_inner)
+        self.fixed_rolls.lock()
     }
 
     /// Runs `work` with the fixed rolls, and uses none of them up if it fails.

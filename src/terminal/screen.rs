@@ -1,7 +1,9 @@
 //! Every message that Discord would be showing, and everything that it has shown.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::cast::{Cast, dm_channel};
 use super::controls::{Control, controls};
@@ -39,8 +41,7 @@ pub struct Screen {
     bursts: Vec<usize>,
 }
 
-#[derive(Clone, Default)]
-pub struct SharedScreen(Arc<Mutex<Screen>>);
+pub type SharedScreen = Arc<Mutex<Screen>>;
 
 impl Posted {
     /// The one person who can see it, unless everyone can.
@@ -160,12 +161,6 @@ impl Screen {
     fn take(&mut self, id: MessageId) -> Sent<Posted> {
         let place = self.messages.iter().position(|posted| posted.id == id);
         place.map(|place| self.messages.remove(place)).ok_or(Undelivered::NoMessage)
-    }
-}
-
-impl SharedScreen {
-    pub fn lock(&self) -> MutexGuard<'_, Screen> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -4,10 +4,10 @@
 //! written after the roll has been answered and is meanwhile kept in memory.
 
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use lru::LruCache;
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
 use super::meaning::Meaning;
@@ -38,32 +38,22 @@ pub struct Asked {
     key: u64,
 }
 
-pub struct Remembered(Mutex<Memory>);
-
-struct Memory {
+pub struct Remembered {
     /// The latest first.
-    recent: LruCache<UserId, Vec<String>>,
-    long: LruCache<u64, (UserId, String, String)>,
+    pub recent: Mutex<LruCache<UserId, Vec<String>>>,
+    long: Mutex<LruCache<u64, (UserId, String, String)>>,
 }
 
 impl Default for Remembered {
     fn default() -> Self {
-        Self(Mutex::new(Memory { recent: LruCache::new(USERS), long: LruCache::new(LONG_ROLLS) }))
+        Self { recent: LruCache::new(USERS).into(), long: LruCache::new(LONG_ROLLS).into() }
     }
 }
 
 impl Remembered {
-    fn lock(&self) -> MutexGuard<'_, Memory> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn recent(&self, user: UserId) -> Vec<String> {
-        self.lock().recent.peek(&user).cloned().unwrap_or_default()
-    }
-
     fn note(&self, user: UserId, dice: &str) {
-        let mut memory = self.lock();
-        let recent = memory.recent.get_or_insert_mut(user, Vec::new);
+        let mut all = self.recent.lock();
+        let recent = all.get_or_insert_mut(user, Vec::new);
         recent.retain(|earlier| earlier != dice);
         recent.insert(0, dice.to_owned());
         recent.truncate(RECENT);
@@ -177,16 +167,16 @@ impl Service {
 
     /// Drops what this process remembers of a user's rolls. The store's part is erased apart.
     pub fn forget_rolls_of(&self, user: UserId) {
-        let mut memory = self.rolls.remembered.lock();
-        memory.recent.pop(&user);
-        let theirs = memory.long.iter().filter(|(_, (by, ..))| *by == user).map(|(key, _)| *key);
+        self.rolls.remembered.recent.lock().pop(&user);
+        let mut long = self.rolls.remembered.long.lock();
+        let theirs = long.iter().filter(|(_, (by, ..))| *by == user).map(|(key, _)| *key);
         for key in theirs.collect::<Vec<_>>() {
-            memory.long.pop(&key);
+            long.pop(&key);
         }
     }
 
     async fn long_roll(&self, key: u64) -> Result<(String, String)> {
-        if let Some((_, dice, label)) = self.rolls.remembered.lock().long.get(&key) {
+        if let Some((_, dice, label)) = self.rolls.remembered.long.lock().get(&key) {
             return Ok((dice.clone(), label.clone()));
         }
         let kept = self.store.read().await?.long_roll(key).await?;
@@ -198,7 +188,7 @@ impl Service {
         let (dice, label) = (asked.dice.clone(), asked.label.clone());
         let hash = Sha256::digest(format!("{} {dice}\n{label}", user.0));
         let key = hash.first_chunk().copied().map_or(0, u64::from_be_bytes) | 1;
-        self.rolls.remembered.lock().long.put(key, (user, dice.clone(), label.clone()));
+        self.rolls.remembered.long.lock().put(key, (user, dice.clone(), label.clone()));
 
         let store = self.store.clone();
         tokio::spawn(async move {

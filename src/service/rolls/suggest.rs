@@ -56,8 +56,8 @@ impl Service {
             all.extend(typed.parse::<Notation>().is_ok().then(|| suggestion(typed, "")));
             all.extend(saved.take(MOST_SAVED));
             let begins = |dice: &str| dice.to_lowercase().starts_with(&typed.to_lowercase());
-            let recent = self.rolls.remembered.recent(call.request.user.id);
-            let recent = recent.iter().map(|dice| (dice.as_str(), ""));
+            let recent = self.rolls.remembered.recent.lock().peek(&call.request.user.id).cloned();
+            let recent = recent.iter().flatten().map(|dice| (dice.as_str(), ""));
             let others = recent.chain(EXAMPLES).filter(|(dice, _)| begins(dice));
             all.extend(others.map(|(dice, note)| suggestion(dice, note)));
         } else {

@@ -1,8 +1,9 @@
 //! The channels that have an open game, so that a roll anywhere else reads nothing.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::PATIENCE;
 use crate::service::Service;
@@ -30,16 +31,12 @@ struct Known {
 }
 
 impl OpenGames {
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn add(&self, channel: ChannelId) {
-        self.known().channels.insert(channel);
+        self.known.lock().channels.insert(channel);
     }
 
     pub(super) fn may_have(&self, channel: ChannelId) -> bool {
-        self.known().channels.contains(&channel)
+        self.known.lock().channels.contains(&channel)
     }
 }
 
@@ -48,10 +45,7 @@ impl Service {
     pub async fn survey_games(&self) {
         let open = &self.rolls.open_games;
         let _alone = open.surveying.lock().await;
-        let (newest, surveyed) = {
-            let known = open.known();
-            (known.newest, known.surveyed)
-        };
+        let Known { newest, surveyed, .. } = *open.known.lock();
         let patience = match surveyed {
             Some(at) if at.elapsed() < FRESH => return,
             Some(_) => SURVEY_PATIENCE,
@@ -60,7 +54,7 @@ impl Service {
         let after = GameId(newest - OVERLAP);
         let read = async { Ok(self.store.read().await?.open_channels(after).await?) };
         let found = self.briefly(patience, read).await.unwrap_or_default();
-        let mut known = open.known();
+        let mut known = open.known.lock();
         known.surveyed = Some(Instant::now());
         known.newest = found.iter().map(|(id, _)| id.0).fold(newest, i64::max);
         known.channels.extend(found.into_iter().map(|(_, channel)| channel));

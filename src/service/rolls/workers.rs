@@ -1,9 +1,10 @@
 //! Turns at working out odds, which is done off the async threads.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 
@@ -34,7 +35,7 @@ impl Default for Workers {
 
 impl Workers {
     fn queue_of(&self, user: UserId) -> Arc<Semaphore> {
-        let mut users = self.users.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut users = self.users.lock();
         users.retain(|_, queue| queue.strong_count() > 0);
         let queue =
             users.get(&user).and_then(Weak::upgrade).unwrap_or_else(|| Semaphore::new(1).into());
