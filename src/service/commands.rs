@@ -4,9 +4,12 @@ use std::sync::LazyLock;
 
 use futures::FutureExt;
 
+use super::dialogue::Call;
 pub use super::route::Command;
 use super::route::Route;
-use super::{campaigns, contact, decks, games, help, me, rolls, secrets, tables};
+use super::{
+    Error, Request, Result, campaigns, contact, decks, games, help, me, rolls, secrets, tables,
+};
 use crate::engine::Spec;
 
 pub fn all() -> &'static [Command] {
@@ -37,7 +40,15 @@ pub fn find(name: &str) -> Option<&'static Command> {
     all().iter().find(|command| command.name == name)
 }
 
-pub(super) fn route(command: &str, verb: &str) -> Option<(&'static Command, &'static Route)> {
+/// What a request calls, and the code that answers it.
+pub(super) fn read(request: &Request) -> Result<(Call<'_>, &'static Command, &'static Route)> {
+    let call = Call::read(request, lookup)?;
+    let (command, route) = route(call.link.command, call.link.spec.name)
+        .ok_or_else(|| Error::Broken("an undeclared command".to_owned()))?;
+    Ok((call, command, route))
+}
+
+fn route(command: &str, verb: &str) -> Option<(&'static Command, &'static Route)> {
     let command = find(command)?;
     Some((command, command.routes.iter().find(|route| route.spec.name == verb)?))
 }

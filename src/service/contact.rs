@@ -16,7 +16,7 @@ use crate::engine::{
 };
 use crate::game::{GameAccess, contact};
 use crate::render::message::limit;
-use crate::render::{Button, Form, Menu, MenuItem, Message, Row};
+use crate::render::{Button, Form, MenuItem, Message};
 use crate::store::{Db, Owner};
 use crate::tables::{Lookup, Table};
 
@@ -46,12 +46,8 @@ fn asking<T>(
 struct TableRoll<'a>(&'a str, Lookup);
 
 impl Rollable for TableRoll<'_> {
-    fn roll(&self, source: Source) -> std::result::Result<Record, Refusal> {
+    fn roll(&self, source: Source) -> Result<Record, Refusal> {
         self.1.roll(self.0, source)
-    }
-
-    fn buttons(&self, _: Option<&str>) -> Vec<Button> {
-        Vec::new()
     }
 }
 
@@ -80,7 +76,7 @@ impl Service {
             };
             let table = Table::read(&saved.body)?;
             if table.needs_column() && draft.text("column").is_none() {
-                let link = link.with("table", Answer::Typed(saved.name.clone()));
+                let link = link.typed("table", &saved.name);
                 return Ok(Reply::Form(column_form(&link, &saved.name, &access, units)));
             }
             let modifier = draft.text("modifier").filter(|it| !it.trim().is_empty());
@@ -104,11 +100,8 @@ impl Service {
         } else if call.link.intent == Intent::Write {
             let dice = Field::new("dice", "The dice, or a saved roll", "2d6");
             let fields = vec![Field { most: limit::MENU_TEXT, ..dice }];
-            return Ok(Reply::Form(Form {
-                id: link.id(),
-                title: "A secret roll".to_owned(),
-                fields,
-            }));
+            let title = "A secret roll".to_owned();
+            return Ok(Reply::Form(Form { id: link.id(), title, fields }));
         }
 
         let (game, forces) = (&access.game, access.game.known_forces(&access.actor()));
@@ -117,12 +110,13 @@ impl Service {
         lines.extend(rolled.first().map(|_| Text::default()).into_iter().chain(rolled));
         let mut message = Message::card(CONTACT.label, Vec::new()).holding(lines, gist);
         let items = tables.iter().take(limit::MENU_ITEMS).filter_map(|(_, name)| {
-            let id = link.clone().with("table", Answer::Typed(name.clone())).exact_id()?;
+            let id = link.clone().typed("table", name).exact_id()?;
             Some(MenuItem::new(id, name, ""))
         });
-        let (id, items) = (link.clone().intent(Intent::Follow).id(), Vec::from_iter(items));
-        let menu = Menu { id, hint: "Roll on a table".to_owned(), items, min: 1, max: 1 };
-        message.rows.extend((!menu.items.is_empty()).then_some(Row::Menu(menu)));
+        let items = Vec::from_iter(items);
+        message
+            .rows
+            .extend((!items.is_empty()).then(|| link.clone().menu("Roll on a table", items)));
 
         let verdict = home.link("umpire", &contact::VERDICT.spec).with("units", pair);
         let records = units.map(|id| {
@@ -131,7 +125,7 @@ impl Service {
         });
         let buttons = [
             Button::new(link.intent(Intent::Write).id(), "Roll dice"),
-            Button::new(verdict.id(), contact::VERDICT.spec.label).bright(),
+            verdict.button().bright(),
             Button::new(home.link("umpire", &DESK).id(), "Back"),
         ];
         let records = records.iter().filter_map(|it| home.button(game, it));

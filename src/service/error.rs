@@ -1,10 +1,9 @@
 //! Why a request failed, and what its sender is told.
 
-use crate::engine::Failure;
-use crate::engine::Refusal;
+use crate::engine::{Failure, Refusal};
 use crate::store::{self, Cause};
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -33,7 +33,7 @@ impl HeavyQueue {
         Self { running: Semaphore::new(AT_ONCE), users: Mutex::default() }
     }
 
-    pub async fn turn(&self, user: UserId) -> std::result::Result<Option<Turn<'_>>, Refusal> {
+    pub async fn turn(&self, user: UserId) -> Result<Option<Turn<'_>>, Refusal> {
         let own = {
             let mut users = self.users.lock();
             let requests = |of_user: &Arc<Semaphore>| Arc::strong_count(of_user) - 1;

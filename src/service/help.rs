@@ -2,15 +2,14 @@
 
 use std::sync::LazyLock;
 
-use super::dialogue::{ButtonId, Call, Intent};
+use super::dialogue::{ButtonId, Call};
 use super::route::Command;
 use super::{Reply, Result};
-use crate::engine::ask::Answer;
 use crate::engine::text::code;
 use crate::engine::{Arg, ArgKind, Spec, Text, strong, text};
 use crate::render::message::limit;
 use crate::render::pages::pages;
-use crate::render::{Button, Menu, MenuItem, Message, Row};
+use crate::render::{Button, MenuItem, Message};
 use crate::systems;
 
 pub static HELP: LazyLock<Spec> = LazyLock::new(|| {
@@ -181,12 +180,13 @@ const NEXT: [&str; 4] = ["game", "rosters", "map", "post"];
 
 /// Opens a topic.
 pub fn link(topic: &str) -> ButtonId {
-    ButtonId::new("help", &HELP, 0).with("topic", Answer::Typed(topic.to_owned()))
+    ButtonId::new("help", &HELP, 0).typed("topic", topic)
 }
 
 pub fn answer(call: &Call, commands: &[Command]) -> Result<Reply> {
     let name = call.link.draft.text("topic").unwrap_or_default();
-    let paragraphs = |all: &[&str]| all.iter().flat_map(|it| paragraph(it)).collect();
+    let paragraphs =
+        |all: &[&str]| all.iter().flat_map(|it| [marked(it), Text::default()]).collect();
     let (title, mut lines, command): (_, Vec<Text>, _) = if let Some(rules) = systems::find(name) {
         let about = rules.about();
         let mut lines: Vec<Text> = paragraphs(about.lesson);
@@ -211,10 +211,10 @@ pub fn answer(call: &Call, commands: &[Command]) -> Result<Reply> {
 }
 
 /// What stands between backticks is to be typed.
-fn paragraph(words: &str) -> [Text; 2] {
+fn marked(words: &str) -> Text {
     let parts = words.split('`').enumerate();
     let parts = parts.map(|(at, part)| if at % 2 == 1 { code(part) } else { part.into() });
-    [Text::join(parts, ""), Text::default()]
+    Text::join(parts, "")
 }
 
 fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -233,34 +233,15 @@ fn overview() -> Message {
     let about = systems::ALL.iter().map(|rules| rules.about());
     lines.extend(about.map(|about| text![strong(about.title), format!(": {}", about.pitch)]));
     lines.push(Text::default());
-    lines.push(text![
-        code("/roll"),
-        ", ",
-        code("/odds"),
-        ", ",
-        code("/table"),
-        ", ",
-        code("/deck"),
-        " and ",
-        code("/secret"),
-        " need no game."
-    ]);
+    lines.push(marked("`/roll`, `/odds`, `/table`, `/deck` and `/secret` need no game."));
 
     let about = systems::ALL.iter().map(|rules| rules.about());
     let buttons = about.map(|about| Button::new(link(about.id).id(), about.title));
-    let typed = |text: &str| Answer::Typed(text.to_owned());
-    let gunfight = ButtonId::new("game", &super::games::NEW, 0).with("system", typed("skirmish"));
-    let gunfight = Button::new(gunfight.with("map", typed("sample")).id(), "Play a gunfight");
+    let gunfight = ButtonId::new("game", &super::games::NEW, 0).typed("system", "skirmish");
+    let gunfight = Button::new(gunfight.typed("map", "sample").id(), "Play a gunfight");
     let message = Message::card("Galloper", lines).with_buttons([gunfight.bright()]);
     let mut message = message.with_buttons(buttons);
     let items = TOPICS.iter().map(|it| MenuItem::new(link(it.name).id(), it.title, "")).collect();
-    let id = ButtonId::new("help", &HELP, 0).intent(Intent::Follow).id();
-    message.rows.push(Row::Menu(Menu {
-        id,
-        hint: "More topics".to_owned(),
-        items,
-        min: 1,
-        max: 1,
-    }));
+    message.rows.push(ButtonId::new("help", &HELP, 0).menu("More topics", items));
     message
 }

@@ -33,7 +33,7 @@ impl Service {
     pub(super) async fn me(&self, call: &Call<'_>) -> Result<Reply> {
         let (user, draft) = (&call.request.user, &call.link.draft);
         let link = || ButtonId::new(ME.name, &ME, 0);
-        let data = |word: &str| link().with("data", Answer::Typed(word.to_owned()));
+        let data = |word: &str| link().typed("data", word);
         match (draft.text("data"), draft.confirmed) {
             (Some("export"), _) => {
                 let text = self.export_user(user).await?;
@@ -42,8 +42,7 @@ impl Service {
                 return Ok(Reply::Private(Message { files, ..message }));
             }
             (Some("delete"), 0) => {
-                let mut delete = data("delete");
-                delete.draft.confirmed = 1;
+                let delete = data("delete").confirmed();
                 let delete = Button::new(delete.id(), "Delete my data").style(Style::Grave);
                 let back = Button::new(link().id(), "Back");
                 return Ok(call.show(Message::saying(WARNING).with_buttons([delete, back])));

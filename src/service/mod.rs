@@ -79,24 +79,19 @@ impl Service {
     }
 
     /// Waits until a request may be answered. Only a heavy one has to wait, and gets a turn.
-    pub async fn turn(&self, request: &Request) -> std::result::Result<Option<Turn<'_>>, Refusal> {
-        let is_heavy = Call::read(request, commands::lookup).is_ok_and(|call| {
-            let route = commands::route(call.link.command, call.link.spec.name);
-            route.is_some_and(|(_, route)| (route.is_heavy)(&call))
-        });
+    pub async fn turn(&self, request: &Request) -> Result<Option<Turn<'_>>, Refusal> {
+        let is_heavy =
+            commands::read(request).is_ok_and(|(call, _, route)| (route.is_heavy)(&call));
         if is_heavy { self.heavy.turn(request.user.id).await } else { Ok(None) }
     }
 
     /// Autocomplete for one option of a command. Its draft holds that option's text so far.
     pub async fn suggest(&self, request: &Request, arg: &'static str) -> Vec<Suggestion> {
-        let suggestions = async {
-            let mut call = Call::read(request, commands::lookup).ok()?;
-            call.focused = arg;
-            let (_, route) = commands::route(call.link.command, call.link.spec.name)?;
-            // Any error is reported when the command is sent.
-            route.suggest.as_ref()?(self, &call).await.ok()
-        };
-        suggestions.await.unwrap_or_default()
+        let Ok((mut call, _, route)) = commands::read(request) else { return Vec::new() };
+        let Some(suggest) = &route.suggest else { return Vec::new() };
+        call.focused = arg;
+        // Any error is reported when the command is sent.
+        suggest(self, &call).await.unwrap_or_default()
     }
 
     /// What a subject's board and hands should show now.
@@ -109,16 +104,14 @@ impl Service {
     }
 
     async fn route(&self, request: &Request) -> Result<Reply> {
-        let call = Call::read(request, commands::lookup)?;
-        let (command, route) = commands::route(call.link.command, call.link.spec.name)
-            .ok_or_else(|| Error::Broken("an undeclared command".to_owned()))?;
+        let (call, command, route) = commands::read(request)?;
         let reply = (route.answer)(self, &call).await?;
         Ok(if command.anywhere { reply } else { reply.warning_of(&request.place.missing) })
     }
 
     /// Ends a write: its messages are saved with it, and leave only afterwards.
-    async fn commit(&self, mut db: Db, parcels: Vec<OutboxItem>) -> Result<()> {
-        db.queue(&parcels, self.world.now_ms()).await?;
+    async fn commit(&self, mut db: Db, items: Vec<OutboxItem>) -> Result<()> {
+        db.queue(&items, self.world.now_ms()).await?;
         db.commit().await?;
         self.last_failure.clear();
         self.queued.notify_one();

@@ -31,6 +31,29 @@ pub struct Kind {
     pub hint: &'static str,
 }
 
+/// Whose saved things a call can use: the caller's, then the server's.
+pub fn owners(call: &Call) -> Vec<Owner> {
+    let server = call.request.place.guild.map(Owner::Server);
+    [Owner::User(call.request.user.id)].into_iter().chain(server).collect()
+}
+
+pub fn saved_for(owner: Owner) -> &'static str {
+    if matches!(owner, Owner::User(_)) { "Saved for you: " } else { "Saved for this server: " }
+}
+
+/// Each owner's entries under a heading.
+pub fn listed(entries: impl IntoIterator<Item = (Owner, Text)>) -> Vec<Text> {
+    let (mut lines, mut last) = (Vec::new(), None);
+    for (owner, entry) in entries {
+        if last.replace(owner) != Some(owner) {
+            let mine = matches!(owner, Owner::User(_));
+            lines.extend([Text::default(), if mine { "Yours:" } else { "This server’s:" }.into()]);
+        }
+        lines.push(entry);
+    }
+    lines
+}
+
 /// Whom a call saves for. `plural` names what is saved, for a refusal.
 pub fn owner(call: &Call, plural: &str) -> Result<Owner> {
     let place = &call.request.place;
@@ -64,10 +87,9 @@ pub fn name(typed: &str) -> Result<String> {
 impl Kind {
     /// The owner, id and name of each: the caller's own, then the server's.
     pub async fn names(&self, db: &mut Db, call: &Call<'_>) -> Result<Vec<(Owner, u64, String)>> {
-        let (user, server) = (Owner::User(call.request.user.id), call.request.place.guild);
         let mut all = Vec::new();
-        for owner in [user].into_iter().chain(server.map(Owner::Server)) {
-            let wanted = if owner == user { "me" } else { "server" };
+        for owner in owners(call) {
+            let wanted = if matches!(owner, Owner::User(_)) { "me" } else { "server" };
             if call.link.draft.text("for").is_none_or(|only| only == wanted) {
                 let names = db.saved_names(owner, self.id).await?;
                 all.extend(names.into_iter().map(|(id, name)| (owner, id, name)));
@@ -133,8 +155,7 @@ impl Service {
         );
         db.commit().await?;
 
-        let whom = if matches!(owner, Owner::User(_)) { "you" } else { "this server" };
-        let said = text![format!("Saved for {whom}: "), strong(&name)];
+        let said = text![saved_for(owner), strong(&name)];
         let mut message = Message::card(capital(kind.plural), vec![said]);
         if let Some(before) = before.filter(|before| before.body != body) {
             message.lines.push(format!("The {} that it replaces is attached.", kind.noun).into());
@@ -161,12 +182,7 @@ impl Service {
 
     pub(super) async fn list_texts(&self, call: &Call<'_>, kind: &Kind) -> Result<Reply> {
         let all = kind.names(&mut self.store.read().await?, call).await?;
-        let mut lines = Vec::new();
-        for owned in all.chunk_by(|a, b| a.0 == b.0) {
-            let mine = matches!(owned, [(Owner::User(_), ..), ..]);
-            lines.extend([Text::default(), if mine { "Yours:" } else { "This server’s:" }.into()]);
-            lines.extend(owned.iter().map(|(.., name)| strong(name)));
-        }
+        let mut lines = listed(all.iter().map(|(owner, _, name)| (*owner, strong(name))));
         if lines.is_empty() {
             lines.push(format!("None yet. {}", kind.hint).into());
         }

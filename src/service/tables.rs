@@ -2,8 +2,8 @@
 
 use futures::FutureExt;
 
-use super::dialogue::{ButtonId, Call, Intent, page_of};
-use super::rolls::{Rollable, SHOW};
+use super::dialogue::{ButtonId, Call, page_of};
+use super::rolls::{Rollable, SHOW, showing};
 use super::route::{Command, Route};
 use super::saved::{self, FOR, Kind, LONGEST_NAME};
 use super::{Reply, Result, Service, Suggestion};
@@ -11,7 +11,7 @@ use crate::dice::{Record, Source};
 use crate::engine::ask::{Answer, Draft};
 use crate::engine::{Arg, ArgKind, Field, Refusal, Spec, Text, refuse};
 use crate::render::message::{File, limit};
-use crate::render::{Button, Form, Menu, MenuItem, Message, Row};
+use crate::render::{Button, Form, MenuItem, Message};
 use crate::store::SavedText;
 use crate::tables::{self, Lookup, Table};
 
@@ -51,7 +51,7 @@ pub(super) fn command() -> Command {
         Route::new(&ROLL, |it, call| it.roll_table(call).boxed()),
         Route::new(&ODDS, |it, call| it.table_odds(call).boxed()),
         Route::new(&VIEW, |it, call| it.show_table(call).boxed()),
-        Route::new(&FORGET, |it, call| it.forget_text(call, &TABLES, name(call)).boxed()),
+        Route::new(&FORGET, |it, call| it.forget_text(call, &TABLES, call.text("name")).boxed()),
     ];
     let [roll, odds, view, forget] =
         suggesting.map(|route| route.suggests(|it, call| it.suggest_for_table(call).boxed()));
@@ -74,33 +74,30 @@ impl Service {
         let draft = &call.link.draft;
         let body = match (draft.text("text"), draft.answers.get("file")) {
             (Some(text), None) => text.to_owned(),
-            (None, Some(Answer::File(file))) => tables::text_of_file(&file.bytes, name(call))?,
+            (None, Some(Answer::File(file))) => {
+                tables::text_of_file(&file.bytes, call.text("name"))?
+            }
             (None, None) => return self.table_form(call).await,
             _ => refuse!("Give the table as text or as a file, not both."),
         };
         let lines = Table::read(&body)?.describe();
-        let (saved, mut message) = self.save_text(call, &TABLES, name(call), body).await?;
+        let (saved, mut message) = self.save_text(call, &TABLES, call.text("name"), body).await?;
         let (page, buttons) = described(&saved, lines, 0);
         message.lines.extend(page);
         Ok(call.show(message.with_buttons(buttons)))
     }
 
     async fn table_form(&self, call: &Call<'_>) -> Result<Reply> {
-        let (owner, name) = (saved::owner(call, TABLES.plural)?, saved::name(name(call))?);
+        let (owner, name) = (saved::owner(call, TABLES.plural)?, saved::name(call.text("name"))?);
         let before = TABLES.find(&mut self.store.read().await?, call, &name).await?;
         let before = before
             .filter(|it| it.owner == owner && it.body.encode_utf16().count() <= limit::FORM_TEXT);
-        let text = Field::new(
-            "text",
-            "Its dice and its rows, or a pasted grid",
-            "2d6\n2-5: Rain\n6-9: Overcast\n10+: Sun",
-        );
+        let example = "2d6\n2-5: Rain\n6-9: Overcast\n10+: Sun";
+        let text = Field::new("text", "Its dice and its rows, or a pasted grid", example);
+        let text = text.value(before.map(|it| it.body).unwrap_or_default());
         let fields = vec![
             Field { most: LONGEST_NAME, ..Field::new("name", "Name", "Weather").value(name) },
-            Field {
-                most: limit::FORM_TEXT,
-                ..text.value(before.map(|it| it.body).unwrap_or_default())
-            },
+            Field { most: limit::FORM_TEXT, ..text },
         ];
         let id = carrying(&NEW, 0, &call.link.draft, &["for"]).id();
         Ok(Reply::Form(Form { id, title: NEW.label.to_owned(), fields }))
@@ -110,12 +107,10 @@ impl Service {
     async fn table(&self, call: &Call<'_>) -> Result<(SavedText, Table)> {
         let mut db = self.store.read().await?;
         let saved = match call.link.object {
-            0 => TABLES.get(&mut db, call, name(call)).await?,
-            id => db
-                .saved_text(TABLES.id, id)
-                .await?
-                .ok_or(Refusal::new("That table has been deleted."))?,
+            0 => Some(TABLES.get(&mut db, call, call.text("name")).await?),
+            id => db.saved_text(TABLES.id, id).await?,
         };
+        let Some(saved) = saved else { refuse!("That table has been deleted.") };
         let table = Table::read(&saved.body)?;
         Ok((saved, table))
     }
@@ -148,10 +143,10 @@ impl Service {
 
     async fn suggest_for_table(&self, call: &Call<'_>) -> Result<Vec<Suggestion>> {
         if call.focused != "column" {
-            return self.suggest_texts(call, &TABLES, name(call)).await;
+            return self.suggest_texts(call, &TABLES, call.text("name")).await;
         }
         let (_, table) = self.table(call).await?;
-        let typed = call.link.draft.text("column").unwrap_or_default().trim();
+        let typed = call.text("column").trim();
         let offers = table.suggest_columns(typed).into_iter().take(limit::MENU_ITEMS);
         let offers = offers.filter(|offer| offer.chars().count() <= limit::MENU_TEXT);
         Ok(offers.map(|value| Suggestion { label: value.clone(), value }).collect())
@@ -171,20 +166,14 @@ impl TableRoll {
 }
 
 impl Rollable for TableRoll {
-    fn roll(&self, source: Source) -> std::result::Result<Record, Refusal> {
+    fn roll(&self, source: Source) -> Result<Record, Refusal> {
         self.lookup.roll(&self.name, source)
     }
 
     /// No Odds button: it would show the whole of somebody's own table to anyone.
     fn buttons(&self, show: Option<&str>) -> Vec<Button> {
-        let mut again = self.again.clone();
-        again.draft.answers.extend(show.map(|show| ("show", Answer::Typed(show.to_owned()))));
-        vec![Button::new(again.id(), ROLL.label)]
+        vec![showing(self.again.clone(), show).button()]
     }
-}
-
-fn name<'a>(call: &'a Call) -> &'a str {
-    call.link.draft.text("name").unwrap_or_default()
 }
 
 fn is_shifted(draft: &Draft) -> bool {
@@ -193,20 +182,17 @@ fn is_shifted(draft: &Draft) -> bool {
 
 /// A button with these of the draft's answers.
 fn carrying(spec: &'static Spec, table: u64, draft: &Draft, args: &[&str]) -> ButtonId {
-    let mut button = ButtonId::new("table", spec, table);
-    button
-        .draft
-        .answers
-        .extend(draft.answers.clone().into_iter().filter(|(arg, _)| args.contains(arg)));
-    button
+    let mut answers = draft.answers.clone();
+    answers.retain(|arg, _| args.contains(arg));
+    ButtonId { draft: Draft { answers, ..Draft::default() }, ..ButtonId::new("table", spec, table) }
 }
 
 /// By its words if they fit, since those outlast an edit of the table. Otherwise by its place.
 fn with_column(button: ButtonId, words: &str, at: usize) -> ButtonId {
-    let by_words = button.clone().with("column", Answer::Typed(words.to_owned()));
-    match by_words.clone().with("show", Answer::Typed("umpire".to_owned())).exact_id() {
+    let by_words = button.clone().typed("column", words);
+    match by_words.clone().typed("show", "umpire").exact_id() {
         Some(_) => by_words,
-        None => button.with("column", Answer::Typed(format!("#{}", at + 1))),
+        None => button.typed("column", &format!("#{}", at + 1)),
     }
 }
 
@@ -216,16 +202,8 @@ fn which_column(saved: &SavedText, table: &Table, draft: &Draft) -> Message {
         MenuItem::new(with_column(roll.clone(), heading, at).id(), heading, "")
     };
     let items: Vec<MenuItem> = table.columns().iter().enumerate().map(item).collect();
-    let id = ButtonId::new("table", &ROLL, saved.id).intent(Intent::Follow).id();
-    let menu = |items: &[MenuItem]| {
-        Row::Menu(Menu {
-            id: id.clone(),
-            hint: "Column".to_owned(),
-            items: items.to_vec(),
-            min: 1,
-            max: 1,
-        })
-    };
+    let menu =
+        |items: &[MenuItem]| ButtonId::new("table", &ROLL, saved.id).menu("Column", items.to_vec());
     let rows = items.chunks(limit::MENU_ITEMS).map(menu).collect();
     Message { rows, ..Message::card(&saved.name, vec!["Which column?".into()]) }.distinct()
 }

@@ -95,7 +95,7 @@ impl Decks {
             // With one card there is nothing to ask, and its stamp keeps the next card safe.
             let opening =
                 self.talk(&self.link(spec), &view, |talk| talk.opening(Default::default()))?;
-            Some(Button::new(opening.link.id(), spec.label))
+            Some(opening.link.button())
         });
         let message = Message { picture: panel.picture, ..Message::card("Your cards", lines) };
         message.with_buttons(buttons).with_buttons(turns)
@@ -164,7 +164,6 @@ fn mention(panel: &mut Message, all: &[Decks], user: &User) {
     };
     panel.lines.splice(0..0, [line, Text::default()]);
     if panel.rows.len() < limit::ROWS {
-        let link = ButtonId::new("deck", &HAND, 0);
-        panel.rows.push(Row::Buttons(vec![Button::new(link.id(), HAND.label)]));
+        panel.rows.push(Row::Buttons(vec![ButtonId::new("deck", &HAND, 0).button()]));
     }
 }

@@ -8,10 +8,10 @@ use crate::engine::{Arg, Spec, Text, encoding, ensure, refuse};
 use crate::service::dialogue::Call;
 use crate::service::route::Route;
 use crate::service::saved::{self, FOR, Kind};
-use crate::service::{Reply, Result, Service, Suggestion};
+use crate::service::{Reply, Result, Service};
 use crate::store::Db;
 
-const LISTS: Kind = Kind {
+pub const LISTS: Kind = Kind {
     id: "deck",
     noun: "deck list",
     plural: "deck lists",
@@ -25,27 +25,20 @@ const FORGET: Spec = Spec::new("forget", "Forget", "Delete a saved list")
 pub fn routes() -> [Route; 2] {
     [
         Route::new(&LIST, |it, call| it.list_texts(call, &LISTS).boxed()),
-        Route::new(&FORGET, |it, call| {
-            it.forget_text(call, &LISTS, call.link.draft.text("name").unwrap_or_default()).boxed()
-        })
-        .suggests(|it, call| it.suggest_lists(call).boxed()),
+        Route::new(&FORGET, |it, call| it.forget_text(call, &LISTS, call.text("name")).boxed())
+            .suggests(|it, call| it.suggest_texts(call, &LISTS, call.text("name")).boxed()),
     ]
 }
 
 impl Service {
-    pub(super) async fn suggest_lists(&self, call: &Call<'_>) -> Result<Vec<Suggestion>> {
-        self.suggest_texts(call, &LISTS, call.link.draft.text(call.focused).unwrap_or_default())
-            .await
-    }
-
     pub(super) async fn save_list(
         &self,
         call: &Call<'_>,
         list: &List,
         as_read: Option<(&str, Vec<Text>)>,
     ) -> Result<Reply> {
-        let name = call.link.draft.text("name").unwrap_or_default();
-        let (_, message) = self.save_text(call, &LISTS, name, list.to_string()).await?;
+        let (_, message) =
+            self.save_text(call, &LISTS, call.text("name"), list.to_string()).await?;
         let gist = message.lines.clone();
         let all = gist.iter().cloned().chain(as_read.unwrap_or_default().1).collect();
         Ok(call.show(message.holding(all, gist)))
@@ -60,7 +53,7 @@ pub async fn with_list<'a>(db: &mut Db, call: &Call<'a>) -> Result<Call<'a>> {
     if verb == "save" && !call.is_tap() {
         // These would otherwise be refused only after the channel was told.
         saved::owner(call, LISTS.plural)?;
-        saved::name(draft.text("name").unwrap_or_default())?;
+        saved::name(call.text("name"))?;
     }
     let saved = match (draft.text("saved"), draft.text("cards")) {
         (Some(name), _) => Some(LISTS.get(db, call, name).await?),

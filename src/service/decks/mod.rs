@@ -19,14 +19,12 @@ use self::hands::HAND;
 use self::status::STATUS;
 use super::dialogue::{ButtonId, Call, Progress};
 use super::route::{Command, Route};
-use super::{Error, Reply, Result, Service, Suggestion};
+use super::{Error, Input, Reply, Result, Service, Suggestion};
 use crate::deck::table::{Action, Move, Saved, Table, Told, VERBS};
-use crate::engine::Failure;
 use crate::engine::ask::Answer;
 use crate::engine::random::Stream;
-use crate::engine::{Actor, Context, Spec, User, UserId, ensure};
+use crate::engine::{Actor, Context, Refusal, Spec, User, UserId, ensure};
 use crate::render::{Button, Message};
-use crate::service::Input;
 use crate::store::{ChannelId, Db, OutboxItem, Subject};
 
 /// The verbs that take cards from a hand.
@@ -57,7 +55,7 @@ pub fn command() -> Command {
 impl Service {
     async fn suggest_cards(&self, call: &Call<'_>) -> Result<Vec<Suggestion>> {
         if call.focused == "saved" {
-            return self.suggest_lists(call).await;
+            return self.suggest_texts(call, &lists::LISTS, call.text("saved")).await;
         }
         let decks = self.find_decks(&mut self.store.read().await?, call).await?;
         let view = decks.saved.table.view(&call.request.user);
@@ -70,15 +68,15 @@ impl Service {
         let place = &call.request.place;
         let channel =
             if call.link.object == 0 { place.channel } else { ChannelId(call.link.object) };
-        if let Some(state) = db.decks(channel).await? {
-            let decks = Decks { channel, saved: Saved::load(&state)? };
-            if call.link.object != 0 || place.guild.is_some() || decks.holds(&call.request.user) {
-                return Ok(decks);
-            }
-            return Ok(hands::elsewhere(db, call).await?.unwrap_or(decks));
+        let here = db.decks(channel).await?.map(|state| Saved::load(&state)).transpose()?;
+        let here = here.map(|saved| Decks { channel, saved });
+        if call.link.object != 0 {
+            let deleted = Refusal::new("Those decks have been deleted. /deck new makes another.");
+            return Ok(here.ok_or(deleted)?);
         }
-        ensure!(call.link.object == 0, "Those decks have been deleted. /deck new makes another.");
-        match hands::elsewhere(db, call).await? {
+        let holds = here.as_ref().is_some_and(|decks| decks.holds(&call.request.user));
+        let elsewhere = if holds { None } else { hands::elsewhere(db, call).await? };
+        match elsewhere.or(here) {
             Some(decks) => Ok(decks),
             None => Ok(Decks { channel, saved: Saved::new(self.world.seed()?) }),
         }
@@ -155,7 +153,7 @@ impl Service {
             table.apply(by, action, &|file| self.config.text(file).to_owned(), &mut cx)
         })?;
         if !table.is_whole() {
-            return Err(Failure::Broken("a deck gained or lost a card".to_owned()).into());
+            return Err(Error::Broken("a deck gained or lost a card".to_owned()));
         }
         Ok((table, told))
     }

@@ -2,8 +2,8 @@
 
 use super::hands::{HAND, SPARE, laid_out};
 use crate::engine::{Spec, ensure};
+use crate::render::Message;
 use crate::render::message::limit;
-use crate::render::{Button, Message};
 use crate::service::dialogue::{Call, page_of};
 use crate::service::{Reply, Result, Service};
 
@@ -18,15 +18,11 @@ impl Service {
             !view.decks.is_empty(),
             "This channel has no deck. /deck draw or /deck new makes one."
         );
-        let (lines, mut others) = page_of(
-            laid_out(&view.status()),
-            limit::CARD - SPARE,
-            &decks.link(&STATUS),
-            call.link.page,
-        );
+        let (lines, link) = (laid_out(&view.status()), decks.link(&STATUS));
+        let (lines, mut others) = page_of(lines, limit::CARD - SPARE, &link, call.link.page);
 
         let holds = decks.holds(&call.request.user);
-        others.extend(holds.then(|| Button::new(decks.link(&HAND).id(), HAND.label)));
+        others.extend(holds.then(|| decks.link(&HAND).button()));
         let draws = view.decks.iter().filter_map(|deck| {
             decks.button("draw", deck.number, &format!("Draw from {}", deck.name))
         });

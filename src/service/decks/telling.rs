@@ -26,9 +26,7 @@ impl Decks {
     fn next_moves(&self, told: &Told) -> Vec<Button> {
         let Some(deck) = told.next else {
             let are_hands = !self.saved.table.holders().is_empty();
-            return Vec::from_iter(
-                are_hands.then(|| Button::new(self.link(&HAND).id(), HAND.label)),
-            );
+            return Vec::from_iter(are_hands.then(|| self.link(&HAND).button()));
         };
         let (are_chits, is_empty) = (told.picture.is_none(), self.saved.table.is_drawn_out(deck));
         let moves = [

@@ -9,6 +9,7 @@
 use crate::engine::Spec;
 use crate::engine::ask::{Answer, Draft};
 use crate::render::message::limit;
+use crate::render::{Button, Menu, MenuItem, Row};
 
 /// Finds the declared command and verb of these names.
 pub type Lookup = fn(&str, &str) -> Option<(&'static str, &'static Spec)>;
@@ -68,12 +69,33 @@ impl ButtonId {
         self
     }
 
+    pub fn typed(self, arg: &'static str, text: &str) -> Self {
+        self.with(arg, Answer::Typed(text.to_owned()))
+    }
+
+    /// Past one more confirmation.
+    pub fn confirmed(mut self) -> Self {
+        self.draft.confirmed = self.draft.confirmed.saturating_add(1);
+        self
+    }
+
     pub fn intent(self, intent: Intent) -> Self {
         Self { intent, ..self }
     }
 
     pub fn page(self, page: usize) -> Self {
         Self { page, ..self }
+    }
+
+    /// With its verb's label.
+    pub fn button(&self) -> Button {
+        Button::new(self.id(), self.spec.label)
+    }
+
+    /// A menu in which each item's value is a button's id.
+    pub fn menu(self, hint: &str, items: Vec<MenuItem>) -> Row {
+        let id = self.intent(Intent::Follow).id();
+        Row::Menu(Menu { id, hint: hint.to_owned(), items, min: 1, max: 1 })
     }
 
     /// As it is typed, without the slash.

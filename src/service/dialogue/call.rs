@@ -30,16 +30,11 @@ impl<'a> Call<'a> {
     }
 
     fn try_read(request: &'a Request, lookup: Lookup) -> Option<Self> {
+        let call = |link, ticked| Self { request, link, ticked, focused: "", map_sources: None };
         let tap = match &request.input {
             Input::Command { command, spec, draft } => {
                 let link = ButtonId { draft: draft.clone(), ..ButtonId::new(command, spec, 0) };
-                return Some(Self {
-                    request,
-                    link,
-                    ticked: Vec::new(),
-                    focused: "",
-                    map_sources: None,
-                });
+                return Some(call(link, Vec::new()));
             }
             Input::Tap(tap) => tap,
         };
@@ -62,16 +57,21 @@ impl<'a> Call<'a> {
             (_, Given::Fields(fields)) => {
                 for (name, text) in fields {
                     let arg = link.spec.arg(name)?.name;
-                    link = link.with(arg, Answer::Typed(text.clone()));
+                    link = link.typed(arg, text);
                 }
             }
             _ => {}
         }
-        Some(Self { request, link, ticked, focused: "", map_sources: None })
+        Some(call(link, ticked))
     }
 
     pub fn with_map_sources(&self, sources: MapSources) -> Self {
         Self { map_sources: Some(Arc::new(sources)), ..self.clone() }
+    }
+
+    /// What was typed for an argument, or nothing.
+    pub fn text(&self, arg: &str) -> &str {
+        self.link.draft.text(arg).unwrap_or_default()
     }
 
     pub fn is_tap(&self) -> bool {
@@ -88,12 +88,8 @@ impl<'a> Call<'a> {
 
     /// The free text that came with it, by argument. No button can carry it on.
     pub fn written(&self) -> Vec<(String, String)> {
-        let args = self
-            .link
-            .spec
-            .args
-            .iter()
-            .filter(|arg| matches!(arg.kind, ArgKind::Text(_) | ArgKind::Suggested(_)));
+        let is_text = |kind: &ArgKind| matches!(kind, ArgKind::Text(_) | ArgKind::Suggested(_));
+        let args = self.link.spec.args.iter().filter(|arg| is_text(&arg.kind));
         let texts = args.filter_map(|arg| Some((arg.name, self.link.draft.text(arg.name)?)));
         texts.map(|(arg, text)| (arg.to_owned(), text.to_owned())).collect()
     }

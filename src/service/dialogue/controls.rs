@@ -47,15 +47,12 @@ impl<A> Dialogue<'_, A> {
                 controls.many(&link, arg, offers, (*min, *max), page);
             }
             Control::Confirm { label, grave } => {
-                let mut link = link;
-                link.draft.confirmed = link.draft.confirmed.saturating_add(1);
                 let style = if *grave { Style::Grave } else { Style::Bright };
-                controls.buttons.push(Button::new(link.id(), label).style(style));
+                controls.buttons.push(Button::new(link.confirmed().id(), label).style(style));
             }
             Control::Form { .. } => {
-                controls
-                    .buttons
-                    .push(Button::new(link.intent(Intent::Write).id(), "Write").bright());
+                let write = link.intent(Intent::Write);
+                controls.buttons.push(Button::new(write.id(), "Write").bright());
             }
             Control::User { arg } => {
                 let hint = "Pick somebody".to_owned();

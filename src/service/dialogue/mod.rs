@@ -162,7 +162,7 @@ impl<A> Dialogue<'_, A> {
         };
         for arg in self.link.spec.args.iter().filter(is_choice) {
             if let Some(typed) = ask.draft.text(arg.name) {
-                let longer = link.clone().with(arg.name, Answer::Typed(typed.to_owned()));
+                let longer = link.clone().typed(arg.name, typed);
                 if longer.has_room_for(ANSWERS_TO_COME) {
                     link = longer;
                 }

@@ -1,9 +1,9 @@
 //! The switches, dials and presets above a question.
 
-use super::{ButtonId, Intent};
+use super::ButtonId;
 use crate::engine::ask::{Answer, Setting, open};
 use crate::render::message::limit;
-use crate::render::{Button, Menu, MenuItem, Row, Style};
+use crate::render::{Button, MenuItem, Row, Style};
 
 /// Up to this many values, tapping through them is quicker than a menu.
 const MOST_CYCLED: usize = 3;
@@ -29,7 +29,7 @@ pub(super) fn rows(link: &ButtonId, settings: &[Setting], room: usize) -> Vec<Ro
         }
     }
     let items = buttons.iter().map(|button| MenuItem::new(&button.id, &button.label, ""));
-    vec![following(link, "Change a fact".to_owned(), items.take(limit::MENU_ITEMS).collect())]
+    vec![following(link, "Change a fact", items.take(limit::MENU_ITEMS).collect())]
 }
 
 /// What it can be turned to, each with its label and whether it is so now.
@@ -67,7 +67,7 @@ fn menu(link: &ButtonId, setting: &Setting) -> Row {
         let id = link.clone().with(arg, answer).id();
         MenuItem { ticked, ..MenuItem::new(id, &format!("{label}: {value}"), "") }
     });
-    following(link, label.to_owned(), items.collect())
+    following(link, label, items.collect())
 }
 
 fn steps(link: &ButtonId, setting: &Setting) -> Vec<Button> {
@@ -87,7 +87,6 @@ fn steps(link: &ButtonId, setting: &Setting) -> Vec<Button> {
     lower.into_iter().chain([next]).collect()
 }
 
-fn following(link: &ButtonId, hint: String, items: Vec<MenuItem>) -> Row {
-    let id = ButtonId::new(link.command, link.spec, link.object).intent(Intent::Follow).id();
-    Row::Menu(Menu { id, hint, items, min: 1, max: 1 })
+fn following(link: &ButtonId, hint: &str, items: Vec<MenuItem>) -> Row {
+    ButtonId::new(link.command, link.spec, link.object).menu(hint, items)
 }

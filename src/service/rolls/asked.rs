@@ -12,9 +12,8 @@ use sha2::{Digest, Sha256};
 
 use super::meaning::Meaning;
 use super::saved::{is_name, settled};
-use super::{LONGEST_LABEL, ODDS, ROLL, Rollable, button, suggest};
+use super::{LONGEST_LABEL, ODDS, ROLL, Rollable, showing, suggest};
 use crate::dice::{Misreading, Notation, Record, Source};
-use crate::engine::ask::Answer;
 use crate::engine::words::{clip, single_spaced};
 use crate::engine::{Refusal, Spec, Text, UserId, ensure};
 use crate::render::{Button, Message};
@@ -65,20 +64,15 @@ impl Asked {
         // A button must not mean another user's saved roll, if that has the name of a die.
         let dice = if is_name(&dice) { settled(&dice) } else { dice };
         let label = if label.is_empty() { clip(&names.join(", "), LONGEST_LABEL) } else { label };
-        Self {
-            dice,
-            label,
-            notation,
-            notices: notices.into_iter().map(Text::from).collect(),
-            key: 0,
-        }
+        let notices = notices.into_iter().map(Text::from).collect();
+        Self { dice, label, notation, notices, key: 0 }
     }
 
     pub fn link(&self, spec: &'static Spec) -> ButtonId {
         let mut link = ButtonId::new(spec.name, spec, self.key);
         for (arg, text) in [("dice", &self.dice), ("label", &self.label)] {
             if self.key == 0 && !text.is_empty() {
-                link = link.with(arg, Answer::Typed(text.clone()));
+                link = link.typed(arg, text);
             }
         }
         link
@@ -86,12 +80,12 @@ impl Asked {
 
     /// Leaves room for the most that any of its buttons adds.
     fn fits_a_button(&self) -> bool {
-        self.link(&ROLL).with("show", Answer::Typed("everyone".to_owned())).exact_id().is_some()
+        self.link(&ROLL).typed("show", "everyone").exact_id().is_some()
     }
 }
 
 impl Rollable for Asked {
-    fn roll(&self, source: Source) -> std::result::Result<Record, Refusal> {
+    fn roll(&self, source: Source) -> Result<Record, Refusal> {
         let mut record = self.notation.roll(source)?.record(&self.label);
         record.full.extend(self.notices.iter().cloned());
         record.brief.extend(self.notices.iter().cloned());
@@ -99,9 +93,7 @@ impl Rollable for Asked {
     }
 
     fn buttons(&self, show: Option<&str>) -> Vec<Button> {
-        let mut again = self.link(&ROLL);
-        again.draft.answers.extend(show.map(|show| ("show", Answer::Typed(show.to_owned()))));
-        vec![button(&again), button(&self.link(&ODDS))]
+        vec![showing(self.link(&ROLL), show).button(), self.link(&ODDS).button()]
     }
 }
 
@@ -110,16 +102,16 @@ impl Service {
     pub(in crate::service) async fn asked(
         &self,
         call: &Call<'_>,
-    ) -> Result<std::result::Result<Asked, Message>> {
-        let ButtonId { object: key, draft, .. } = &call.link;
-        if *key != 0 {
-            let (dice, label) = self.long_roll(*key).await?;
+    ) -> Result<Result<Asked, Message>> {
+        let key = call.link.object;
+        if key != 0 {
+            let (dice, label) = self.long_roll(key).await?;
             let meaning = Meaning::posted(&dice).map_err(Refusal::from)?;
-            return Ok(Ok(Asked { key: *key, ..Asked::new(meaning, label) }));
+            return Ok(Ok(Asked { key, ..Asked::new(meaning, label) }));
         }
-        let typed = draft.text("dice").unwrap_or_default();
+        let typed = call.text("dice");
         let typed = if call.is_tap() { typed } else { suggest::meant(typed) };
-        let label = single_spaced(draft.text("label").unwrap_or_default());
+        let label = single_spaced(call.text("label"));
         ensure!(
             label.chars().count() <= LONGEST_LABEL,
             "That label is too long: the limit is {LONGEST_LABEL} characters."
@@ -151,18 +143,12 @@ impl Service {
         let labelled = misreading.as_label.iter().map(|dice| (dice, as_label.to_owned()));
         let buttons = fixes.chain(labelled).filter_map(|(dice, words)| {
             let asked = Asked::new(Meaning::posted(dice).ok()?, label.to_owned());
-            let mut id = self.with_key(call, asked).link(spec);
-            id.draft.answers.extend(
-                call.link.draft.text("show").map(|show| ("show", Answer::Typed(show.to_owned()))),
-            );
+            let id = showing(self.with_key(call, asked).link(spec), call.link.draft.text("show"));
             Some(Button::new(id.exact_id()?, words))
         });
         let reason = vec![Text::from(misreading.to_string())];
-        Message::default()
-            .holding(reason.clone(), reason)
-            .refusing()
-            .with_buttons(buttons)
-            .distinct()
+        let message = Message::default().holding(reason.clone(), reason).refusing();
+        message.with_buttons(buttons).distinct()
     }
 
     /// Drops what this process remembers of a user's rolls. The store's part is erased apart.

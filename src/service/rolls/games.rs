@@ -57,7 +57,7 @@ impl Service {
         game: (&GameLocation, &mut Game),
         asked: &dyn Rollable,
         tell: impl FnOnce(&mut Context, Player, &Record),
-    ) -> Result<std::result::Result<Record, Refusal>> {
+    ) -> Result<Result<Record, Refusal>> {
         self.aside(db, call, game, |cx, by| {
             let record = asked.roll(&mut |sides| cx.roll(sides));
             match &record {

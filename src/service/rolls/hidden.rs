@@ -1,14 +1,14 @@
 //! Hidden rolls. The channel learns only that one was made, until it is revealed.
 
 use super::games::{logged, rolls_in};
-use super::{Rollable, button, done_already, shown};
+use super::{Rollable, shown};
 use crate::dice::Record;
 use crate::engine::text::Span;
 use crate::engine::{Context, Refusal, Spec, UserId, ensure, refuse, text};
 use crate::game::{Game, Stage};
 use crate::render::{Button, Message};
 use crate::service::dialogue::{ButtonId, Call};
-use crate::service::games::load;
+use crate::service::games::{GameLocation, load};
 use crate::service::{Place, Reply, Result, Service};
 use crate::store::{Db, Destination, HiddenRoll, OutboxItem, Secret, Show};
 
@@ -62,9 +62,7 @@ impl Service {
         let game = open.filter(|_| in_game).map(|(home, _)| home.id);
         let secret = Secret { by: user.clone(), at: self.world.now(), show, record };
         let roll = HiddenRoll { id, channel: place.channel, game, secret, revealed: false };
-        if !db.hide_roll(&roll, place.guild).await? {
-            return Err(done_already());
-        }
+        ensure!(db.hide_roll(&roll, place.guild).await?, "That has been done already.");
 
         let private = match umpire.filter(|umpire| umpire.id != user.id) {
             None => seen(&roll),
@@ -94,11 +92,7 @@ impl Service {
     pub(super) async fn look(&self, call: &Call<'_>) -> Result<Reply> {
         let mut db = self.store.read().await?;
         let roll = find(&mut db, call).await?;
-        let game = match roll.game {
-            Some(id) => db.game(id).await?.map(load).transpose()?.map(|(_, game)| game),
-            None => None,
-        };
-        may_see(&roll, game.as_ref(), call.request.user.id)?;
+        may_see(&roll, game_of(&mut db, &roll).await?.as_ref(), call.request.user.id)?;
         Ok(Reply::Private(seen(&roll)))
     }
 
@@ -109,11 +103,8 @@ impl Service {
         if roll.revealed {
             return Ok(Reply::Private(seen(&roll)));
         }
-        let mut open = match roll.game {
-            Some(id) => db.game(id).await?.map(load).transpose()?,
-            None => None,
-        };
-        may_see(&roll, open.as_ref().map(|(_, game)| game), user.id)?;
+        let mut open = game_of(&mut db, &roll).await?;
+        may_see(&roll, open.as_ref(), user.id)?;
         db.reveal_roll(roll.id).await?;
 
         let Secret { by, record, .. } = &roll.secret;
@@ -146,7 +137,7 @@ fn can_post(place: &Place) -> bool {
 }
 
 fn to(spec: &'static Spec, roll: u64) -> Button {
-    button(&ButtonId::new("dice", spec, roll))
+    ButtonId::new("dice", spec, roll).button()
 }
 
 async fn find(db: &mut Db, call: &Call<'_>) -> Result<HiddenRoll> {
@@ -159,9 +150,14 @@ async fn find(db: &mut Db, call: &Call<'_>) -> Result<HiddenRoll> {
     Ok(db.hidden_roll(id).await?.ok_or(Refusal::new("That roll has been deleted."))?)
 }
 
+async fn game_of(db: &mut Db, roll: &HiddenRoll) -> Result<Option<(GameLocation, Game)>> {
+    let Some(id) = roll.game else { return Ok(None) };
+    db.game(id).await?.map(load).transpose()
+}
+
 /// Whoever may see a roll may reveal it.
-fn may_see(roll: &HiddenRoll, game: Option<&Game>, user: UserId) -> Result<()> {
-    let Secret { by, show, .. } = &roll.secret;
+fn may_see(roll: &HiddenRoll, game: Option<&(GameLocation, Game)>, user: UserId) -> Result<()> {
+    let (Secret { by, show, .. }, game) = (&roll.secret, game.map(|(_, game)| game));
     let umpire = game.and_then(|game| game.people().neutral_umpire()).map(|umpire| umpire.id);
     let over = game.is_none_or(|game| game.stage() == Stage::Ended);
     let (own, umpires) = (by.id == user, umpire == Some(user));

@@ -24,7 +24,7 @@ use self::survey::OpenGames;
 use self::workers::Workers;
 use super::dialogue::{ButtonId, Call};
 use super::route::{Command, Route};
-use super::{Error, Reply, Result, Service};
+use super::{Reply, Result, Service};
 use crate::dice::{Record, Source};
 use crate::engine::random::Stream;
 use crate::engine::{Arg, ArgKind, Refusal, Spec, Text, text};
@@ -66,10 +66,12 @@ pub struct Rolls {
 
 /// Dice, or anything else that is rolled, logged and hidden as they are.
 pub trait Rollable: Sync {
-    fn roll(&self, source: Source) -> std::result::Result<Record, Refusal>;
+    fn roll(&self, source: Source) -> Result<Record, Refusal>;
 
     /// For under the result. `show` is that option's value, for a hidden roll.
-    fn buttons(&self, show: Option<&str>) -> Vec<Button>;
+    fn buttons(&self, _show: Option<&str>) -> Vec<Button> {
+        Vec::new()
+    }
 }
 
 pub fn commands() -> [Command; 3] {
@@ -147,8 +149,9 @@ impl Service {
     }
 }
 
-fn done_already() -> Error {
-    Refusal::new("That has been done already.").into()
+/// With the [`SHOW`] option, if it was given.
+pub fn showing(link: ButtonId, show: Option<&str>) -> ButtonId {
+    show.into_iter().fold(link, |link, show| link.typed("show", show))
 }
 
 /// The lines, with `lead` at the start of the first.
@@ -175,8 +178,4 @@ fn shown(lead: &str, record: &Record, note: Option<&str>) -> Message {
     let text = full.iter().map(|line| format!("{line}\n")).collect();
     let files = vec![File { name: "roll.txt".to_owned(), text }];
     Message { files, ..Message::card("A large roll", lines) }
-}
-
-fn button(link: &ButtonId) -> Button {
-    Button::new(link.id(), link.spec.label)
 }

@@ -89,8 +89,7 @@ fn title(asked: &Asked) -> String {
 fn buttons(asked: &Asked, page: usize, shared: bool) -> Vec<Button> {
     let mut buttons = vec![Button::new(asked.link(&ROLL).id(), "Roll it")];
     if !shared {
-        let mut share = asked.link(&ODDS).page(page);
-        share.draft.confirmed = 1;
+        let share = asked.link(&ODDS).page(page).confirmed();
         buttons.push(Button::new(share.id(), "Show the channel"));
     }
     buttons

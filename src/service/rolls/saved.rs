@@ -3,14 +3,13 @@
 use super::ROLL;
 use super::meaning::earlier_reading;
 use crate::dice::{MOST_CHARACTERS, Notation};
-use crate::engine::ask::Answer;
 use crate::engine::text::code;
 use crate::engine::words::{clip, fold, nearest, single_spaced};
 use crate::engine::{Arg, Spec, Text, ensure, refuse, strong, text};
 use crate::render::message::limit;
 use crate::render::{Button, Message};
 use crate::service::dialogue::{ButtonId, Call, page_of};
-use crate::service::saved::{FOR, LONGEST_NAME, MOST_SAVED, may_change, owner};
+use crate::service::saved::{self, FOR, LONGEST_NAME, MOST_SAVED, may_change, owner};
 use crate::service::{Reply, Result, Service};
 use crate::store::{Owner, SavedRoll};
 
@@ -31,17 +30,15 @@ impl Service {
     /// The user's own, then the server's.
     pub(super) async fn saved_rolls(&self, call: &Call<'_>) -> Result<Vec<(Owner, SavedRoll)>> {
         let (mut db, mut all) = (self.store.read().await?, Vec::new());
-        let server = call.request.place.guild.map(Owner::Server);
-        for owner in [Owner::User(call.request.user.id)].into_iter().chain(server) {
+        for owner in saved::owners(call) {
             all.extend(db.saved_rolls(owner).await?.into_iter().map(|roll| (owner, roll)));
         }
         Ok(all)
     }
 
     pub(super) async fn save_roll(&self, call: &Call<'_>) -> Result<Reply> {
-        let (owner, draft) = (owner(call, PLURAL)?, &call.link.draft);
-        let name = single_spaced(draft.text("name").unwrap_or_default());
-        let dice = draft.text("dice").unwrap_or_default().trim().to_owned();
+        let (owner, name) = (owner(call, PLURAL)?, single_spaced(call.text("name")));
+        let dice = call.text("dice").trim().to_owned();
         dice.parse::<Notation>()?;
         ensure!(
             name.chars().count() <= LONGEST_NAME,
@@ -64,18 +61,17 @@ impl Service {
         db.save_roll(owner, &roll).await?;
         db.commit().await?;
 
-        let whom = if matches!(owner, Owner::User(_)) { "you" } else { "this server" };
-        let mut lines = vec![text![format!("Saved for {whom}: "), entry(&roll)]];
+        let mut lines = vec![text![saved::saved_for(owner), entry(&roll)]];
         lines.extend(
             before.map(|before| text!["It was ", code(clip(before.dice.trim(), 400)), "."]),
         );
-        let link = ButtonId::new("roll", &ROLL, 0).with("dice", Answer::Typed(roll.name));
+        let link = ButtonId::new("roll", &ROLL, 0).typed("dice", &roll.name);
         let message = Message::card("Saved rolls", lines);
         Ok(call.show(message.with_buttons(link.exact_id().map(|id| Button::new(id, "Roll it")))))
     }
 
     pub(super) async fn forget_roll(&self, call: &Call<'_>) -> Result<Reply> {
-        let typed = call.link.draft.text("name").unwrap_or_default();
+        let typed = call.text("name");
         let name = typed.split_once(DOT).map_or(typed, |(name, _)| name);
         let mut all = self.saved_rolls(call).await?;
         if call.link.draft.text("for").is_some() {
@@ -99,12 +95,7 @@ impl Service {
 
     pub(super) async fn list_rolls(&self, call: &Call<'_>) -> Result<Reply> {
         let all = self.saved_rolls(call).await?;
-        let mut lines = Vec::new();
-        for rolls in all.chunk_by(|a, b| a.0 == b.0) {
-            let mine = matches!(rolls, [(Owner::User(_), _), ..]);
-            lines.extend([Text::default(), if mine { "Yours:" } else { "This server’s:" }.into()]);
-            lines.extend(rolls.iter().map(|(_, roll)| entry(roll)));
-        }
+        let mut lines = saved::listed(all.iter().map(|(owner, roll)| (*owner, entry(roll))));
         if lines.is_empty() {
             let example = code("/dice save name:musketry dice:10d6 4+");
             lines.push(text!["None yet. Try ", example, ", then ", code("/roll musketry"), "."]);

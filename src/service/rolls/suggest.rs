@@ -38,7 +38,7 @@ impl Service {
         call: &Call<'_>,
         arg: &str,
     ) -> Vec<Suggestion> {
-        let typed = call.link.draft.text(arg).unwrap_or_default().trim();
+        let typed = call.text(arg).trim();
         let suggestion = |value: &str, note: &str| {
             let label =
                 if note.is_empty() { value.to_owned() } else { format!("{value}{DOT}{note}") };

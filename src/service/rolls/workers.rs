@@ -57,7 +57,7 @@ impl Service {
         user: UserId,
         question: Q,
         quick: fn(&Q) -> Option<T>,
-        costly: fn(&Q) -> std::result::Result<T, Refusal>,
+        costly: fn(&Q) -> Result<T, Refusal>,
     ) -> Result<T> {
         let workers = &self.rolls.workers;
         let broken = |_| Error::Broken("a panic in the odds".to_owned());

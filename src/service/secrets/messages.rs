@@ -35,7 +35,7 @@ impl Asked {
         });
         let pings = question.awaited().map(|user| user.id);
         let pings = pings.filter(|&user| !question.is_asked_by(user)).collect();
-        let closing = [&REVEAL, &CANCEL].map(|it| Button::new(self.button_id(it).id(), it.label));
+        let closing = [&REVEAL, &CANCEL].map(|it| self.button_id(it).button());
         Message { pings, tone: Tone::Urgent, ..Message::card("Sealed choice", lines) }
             .with_buttons(self.answer_buttons(None))
             .with_buttons(closing)

@@ -71,8 +71,8 @@ impl Service {
         let Some(guild) = request.place.guild.filter(|_| !request.place.visiting) else {
             refuse!("Ask in a channel of a server that has added the bot, where others can answer.")
         };
-        let text = draft.text("question").unwrap_or_default();
-        let mut question = Question::new(&request.user, text, draft.text("choices"))?;
+        let mut question =
+            Question::new(&request.user, call.text("question"), draft.text("choices"))?;
         match (draft.answers.get("people"), draft.number("people").map(usize::try_from)) {
             (None, _) => {}
             (Some(Answer::People(named)), _) => question.await_people(named)?,
@@ -164,8 +164,7 @@ impl Service {
         };
         let (answers, text) = (asked.question.answered().count(), strong(&asked.question.text));
         if answers > 0 && call.link.draft.confirmed == 0 {
-            let mut confirmed = asked.button_id(&CANCEL);
-            confirmed.draft.confirmed = 1;
+            let confirmed = asked.button_id(&CANCEL).confirmed();
             let button = Button::new(confirmed.id(), "Cancel the question").style(Style::Grave);
             let warning =
                 text![text, format!(" goes unrevealed, with {}.", count(answers, "answer"))];
@@ -173,8 +172,7 @@ impl Service {
         }
         db.delete_question(asked.id).await?;
         let news = Message::saying(text![&user.name, " cancels ", text, " No answer is shown."]);
-        let news = OutboxItem::send(Destination::Channel(asked.channel), news);
-        self.commit(db, vec![news, asked.refresh()]).await?;
+        self.commit(db, vec![asked.post(news), asked.refresh()]).await?;
         Ok(call.show(Message::saying("Cancelled.")))
     }
 
@@ -197,9 +195,7 @@ impl Service {
         if asked.question.is_revealed() {
             db.delete_revealed_questions(asked.channel).await?;
             let results = Message::cards(RESULTS, asked.results()).into_iter();
-            items.extend(
-                results.map(|it| OutboxItem::send(Destination::Channel(asked.channel), it)),
-            );
+            items.extend(results.map(|message| asked.post(message)));
         }
         db.save_question(&asked.row()?, asked.question.is_revealed()).await?;
         items.push(asked.refresh());
@@ -220,6 +216,10 @@ impl Asked {
         Ok(QuestionRow { id: self.id, channel: self.channel, state })
     }
 
+    fn post(&self, message: Message) -> OutboxItem {
+        OutboxItem::send(Destination::Channel(self.channel), message)
+    }
+
     fn refresh(&self) -> OutboxItem {
         OutboxItem::Refresh(Subject::Question(self.id))
     }
@@ -229,7 +229,7 @@ impl Asked {
 async fn find(
     db: &mut Db,
     call: &Call<'_>,
-    allows: impl Fn(&Question) -> std::result::Result<(), Refusal>,
+    allows: impl Fn(&Question) -> Result<(), Refusal>,
 ) -> Result<Found> {
     let mut all = Asked::all(db.questions_in(call.request.place.channel).await?)?;
     match call.link.object {

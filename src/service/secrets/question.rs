@@ -176,12 +176,8 @@ impl Question {
         let place = place.unwrap_or(self.people.len());
         if place == self.people.len() {
             ensure!(place < MOST_PEOPLE, "The limit is {MOST_PEOPLE} people for one question.");
-            self.people.push(Person {
-                user: user.clone(),
-                is_named: false,
-                answer: None,
-                answered_by: 0,
-            });
+            let user = user.clone();
+            self.people.push(Person { user, is_named: false, answer: None, answered_by: 0 });
         }
         Ok(&mut self.people[place])
     }
