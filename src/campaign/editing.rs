@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::verbs::{CampaignAccess, CampaignCommand, own};
-use super::{Campaign, MOST_ARMIES, Settings, name_of};
+use super::{Campaign, MOST_ARMIES, Settings, name_of, standings};
 use crate::battle::Rules;
 use crate::engine::roster::{self, Kind, Value};
 use crate::engine::{
@@ -65,7 +65,7 @@ pub(super) fn edit(
     ensure!(armies.len() <= most, "A campaign has at most {MOST_ARMIES} armies.");
     let news = text![" edits ", strong(sent.sides.join(" and ")), " in ", &campaign.name, "."];
     let news = news.and(" /campaign armies shows how it was read.");
-    Ok(CampaignCommand::Edit { campaign: place, armies, news })
+    Ok(CampaignCommand::Change(place, campaign.with_armies(armies), vec![news]))
 }
 
 pub(super) fn promote(
@@ -126,20 +126,21 @@ pub(super) fn promote(
     let mut armies = campaign.armies.clone();
     armies[army].entries[seat.0].traits.insert(rank.name.to_owned(), value);
     campaign.leaders_of(&armies[army])?;
-    Ok(CampaignCommand::Edit { campaign: place, armies, news })
+    Ok(CampaignCommand::Change(place, campaign.with_armies(armies), vec![news]))
 }
 
 pub(super) fn settings(
     access: &CampaignAccess,
     ask: &mut Ask,
 ) -> Result<CampaignCommand, DialogueStop> {
-    let (place, Campaign { name, settings: now, .. }) = own(access, ask)?;
+    let (place, campaign @ Campaign { name, settings: now, .. }) = own(access, ask)?;
     let settings = Settings {
         carries_losses: ask.switch("losses", "Carry losses forward", now.carries_losses),
         keeps_players: ask.switch("players", "Keep the players", now.keeps_players),
     };
     ask.confirm(format!("What goes from one battle of {name} to the next?"), "Save")?;
-    Ok(CampaignCommand::Settings { campaign: place, settings })
+    let news = text![" sets up ", strong(name), ". ", standings::settings(settings)];
+    Ok(CampaignCommand::Change(place, Campaign { settings, ..campaign.clone() }, vec![news]))
 }
 
 impl Campaign {

@@ -2,6 +2,7 @@
 
 mod editing;
 mod losses;
+pub mod standings;
 pub mod verbs;
 
 use std::collections::BTreeMap;
@@ -18,7 +19,7 @@ pub const MOST_CAMPAIGNS: usize = 10;
 const MOST_ARMIES: usize = 24;
 
 /// It is stored as JSON, so its fields are a promise. It names no user.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Campaign {
     format: u32,
     pub name: String,
@@ -75,19 +76,6 @@ pub enum Verdict {
     WonBy(String),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    pub won: u32,
-    pub drawn: u32,
-    pub lost: u32,
-}
-
-impl Tally {
-    pub fn points(self) -> u32 {
-        2 * self.won + self.drawn
-    }
-}
-
 impl Engagement {
     pub fn has(&self, army: &str) -> bool {
         self.armies.iter().any(|name| fold(name) == fold(army))
@@ -113,17 +101,7 @@ pub fn name_of(army: &Roster) -> &str {
 
 impl Campaign {
     pub fn new(name: String, system: &str) -> Self {
-        let (armies, options, battles) = Default::default();
-        Self {
-            format: FORMAT,
-            name,
-            system: system.to_owned(),
-            armies,
-            options,
-            battles,
-            revision: 0,
-            settings: Settings::default(),
-        }
+        Self { format: FORMAT, name, system: system.to_owned(), ..Self::default() }
     }
 
     /// Counts a change, and gives the JSON to store.
@@ -164,6 +142,16 @@ impl Campaign {
         let armies = self.armies.len() + state.setup.roster.sides.len();
         ensure!(armies <= MOST_ARMIES, "A campaign has at most {MOST_ARMIES} armies.");
         Ok(())
+    }
+
+    /// A copy with these armies in place of its own.
+    fn with_armies(&self, armies: Vec<Roster>) -> Self {
+        let is_same = |army: &&Roster| self.armies.contains(army) && armies.contains(army);
+        let changed = self.armies.iter().chain(&armies).filter(|army| !is_same(army));
+        let changed = Vec::from_iter(changed.map(|army| name_of(army).to_owned()));
+        let mut campaign = Self { armies, ..self.clone() };
+        campaign.outdate(&changed);
+        campaign
     }
 
     /// Makes a game one of its battles. `approved` says that the organiser does so.
@@ -225,7 +213,7 @@ impl Campaign {
     }
 
     /// Stops the battles that still wait for the organiser from overwriting these armies.
-    pub fn outdate(&mut self, armies: &[String]) {
+    fn outdate(&mut self, armies: &[String]) {
         let waiting =
             self.battles.iter_mut().filter(|it| it.unapproved || it.verdict == Verdict::Held);
         for battle in waiting {
@@ -239,30 +227,6 @@ impl Campaign {
             .iter()
             .rev()
             .filter(|it| !matches!(it.verdict, Verdict::Fighting | Verdict::Held))
-    }
-
-    /// The best first. `who` names those who are credited with an army's result in a battle.
-    pub fn standings(
-        &self,
-        who: impl Fn(&Engagement, &str) -> Vec<String>,
-    ) -> Vec<(String, Tally)> {
-        let mut tallies: BTreeMap<String, Tally> = BTreeMap::new();
-        for battle in &self.battles {
-            for army in &battle.armies {
-                let count: fn(&mut Tally) = match &battle.verdict {
-                    Verdict::Fighting | Verdict::Held | Verdict::Unrecorded => continue,
-                    Verdict::Drawn => |tally| tally.drawn += 1,
-                    Verdict::WonBy(winner) if winner == army => |tally| tally.won += 1,
-                    Verdict::WonBy(_) => |tally| tally.lost += 1,
-                };
-                who(battle, army)
-                    .into_iter()
-                    .for_each(|name| count(tallies.entry(name).or_default()));
-            }
-        }
-        let mut standings = Vec::from_iter(tallies);
-        standings.sort_by_key(|(_, tally)| std::cmp::Reverse((tally.points(), tally.won)));
-        standings
     }
 
     pub fn army(&self, name: &str) -> Option<usize> {

@@ -1,11 +1,12 @@
 //! The `/campaign` commands, and who may use them.
 
-use super::{Campaign, MOST_CAMPAIGNS, Settings, Verdict, editing, name_of};
+use super::{Campaign, MOST_CAMPAIGNS, Verdict, editing, name_of, standings};
 use crate::battle::Rules;
+use crate::engine::roster::MAX_BYTES;
 use crate::engine::words::{count, fold, single_spaced};
 use crate::engine::{
     Arg, ArgKind, Ask, Choice, DialogueStop, Field, Refusal, Roster, Spec, Text, UserId, Verb,
-    ensure, refuse,
+    ensure, refuse, strong, text,
 };
 use crate::game::{Game, LONGEST_NAME, LONGEST_TEXT, PACE, Stage};
 use crate::systems;
@@ -34,28 +35,10 @@ pub enum CampaignCommand {
         campaign: usize,
         armies: Vec<Roster>,
     },
-    Result {
-        campaign: usize,
-        /// `None` leaves the battle out of the campaign.
-        verdict: Option<Verdict>,
-    },
-    Edit {
-        campaign: usize,
-        /// All of them, as they are to be.
-        armies: Vec<Roster>,
-        /// It follows the sender's name.
-        news: Text,
-    },
-    Settings {
-        campaign: usize,
-        settings: Settings,
-    },
+    /// The campaign as it is to be, and the news of it, which follows the sender's name.
+    Change(usize, Campaign, Vec<Text>),
     Standings(usize),
     Armies(usize),
-    Retire {
-        campaign: usize,
-        army: usize,
-    },
     Delete(usize),
 }
 
@@ -107,11 +90,7 @@ pub const VERBS: &[Verb<CampaignAccess, CampaignCommand>] = &[
             CAMPAIGN,
             Arg::choice("army", "The army to change"),
             Arg::text("text", "Leave this out to get a form with the army in it", LONGEST_TEXT),
-            Arg::new(
-                "file",
-                "The army, as a roster file",
-                ArgKind::File(crate::engine::roster::MAX_BYTES),
-            ),
+            Arg::new("file", "The army, as a roster file", ArgKind::File(MAX_BYTES)),
         ])
         .asks(editing::edit),
     Spec::new("promote", "Promote a leader", "Raise a leader’s rating between battles")
@@ -203,13 +182,13 @@ fn link(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, Dialo
 fn result(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {
     let found = access.here.as_ref().and_then(|(id, game)| {
         let mut campaigns = access.campaigns.iter().enumerate();
-        campaigns.find_map(|(place, (it, _))| Some((place, it.engagement(*id)?, game)))
+        campaigns.find_map(|(place, (it, _))| Some((place, it.engagement(*id)?, *id, game)))
     });
-    let Some((campaign, battle, game)) = found else {
+    let Some((place, battle, id, game)) = found else {
         refuse!("This channel’s last game is no campaign’s battle. /campaign link makes it one.")
     };
     ensure!(battle.verdict != Verdict::Fighting, "{} is not over. /game end ends it.", battle.name);
-    let organises = access.organises(campaign);
+    let organises = access.organises(place);
     ensure!(
         organises || !battle.unapproved,
         "{} was opened without the campaign’s organiser, so only they or a manager of the server \
@@ -233,7 +212,22 @@ fn result(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, Dia
             will count but the saved armies will stay as they are.";
         ask.warn(words, "Record the result alone")?;
     }
-    Ok(CampaignCommand::Result { campaign, verdict })
+
+    let mut campaign = access.campaigns[place].0.clone();
+    let mut news = match verdict {
+        Some(verdict) => campaign.record(id, game, verdict),
+        None => {
+            campaign.battles.retain(|battle| battle.game != id);
+            Vec::new()
+        }
+    };
+    let done = match campaign.engagement(id) {
+        Some(battle) => text![" records ", standings::battle(battle)],
+        None => text![" leaves that battle out of ", strong(&campaign.name), "."],
+    };
+    news.insert(0, done);
+    news.extend(standings::of_armies(&campaign));
+    Ok(CampaignCommand::Change(place, campaign, news))
 }
 
 fn retire(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {
@@ -242,7 +236,10 @@ fn retire(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, Dia
     let army = ask.choose("army", "Retire which army?", campaign.free_armies())?;
     let name = name_of(&campaign.armies[army]);
     ask.warn(format!("Drop {name}, with its leaders’ progress?"), "Retire")?;
-    Ok(CampaignCommand::Retire { campaign: place, army })
+    let news = text![" retires ", strong(name), " from ", &campaign.name, "."];
+    let mut armies = campaign.armies.clone();
+    armies.remove(army);
+    Ok(CampaignCommand::Change(place, campaign.with_armies(armies), vec![news]))
 }
 
 fn delete(access: &CampaignAccess, ask: &mut Ask) -> Result<CampaignCommand, DialogueStop> {

@@ -1,19 +1,21 @@
 //! `/campaign`.
 
 mod battle;
-mod standings;
+
+use std::collections::BTreeMap;
 
 use futures::FutureExt;
 
-use super::dialogue::{ButtonId, Call, Dialogue, Progress};
+use super::dialogue::{ButtonId, Call, Dialogue, Progress, page_of};
 use super::route::{Command, Route};
 use super::{Reply, Result, Service, Suggestion, games};
-use crate::campaign::name_of;
 use crate::campaign::verbs::{CampaignAccess, CampaignCommand, VERBS};
+use crate::campaign::{Campaign, standings};
 use crate::engine::{Ask, Refusal, Text, refuse, strong, text};
 use crate::render::Message;
 use crate::store::{CampaignRow, Db, Destination, GameId, GuildId, OutboxItem};
 
+const PAGE: usize = 2000;
 const UNAPPROVED: &str = "It will count only when the campaign’s organiser records its result.";
 
 pub fn command() -> Command {
@@ -41,14 +43,19 @@ impl Service {
             access.here.iter().for_each(|(id, game)| row.campaign.enter(*id, game, approved));
         };
 
+        let paged = |campaign: &Campaign, lines| {
+            let link = ButtonId::new(call.link.command, call.link.spec, 0);
+            let link = ButtonId { draft: ask.draft.clone(), ..link };
+            let (lines, turns) = page_of(lines, PAGE, &link, call.link.page);
+            Ok(call.show(Message::card(&campaign.name, lines).with_buttons(turns)))
+        };
+
         let (mut row, news) = match command {
             CampaignCommand::Standings(at) => {
-                let lines = standings::of(&mut db, &rows[at].campaign).await?;
-                return Ok(call.show(standings::paged(call, &ask, &rows[at].campaign, lines)));
+                return paged(&rows[at].campaign, standings_of(&mut db, &rows[at].campaign).await?);
             }
             CampaignCommand::Armies(at) => {
-                let lines = standings::armies(&rows[at].campaign);
-                return Ok(call.show(standings::paged(call, &ask, &rows[at].campaign, lines)));
+                return paged(&rows[at].campaign, standings::armies(&rows[at].campaign));
             }
             _ if !locks => {
                 drop(db);
@@ -79,57 +86,9 @@ impl Service {
                 let held = (!access.organises(at)).then(|| UNAPPROVED.into());
                 (rows.swap_remove(at), [news].into_iter().chain(held).collect())
             }
-            CampaignCommand::Edit { campaign, armies, news } => {
-                let mut row = rows.swap_remove(campaign);
-                let before = std::mem::replace(&mut row.campaign.armies, armies);
-                let after = row.campaign.armies.clone();
-                let changed = before
-                    .iter()
-                    .chain(&after)
-                    .filter(|it| !(before.contains(it) && after.contains(it)));
-                row.campaign.outdate(&Vec::from_iter(changed.map(|it| name_of(it).to_owned())));
-                (row, vec![text![&user.name, news]])
-            }
-            CampaignCommand::Settings { campaign, settings } => {
-                let mut row = rows.swap_remove(campaign);
-                row.campaign.settings = settings;
-                let news = text![
-                    &user.name,
-                    " sets up ",
-                    strong(&row.campaign.name),
-                    ". ",
-                    standings::settings(settings)
-                ];
-                (row, vec![news])
-            }
-            CampaignCommand::Retire { campaign, army } => {
-                let mut row = rows.swap_remove(campaign);
-                let army = row.campaign.armies.remove(army);
-                row.campaign.outdate(&army.sides);
-                let army = strong(name_of(&army));
-                let news = text![&user.name, " retires ", army, " from ", &row.campaign.name, "."];
-                (row, vec![news])
-            }
-            CampaignCommand::Result { campaign, verdict } => {
-                let (mut row, mut news) = (rows.swap_remove(campaign), Vec::new());
-                let Some((id, game)) = &access.here else { refuse!("That game has been deleted.") };
-                let mut losses = Vec::new();
-                match verdict {
-                    Some(verdict) => losses = row.campaign.record(*id, game, verdict),
-                    None => row.campaign.battles.retain(|battle| battle.game != *id),
-                }
-                news.push(match row.campaign.engagement(*id) {
-                    Some(battle) => text![&user.name, " records ", standings::battle(battle)],
-                    None => text![
-                        &user.name,
-                        " leaves that battle out of ",
-                        strong(&row.campaign.name),
-                        "."
-                    ],
-                });
-                news.extend(losses);
-                news.extend(standings::of_armies(&row.campaign));
-                (row, news)
+            CampaignCommand::Change(at, campaign, mut news) => {
+                news[0] = text![&user.name, news[0].clone()];
+                (CampaignRow { campaign, ..rows.swap_remove(at) }, news)
             }
             CampaignCommand::Battle { campaign, armies } => {
                 let (mut row, approved) = (rows.swap_remove(campaign), access.organises(campaign));
@@ -154,6 +113,23 @@ impl Service {
         self.commit(db, news.collect()).await?;
         Ok(call.show(said))
     }
+}
+
+/// Players are read from the games, so that one who is forgotten there is forgotten here.
+async fn standings_of(db: &mut Db, campaign: &Campaign) -> Result<Vec<Text>> {
+    let mut players: BTreeMap<(i64, String), Vec<String>> = BTreeMap::new();
+    for battle in &campaign.battles {
+        let Some(row) = db.game_unlocked(GameId(battle.game)).await? else { continue };
+        let (_, game) = games::load(row)?;
+        for (side, army) in game.sides().zip(&battle.armies) {
+            let names =
+                game.players_of(side).into_iter().map(|it| game.people().name(it).to_owned());
+            players.insert((battle.game, army.clone()), names.collect());
+        }
+    }
+    Ok(standings::in_full(campaign, |battle, army| {
+        players.get(&(battle.game, army.to_owned())).cloned().unwrap_or_default()
+    }))
 }
 
 async fn access(
