@@ -40,9 +40,8 @@ impl Hosting {
                 writeln!(out, "Backed up to {}.", file.display())?;
             }
             Hosting::MoveToPostgres { file } => {
-                for (table, rows) in
-                    transfer::move_to_postgres(&file, &settings.database_url).await?
-                {
+                let moved = transfer::move_to_postgres(&file, &settings.database_url).await?;
+                for (table, rows) in moved {
                     writeln!(out, "{rows:>9} {table}")?;
                 }
                 let file = file.display();

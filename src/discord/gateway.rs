@@ -7,15 +7,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow};
-use serenity::all::{
-    BotGateway, Client, ConnectionStage, Http, OnlineStatus, ShardManager, ShardRunnerInfo,
-};
+use serenity::all::{BotGateway, Client, Http, OnlineStatus, ShardManager, ShardRunnerInfo};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::{Mutex, Notify};
 use tokio::time::{sleep, timeout};
 
 use super::Shards;
 use super::closes::Close;
+use crate::monitor;
 
 /// The allowance is read again this often, since a failed login may use it up with no event.
 const RECOUNT: Duration = Duration::from_secs(300);
@@ -50,9 +49,7 @@ impl Gateway {
 
     /// Whether all of this process's players can reach it.
     pub async fn is_connected(&self) -> bool {
-        let runners = self.manager.runners.lock().await;
-        let connected = runners.values().filter(|it| it.stage == ConnectionStage::Connected);
-        connected.count() == self.shards.held() as usize
+        monitor::connected(&self.manager).await == self.shards.held()
     }
 
     /// Ends only if Discord refuses the bot for good.

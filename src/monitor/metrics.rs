@@ -48,7 +48,7 @@ pub fn count_error() {
 }
 
 /// The page that Prometheus reads. `census` is `None` if the database did not answer.
-pub(super) fn page(census: Option<Census>, shards: &[bool]) -> Result<String, std::fmt::Error> {
+pub(super) fn page(census: Option<Census>, connected: u32) -> Result<String, std::fmt::Error> {
     let mut registry = Registry::with_prefix("galloper");
     let Counts { answers, unanswered, deliveries, errors } = &*COUNTS;
     registry.register("answer_seconds", "From an interaction to its answer", answers.clone());
@@ -57,8 +57,7 @@ pub(super) fn page(census: Option<Census>, shards: &[bool]) -> Result<String, st
     registry.register("errors", "Errors in the log", errors.clone());
 
     let mut gauge = |name, help, value: i64| registry.register(name, help, ConstGauge::new(value));
-    let connected = shards.iter().filter(|is_connected| **is_connected).count();
-    gauge("shards_connected", "This process's shards that are connected", connected as i64);
+    gauge("shards_connected", "This process's shards that are connected", connected.into());
     gauge("database_up", "Whether the database answers", census.is_some().into());
     if let Some(Census { open_games, queued, blocked }) = census {
         gauge("open_games", "Lobbies and games in play", open_games);

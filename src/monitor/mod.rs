@@ -13,6 +13,7 @@ use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::routing::get;
+use futures::future::OptionFuture;
 use serenity::all::{ConnectionStage, ShardManager};
 use tokio::net::TcpListener;
 use tokio::time::timeout;
@@ -50,23 +51,23 @@ impl Monitor {
         self.0.get_or_init(|| (service, shards, count));
     }
 
-    /// Whether each of this process's shards is connected. One that waits to start has no runner.
-    async fn shards(&self) -> Vec<bool> {
-        let Some((_, shards, count)) = self.0.get() else { return Vec::new() };
-        let runners = shards.runners.lock().await;
-        let connected = runners.values().map(|runner| runner.stage == ConnectionStage::Connected);
-        connected.chain(std::iter::repeat(false)).take(*count as usize).collect()
-    }
-
     async fn fault(&self) -> Option<String> {
-        let Some((service, ..)) = self.0.get() else { return Some("starting".to_owned()) };
+        let Some((service, shards, count)) = self.0.get() else {
+            return Some("starting".to_owned());
+        };
         if let Err(cause) =
             timeout(DATABASE_TIMEOUT, service.health()).await.unwrap_or(Err(Cause::Unreachable))
         {
             return Some(cause.to_string());
         }
-        self.shards().await.contains(&false).then(|| "not connected to Discord".to_owned())
+        (connected(shards).await < *count).then(|| "not connected to Discord".to_owned())
     }
+}
+
+/// How many shards are connected. One that waits to start has no runner.
+pub async fn connected(shards: &ShardManager) -> u32 {
+    let runners = shards.runners.lock().await;
+    runners.values().filter(|runner| runner.stage == ConnectionStage::Connected).count() as u32
 }
 
 async fn health(State(monitor): State<Monitor>) -> impl IntoResponse {
@@ -79,7 +80,8 @@ async fn health(State(monitor): State<Monitor>) -> impl IntoResponse {
 async fn metrics_page(State(monitor): State<Monitor>) -> impl IntoResponse {
     let census = async { monitor.0.get()?.0.store.read().await.ok()?.census().await.ok() };
     let census = timeout(DATABASE_TIMEOUT, census).await.ok().flatten();
-    let page = metrics::page(census, &monitor.shards().await);
+    let shards = OptionFuture::from(monitor.0.get().map(|(_, shards, _)| connected(shards))).await;
+    let page = metrics::page(census, shards.unwrap_or(0));
     page.map(|page| ([(CONTENT_TYPE, OPEN_METRICS)], page))
         .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
 }

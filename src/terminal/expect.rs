@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::cast::Cast;
-use super::screen::{Posted, Sight};
+use super::screen::Sight;
 use crate::engine::UserId;
 use crate::engine::words::single_spaced;
 
@@ -86,7 +86,7 @@ impl Who<'_> {
             sights.iter().any(|sight| match test {
                 Test::Sees(words) | Test::EverSaw(words) => {
                     sight.posted.is_seen_by(person)
-                        && words.are_in_text(&cast.with_channel_names(sight.posted.words()))
+                        && words.are_in(&cast.with_channel_names(sight.posted.words()))
                 }
                 Test::IsRung => person.is_some_and(|person| sight.rings(person)),
             })
@@ -127,11 +127,7 @@ impl Words {
 
     /// In order, and never as the start or end of a longer word or number: `1 hit` is not in
     /// `11 hits`.
-    pub fn are_in(&self, posted: &Posted) -> bool {
-        self.are_in_text(&posted.words())
-    }
-
-    pub fn are_in_text(&self, text: &str) -> bool {
+    pub fn are_in(&self, text: &str) -> bool {
         let text = plain(text);
         let joins = |before: &str, after: &str| {
             before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)

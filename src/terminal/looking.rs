@@ -18,11 +18,11 @@ impl Session {
             Expectation::Refused(words) => {
                 let refusal = screen.last_burst().iter().find(|it| it.posted.message.refuses);
                 let refusal = refusal.context("nothing was refused")?;
-                ensure!(words.are_in(&refusal.posted), "it was refused in other words");
+                ensure!(words.are_in(&refusal.posted.words()), "it was refused in other words");
             }
             Expectation::Board { shows, words } => {
-                let board = &screen.card(here).context("there is no board here")?;
-                ensure!(words.are_in(board) == *shows, "the board reads:\n{}", board.words());
+                let board = screen.card(here).context("there is no board here")?.words();
+                ensure!(words.are_in(&board) == *shows, "the board reads:\n{board}");
             }
             Expectation::People { who, test, holds } => {
                 let is_of_all_time = matches!(test, Test::EverSaw(_));

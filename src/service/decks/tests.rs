@@ -91,8 +91,8 @@ async fn erasing_a_user_loses_no_card_and_erasing_a_server_leaves_nothing() {
     club.play(script).await;
 
     let mut db = club.service.store.write().await.unwrap();
-    let items = db.erase_dice_of_server(guild).await.unwrap();
-    club.service.commit(db, items).await.unwrap();
+    db.erase_guild(guild).await.unwrap();
+    db.commit().await.unwrap();
     club.play("bob> /deck status\n= refused no deck\nbob> /roll weather\n= refused cannot read")
         .await;
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::task::spawn_blocking;
 
 use crate::engine::{Refusal, UserId};
-use crate::service::{Error, Result, Service};
+use crate::service::heavy::off_thread;
+use crate::service::{Result, Service};
 
 /// How long a question waits for each of its turns.
 const QUEUE: Duration = Duration::from_secs(3);
@@ -60,17 +60,16 @@ impl Service {
         costly: fn(&Q) -> Result<T, Refusal>,
     ) -> Result<T> {
         let workers = &self.rolls.workers;
-        let broken = |_| Error::Broken("a panic in the odds".to_owned());
 
         let _own_turn = self.turn_at(workers.queue_of(user)).await?;
         let turn = self.turn_at(workers.everyday.clone()).await?;
-        let tried = spawn_blocking(move || (quick(&question), question)).await.map_err(broken)?;
+        let tried = off_thread(move || Ok((quick(&question), question))).await?;
         drop(turn);
         match tried {
             (Some(answer), _) => Ok(answer),
             (None, question) => {
                 let _turn = self.turn_at(workers.costly.clone()).await?;
-                Ok(spawn_blocking(move || costly(&question)).await.map_err(broken)??)
+                off_thread(move || Ok(costly(&question)?)).await
             }
         }
     }
