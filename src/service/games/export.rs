@@ -40,14 +40,14 @@ impl Service {
         let (store, runtime) = (self.store.clone(), Handle::current());
         let message = off_thread(move || {
             let mut log = store.log(home.id, last);
-            let log = from_fn(|| runtime.block_on(log.next())).map(|entry| Result::Ok(entry?));
+            let log = from_fn(|| runtime.block_on(log.next())).map(|entry| Result::<_>::Ok(entry?));
             let fetch =
                 |key: &str| runtime.block_on(async { store.read().await?.picture(key).await });
             let save = |number| {
                 let query = LogQuery { save: Some(Save::TurnOpenedBy(number)), since: None };
                 let past =
                     runtime.block_on(async { store.read().await?.past(home.id, query).await });
-                Result::Ok(past?.save)
+                Result::<_>::Ok(past?.save)
             };
             let log = Part::cut(&game, log, asker, part, LOG_ROOM)?;
             let record = Record::new(&log);
