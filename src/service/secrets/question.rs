@@ -198,15 +198,27 @@ impl Question {
         match (exact, &alike[..]) {
             (Some(choice), _) | (None, &[choice]) => Ok(choice.clone()),
             _ => {
-                refuse!("“{}” is not a choice. Answer {}.", clip(words, 60), any_of(&self.choices))
+                let choices = any_of(self.choices.iter().map(|choice| format!("“{choice}”")));
+                refuse!("“{}” is not a choice. Answer {choices}.", clip(words, 60))
             }
         }
     }
 }
 
 fn read_choices(typed: &str) -> Result<Vec<String>, Refusal> {
-    let parts = sheet::lines(typed).flat_map(|line| split(line.text, &[',', ';', '|']));
-    let choices: Vec<String> = parts.map(clean).filter(|choice| !choice.is_empty()).collect();
+    let separators: &[char] =
+        if split(typed, &[';', '|']).len() > 1 { &[';', '|'] } else { &[','] };
+    let parts = Vec::from_iter(sheet::lines(typed).flat_map(|line| split(line.text, separators)));
+    let is_cut = |pair: &[&str]| {
+        pair[0].ends_with(|it: char| it.is_ascii_digit())
+            && pair[1].chars().take_while(char::is_ascii_digit).count() == 3
+    };
+    ensure!(
+        !(separators == [','] && typed.contains(", ") && parts.windows(2).any(is_cut)),
+        "A comma in a number would cut it in two. Part the choices with semicolons, as in 1,500; 2,000."
+    );
+    let choices: Vec<String> =
+        parts.into_iter().map(clean).filter(|choice| !choice.is_empty()).collect();
     ensure!(
         choices.len() > 1,
         "Give at least two choices, parted by commas, as in Left, Centre, Right. With none, people answer in their own words."
