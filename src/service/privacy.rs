@@ -7,8 +7,8 @@ use futures::TryStreamExt;
 use serde_json::json;
 
 use super::{Result, Service, games, secrets};
-use crate::engine::{FixedRolls, User};
-use crate::game::{CommandEnv, Stage};
+use crate::engine::{FixedRolls, Notice, User};
+use crate::game::{CommandEnv, Entry, Stage};
 use crate::store::GuildId;
 
 /// How long a server's data outlasts the bot's removal, in case that was a mistake.
@@ -17,7 +17,7 @@ const GRACE: i64 = 30 * 24 * 60 * 60;
 const ACTIONS_ROOM: usize = 9 << 20;
 
 impl Service {
-    /// As JSON. Of each game it holds what they did, and what was said to them alone.
+    /// As JSON. Of each game it holds what they did, and what they were told of it.
     pub(super) async fn export_user(&self, user: &User) -> Result<String> {
         let (ids, mut games) =
             (self.store.read().await?.games_that_met(user.id).await?, Vec::new());
@@ -34,7 +34,8 @@ impl Service {
             let shows_actions = game.shows_actions_to(&game.actor(user.id));
             let mine = self.store.log(id, last).try_filter(|entry| ready(entry.by == Some(me)));
             let mut mine = mine.map_ok(|entry| {
-                let said = entry.seen_by(&seats).map(|it| game.named(&it.text).to_string());
+                let said = entry.notices.iter().filter(|it| it.audience.includes(&seats) || is_writers_copy(&entry, it));
+let said = said.map(|it| game.named(&it.text).to_string());
                 let action = entry.play.as_ref().filter(|_| shows_actions).map(|play| &play.action);
                 json!({ "at": entry.at, "command": entry.verb, "action": action, "result": Vec::from_iter(said) })
             });
@@ -139,4 +140,10 @@ impl Service {
         }
         Ok(())
     }
+}
+
+/// The log has a dispatch only as this notice, which goes to a seat that its writer may have left.
+fn is_writers_copy(entry: &Entry, notice: &Notice) -> bool {
+    matches!(&*entry.verb, "game message" | "umpire tell")
+        && notice.text.to_string().starts_with("Sent to ")
 }

@@ -1,8 +1,31 @@
 //! What differs between the engines, and between the systems that they run on.
 
 use super::db::params;
-use super::{Cause, Error, Reservation, Store};
-use crate::terminal::testing::Club;
+use super::{Cause, Error, Reservation, Store, transfer};
+use crate::config::Config;
+use crate::terminal::testing::{Club, KEPT, keeping_one_of_each};
+use crate::terminal::{Session, play};
+
+async fn play_on(address: &str, script: &str) {
+    let store = Store::open(address).await.unwrap();
+    let mut session = Session::new(store, Config::default(), Some(1)).unwrap();
+    let lines = script.lines().map(|line| Ok(line.to_owned()));
+    play(&mut session, "script", lines, true, &mut std::io::sink()).await.unwrap();
+}
+
+async fn holds_one_of_each(address: &str) -> bool {
+    let rows = Store::open(address).await.unwrap().read().await.unwrap().dump().await.unwrap();
+    KEPT.iter().all(|words| rows.contains(words))
+}
+
+#[tokio::test]
+async fn a_backup_holds_what_was_saved_sealed_and_sent() {
+    let folder = tempfile::tempdir().unwrap();
+    let address = |name| format!("sqlite://{}", folder.path().join(name).display());
+    play_on(&address("club.db"), &keeping_one_of_each("me")).await;
+    transfer::back_up(&address("club.db"), &folder.path().join("copy.db")).await.unwrap();
+    assert!(holds_one_of_each(&address("copy.db")).await);
+}
 
 #[tokio::test]
 async fn a_sqlite_file_is_reserved_backed_up_and_reopened_on_this_system() {
@@ -14,7 +37,7 @@ async fn a_sqlite_file_is_reserved_backed_up_and_reopened_on_this_system() {
     drop(reservation);
     Reservation::take(&address("my games.db")).await.unwrap();
     let copy = folder.path().join("copy.db");
-    super::transfer::back_up(&address("my games.db"), &copy).await.unwrap();
+    transfer::back_up(&address("my games.db"), &copy).await.unwrap();
     Store::open(&address("copy.db")).await.unwrap();
 }
 
@@ -53,10 +76,27 @@ async fn a_users_export_fits_in_a_file_however_long_their_games() {
     assert!(json.len() < 10 << 20 && json.contains(r#"only_in_game_export": 1"#));
 }
 
-/// Its time limits. SQLite has one process, and no network to fall silent.
+/// The move into it, and its time limits. SQLite has one process, and no network to fall silent.
 mod postgres {
-    use crate::store::{Db, Error, GameId};
-    use crate::terminal::testing::Club;
+    use super::{holds_one_of_each, play_on};
+    use crate::store::{Db, Error, GameId, transfer};
+    use crate::terminal::testing::{Club, keeping_one_of_each, on_server};
+
+    #[tokio::test]
+    #[ignore = "needs Postgres"]
+    async fn a_move_from_sqlite_brings_what_was_saved_sealed_and_sent() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("club.db");
+        play_on(&format!("sqlite://{}", file.display()), &keeping_one_of_each("me")).await;
+        let server = std::env::var("GALLOPER_TEST_POSTGRES").unwrap();
+        let name = format!("moved_{:x}", rand::random::<u64>());
+        on_server(&server, format!("CREATE DATABASE {name}")).await.unwrap();
+        let mut target = reqwest::Url::parse(&server).unwrap();
+        target.set_path(&name);
+        transfer::move_to_postgres(&file, target.as_str()).await.unwrap();
+        assert!(holds_one_of_each(target.as_str()).await);
+        on_server(&server, format!("DROP DATABASE {name} (FORCE)")).await.unwrap();
+    }
 
     /// A club with a game, and a transaction that has locked it.
     async fn locked() -> (Club, Db) {

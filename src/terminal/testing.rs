@@ -14,6 +14,27 @@ use crate::render::{Form, Row};
 use crate::service::{Given, Input, Tap};
 use crate::store::{self, MessageId, Store};
 
+/// Words from a table, a deck list, a saved army, a sealed answer and a dispatch.
+pub const KEPT: [&str; 5] = ["Drizzle", "Tea Break", "Old Faithful", "Outflank", "Come at once"];
+
+/// A script in which Ann leaves all of [`KEPT`] in the database. `owner` is `me` or `server`.
+pub fn keeping_one_of_each(owner: &str) -> String {
+    format!(
+        "ann> manager on
+         /game new system:orders
+         /game join side:British
+         cat> /game join commander:A Company
+         bob> /game join side:German
+         ann> /game start
+         /table new name:Weather text:d6; 1-6: Drizzle for:{owner}
+         /deck save name:Bag cards:3x Lancers, Tea Break for:{owner}
+         /army save name:Old Faithful for:{owner}
+         /secret ask Orders? people:@ann @bob
+         /secret answer Outflank
+         /game message to:A Company text:Come at once"
+    )
+}
+
 /// A [`Session`] with seed 1 and a database of its own.
 pub struct Club {
     session: Session,
@@ -158,7 +179,7 @@ impl Drop for Club {
     }
 }
 
-async fn on_server(server: &str, sql: String) -> sqlx::Result<()> {
+pub async fn on_server(server: &str, sql: String) -> sqlx::Result<()> {
     let mut connection = PgConnection::connect(server).await?;
     sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await?;
     connection.close().await

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::tapper::Tapper;
 use super::{game, started, systems};
-use crate::terminal::testing::Club;
+use crate::terminal::testing::{Club, KEPT, keeping_one_of_each};
 
 #[tokio::test]
 async fn after_a_deletion_a_users_id_and_name_are_nowhere() {
@@ -69,6 +69,50 @@ async fn a_servers_data_goes_thirty_days_after_the_bot_and_no_sooner() {
     let tables: BTreeSet<&str> = left.lines().filter_map(|row| row.split(' ').next()).collect();
     let unrelated = BTreeSet::from(["_sqlx_migrations", "heartbeat", "outages", "users"]);
     assert!(tables.is_subset(&unrelated), "{left}");
+}
+
+#[tokio::test]
+async fn what_a_user_saved_or_sealed_is_exported_and_deleted() {
+    let mut club = Club::open().await;
+    club.play(&keeping_one_of_each("me")).await;
+    let export = club.say("ann> /me data:export").await.file(".json").text.clone();
+    assert_eq!(KEPT.map(|words| export.contains(words)), [true; 5], "{export}");
+    let export = club.say("bob> /me data:export").await.file(".json").text.clone();
+    assert_eq!(KEPT.map(|words| export.contains(words)), [false; 5], "{export}");
+
+    club.play("ann> /me data:delete\n[Delete my data]").await;
+    let left = everything(&club).await;
+    // The dispatch stays with its game, as an order does.
+    assert_eq!(KEPT.map(|words| left.contains(words)), [false, false, false, false, true]);
+}
+
+#[tokio::test]
+async fn what_a_server_saved_or_sealed_goes_with_it() {
+    let mut club = Club::open().await;
+    club.play(&keeping_one_of_each("server")).await;
+    for is_kept in [true, false] {
+        club.service.note_servers(&BTreeSet::new()).await.unwrap();
+        let left = everything(&club).await;
+        assert_eq!(KEPT.map(|words| left.contains(words)), [is_kept; 5]);
+        club.play("outage 30d").await;
+    }
+}
+
+#[tokio::test]
+async fn a_dispatch_is_in_its_writers_export_whatever_seat_they_have_now() {
+    let mut club = started("orders", "live").await;
+    club.play(
+        "ann> /umpire appoint @uma
+         ann> /game message to:umpire text:Where are the tanks?
+         uma> /umpire tell to:German text:Out of fuel.
+         ann> /game leave",
+    )
+    .await;
+    for (person, has) in [("ann", [true, false]), ("uma", [false, true]), ("bob", [false; 2])] {
+        let seen = club.say(&format!("{person}> /me data:export")).await;
+        let export = &seen.file(".json").text;
+        assert_eq!(["the tanks", "Out of fuel"].map(|it| export.contains(it)), has, "{export}");
+    }
 }
 
 async fn everything(club: &Club) -> String {
