@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::config::Config;
 use crate::engine::Picture;
 use crate::engine::words::{all_of, count};
-use crate::map::{Quantity, Unit, View, Window, import};
+use crate::map::{Quantity, Unit, View, import};
 use crate::render::picture::map::{Format, draw};
 
 #[derive(clap::Args)]
@@ -49,7 +49,8 @@ struct Measure {
 
 impl Map {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
-        let width = self.width.as_deref().map(width).transpose().context("--width")?;
+        let width = self.width.as_deref().map(|typed| Quantity::read(typed, Unit::In));
+        let width = width.transpose().context("--width")?;
         let imported =
             import::read(&super::read(&self.file)?, width, Config::from_env()?.map_tables()?)
                 .with_context(|| self.file.display().to_string())?;
@@ -79,15 +80,8 @@ impl Map {
     }
 }
 
-fn width(typed: &str) -> Result<Quantity> {
-    let is_bare = typed.trim().parse::<f64>().is_ok_and(|number| number > 0.0);
-    Ok(if is_bare { format!("{typed} in").parse()? } else { typed.parse()? })
-}
-
 fn save(view: &View, backdrop: Option<&[u8]>, path: &Path) -> Result<()> {
-    let Picture::Map(map) = view.picture(&view.scene(Window::whole(view.ground()))) else {
-        bail!("the map has no picture")
-    };
+    let Picture::Map(map) = view.overview() else { bail!("the map has no picture") };
     let ends_in = |end: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(end));
     let format = if ends_in("jpg") || ends_in("jpeg") { Format::Jpeg } else { Format::Png };
     std::fs::write(path, draw(&map, backdrop, format)?)
@@ -107,13 +101,8 @@ fn summary(view: &View) -> String {
     };
     let title =
         if field.title().is_empty() { String::new() } else { format!("{}\n", field.title()) };
-    let (columns, rows) = ground.squares();
-    format!(
-        "{title}{}, in squares of {} from A1 to {}{rows}\n{terrain}",
-        ground.size(),
-        ground.show(ground.square),
-        crate::map::Ground::column_name(columns - 1)
-    )
+    let (size, square, last) = (ground.size(), ground.show(ground.square), ground.last_square());
+    format!("{title}{size}, in squares of {square} from A1 to {last}\n{terrain}")
 }
 
 #[cfg(test)]

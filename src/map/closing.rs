@@ -7,7 +7,7 @@ use crate::engine::Seat;
 
 impl View {
     /// Whether two counters are in contact, or all but.
-    pub fn touches(&self, one: Seat, other: Seat) -> bool {
+    fn touches(&self, one: Seat, other: Seat) -> bool {
         self.distance(one, other).is_some_and(|gap| gap.0 <= self.ground().base().0 / 10)
     }
 
@@ -43,7 +43,7 @@ impl View {
             route.push(stop, cost);
             let route = self.field.short_of(route, &taken);
             taken.push(route.end());
-            Move { who: counter.profile.id, route, facing: way, excess: Length(0) }
+            Move::new(counter.profile.id, route, way)
         };
         movers.into_iter().map(advance).collect()
     }
@@ -57,6 +57,7 @@ impl View {
         let front = Facing::between(at, counter.at).map(|way| at.step(way, reach));
         let mut sides = Vec::from_iter(Facing::COMPASS.map(|(way, ..)| at.step(way, reach)));
         sides.sort_by_key(|side| counter.at.distance(*side));
+        let mut sides = front.into_iter().chain(sides);
         let has_room = |side: &Point| {
             self.field.can_stand(*side)
                 && self.field.overlap(*side, &taken) < 0.5
@@ -64,9 +65,7 @@ impl View {
         };
         let route = match self.touches(who, target) {
             true => Route::standing(counter.at),
-            false => {
-                self.field.route(counter.at, front.into_iter().chain(sides).find(has_room)?)?
-            }
+            false => self.field.route(counter.at, sides.find(has_room)?)?,
         };
         let excess = Length((route.cost.0 - self.allowance(&counter.profile).0).max(0));
         let facing = Facing::between(route.end(), at).unwrap_or(counter.facing);

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use geo::{Coord, Intersects, Polygon, Vector2DOps};
+use geo::{Coord, Intersects, Vector2DOps};
 
-use super::geometry::{bounds, rectangle};
+use super::geometry::{bounds, polygon, rectangle};
 use super::tables::DEPLOY;
-use super::{Facing, Length, Move, Point, Profile, Route, View};
+use super::{Facing, Move, Point, Profile, Route, View};
 use crate::engine::words::{count, fold};
 use crate::engine::{Refusal, Seat, Side, ensure, refuse};
 
@@ -39,21 +39,14 @@ impl View {
 
         let pitch = ground.base().exact() * 2.0;
         let files = (profiles.len() as f64 * 3.0).sqrt().ceil();
-        let frame = Frame {
-            middle: point.exact(),
-            facing,
-            frontage: files * pitch,
-            depth: files * pitch / 2.0,
-        };
+        let frontage = files * pitch;
+        let frame = Frame { middle: point.exact(), facing, frontage, depth: frontage / 2.0 };
         let mut taken = self.taken_by_others(&Vec::from_iter(profiles.iter().map(|it| it.id)));
         let mut moves = Vec::new();
         for (profile, wanted) in profiles.iter().zip(self.arrange(&profiles, &frame)) {
             let Some(at) = self.field.free_near(ground.clamp(wanted), &taken) else {
-                refuse!(
-                    "There is no room for {} near {}. Choose more open ground.",
-                    profile.name,
-                    ground.locate(point)
-                )
+                let (name, square) = (&profile.name, ground.locate(point));
+                refuse!("There is no room for {name} near {square}. Choose more open ground.")
             };
             taken.push(at);
             moves.push(placing(profile, at, facing));
@@ -72,7 +65,7 @@ impl View {
         let frame =
             Frame { middle, facing, frontage: across(facing.right()), depth: across(facing) };
 
-        let zone = Polygon::new(zone.iter().map(|it| it.exact()).collect(), Vec::new());
+        let zone = polygon(&zone);
         let is_open =
             |point: &Point| zone.intersects(&point.exact()) && self.field.can_stand(*point);
         let pitch = (self.ground().base().0 + 1).max((size.x * size.y / MAX_LATTICE).sqrt() as i32);
@@ -124,10 +117,10 @@ impl View {
     /// Refuses a point outside the side's zone, if the terrain draws any zones.
     pub fn check_zone(&self, side: Side, point: Point) -> Result<(), Refusal> {
         let zone = self.zone(side);
-        let outline = Polygon::new(zone.iter().map(|it| it.exact()).collect(), Vec::new());
+
         let (ground, (low, high)) = (self.ground(), bounds(&zone));
         ensure!(
-            outline.intersects(&point.exact())
+            polygon(&zone).intersects(&point.exact())
                 || self.field.features().iter().all(|it| it.kind != DEPLOY),
             "{} is outside your side’s zone, which runs from {} to {}. The umpire can place troops anywhere.",
             ground.locate(point),
@@ -172,20 +165,10 @@ impl View {
     fn facing_from(&self, point: Point) -> Facing {
         let (ground, offset) = (self.ground(), point.exact() - self.ground().middle().exact());
         match (offset.x / ground.width.exact(), offset.y / ground.depth.exact()) {
-            (x, y) if x.abs() > y.abs() => {
-                if x > 0.0 {
-                    Facing::WEST
-                } else {
-                    Facing::EAST
-                }
-            }
-            (_, y) => {
-                if y < 0.0 {
-                    Facing::SOUTH
-                } else {
-                    Facing::NORTH
-                }
-            }
+            (x, y) if x > y.abs() => Facing::WEST,
+            (x, y) if -x > y.abs() => Facing::EAST,
+            (_, y) if y < 0.0 => Facing::SOUTH,
+            _ => Facing::NORTH,
         }
     }
 
@@ -223,19 +206,16 @@ impl View {
                 places[*member] = (sum + (nth / ranks) as f64, number + 1.0, deepest.max(row));
             }
         }
+        let (forward, rightward) = (frame.facing.vector(), frame.facing.right().vector());
         let point = |(sum, number, row): (f64, f64, usize)| {
             let right = (sum / f64::max(number, 1.0) - (files - 1.0) / 2.0) * interval;
             let ahead = ((rows - 1.0) / 2.0 - row as f64) * distance;
-            Point::near(
-                frame.middle
-                    + frame.facing.right().vector() * right
-                    + frame.facing.vector() * ahead,
-            )
+            Point::near(frame.middle + rightward * right + forward * ahead)
         };
         places.into_iter().map(point).collect()
     }
 }
 
 fn placing(profile: &Profile, at: Point, facing: Facing) -> Move {
-    Move { who: profile.id, route: Route::standing(at), facing, excess: Length(0) }
+    Move::new(profile.id, Route::standing(at), facing)
 }

@@ -19,6 +19,9 @@ const DETOUR: i32 = 2;
 /// The reach is traced from one waypoint in each cell, of which an allowance has this many.
 const FAN_CELLS: i32 = 5;
 
+/// A move with its label.
+type Offer = (String, Move);
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Destination {
     pub letter: char,
@@ -42,7 +45,7 @@ impl View {
         };
         let mut found: Vec<_> = ways.into_iter().filter(|it| is_worth_a_tap(&it.1)).collect();
         let directions = found.len();
-        let mut offer = |moves: &mut dyn Iterator<Item = (String, Move)>| {
+        let mut offer = |moves: &mut dyn Iterator<Item = Offer>| {
             let most = found.len() + OF_EACH;
             while found.len() < most
                 && let Some((label, made)) = moves.next()
@@ -94,28 +97,18 @@ impl View {
         round.fold(straight, |best, it| if progress(&it) > progress(&best) { it } else { best })
     }
 
-    fn to_enemies(
-        &self,
-        counter: &Counter,
-        allowance: Length,
-    ) -> impl Iterator<Item = (String, Move)> {
+    fn to_enemies(&self, counter: &Counter, allowance: Length) -> impl Iterator<Item = Offer> {
         let mut enemies: Vec<&Counter> = self.enemies_of(counter).collect();
         enemies.sort_by_key(|enemy| counter.at.distance(enemy.at));
         enemies.into_iter().take(OF_EACH + 1).filter_map(move |enemy| {
             let made = self.within(counter, &self.field.route(counter.at, enemy.at)?, allowance);
             let arrives = made.route.end().gap(enemy.at) <= self.ground().base().exact() * 1.1;
-            Some((
-                format!("{} {}", if arrives { "Up to" } else { "Toward" }, enemy.profile.name),
-                made,
-            ))
+            let verb = if arrives { "Up to" } else { "Toward" };
+            Some((format!("{verb} {}", enemy.profile.name), made))
         })
     }
 
-    fn to_cover(
-        &self,
-        counter: &Counter,
-        allowance: Length,
-    ) -> impl Iterator<Item = (String, Move)> {
+    fn to_cover(&self, counter: &Counter, allowance: Length) -> impl Iterator<Item = Offer> {
         let (field, from) = (&self.field, counter.at);
         let threat = self.nearest_enemy(counter.profile.id).map(|enemy| enemy.at);
         let shelter = move |at: Point| field.shelter(threat.unwrap_or(from), at);
@@ -146,11 +139,7 @@ impl View {
         })
     }
 
-    fn to_places(
-        &self,
-        counter: &Counter,
-        allowance: Length,
-    ) -> impl Iterator<Item = (String, Move)> {
+    fn to_places(&self, counter: &Counter, allowance: Length) -> impl Iterator<Item = Offer> {
         let (field, from) = (&self.field, counter.at);
         let named = field.outlines().enumerate().filter(|(_, (feature, kind, _))| {
             !feature.name.is_empty() && feature.kind != DEPLOY && kind.shape != Shape::Track
@@ -193,12 +182,10 @@ impl Battlefield {
             left > 1.0 && is_useful && cells.insert((at.0 / cell, at.1 / cell))
         });
         let fans = reached.into_iter().map(|(middle, left)| {
-            let halvings = if middle == from {
-                5
-            } else if left > allowance.exact() / 4.0 {
-                3
-            } else {
-                2
+            let halvings = match left > allowance.exact() / 4.0 {
+                _ if middle == from => 5,
+                true => 3,
+                false => 2,
             };
             let rays = directions(halvings).into_iter().map(|way| {
                 let far = Point::near(middle.exact() + way * left * f64::from(fastest) / 100.0);

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use geo::{Coord, Line, Vector2DOps};
+use geo::{Coord, Line, Polygon, Vector2DOps};
 use serde::{Deserialize, Serialize};
 
 use super::Length;
@@ -151,6 +151,10 @@ pub fn bounds(points: &[Point]) -> (Point, Point) {
     points.iter().fold((first, first), |(low, high), it| {
         (Point(low.0.min(it.0), low.1.min(it.1)), Point(high.0.max(it.0), high.1.max(it.1)))
     })
+}
+
+pub(super) fn polygon(points: &[Point]) -> Polygon {
+    Polygon::new(points.iter().map(|it| it.exact()).collect(), Vec::new())
 }
 
 pub(super) fn rectangle(low: Point, high: Point) -> Vec<Point> {

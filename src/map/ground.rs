@@ -143,6 +143,16 @@ impl Ground {
         (count(self.width), count(self.depth))
     }
 
+    /// `C4`. Both count from 0.
+    pub(super) fn square_name((column, row): (i32, i32)) -> String {
+        format!("{}{}", Self::column_name(column), row + 1)
+    }
+
+    /// The name of the bottom right square.
+    pub fn last_square(&self) -> String {
+        Self::square_name(self.square_of(Point(self.width.0, self.depth.0)))
+    }
+
     pub fn column_name(column: i32) -> char {
         ('A'..='Z').nth(column as usize).unwrap_or('?')
     }
@@ -167,16 +177,15 @@ impl Ground {
     /// The nearest point that has a name, and that name.
     fn nearest_named(&self, point: Point) -> (Point, String) {
         let square = self.square_of(point);
-        let name = format!("{}{}", Self::column_name(square.0), square.1 + 1);
-        let middle = (self.in_square(square, None), name.clone());
-        Facing::COMPASS.iter().fold(middle, |best, (facing, _, short)| {
-            let part = self.in_square(square, Some(*facing));
-            if part.gap(point) < best.0.gap(point) {
+        let (name, middle) = (Self::square_name(square), self.in_square(square, None));
+        let parts =
+            Facing::COMPASS.map(|(way, _, short)| (self.in_square(square, Some(way)), short));
+        match parts.into_iter().min_by(|a, b| a.0.gap(point).total_cmp(&b.0.gap(point))) {
+            Some((part, short)) if part.gap(point) < middle.gap(point) => {
                 (part, format!("{name} {short}"))
-            } else {
-                best
             }
-        })
+            _ => (middle, name),
+        }
     }
 
     /// Roughly where a point is: `C4`, `C4 ne`.

@@ -101,9 +101,7 @@ impl Quantity {
         let [number, unit] = tokens else { return None };
         Some(Self::new(number.number()?, Unit::of(unit)?)).filter(|it| it.length.0 > 0)
     }
-}
 
-impl Quantity {
     /// A bare number is in `unit`.
     pub fn read(typed: &str, unit: Unit) -> Result<Self, Refusal> {
         format!("{typed} {}", unit.symbol()).parse().or_else(|_: Refusal| typed.parse())

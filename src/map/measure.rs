@@ -1,8 +1,5 @@
 //! Distance, sight and cover between counters and spots, and the picture's twin in words.
 
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
-
 use super::spot::{Spot, What};
 use super::tables::Shape;
 use super::{Counter, Facing, Ground, Length, Point, State, View};
@@ -93,28 +90,6 @@ impl View {
         self.enemies_of(counter).min_by_key(|enemy| counter.at.distance(enemy.at))
     }
 
-    /// Each pair of enemies within `range` who see each other, once, in order.
-    /// Only pairs that are in range are traced.
-    pub fn enemies_in_sight(&self, range: Length) -> Vec<(Seat, Seat)> {
-        let present = || self.counters.iter().filter(|it| it.profile.state == State::Present);
-        let located = present().map(|it| GeomWithData::new(<[f64; 2]>::from(it.at.exact()), it));
-        let tree = RTree::bulk_load(located.collect());
-        let reach = range.exact() + self.ground().base().exact() + 0.5;
-        let mut pairs = Vec::new();
-        for one in present() {
-            let near = tree.locate_within_distance(one.at.exact().into(), reach * reach);
-            for other in near.map(|it| it.data).filter(|it| one.profile.id < it.profile.id) {
-                if one.profile.side != other.profile.side
-                    && self.field.screen(one.at, other.at, &self.opened).is_none()
-                {
-                    pairs.push((one.profile.id, other.profile.id));
-                }
-            }
-        }
-        pairs.sort_unstable();
-        pairs
-    }
-
     /// `C4 ne, in Bossu Wood`.
     pub fn whereabouts(&self, point: Point) -> String {
         let (index, features) = (self.field.index(), self.field.features());
@@ -160,17 +135,14 @@ impl View {
         if let Some(enemy) =
             self.nearest_enemy(profile.id).filter(|_| profile.state == State::Present)
         {
-            let seen = self.field.screen(*at, enemy.at, &self.opened).is_none();
+            let is_seen = enemy.profile.state == State::Present
+                && self.field.screen(*at, enemy.at, &self.opened).is_none();
             line.push(format!(
                 " Nearest enemy: {}, {} {}, {}.",
                 enemy.profile.name,
                 self.ground().show(self.gap(*at, enemy.at, 2)),
                 Facing::between(*at, enemy.at).unwrap_or(*facing).name(),
-                if seen && enemy.profile.state == State::Present {
-                    "in sight"
-                } else {
-                    "out of sight"
-                }
+                if is_seen { "in sight" } else { "out of sight" }
             ));
         }
         line

@@ -13,17 +13,15 @@
 //! | To | Call on a [`View`] |
 //! |---|---|
 //! | read a spot | `spot`, `suggest` |
-//! | measure | `distance`, `between`, `measure`, `nearest_enemy`, `enemies_in_sight` |
+//! | measure | `distance`, `between`, `measure`, `nearest_enemy` |
 //! | plan [`Move`]s | `place`, `deploy`, `plan`, `approach`, `take_cover`, `straight_ahead`, `charge`, `destinations` |
 //! | make sealed moves at once | `together`, `contacts` |
 //! | read an order | `pin`, `is_spot`, `stops` |
-//! | mark | `mark`, `find_mark` |
+//! | mark | `mark`, `label_of` |
 //! | show | `describe`, `twin`, `scene`, `choice_scene`, `picture` |
 //!
 //! A view changes nothing. [`Positions::apply`] makes the moves that it planned.
 //! A rule's `2 in` or `100 m` is a [`Quantity`], and [`Ground::length`] puts it on the map.
-
-#![allow(dead_code, unused_imports, reason = "not every system uses the map yet")]
 
 mod battlefield;
 mod closing;
@@ -66,7 +64,7 @@ pub use self::moves::{Move, TooFar};
 pub use self::outline::Outline;
 pub use self::positions::{Mark, Position, Positions};
 pub use self::route::Route;
-pub use self::scene::{MoveChoice, Scene, Window};
+pub use self::scene::{Scene, Window};
 pub use self::tables::{Arm, Tables};
 pub use self::together::{Contact, Resolution};
 pub use self::view::{Counter, Profile, State, View};

@@ -18,6 +18,13 @@ pub struct Move {
     pub excess: Length,
 }
 
+impl Move {
+    /// One that is within its allowance.
+    pub fn new(who: Seat, route: Route, facing: Facing) -> Self {
+        Self { who, route, facing, excess: Length(0) }
+    }
+}
+
 /// What becomes of a move that is longer than its allowance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TooFar {
@@ -55,15 +62,14 @@ impl View {
             turned = turned.and(route.heading());
         }
         route = self.field.short_of(route, &taken);
+        let heading = turned.filter(|_| movers.len() == 1).and(route.heading());
         let turned = match facing {
             Some(typed) => self.facing(typed, route.end(), lead.facing)?,
-            None => {
-                turned.filter(|_| movers.len() == 1).and(route.heading()).unwrap_or(lead.facing)
-            }
+            None => heading.unwrap_or(lead.facing),
         };
         let stops = if too_far == TooFar::Stop { Vec::new() } else { stops };
 
-        let (mut moves, typed_facing) = (Vec::new(), facing);
+        let mut moves = Vec::new();
         for mover in &movers {
             let allowance = self.allowance(&mover.profile);
             let mut own = route.clone();
@@ -72,12 +78,8 @@ impl View {
                 let wheeled = turned.vector() * offset.dot_product(ahead)
                     + turned.vector().left() * offset.dot_product(ahead.left());
                 let stations = stops.iter().map(|stop| Point::near(stop.exact() + offset));
-                own = self.follow(
-                    mover,
-                    stations,
-                    Point::near(route.end().exact() + wheeled),
-                    &taken,
-                )?;
+                let end = Point::near(route.end().exact() + wheeled);
+                own = self.follow(mover, stations, end, &taken)?;
                 if too_far == TooFar::Stop {
                     own = self.field.short_of(self.field.advance(&own, allowance), &taken);
                 }
@@ -87,15 +89,15 @@ impl View {
                 return Err(self.too_long(mover, &own, allowance));
             }
             taken.push(own.end());
-            let facing = if facing.is_some() || movers.len() == 1 { turned } else { mover.facing };
-            let made = Move { who: mover.profile.id, route: own, facing, excess };
+            let front = if facing.is_some() || movers.len() == 1 { turned } else { mover.facing };
+            let made = Move { who: mover.profile.id, route: own, facing: front, excess };
             match self.check_leeway(&made) {
                 Ok(()) => moves.push(made),
                 Err(refusal) if moves.is_empty() => return Err(refusal),
                 // A follower that may not go that way is left behind.
                 Err(_) => {
                     let ids = movers.iter().map(|it| it.profile.id).filter(|&id| id != made.who);
-                    return self.plan(&Vec::from_iter(ids), to, typed_facing, too_far);
+                    return self.plan(&Vec::from_iter(ids), to, facing, too_far);
                 }
             }
         }
@@ -119,18 +121,13 @@ impl View {
     /// The part of a route that `allowance` pays for, as a move.
     pub(super) fn within(&self, counter: &Counter, route: &Route, allowance: Length) -> Move {
         let who = counter.profile.id;
-        let route = self
-            .field
-            .short_of(self.field.advance(route, allowance), &self.taken_by_others(&[who]));
+        let route = self.field.advance(route, allowance);
+        let route = self.field.short_of(route, &self.taken_by_others(&[who]));
         Move { who, facing: route.heading().unwrap_or(counter.facing), route, excess: Length(0) }
     }
 
-    /// The whole way to a typed spot, however long: for an order's arrow, or a time of arrival.
-    pub fn route(&self, who: Seat, to: &str) -> Result<Route, Refusal> {
-        Ok(self.route_through(self.placed(who)?, to)?.0)
-    }
-
-    /// Also gives its stops before the last, and the way that it turns, unless it only sidesteps.
+    /// The whole way to a typed spot, its stops before the last, and the way that the counter
+    /// turns, unless it only sidesteps.
     pub(super) fn route_through(
         &self,
         counter: &Counter,
@@ -142,12 +139,9 @@ impl View {
             stops.push(from);
             let Stop { spot, only } =
                 self.stop(&part, Some((from, turned.unwrap_or(counter.facing))))?;
-            let goal = match only {
-                Some(_) => self
-                    .room_at(spot, from)
-                    .or_else(|cause| self.field.free_near(spot.at, &[]).ok_or(cause)),
-                None => self.room_at(spot, from),
-            };
+            // A step toward an obstacle need not end in it.
+            let near = || only.and_then(|_| self.field.free_near(spot.at, &[]));
+            let goal = self.room_at(spot, from).or_else(|cause| near().ok_or(cause));
             let Some(leg) = self.field.route(from, goal?) else {
                 refuse!(
                     "{} has no way through to {}. Choose a spot on this side of what is in the way.",
@@ -172,16 +166,13 @@ impl View {
         {
             return Ok(beside);
         }
-        let free = self.field.free_near(spot.at, &[]);
-        refuse!(
-            "{} is in {}, where nobody can stand. {}",
-            self.ground().spell(spot.at),
-            self.field.features()[obstacle].label(),
-            free.map_or("Choose open ground.".to_owned(), |it| format!(
-                "The nearest open ground is {}.",
-                self.ground().spell(it)
-            ))
-        )
+        let remedy = match self.field.free_near(spot.at, &[]) {
+            Some(free) => format!("The nearest open ground is {}.", self.ground().spell(free)),
+            None => "Choose open ground.".to_owned(),
+        };
+        let (at, obstacle) =
+            (self.ground().spell(spot.at), self.field.features()[obstacle].label());
+        refuse!("{at} is in {obstacle}, where nobody can stand. {remedy}")
     }
 
     /// A follower's route. It passes over a station that it cannot reach, but must reach the last.
@@ -267,11 +258,10 @@ impl Battlefield {
             }
             let back = overlap.ceil().max(self.ground().base().exact() / 50.0) as i32;
             let shorter = self.shortened(&route, Length(route.length().0 - back));
-            route = if shorter.cost <= route.cost && shorter != route {
-                shorter
-            } else {
-                Route::standing(route.start())
-            };
+            if shorter.cost > route.cost || shorter == route {
+                return Route::standing(route.start());
+            }
+            route = shorter;
         }
     }
 

@@ -1,8 +1,8 @@
 //! From the spots that a feature names to the ground that it covers.
 
-use geo::{Coord, InteriorPoint, Line, LineString, Polygon, Vector2DOps};
+use geo::{Coord, InteriorPoint, Line, LineString, Vector2DOps};
 
-use super::geometry::{along, bounds, gap_to, nearest_on, rectangle, segment};
+use super::geometry::{along, bounds, gap_to, nearest_on, polygon, rectangle, segment};
 use super::tables::{Going, Kind, Shape};
 use super::{Battlefield, Facing, Ground, Length, Point};
 
@@ -64,14 +64,10 @@ impl Outline {
 
     /// Rings that together cover it. A line with no width has none.
     pub(super) fn rings(&self) -> Vec<LineString> {
-        let ring = |mut ring: LineString| {
-            ring.close();
-            ring
-        };
         match self.width {
-            None => vec![ring(self.points.iter().map(|point| point.exact()).collect())],
+            None => vec![polygon(&self.points).into_inner().0],
             Some(Length(0)) => Vec::new(),
-            Some(width) => self.segments().map(|line| ring(capsule(line, width))).collect(),
+            Some(width) => self.segments().map(|line| capsule(line, width)).collect(),
         }
     }
 
@@ -88,7 +84,7 @@ impl Outline {
             });
             return halfway.map_or(centre, Point::near);
         }
-        let area = Polygon::new(self.points.iter().map(|it| it.exact()).collect(), Vec::new());
+        let area = polygon(&self.points);
         match geo::Contains::contains(&area, &centre.exact()) {
             true => centre,
             false => area.interior_point().map_or(centre, |inside| Point::near(inside.0)),
@@ -113,7 +109,7 @@ fn capsule(line: Line, width: Length) -> LineString {
         [left, left * 0.5 + ahead * 0.866, ahead * 0.866 - left * 0.5, -left].map(|it| at + it)
     };
     let corners = end(line.end, ahead).into_iter().chain(end(line.start, -ahead));
-    corners.map(|corner| Point::near(corner).exact()).collect()
+    polygon(&Vec::from_iter(corners.map(Point::near))).into_inner().0
 }
 
 /// Without this a river from `A4` to `L4` would leave a way round each end.

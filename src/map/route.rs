@@ -235,12 +235,9 @@ impl Battlefield {
             let mut links = waypoints.links_of(at, self);
             if at == from {
                 // Chains of short links zigzag, and would make the reach seem less than it is.
-                let near = waypoints
-                    .tree
-                    .locate_within_distance(from.exact().into(), (most * most) as f64);
-                links.extend(
-                    near.filter_map(|to| Some((to.data, self.leg(from, to.data)?.0.into()))),
-                );
+                let (middle, squared) = (from.exact().into(), (most * most) as f64);
+                let near = waypoints.tree.locate_within_distance(middle, squared).map(|it| it.data);
+                links.extend(near.filter_map(|to| Some((to, self.leg(from, to)?.0.into()))));
             }
             links
         };

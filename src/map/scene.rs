@@ -68,10 +68,8 @@ impl Window {
     }
 
     pub fn middle(self) -> Point {
-        Point(
-            (self.top_left.0 + self.bottom_right.0) / 2,
-            (self.top_left.1 + self.bottom_right.1) / 2,
-        )
+        let Self { top_left: Point(left, top), bottom_right: Point(right, bottom) } = self;
+        Point((left + right) / 2, (top + bottom) / 2)
     }
 
     /// The middle of the window that lies half a window this way.

@@ -51,7 +51,7 @@ pub(super) fn fixed<'a>(
             rest.iter().position(|it| !matches!(it.kind, Kind::Break(_))).map(|at| &rest[at..])?;
         let (y, rest) = rest.split_first()?;
         let [x, y] = [x, y.number()?].map(|it| Length::rounded(it * 100.0).0);
-        return Some((on_map(Point(x, y), &Point(x, y).to_string(), ground), rest));
+        return Some((on_map(Point(x, y), ground), rest));
     }
     let (&[letter], (row, rest)) = (first.word()?.as_bytes(), rest.split_first()?) else {
         return None;
@@ -69,10 +69,10 @@ pub(super) fn fixed<'a>(
     let point = match (0..columns).contains(&square.0) && (0..rows).contains(&square.1) {
         true => Ok(ground.in_square(square, part.map(|it| it.0))),
         false => Err(Refusal(format!(
-            "{}{} is off the map, whose squares run from A1 to {}{rows}.",
+            "{}{} is off the map, whose squares run from A1 to {}.",
             letter.to_ascii_uppercase() as char,
             row.typed,
-            Ground::column_name(columns - 1)
+            ground.last_square()
         ))),
     };
     Some((point, &rest[part.map_or(0, |it| it.1)..]))
@@ -83,9 +83,9 @@ fn compass(tokens: &[Token]) -> Option<Facing> {
     Facing::named(&words.collect::<Option<String>>()?)
 }
 
-fn on_map(point: Point, typed: &str, ground: &Ground) -> Result<Point, Refusal> {
+fn on_map(point: Point, ground: &Ground) -> Result<Point, Refusal> {
     let corner = Point(ground.width.0, ground.depth.0);
-    ensure!(ground.contains(point), "{typed} is off the map, which runs from 0,0 to {corner}.");
+    ensure!(ground.contains(point), "{point} is off the map, which runs from 0,0 to {corner}.");
     Ok(point)
 }
 
@@ -122,11 +122,8 @@ pub(super) fn unnamed(
     let (length, rest) = length(&tokens, ground)?;
     let (way, keeps_facing) = direction(rest, origin.map_or(Facing::NORTH, |it| it.1))?;
     let is = if keeps_facing { What::Sidestep } else { What::Point };
-    Some(
-        start_of(typed, origin)
-            .and_then(|from| step(from, way, length, typed, ground))
-            .map(|at| Spot { at, is }),
-    )
+    let at = start_of(typed, origin).and_then(|from| step(from, way, length, typed, ground));
+    Some(at.map(|at| Spot { at, is }))
 }
 
 fn step(
@@ -214,10 +211,9 @@ impl View {
             let tokens = sheet::tokens(&words[..at].join(" "));
             let (length, rest) = length(&tokens, self.ground())?;
             let is_away = is_any(words[at], &["from"]);
-            let fits = if is_away {
-                matches!(rest, [it] if it.is_any(&["away"]))
-            } else {
-                rest.is_empty()
+            let fits = match rest {
+                [] => !is_away,
+                _ => is_away && matches!(rest, [it] if it.is_any(&["away"])),
             };
             fits.then(|| (length, is_away, words[at + 1..].join(" ")))
         });
@@ -258,13 +254,9 @@ impl View {
                 refuse!("There is no spot {} on the map. {hint}", cite(typed))
             }
             several => {
-                let each =
-                    several.iter().take(4).map(|(what, spot)| format!("{what} at {}", spot.at));
-                refuse!(
-                    "{} could be {}. Type the position of the one that you mean.",
-                    cite(typed),
-                    any_of(each)
-                )
+                let each = several.iter().map(|(what, spot)| format!("{what} at {}", spot.at));
+                let (typed, each) = (cite(typed), any_of(each.take(4)));
+                refuse!("{typed} could be {each}. Type the position of the one that you mean.")
             }
         }
     }
@@ -298,12 +290,11 @@ impl View {
 
     fn forms(&self) -> String {
         let middle = self.ground().middle();
-        let (square, step) = (self.ground().square_of(middle), self.ground().square.units());
+        let square = Ground::square_name(self.ground().square_of(middle));
+        let step = self.ground().square.units();
         format!(
-            "Type a square such as {}{}, a point such as {middle}, a name on the map, or a step \
-             such as “{step} north”.",
-            Ground::column_name(square.0),
-            square.1 + 1
+            "Type a square such as {square}, a point such as {middle}, a name on the map, or a step \
+             such as “{step} north”."
         )
     }
 
@@ -316,11 +307,8 @@ impl View {
         let target =
             typed.split_once(' ').filter(|it| ["toward", "towards"].contains(&&*fold(it.0)));
         let spot = self.last_spot(target.map_or(typed, |it| it.1), Some((at, now)));
-        let spot = spot.map_err(|cause| {
-            Refusal(format!(
-                "A facing is a direction such as north or ne, or a spot to look towards. {cause}"
-            ))
-        })?;
+        let forms = "A facing is a direction such as north or ne, or a spot to look towards.";
+        let spot = spot.map_err(|cause| Refusal(format!("{forms} {cause}")))?;
         Ok(Facing::between(at, spot.at).unwrap_or(now))
     }
 }

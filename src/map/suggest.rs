@@ -1,6 +1,6 @@
 //! Autocomplete for spots.
 
-use super::{Facing, View};
+use super::{Facing, Ground, View};
 use crate::engine::Seat;
 use crate::engine::sheet::{self, Token};
 use crate::engine::words::{fold, single_spaced};
@@ -34,7 +34,7 @@ impl View {
             [column, row, ..] if column.word().is_some() => {
                 format!("{}{}", column.typed.to_uppercase(), row.typed)
             }
-            _ => self.ground().locate(here).split(' ').take(1).collect(),
+            _ => Ground::square_name(self.ground().square_of(here)),
         };
         let parts = Facing::COMPASS.map(|it| format!("{square} {}", it.2));
         let rows =

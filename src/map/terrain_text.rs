@@ -60,7 +60,9 @@ pub(super) fn check_segments(features: &[Feature]) -> Result<(), Refusal> {
 }
 
 /// A line's first word in lower case, the rest of what is before its colon, and what is after.
-fn parts<'a>(line: Line<'a>) -> (String, String, String) {
+type Parts = (String, String, String);
+
+fn parts(line: Line) -> Parts {
     // A spreadsheet saves a line that has commas in quotes, or pads it with empty cells.
     let text = line.text.trim().trim_matches([',', ';', '|', '\t']).trim();
     let quoted =
@@ -75,11 +77,8 @@ fn parts<'a>(line: Line<'a>) -> (String, String, String) {
 }
 
 fn read(text: &str, tables: Tables, over: Option<&Battlefield>) -> Result<Battlefield, Refusal> {
-    ensure!(
-        text.len() <= MAX_BYTES,
-        "That terrain is over {} kB, which is the limit.",
-        MAX_BYTES / 1024
-    );
+    let most = MAX_BYTES / 1024;
+    ensure!(text.len() <= MAX_BYTES, "That terrain is over {most} kB, which is the limit.");
     let lines = sheet::lines(text).map(|line| line.before("//")).map(|line| (line, parts(line)));
     let (settings, mut lines): (Vec<_>, Vec<_>) = lines.partition(|(line, (word, name, value))| {
         SETTINGS.contains(&&**word)
@@ -143,25 +142,18 @@ fn read(text: &str, tables: Tables, over: Option<&Battlefield>) -> Result<Battle
     if let Some((line, _)) = title.as_ref().filter(|it| it.1.chars().count() > MAX_NAME) {
         return Err(line.fault(format!("a title can have at most {MAX_NAME} characters.")));
     }
+    let count = lines.len();
     ensure!(
-        lines.len() <= MAX_SEGMENTS,
-        "That terrain has {} lines, and the limit is {MAX_SEGMENTS}.",
-        lines.len()
+        count <= MAX_SEGMENTS,
+        "That terrain has {count} lines, and the limit is {MAX_SEGMENTS}."
     );
     for (line, parts) in &lines {
         features.push(read_feature(parts, &features, &bare).map_err(|cause| line.fault(cause))?);
     }
     check_segments(&features)?;
-    Ok(Battlefield::new(
-        title.map(|it| it.1).unwrap_or_default(),
-        ground,
-        features,
-        backdrop,
-        tables,
-    ))
+    let title = title.map(|it| it.1).unwrap_or_default();
+    Ok(Battlefield::new(title, ground, features, backdrop, tables))
 }
-
-type Parts = (String, String, String);
 
 /// The first line is the title, unless it is a feature or looks like a mistyped one.
 fn is_title(line: Line, parts: &Parts, settings: &[(Line, Parts)], bare: &Battlefield) -> bool {
@@ -181,11 +173,10 @@ fn is_title(line: Line, parts: &Parts, settings: &[(Line, Parts)], bare: &Battle
 fn read_size(text: &str) -> Result<Ground, Refusal> {
     let mut tokens = sheet::tokens(&text.replace(['×', '*'], " x "));
     // The `x` of `72inx48in` is part of a word.
-    for word in tokens
-        .iter_mut()
-        .filter_map(|it| if let sheet::Kind::Word(word) = &mut it.kind { Some(word) } else { None })
-    {
-        word.truncate(word.trim_end_matches('x').len());
+    for token in &mut tokens {
+        if let sheet::Kind::Word(word) = &mut token.kind {
+            word.truncate(word.trim_end_matches('x').len());
+        }
     }
     tokens.retain(|token| !token.is_any(&["", "by"]));
     let sides = match &tokens[..] {
@@ -195,11 +186,8 @@ fn read_size(text: &str) -> Result<Ground, Refusal> {
         _ => None,
     };
     let Some((width, depth)) = sides else {
-        refuse!(
-            "{} is not a size. Write it as “size: 72 x 48 in”, in {}.",
-            cite(text),
-            Unit::CHOICES
-        )
+        let (text, units) = (cite(text), Unit::CHOICES);
+        refuse!("{text} is not a size. Write it as “size: 72 x 48 in”, in {units}.")
     };
     Ground::new(width, depth)
 }
@@ -305,14 +293,10 @@ fn named(typed: &str, earlier: &[Feature], bare: &Battlefield) -> Result<Point, 
             let kind = kind_named(&only.kind, bare.tables())?.1;
             Ok(bare.ground().clamp(Outline::new(&only.spots, kind, bare).middle()))
         }
-        [one, other, ..] => refuse!(
-            "{} could be the {} {} or the {} {}. Give its square.",
-            cite(typed),
-            one.kind,
-            one.name,
-            other.kind,
-            other.name
-        ),
+        [one, other, ..] => {
+            let [one, other] = [one, other].map(|it| format!("the {} {}", it.kind, it.name));
+            refuse!("{} could be {one} or {other}. Give its square.", cite(typed))
+        }
         [] => refuse!(
             "{} is not a spot. After the colon give squares such as C4, points such as 12,30, or \
              names from the lines above.",

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::sight::Opened;
-use super::spot::cite;
+
 use super::{Arm, Battlefield, Facing, Ground, Leeway, Length, Mark, Point, Position, Positions};
-use crate::engine::words::{fold, single_spaced, some_of};
+use crate::engine::words::single_spaced;
 use crate::engine::{Refusal, Seat, Side, ensure, refuse};
 
 const MAX_MARK: usize = 40;
@@ -181,32 +181,6 @@ impl View {
         let mark = Mark { at: self.spot(at, None)?, text, side };
         ensure!(!self.marks.contains(&mark), "That mark is already there.");
         Ok(mark)
-    }
-
-    /// The mark that has this text or [`label`](Self::label_of), or lies at this spot.
-    pub fn find_mark(&self, typed: &str) -> Result<&Mark, Refusal> {
-        ensure!(!self.marks.is_empty(), "There is no mark on the map.");
-        let all_that = |fits: &dyn Fn(&Mark) -> bool| {
-            Some(Vec::from_iter(self.marks.iter().filter(|it| fits(it))))
-                .filter(|it| !it.is_empty())
-        };
-        let (wanted, spot) = (fold(typed), self.spot(typed, None).ok());
-        let found = all_that(&|mark| fold(&self.label_of(mark)) == wanted)
-            .or_else(|| all_that(&|mark| fold(&mark.text) == wanted))
-            .or_else(|| all_that(&|mark| Some(mark.at) == spot));
-        let labels = |marks: &[&Mark]| some_of(marks.iter().map(|it| cite(&self.label_of(it))), 5);
-        match found.as_deref() {
-            Some([first, rest @ ..])
-                if rest.iter().all(|it| self.label_of(it) == self.label_of(first)) =>
-            {
-                Ok(first)
-            }
-            Some(several) => refuse!("{} fits {}. Type one of them.", cite(typed), labels(several)),
-            None => {
-                let all = labels(&Vec::from_iter(&self.marks));
-                refuse!("There is no mark {}. The map has {all}.", cite(typed))
-            }
-        }
     }
 
     /// `Smoke at C4`.

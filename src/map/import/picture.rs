@@ -101,10 +101,8 @@ impl Opened<'_> {
             (kept as u32).max(1)
         };
         let (across, down) = (shrunk(width), shrunk(height));
-        let (ratio, row) = (
-            f64::from(height) / f64::from(down),
-            width as usize * usize::from(colour.bytes_per_pixel()),
-        );
+        let ratio = f64::from(height) / f64::from(down);
+        let row = width as usize * usize::from(colour.bytes_per_pixel());
         let (mut resizer, mut pixels) = (Resizer::new(), Vec::new());
         for top in (0..down).step_by(BAND as usize) {
             let rows = BAND.min(down - top);
@@ -128,14 +126,11 @@ impl Opened<'_> {
         }
         drop(decoded);
 
-        let mut small = DynamicImage::from(
-            RgbImage::from_raw(across, down, pixels).ok_or_else(|| damaged(()))?,
-        );
+        let small = RgbImage::from_raw(across, down, pixels).ok_or_else(|| damaged(()))?;
+        let (mut small, mut file) = (DynamicImage::from(small), Vec::new());
         small.apply_orientation(self.orientation);
-        let mut file = Vec::new();
-        small
-            .write_with_encoder(JpegEncoder::new_with_quality(&mut file, QUALITY))
-            .map_err(damaged)?;
+        let encoder = JpegEncoder::new_with_quality(&mut file, QUALITY);
+        small.write_with_encoder(encoder).map_err(damaged)?;
         Ok(file)
     }
 }

@@ -83,11 +83,8 @@ pub fn read(text: &str, width: Option<Quantity>) -> Result<Contents, Refusal> {
                 points.iter().skip(start).take(MAX_RUN + 1).map(on_map).collect();
             if line.coords().all(|it| it.x.is_finite() && it.y.is_finite()) {
                 let runs = clipped(&line.simplify(detail * ground.width.exact() / size.x), &ground);
-                features.extend(runs.map(|spots| Feature {
-                    kind: kind.to_owned(),
-                    name: String::new(),
-                    spots,
-                }));
+                let feature = |spots| Feature { kind: kind.to_owned(), name: String::new(), spots };
+                features.extend(runs.map(feature));
             }
         }
     };

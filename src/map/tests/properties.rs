@@ -201,20 +201,4 @@ proptest! {
             prop_assert!(cost.is_some_and(|cost| cost <= steps.len() as i32 * 105), "{:?}", cost);
         }
     }
-
-    #[test]
-    fn the_enemies_in_sight_are_the_pairs_that_measure_so(
-        features in terrain(ALL),
-        points in prop::collection::vec(point(), 12),
-    ) {
-        let mut battle = battle(&features);
-        for (nth, at) in points.into_iter().enumerate() {
-            let id = battle.enlist("", nth % 3, Arm::Foot, None);
-            battle.positions.counters.insert(id, Position { at, facing: Facing::NORTH, trail: Vec::new() });
-        }
-        let (view, range) = (battle.view(), Length(1000));
-        let pairs = (0..12).flat_map(|a| (a..12).filter(move |b| a % 3 != b % 3).map(move |b| (Seat(a), Seat(b))));
-        let seen = pairs.filter(|&(a, b)| view.between(a, b).is_some_and(|it| it.has_sight() && it.distance <= range));
-        prop_assert_eq!(view.enemies_in_sight(range), seen.collect::<Vec<_>>());
-    }
 }

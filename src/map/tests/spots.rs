@@ -121,19 +121,15 @@ fn a_rules_length_goes_through_the_scale() {
 }
 
 #[test]
-fn marks_are_found_by_text_or_by_spot() {
+fn a_mark_is_a_spot_and_its_text_has_a_limit() {
     let (mut battle, _) = battle();
     for (at, text) in [("C4", "Smoke"), ("D4", "Smoke"), ("E4", "Objective")] {
         let mark = battle.view().mark(at, text, None).unwrap();
         battle.positions.marks.push(mark);
     }
     let (view, marks) = (battle.view(), &battle.positions.marks);
-    assert_eq!(
-        ["c4", "Smoke at D4", "objective"].map(|it| view.find_mark(it).unwrap()),
-        [0, 1, 2].map(|it| &marks[it])
-    );
+
     assert_eq!(view.spot("Objective", None), Ok(marks[2].at));
-    assert_refused(view.find_mark("Smoke"), "fits “Smoke at C4” and “Smoke at D4”");
-    assert_refused(view.find_mark("Fire"), "There is no mark “Fire”");
+
     assert_refused(view.mark("C4", &"x".repeat(41), None), "the limit is 40");
 }
