@@ -24,11 +24,8 @@ pub fn alt_text(picture: &Picture) -> String {
             as_many_as_fit("Chain of command.", sentences, "more name")
         }
         Picture::Chart(chart) => {
-            format!(
-                "A bar chart of the odds of {}. {}.",
-                clip(&chart.title, MAX_NOTE),
-                clip(&chart.note, MAX_NOTE)
-            )
+            let (title, note) = (clip(&chart.title, MAX_NOTE), clip(&chart.note, MAX_NOTE));
+            format!("A bar chart of the odds of {title}. {note}.")
         }
         Picture::Map(map) => as_many_as_fit("", map.sentences.iter().cloned(), "more counter"),
         Picture::Stored(stored) if stored.caption.trim().is_empty() => {

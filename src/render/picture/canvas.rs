@@ -14,6 +14,9 @@ const SHARPEST: f32 = 2.0;
 pub const MAX_PIXELS: f32 = 6e6;
 pub const MAX_EDGE: f32 = 4096.0;
 
+/// For [`Canvas::dashes`].
+pub const SOLID: [f32; 2] = [1.0, 0.0];
+
 #[derive(Clone, Copy)]
 pub struct Area {
     pub x: f32,
@@ -104,28 +107,26 @@ impl Canvas {
     /// Keeps only what is drawn inside an SVG path.
     pub fn clipped(&mut self, path: &str, draw: impl FnOnce(&mut Self)) {
         let id = self.body.len();
-        self.body += &format!(
-            r#"<clipPath id="c{id}"><path d="{path}"/></clipPath><g clip-path="url(#c{id})">"#
-        );
-        draw(self);
-        self.body += "</g>";
+        self.body += &format!(r#"<clipPath id="c{id}"><path d="{path}"/></clipPath>"#);
+        self.group(&format!(r#"clip-path="url(#c{id})""#), draw);
     }
 
     /// Keeps only what is drawn outside an SVG path.
     pub fn masked(&mut self, path: &str, draw: impl FnOnce(&mut Self)) {
         let (id, Self { width, height, .. }) = (self.body.len(), &*self);
-        self.body += &format!(
-            r#"<mask id="m{id}"><rect width="{width}" height="{height}" fill="white"/><path d="{path}"/></mask><g mask="url(#m{id})">"#
-        );
-        draw(self);
-        self.body += "</g>";
+        let all = format!(r#"<rect width="{width}" height="{height}" fill="white"/>"#);
+        self.body += &format!(r#"<mask id="m{id}">{all}<path d="{path}"/></mask>"#);
+        self.group(&format!(r#"mask="url(#m{id})""#), draw);
     }
 
     /// Gives what is drawn a rim of this colour, so that text reads on any ground.
     pub fn haloed(&mut self, colour: &str, width: f32, draw: impl FnOnce(&mut Self)) {
-        self.body += &format!(
-            r#"<g stroke="{colour}" stroke-width="{width}" stroke-linejoin="round" paint-order="stroke">"#
-        );
+        let rim = format!(r#"stroke="{colour}" stroke-width="{width}" stroke-linejoin="round""#);
+        self.group(&format!(r#"{rim} paint-order="stroke""#), draw);
+    }
+
+    fn group(&mut self, attributes: &str, draw: impl FnOnce(&mut Self)) {
+        self.body += &format!("<g {attributes}>");
         draw(self);
         self.body += "</g>";
     }
@@ -147,9 +148,7 @@ impl Canvas {
 
     /// Draws about another origin, at another scale. A negative scale turns the drawing upside down.
     pub fn placed(&mut self, (x, y): (f32, f32), scale: f32, draw: impl FnOnce(&mut Self)) {
-        self.body += &format!(r#"<g transform="translate({x} {y}) scale({scale})">"#);
-        draw(self);
-        self.body += "</g>";
+        self.group(&format!(r#"transform="translate({x} {y}) scale({scale})""#), draw);
     }
 
     pub fn svg(&self) -> String {
@@ -174,6 +173,6 @@ impl Canvas {
         let mut pixels = Pixmap::new((self.width * scale) as u32, (self.height * scale) as u32)
             .ok_or(DrawError::Empty)?;
         self.paint(&mut pixels, scale)?;
-        encode::png(&pixels).map_err(|error| DrawError::Encoding(error.to_string()))
+        encode::png(&pixels)
     }
 }

@@ -62,19 +62,11 @@ fn plot(canvas: &mut Canvas, top: f32, caption: &str, bars: &[Bar], height_of: f
     for (place, bar) in bars.iter().enumerate() {
         let height = rise(height_of(bar)).max(0.5);
         let colour = if bar.fails { RULE } else { BANNERS[0] };
-        canvas.rect(
-            Area::new(middle(place) - width / 2.0, floor - height, width, height),
-            0.0,
-            colour,
-        );
+        let area = Area::new(middle(place) - width / 2.0, floor - height, width, height);
+        canvas.rect(area, 0.0, colour);
         if is_figured {
-            let style = Style::new(Face::Regular, 9.0);
-            canvas.text(
-                (middle(place), floor - height - 3.0),
-                Anchor::Middle,
-                style,
-                &figure(height_of(bar)),
-            );
+            let (style, figure) = (Style::new(Face::Regular, 9.0), figure(height_of(bar)));
+            canvas.text((middle(place), area.y - 3.0), Anchor::Middle, style, &figure);
         }
     }
     for place in labelled(bars, pitch) {

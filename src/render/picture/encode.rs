@@ -3,15 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use png::{ColorType, DeflateCompression, Encoder, EncodingError, Filter};
+use png::{ColorType, DeflateCompression, Encoder, Filter};
 use resvg::tiny_skia::{ColorU8, Pixmap, PremultipliedColorU8};
+
+use super::DrawError;
 
 /// A drawing seldom has more. Those that it has lie along edges, and give way to their nearest.
 const COLOURS: usize = 256;
 
 type Pixel = [u8; 4];
 
-pub fn png(pixels: &Pixmap) -> Result<Vec<u8>, EncodingError> {
+pub fn png(pixels: &Pixmap) -> Result<Vec<u8>, DrawError> {
     // Colours are numbered as they are met, so that each run of pixels is looked up once.
     let (mut numbers, mut met, mut runs) = (HashMap::new(), Vec::new(), Vec::new());
     for run in pixels.data().as_chunks::<4>().0.chunk_by(|a, b| a == b) {
@@ -32,18 +34,33 @@ pub fn png(pixels: &Pixmap) -> Result<Vec<u8>, EncodingError> {
     }
 
     let palette: Vec<ColorU8> = palette.iter().map(demultiplied).collect();
+    let colours = palette.iter().flat_map(|it| [it.red(), it.green(), it.blue()]).collect();
+    let alphas = palette.iter().map(|it| it.alpha()).collect();
+    indexed((pixels.width(), pixels.height()), colours, Some(alphas), &image, 1)
+}
+
+/// `image` has each pixel's place in the palette, and `level` is deflate's.
+pub fn indexed(
+    (width, height): (u32, u32),
+    palette: Vec<u8>,
+    alphas: Option<Vec<u8>>,
+    image: &[u8],
+    level: u8,
+) -> Result<Vec<u8>, DrawError> {
     let mut file = Vec::new();
-    let mut encoder = Encoder::new(&mut file, pixels.width(), pixels.height());
+    let mut encoder = Encoder::new(&mut file, width, height);
     encoder.set_color(ColorType::Indexed);
-    encoder.set_palette(Vec::from_iter(
-        palette.iter().flat_map(|it| [it.red(), it.green(), it.blue()]),
-    ));
-    encoder.set_trns(Vec::from_iter(palette.iter().map(|it| it.alpha())));
+    encoder.set_palette(palette);
+    alphas.into_iter().for_each(|alphas| encoder.set_trns(alphas));
     encoder.set_filter(Filter::NoFilter);
-    encoder.set_deflate_compression(DeflateCompression::Level(1));
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&image)?;
-    writer.finish().map(|()| file)
+    encoder.set_deflate_compression(DeflateCompression::Level(level));
+    let mut writer = encoder.write_header().map_err(failed)?;
+    writer.write_image_data(image).and_then(|()| writer.finish()).map_err(failed)?;
+    Ok(file)
+}
+
+pub fn failed(error: impl ToString) -> DrawError {
+    DrawError::Encoding(error.to_string())
 }
 
 fn nearest(palette: &[Pixel], colour: &Pixel) -> u8 {

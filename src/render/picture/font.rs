@@ -1,6 +1,5 @@
 //! The embedded typeface: what it can show, and how much room that takes.
 
-use crate::engine::words::single_spaced;
 use std::sync::LazyLock;
 
 use resvg::usvg::{Font, FontData, FontKey, FontResolver};
@@ -10,6 +9,7 @@ use skrifa::metrics::GlyphMetrics;
 use skrifa::{FontRef, MetadataProvider};
 
 use super::palette::INK;
+use crate::engine::words::single_spaced;
 
 /// More letters than any line has room for.
 const MAX_LETTERS: usize = 240;
@@ -47,10 +47,8 @@ impl Face {
         static TABLES: LazyLock<[Option<(Charmap, GlyphMetrics)>; 5]> = LazyLock::new(|| {
             Face::ALL.map(|face| {
                 let font = FontRef::new(face.file()).ok()?;
-                Some((
-                    font.charmap(),
-                    font.glyph_metrics(Size::new(1024.0), LocationRef::default()),
-                ))
+                let metrics = font.glyph_metrics(Size::new(1024.0), LocationRef::default());
+                Some((font.charmap(), metrics))
             })
         });
         let (glyphs, metrics) = TABLES[self as usize].as_ref()?;

@@ -4,7 +4,7 @@ mod alt;
 mod canvas;
 mod card;
 mod chart;
-mod encode;
+pub mod encode;
 mod font;
 mod hands;
 pub mod map;

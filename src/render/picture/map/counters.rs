@@ -60,17 +60,11 @@ fn emblem(arm: Arm) -> &'static str {
 /// A name that fits a label. Words are cut from the last to the first, and numbers are kept.
 fn shortened(name: &str, width: f32, from_the_first: bool) -> String {
     let mut words: Vec<String> = NAME.legible(name).split(' ').map(str::to_owned).collect();
-    let mut order: Vec<usize> = (0..words.len()).rev().collect();
-    if from_the_first {
-        order.reverse();
-    }
+    let count = words.len();
+    let order = (0..count).map(|nth| if from_the_first { nth } else { count - 1 - nth });
     let fits = |words: &[String]| NAME.width(&words.join(" ")) <= width;
     // `Hereford's` says more than `Herefor. k.`
-    if !from_the_first
-        && !fits(&words)
-        && words.len() == 2
-        && words[1].starts_with(char::is_lowercase)
-    {
+    if !from_the_first && !fits(&words) && count == 2 && words[1].starts_with(char::is_lowercase) {
         return NAME.fit(&words[0], width);
     }
     for nth in order {
@@ -136,8 +130,7 @@ impl Label {
 }
 
 fn paint(token: &Token) -> &'static str {
-    let profile = &token.counter.profile;
-    if profile.state == State::Present { colour(profile.side) } else { FALLEN }
+    if token.counter.profile.state == State::Present { token.colour() } else { FALLEN }
 }
 
 pub fn ahead(token: &Token) -> Xy {

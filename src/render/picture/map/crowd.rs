@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use geo::Vector2DOps;
 
-use super::paths::Xy;
+use super::counters::colour;
+use super::paths::{Xy, span};
 use super::sheet::Sheet;
 use crate::engine::{Seat, Side};
 use crate::map::{Counter, Scene, State};
@@ -31,6 +32,19 @@ pub struct Token<'a> {
 }
 
 impl Token<'_> {
+    pub fn colour(&self) -> &'static str {
+        colour(self.counter.profile.side)
+    }
+
+    /// The nearest of these that can absorb it.
+    pub fn nearest_host<'b>(
+        &self,
+        all: impl Iterator<Item = &'b mut Self>,
+    ) -> Option<&'b mut Self> {
+        let gap = |host: &Self| (host.at - self.at).magnitude();
+        all.filter(|host| host.can_absorb(self)).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+    }
+
     fn rank(&self) -> (bool, bool, usize) {
         (!self.is_moving, self.counter.profile.state != State::Present, self.depth)
     }
@@ -54,13 +68,8 @@ pub fn tokens<'a>(sheet: &Sheet, scene: &'a Scene) -> Vec<Token<'a>> {
     let token = |counter: &'a Counter| {
         let above = std::iter::successors(counter.profile.parent, |id| *parents.get(id)?);
         let is_moving = scene.choice.as_ref().is_some_and(|it| it.who == counter.profile.id);
-        Token {
-            counter,
-            at: sheet.at(counter.at),
-            others: Vec::new(),
-            is_moving,
-            depth: above.take(16).count(),
-        }
+        let (at, depth) = (sheet.at(counter.at), above.take(16).count());
+        Token { counter, at, others: Vec::new(), is_moving, depth }
     };
     let mut tokens: Vec<Token> = shown.map(token).collect();
     tokens.sort_by_key(Token::rank);
@@ -81,8 +90,8 @@ pub fn tokens<'a>(sheet: &Sheet, scene: &'a Scene) -> Vec<Token<'a>> {
 
 fn thinned(mut army: Vec<Token>, share: usize) -> Vec<Token> {
     let spread = |axis: fn(&Token) -> f32| {
-        let all = || army.iter().map(axis);
-        all().fold(f32::MIN, f32::max) - all().fold(f32::MAX, f32::min) + ROOM.sqrt()
+        let (least, most) = span(army.iter().map(axis));
+        most - least + ROOM.sqrt()
     };
     let most =
         share.min(((spread(|it| it.at.x) * spread(|it| it.at.y) / ROOM) as usize).max(ALWAYS));
@@ -116,11 +125,8 @@ fn merged<'a>(
 ) -> Vec<Token<'a>> {
     let mut kept: Vec<Token> = Vec::new();
     for token in tokens {
-        let gap = |host: &Token| (host.at - token.at).magnitude();
-        let hosts = kept
-            .iter_mut()
-            .filter(|it| suits(it, &token) && it.can_absorb(&token) && gap(it) <= reach);
-        match hosts.min_by(|a, b| gap(a).total_cmp(&gap(b))) {
+        let is_near = |host: &Token| (host.at - token.at).magnitude() <= reach;
+        match token.nearest_host(kept.iter_mut().filter(|it| suits(it, &token) && is_near(it))) {
             Some(host) => host.absorb(&token),
             None => kept.push(token),
         }

@@ -4,11 +4,12 @@ use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{PixelType, Resizer};
 use image::ExtendedColorType;
 use image::codecs::jpeg::JpegEncoder;
-use png::{ColorType, DeflateCompression, Encoder, Filter};
+
 use resvg::tiny_skia::Pixmap;
 
 use crate::engine::picture::Map;
 use crate::render::picture::DrawError;
+use crate::render::picture::encode::{failed, indexed};
 
 pub const MAX_BYTES: usize = 400_000;
 const QUALITY: u8 = 80;
@@ -30,10 +31,6 @@ impl Format {
     }
 }
 
-fn failed(error: impl ToString) -> DrawError {
-    DrawError::Encoding(error.to_string())
-}
-
 /// The pixels must be opaque. They are scaled down if the file would be too large.
 pub fn encode(pixels: Pixmap, format: Format) -> Result<Vec<u8>, DrawError> {
     let whole = ImageRef::new(pixels.width(), pixels.height(), pixels.data(), PixelType::U8x4)
@@ -51,25 +48,16 @@ pub fn encode(pixels: Pixmap, format: Format) -> Result<Vec<u8>, DrawError> {
 }
 
 fn write(pixels: &[u8], (width, height): (u32, u32), format: Format) -> Result<Vec<u8>, DrawError> {
-    let (pixels, mut file) = (pixels.as_chunks::<4>().0, Vec::new());
-    if format == Format::Jpeg {
-        let colours: Vec<[u8; 3]> =
-            pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-        let mut encoder = JpegEncoder::new_with_quality(&mut file, QUALITY);
-        encoder
-            .encode(colours.as_flattened(), width, height, ExtendedColorType::Rgb8)
-            .map_err(failed)?;
-        return Ok(file);
+    let pixels = pixels.as_chunks::<4>().0;
+    if format == Format::Png {
+        let (palette, image) = quantise(pixels);
+        return indexed((width, height), palette, None, &image, 6);
     }
-    let (palette, image) = quantise(pixels);
-    let mut encoder = Encoder::new(&mut file, width, height);
-    encoder.set_color(ColorType::Indexed);
-    encoder.set_palette(palette);
-    encoder.set_filter(Filter::NoFilter);
-    encoder.set_deflate_compression(DeflateCompression::Level(6));
-    let mut writer = encoder.write_header().map_err(failed)?;
-    writer.write_image_data(&image).map_err(failed)?;
-    writer.finish().map_err(failed)?;
+    let colours = Vec::from_iter(pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]));
+    let mut file = Vec::new();
+    JpegEncoder::new_with_quality(&mut file, QUALITY)
+        .encode(colours.as_flattened(), width, height, ExtendedColorType::Rgb8)
+        .map_err(failed)?;
     Ok(file)
 }
 
@@ -89,13 +77,8 @@ fn quantise(pixels: &[[u8; 4]]) -> (Vec<u8>, Vec<u8>) {
     };
     let mut sums = vec![[0_u32; 4]; 1 << 18];
     for pixel in pixels {
-        let sum = &mut sums[key(pixel)];
-        *sum = [
-            sum[0] + u32::from(pixel[0]),
-            sum[1] + u32::from(pixel[1]),
-            sum[2] + u32::from(pixel[2]),
-            sum[3] + 1,
-        ];
+        let (sum, [red, green, blue, _]) = (&mut sums[key(pixel)], pixel.map(u32::from));
+        *sum = [sum[0] + red, sum[1] + green, sum[2] + blue, sum[3] + 1];
     }
     let bins = sums.iter().enumerate().filter(|it| it.1[3] > 0).map(
         |(key, &[red, green, blue, count])| Bin {

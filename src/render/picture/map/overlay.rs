@@ -8,8 +8,8 @@ use super::layout::{Block, Layout};
 use super::paths::{Xy, circle, line, ring, smooth, unit, xy};
 use super::sheet::Sheet;
 use crate::map::tables::{DEPLOY, Going, Shape};
-use crate::map::{Battlefield, MoveChoice, Outline, Scene, State, bounds};
-use crate::render::picture::canvas::{Anchor, Canvas};
+use crate::map::{Battlefield, Outline, Scene, State, bounds};
+use crate::render::picture::canvas::{Anchor, Canvas, SOLID};
 use crate::render::picture::font::{Face, Style};
 use crate::render::picture::palette::{HIGHLIGHT, INK, PAPER};
 
@@ -18,6 +18,7 @@ const RADII: (f32, f32) = (7.5, 12.0);
 /// The furthest that a counter is moved to make room.
 const FAN: f32 = 85.0;
 const LETTER: f32 = 8.5;
+const LETTERING: Style = Style::new(Face::Bold, 11.0);
 const PLACE: Style = Style::new(Face::Italic, 10.0).coloured("#33291a");
 const MARK: Style = Style::new(Face::Narrow, 9.5);
 /// Features' names on one sheet.
@@ -53,12 +54,8 @@ pub fn arrange<'a>(
         let (mut placed, mut left_out) = (Vec::new(), Vec::new());
         for (token, label) in tokens.iter().cloned().zip(Label::all(&tokens)) {
             let reach = if token.is_moving { 0.0 } else { fan };
-            match layout.place(
-                Block::square(token.at, radius),
-                Some(label.half()),
-                counters::ahead(&token),
-                reach,
-            ) {
+            let (body, ahead) = (Block::square(token.at, radius), counters::ahead(&token));
+            match layout.place(body, Some(label.half()), ahead, reach) {
                 Some((body, tag)) => placed.push(Placed { token, label, body, tag }),
                 None => left_out.push(token),
             }
@@ -69,10 +66,7 @@ pub fn arrange<'a>(
         tokens = placed.into_iter().map(|it| it.token).collect();
         let mut friendless = Vec::new();
         for token in &left_out {
-            let gap = |host: &Token| (host.at - token.at).magnitude();
-            let hosts =
-                tokens.iter_mut().chain(&mut friendless).filter(|host| host.can_absorb(token));
-            match hosts.min_by(|a, b| gap(a).total_cmp(&gap(b))) {
+            match token.nearest_host(tokens.iter_mut().chain(&mut friendless)) {
                 Some(host) => host.absorb(token),
                 None => friendless.push(token.clone()),
             }
@@ -105,9 +99,7 @@ pub fn draw(sheet: &Sheet, field: &Battlefield, scene: &Scene) -> Canvas {
     let (mut canvas, radius) = (sheet.canvas(), radius(sheet, field));
     let (placed, mut layout) = arrange(sheet, field, scene);
     doors_and_zones(&mut canvas, sheet, field, scene);
-    if let Some(choice) = &scene.choice {
-        reach(&mut canvas, sheet, field, scene, choice);
-    }
+    reach(&mut canvas, sheet, field, scene);
     for plan in &scene.plans {
         arrow(&mut canvas, sheet.all(plan), 0.0, INK, [4.0, 3.0]);
     }
@@ -115,23 +107,12 @@ pub fn draw(sheet: &Sheet, field: &Battlefield, scene: &Scene) -> Canvas {
         let points = sheet.all(&token.counter.trail).into_iter().chain([token.at]).collect();
         let short = if (body.middle - token.at).magnitude() > radius { 3.0 } else { radius + 2.0 };
         if token.counter.profile.state == State::Present {
-            arrow(
-                &mut canvas,
-                points,
-                short,
-                counters::colour(token.counter.profile.side),
-                [1.0, 0.0],
-            );
+            arrow(&mut canvas, points, short, token.colour(), SOLID);
         }
     }
     for Placed { token, body, .. } in &placed {
         counters::merged(&mut canvas, token);
-        counters::tether(
-            &mut canvas,
-            body.middle,
-            token.at,
-            counters::colour(token.counter.profile.side),
-        );
+        counters::tether(&mut canvas, body.middle, token.at, token.colour());
     }
     let routes = scene.choice.iter().flat_map(|choice| &choice.routes);
     let letters: Vec<(char, Xy)> = routes
@@ -155,12 +136,7 @@ pub fn draw(sheet: &Sheet, field: &Battlefield, scene: &Scene) -> Canvas {
     for (letter, at) in letters {
         canvas.shape(&circle(at, LETTER), INK);
         canvas.shape(&circle(at, LETTER - 1.2), HIGHLIGHT);
-        canvas.text(
-            (at.x, at.y + 4.0),
-            Anchor::Middle,
-            Style::new(Face::Bold, 11.0),
-            &letter.to_string(),
-        );
+        canvas.text((at.x, at.y + 4.0), Anchor::Middle, LETTERING, &letter.to_string());
     }
     canvas
 }
@@ -177,19 +153,14 @@ fn doors_and_zones(canvas: &mut Canvas, sheet: &Sheet, field: &Battlefield, scen
             canvas.dashes(&path, "#33291ab0", 1.0, [4.0, 3.0]);
         }
     }
-    canvas.dashes(&shut, INK, 4.2, [1.0, 0.0]);
-    canvas.dashes(&shut, "#f29a2e", 2.6, [1.0, 0.0]);
+    canvas.dashes(&shut, INK, 4.2, SOLID);
+    canvas.dashes(&shut, "#f29a2e", 2.6, SOLID);
     canvas.dashes(&open, "#f29a2e", 1.6, [0.0, 2.8]);
 }
 
 /// Dims what is out of reach, and shows the way to each letter.
-fn reach(
-    canvas: &mut Canvas,
-    sheet: &Sheet,
-    field: &Battlefield,
-    scene: &Scene,
-    choice: &MoveChoice,
-) {
+fn reach(canvas: &mut Canvas, sheet: &Sheet, field: &Battlefield, scene: &Scene) {
+    let Some(choice) = &scene.choice else { return };
     let Some(counter) = scene.counters.iter().find(|it| it.profile.id == choice.who) else {
         return;
     };

@@ -15,6 +15,11 @@ pub fn unit(way: Xy) -> Xy {
     way.try_normalize().unwrap_or(xy(1.0, 0.0))
 }
 
+/// The least and the greatest.
+pub fn span(values: impl Iterator<Item = f32>) -> (f32, f32) {
+    values.fold((f32::MAX, f32::MIN), |(least, most), it| (least.min(it), most.max(it)))
+}
+
 pub fn line(points: impl IntoIterator<Item = Xy>) -> String {
     let mut path = String::new();
     for Xy { x, y } in points {
@@ -49,11 +54,8 @@ pub fn smooth(points: &[Xy], radius: f32, is_ring: bool) -> String {
             let way = points[other % points.len()] - at;
             at + unit(way) * radius.min(way.magnitude() / 2.0)
         });
-        _ = write!(
-            path,
-            "{pen}{:.2} {:.2}Q{:.2} {:.2} {:.2} {:.2}",
-            from.x, from.y, at.x, at.y, to.x, to.y
-        );
+        _ = write!(path, "{pen}{:.2} {:.2}", from.x, from.y);
+        _ = write!(path, "Q{:.2} {:.2} {:.2} {:.2}", at.x, at.y, to.x, to.y);
     }
     if is_ring && !path.is_empty() { path + "Z" } else { path }
 }

@@ -2,9 +2,10 @@
 
 use geo::Vector2DOps;
 
-use super::paths::{Xy, circle, line, regular, ring, unit, xy};
+use super::paths::{Xy, circle, line, regular, ring, span, unit, xy};
 use super::terrain::{Detail, Figure, Painter, dice};
 use crate::map::Surface;
+use crate::render::picture::canvas::SOLID;
 
 pub const SHADOW: &str = "#2a241445";
 const WATER: &str = "#7db4cf";
@@ -93,10 +94,7 @@ pub fn hedge(painter: &mut Painter, figure: &Figure) {
 pub fn stripes(figure: &Figure, step: f32, across: bool) -> String {
     let [first, second, ..] = figure.points[..] else { return String::new() };
     let way = if across { unit(second - first).left() } else { unit(second - first) };
-    let extent = |axis: Xy| {
-        let all = || figure.points.iter().map(|it| (*it - first).dot_product(axis));
-        (all().fold(0.0, f32::min), all().fold(0.0, f32::max))
-    };
+    let extent = |axis: Xy| span(figure.points.iter().map(|it| (*it - first).dot_product(axis)));
     let ((from, to), (near, far)) = (extent(way), extent(way.left()));
     let stripe = |nth: u32| {
         let start = first + way.left() * (near + (nth as f32 + 0.5) * step);
@@ -170,6 +168,6 @@ pub fn water(painter: &mut Painter, figures: &[&Figure]) {
 
 pub fn ford(painter: &mut Painter, figure: &Figure) {
     let (path, width) = (figure.path(0.0), figure.width.unwrap_or_default());
-    painter.canvas.dashes(&path, "#e6dfc0b0", width, [1.0, 0.0]);
+    painter.canvas.dashes(&path, "#e6dfc0b0", width, SOLID);
     painter.canvas.dashes(&path, "#8d8474", width * 0.22, [0.0, width * 0.34]);
 }

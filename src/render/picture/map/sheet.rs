@@ -8,7 +8,7 @@ use super::counters;
 use super::paths::{Xy, line, ring, xy};
 use crate::engine::Side;
 use crate::engine::words::round_step;
-use crate::map::{Battlefield, Ground, Length, Point, Scene, Window};
+use crate::map::{Battlefield, Ground, Length, Point, Quantity, Scene, Window};
 use crate::render::picture::DrawError;
 use crate::render::picture::canvas::{Anchor, Area, Canvas, PHONE};
 use crate::render::picture::font::{Face, Style};
@@ -96,13 +96,8 @@ impl Sheet {
             };
             (share(x, ground.width) * f64::from(across), share(y, ground.depth) * f64::from(down))
         };
-        let (from, to) = (pixel(self.window.top_left), pixel(self.window.bottom_right));
-        let options = ResizeOptions::new().use_alpha(false).crop(
-            from.0,
-            from.1,
-            to.0 - from.0,
-            to.1 - from.1,
-        );
+        let ((x, y), to) = (pixel(self.window.top_left), pixel(self.window.bottom_right));
+        let options = ResizeOptions::new().use_alpha(false).crop(x, y, to.0 - x, to.1 - y);
         let whole = ImageRef::new(across, down, &whole, PixelType::U8x4)
             .map_err(|_| DrawError::Backdrop)?;
         let mut part = Image::new((right - left) as u32, (bottom - top) as u32, PixelType::U8x4);
@@ -135,13 +130,8 @@ impl Sheet {
             (ground.squares(), self.at(Point(0, 0)), self.long(ground.square));
         // Each square's number, and where its visible part starts and ends.
         let spans = |count: i32, origin: f32, from: f32, to: f32| -> Vec<(i32, f32, f32)> {
-            let span = |nth| {
-                (
-                    nth,
-                    (origin + nth as f32 * side).max(from),
-                    (origin + (nth + 1) as f32 * side).min(to),
-                )
-            };
+            let edge = |nth: i32| origin + nth as f32 * side;
+            let span = |nth| (nth, edge(nth).max(from), edge(nth + 1).min(to));
             (0..count).map(span).filter(|(_, from, to)| to - from > 0.5).collect()
         };
         let (columns, rows) =
@@ -178,12 +168,8 @@ impl Sheet {
                 }
                 if to - from > 8.0 {
                     let style = Style { size: if row < 9 { SMALL.size } else { 9.0 }, ..SMALL };
-                    canvas.text(
-                        (middle, (from + to) / 2.0 + 3.5),
-                        Anchor::Middle,
-                        style,
-                        &(row + 1).to_string(),
-                    );
+                    let number = (row + 1).to_string();
+                    canvas.text((middle, (from + to) / 2.0 + 3.5), Anchor::Middle, style, &number);
                 }
             }
         }
@@ -205,18 +191,10 @@ impl Sheet {
             let other = if ground.unit.is_for_tables() { scale.ground } else { scale.table };
             format!(" = {}", ground.quantity(length, other.unit))
         });
-        let label = format!(
-            "{} {}{}",
-            length.units(),
-            ground.unit.symbol(),
-            stands_for.unwrap_or_default()
-        );
-        canvas.text(
-            (MARGIN + bar + 5.0, top + 5.5),
-            Anchor::Start,
-            SMALL,
-            &SMALL.fit(&label, 180.0 - bar),
-        );
+        let label =
+            Quantity { length, unit: ground.unit }.to_string() + &stands_for.unwrap_or_default();
+        let label = SMALL.fit(&label, 180.0 - bar);
+        canvas.text((MARGIN + bar + 5.0, top + 5.5), Anchor::Start, SMALL, &label);
     }
 
     /// The title, the caption, and each side's shape and name.
@@ -234,10 +212,8 @@ impl Sheet {
             let name = SMALL.fit(name, room.max(12.0));
             canvas.text((right, middle + 3.5), Anchor::End, SMALL.coloured(INK), &name);
             right -= SMALL.width(&name) + 8.0;
-            canvas.shape(
-                &counters::outline(Side(side), xy(right, middle), 4.8),
-                counters::colour(Side(side)),
-            );
+            let shape = counters::outline(Side(side), xy(right, middle), 4.8);
+            canvas.shape(&shape, counters::colour(Side(side)));
             right -= 12.0;
         }
         canvas

@@ -1,6 +1,8 @@
 //! The ground and its features, from the lowest to the highest.
 
-use super::paths::{Xy, circle, line, ring, smooth, xy};
+use geo::Contains;
+
+use super::paths::{Xy, circle, line, ring, smooth, span, xy};
 use super::sheet::Sheet;
 use super::{scenery, works};
 use crate::map::tables::{Cover, Going, Kind, Shape, Sight};
@@ -118,28 +120,23 @@ impl Painter<'_> {
         let corners =
             [xy(window.x, window.y), xy(window.x + window.width, window.y + window.height)];
         let cells = |axis: fn(&Xy) -> f32| {
-            let all = || area.unwrap_or(&corners).iter().map(axis);
-            let from = all().fold(f32::MAX, f32::min).max(axis(&corners[0]) - step);
-            let to = all().fold(f32::MIN, f32::max).min(axis(&corners[1]) + step);
-            ((from - axis(&origin)) / step).floor() as i32
-                ..((to - axis(&origin)) / step).ceil() as i32
+            let (from, to) = span(area.unwrap_or(&corners).iter().map(axis));
+            let (from, to) = (from.max(axis(&corners[0]) - step), to.min(axis(&corners[1]) + step));
+            let cell = |at: f32| (at - axis(&origin)) / step;
+            cell(from).floor() as i32..cell(to).ceil() as i32
         };
         let (columns, rows) = (cells(|it| it.x), cells(|it| it.y));
         if !self.affords(columns.len() * rows.len() / 2) {
             return Vec::new();
         }
         let area = area.map(|points| geo::Polygon::new(points.to_vec().into(), Vec::new()));
-        let details = rows.flat_map(|row| columns.clone().map(move |column| (column, row))).map(
-            |(column, row)| {
-                let [x, y, one, other] = dice([column as u32, row as u32, spacing.to_bits()]);
-                let cell =
-                    xy(column as f32 + 0.5, row as f32 + 0.5) + xy(x - 0.5, y - 0.5) * jitter;
-                Detail { at: origin + cell * step, dice: [one, other] }
-            },
-        );
-        details
-            .filter(|it| area.as_ref().is_none_or(|area| geo::Contains::contains(area, &it.at)))
-            .collect()
+        let cells = rows.flat_map(|row| columns.clone().map(move |column| (column, row)));
+        let details = cells.map(|(column, row)| {
+            let [x, y, one, other] = dice([column as u32, row as u32, spacing.to_bits()]);
+            let cell = xy(column as f32 + 0.5, row as f32 + 0.5) + xy(x - 0.5, y - 0.5) * jitter;
+            Detail { at: origin + cell * step, dice: [one, other] }
+        });
+        details.filter(|it| area.as_ref().is_none_or(|area| area.contains(&it.at))).collect()
     }
 
     fn ground(&mut self) {
@@ -156,10 +153,8 @@ impl Painter<'_> {
                 for size in [0.85, 0.55] {
                     let radius =
                         |it: &Detail| spacing * self.grain * size * (0.5 + it.dice[1] / 2.0);
-                    self.canvas.shape(
-                        &own().map(|it| circle(it.at, radius(it))).collect::<String>(),
-                        colour,
-                    );
+                    let patches: String = own().map(|it| circle(it.at, radius(it))).collect();
+                    self.canvas.shape(&patches, colour);
                 }
             }
         }
@@ -197,15 +192,12 @@ pub fn draw(canvas: &mut Canvas, sheet: &Sheet, field: &Battlefield) {
             // Ground that reaches the edge of the map goes on beyond it, with no shore or slope.
             let runs_on = width.is_none()
                 && matches!(look, Look::Hill | Look::Marsh | Look::Rough | Look::Water);
+            let overrun = if runs_on { ground.square.0 } else { 0 };
             let beyond = |at: i32, edge: Length| {
-                at + ground.square.0 * (i32::from(at == edge.0) - i32::from(at == 0))
+                at + overrun * (i32::from(at == edge.0) - i32::from(at == 0))
             };
             let place = |&Point(x, y): &Point| {
-                sheet.at(if runs_on {
-                    Point(beyond(x, ground.width), beyond(y, ground.depth))
-                } else {
-                    Point(x, y)
-                })
+                sheet.at(Point(beyond(x, ground.width), beyond(y, ground.depth)))
             };
             (look, Figure { points: outline.points.iter().map(place).collect(), width, seed })
         })
@@ -220,37 +212,34 @@ pub fn draw(canvas: &mut Canvas, sheet: &Sheet, field: &Battlefield) {
         Painter { canvas, surface: ground.surface, grain, sheet, details: MAX_DETAILS };
     painter.ground();
     for group in figures.chunk_by(|a, b| a.0 == b.0) {
-        let all: Vec<&Figure> = group.iter().map(|it| &it.1).collect();
-        let draw: fn(&mut Painter, &Figure) = match group[0].0 {
-            // These join where they meet, so each coat is given to all before the next.
-            Look::Water => {
-                scenery::water(&mut painter, &all);
-                continue;
-            }
-            Look::Road => {
-                works::roads(&mut painter, &all);
-                continue;
-            }
-            Look::Unseen => continue,
-            Look::Hill => scenery::hill,
-            Look::Crops => scenery::crops,
-            Look::Marsh => scenery::marsh,
-            Look::Rough => scenery::rough,
-            Look::Wood => scenery::wood,
-            Look::Hedge => scenery::hedge,
-            Look::Ford => scenery::ford,
-            Look::Town => works::town,
-            Look::Railway => works::railway,
-            Look::Bridge => works::bridge,
-            Look::Boardwalk => works::boardwalk,
-            Look::Fence => works::fence,
-            Look::Wall => works::wall,
-            Look::Wagon => works::wagon,
-            Look::Barrels => works::barrels,
-            Look::Building => works::building,
-        };
-        all.into_iter().for_each(|figure| draw(&mut painter, figure));
+        paint(&mut painter, group[0].0, &Vec::from_iter(group.iter().map(|it| &it.1)));
     }
+}
+
+fn paint(painter: &mut Painter, look: Look, figures: &[&Figure]) {
+    let draw: fn(&mut Painter, &Figure) = match look {
+        // These join where they meet, so each coat is given to all before the next.
+        Look::Water => return scenery::water(painter, figures),
+        Look::Road => return works::roads(painter, figures),
+        Look::Unseen => return,
+        Look::Hill => scenery::hill,
+        Look::Crops => scenery::crops,
+        Look::Marsh => scenery::marsh,
+        Look::Rough => scenery::rough,
+        Look::Wood => scenery::wood,
+        Look::Hedge => scenery::hedge,
+        Look::Ford => scenery::ford,
+        Look::Town => works::town,
+        Look::Railway => works::railway,
+        Look::Bridge => works::bridge,
+        Look::Boardwalk => works::boardwalk,
+        Look::Fence => works::fence,
+        Look::Wall => works::wall,
+        Look::Wagon => works::wagon,
+        Look::Barrels => works::barrels,
+        Look::Building => works::building,
+    };
+    figures.iter().for_each(|figure| draw(painter, figure));
 }
 
 /// A user's picture shows the terrain already, so this only marks where the rules put it.

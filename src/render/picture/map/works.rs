@@ -6,8 +6,8 @@ use super::paths::{Xy, circle, line, regular, ring, unit, xy};
 use super::scenery::{SHADOW, stripes};
 use super::terrain::{Figure, Painter};
 use crate::map::Surface;
+use crate::render::picture::canvas::SOLID;
 
-const SOLID: [f32; 2] = [1.0, 0.0];
 const TIMBER: &str = "#5a3f28";
 /// A roof's lit slope and its shaded one.
 const TILES: [[&str; 2]; 3] =
@@ -29,11 +29,8 @@ pub fn roads(painter: &mut Painter, figures: &[&Figure]) {
         figures.iter().map(|it| it.width.unwrap_or_default()).zip(figures).collect();
     for (narrower, colour) in [(0.0, verge), (0.26, dirt)] {
         for (width, figure) in &paths {
-            painter.canvas.stroke(
-                &figure.path(*width),
-                colour,
-                (width - narrower * grain).max(width / 2.0),
-            );
+            let coat = (width - narrower * grain).max(width / 2.0);
+            painter.canvas.stroke(&figure.path(*width), colour, coat);
         }
     }
     // Only a wide road has room for wheel ruts.
@@ -70,11 +67,8 @@ pub fn boardwalk(painter: &mut Painter, figure: &Figure) {
     if let [first, second, third, ..] = figure.points[..]
         && painter.affords(100)
     {
-        let planks = stripes(
-            figure,
-            grain * 0.7,
-            (second - first).magnitude() > (third - second).magnitude(),
-        );
+        let across = (second - first).magnitude() > (third - second).magnitude();
+        let planks = stripes(figure, grain * 0.7, across);
         painter.canvas.clipped(&path, |canvas| canvas.stroke(&planks, "#a47c4c", grain * 0.09));
     }
     painter.canvas.stroke(&path, "#8a6438", grain * 0.12);
@@ -135,12 +129,9 @@ pub fn town(painter: &mut Painter, figure: &Figure) {
     painter.canvas.shape(&path, "#d8c9a4");
     painter.canvas.dashes(&path, "#8d7a52", grain * 0.12, [grain * 0.4, grain * 0.25]);
     for house in painter.scatter(Some(&figure.points), 1.75, 0.22) {
-        let way = unit(if house.dice[0] < 0.5 {
-            xy(1.0, house.dice[1] * 0.2)
-        } else {
-            xy(house.dice[1] * 0.2, 1.0)
-        });
-        let (long, short) = (way * grain * (0.55 + house.dice[1] * 0.2), way.left() * grain * 0.44);
+        let skew = house.dice[1] * 0.2;
+        let way = unit(if house.dice[0] < 0.5 { xy(1.0, skew) } else { xy(skew, 1.0) });
+        let (long, short) = (way * grain * (0.55 + skew), way.left() * grain * 0.44);
         let corners =
             [-long - short, long - short, long + short, short - long].map(|it| house.at + it);
         roof(painter, &corners, (house.dice[1] * 100.0) as u32, grain * 0.25);
@@ -161,11 +152,8 @@ pub fn wagon(painter: &mut Painter, figure: &Figure) {
     canvas.stroke(&wheels.concat(), "#33251a", thick * 0.22);
     canvas.shape(&body(1.0, 0.72), TIMBER);
     canvas.shape(&body(0.8, 0.74), "#f7f1e1");
-    canvas.stroke(
-        &[-0.4, 0.0, 0.4].map(|x| line([at(x, -0.7), at(x, 0.7)])).concat(),
-        "#bdb297",
-        thick * 0.1,
-    );
+    let hoops = [-0.4, 0.0, 0.4].map(|x| line([at(x, -0.7), at(x, 0.7)]));
+    canvas.stroke(&hoops.concat(), "#bdb297", thick * 0.1);
     canvas.stroke(&body(0.8, 0.74), TIMBER, thick * 0.09);
 }
 
