@@ -86,12 +86,8 @@ impl Writer<'_> {
         let truce = if letter.is_truce(forces) { "Flag of truce to" } else { "To" };
         let title = format!("{truce} {}", to.name(forces));
         let label = format!("From {}", from.name(forces));
-        fill(
-            letter,
-            ask,
-            title,
-            Field::new("text", label, "Enemy guns on the ridge. I am holding."),
-        )
+        let field = Field::new("text", label, "Enemy guns on the ridge. I am holding.");
+        fill(letter, ask, title, field)
     }
 
     /// One letter for each party named.
@@ -197,10 +193,7 @@ impl Writer<'_> {
         let steps = |own: Party| {
             let (own, to) = commander(own).zip(commander(to))?;
             let apart = |one, other| {
-                forces
-                    .chain(one)
-                    .take_while(move |&it| forces.chain(other).all(|up| up != it))
-                    .count()
+                forces.chain(one).take_while(|&it| forces.chain(other).all(|up| up != it)).count()
             };
             Some(apart(own, to) + apart(to, own))
         };

@@ -94,12 +94,25 @@ impl Party {
     }
 }
 
-/// `in turn 4`. With no turn it was in the lobby.
-pub(super) fn when(turn: Option<u32>) -> String {
+/// `in turn 4`, or `before the battle`.
+pub fn when(turn: u32) -> String {
     match turn {
-        None | Some(0) => "before the battle".to_owned(),
-        Some(turn) => format!("in turn {turn}"),
+        0 => "before the battle".to_owned(),
+        turn => format!("in turn {turn}"),
     }
+}
+
+/// On one line and in quotes, so that a player's words cannot pass for the bot's.
+pub fn quote(prose: &str) -> String {
+    format!("“{}”", one_line(prose))
+}
+
+pub fn one_line(prose: &str) -> String {
+    lines_of(prose).join(" / ")
+}
+
+fn lines_of(prose: &str) -> Vec<&str> {
+    prose.split(char::is_control).map(str::trim).filter(|line| !line.is_empty()).collect()
 }
 
 impl Letter {
@@ -125,7 +138,7 @@ impl Letter {
         seats.filter(is_for).collect()
     }
 
-    /// As its receiver reads it.
+    /// As its receiver reads it. With no turn in which it `left`, it was written in the lobby.
     pub fn received(&self, forces: &Forces, left: Option<u32>) -> Notice {
         let signed =
             self.from.side(forces).filter(|_| self.unsigned).map_or(self.from, Party::Side);
@@ -137,7 +150,7 @@ impl Letter {
         let heading = text![
             format!("{kind} from "),
             strong(signed.name(forces)),
-            format!(" to {}, written {}:", self.address(forces), when(left))
+            format!(" to {}, written {}:", self.address(forces), when(left.unwrap_or(0)))
         ];
         let mut notice = self.notice(heading, left);
         let reply = match (self.to, signed) {
@@ -168,7 +181,7 @@ impl Letter {
         let heading = text![
             if self.is_briefing(left) { "Briefing from " } else { "Dispatch from " },
             strong(self.from.name(forces)),
-            format!(" to {}, sent {}:", self.address(forces), when(left))
+            format!(" to {}, sent {}:", self.address(forces), when(left.unwrap_or(0)))
         ];
         let mut notice = self.notice(heading, left);
         fates.iter().for_each(|fate| notice.text.push(format!("\n→ {fate}")));
@@ -177,12 +190,11 @@ impl Letter {
 
     /// Under this heading, and for the umpire alone until it is given an audience.
     fn notice(&self, heading: Text, left: Option<u32>) -> Notice {
-        let lines = self.text.split(char::is_control).map(str::trim).filter(|it| !it.is_empty());
-        // A player's words stay on one line, so that they cannot pass for another dispatch.
-        let words =
-            Vec::from_iter(lines).join(if self.from == Party::Umpire { "\n" } else { " / " });
-        let words =
-            if words.is_empty() { "A picture.".to_owned() } else { format!("“{words}”") };
+        let words = match lines_of(&self.text) {
+            lines if lines.is_empty() => "A picture.".to_owned(),
+            lines if self.from == Party::Umpire => format!("“{}”", lines.join("\n")),
+            _ => quote(&self.text),
+        };
         let mut notice = Notice::new(Audience::Seats(Vec::new()), heading.and("\n").and(words));
         notice.picture(self.picture.clone().map(Picture::Stored)).about([self.topic(left)]);
         notice

@@ -16,7 +16,7 @@ use serde_json::Value;
 
 pub use self::courier::{COURIER_RISK, COURIERS, Couriers, Ride};
 pub use self::dialogue::{MESSAGE, TELL, Writer};
-pub use self::letter::{LONGEST_TEXT, Letter, Party};
+pub use self::letter::{LONGEST_TEXT, Letter, Party, one_line, quote, when};
 use crate::engine::{
     Actor, Audience, Context, EntryId, GameOption, Notice, Refusal, Seat, Setup, Values, ensure,
 };
@@ -289,11 +289,8 @@ impl Dispatch {
                 Party::Everyone => Audience::Everyone,
                 _ => Audience::Seats(copy.readers.clone()),
             };
-            cx.add(Notice {
-                audience,
-                rings: true,
-                ..self.letter.received(forces, Some(self.left))
-            });
+            let read = self.letter.received(forces, Some(self.left));
+            cx.add(Notice { audience, rings: true, ..read });
         }
     }
 }

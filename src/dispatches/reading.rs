@@ -84,7 +84,7 @@ impl Dispatch {
     fn opened(&self, forces: &Forces) -> Notice {
         let fate = |copy: &Delivery| match copy.fate {
             Fate::OnItsWay => "still on its way".to_owned(),
-            Fate::Arrived(turn) => format!("arrived {}", when(Some(turn))),
+            Fate::Arrived(turn) => format!("arrived {}", when(turn)),
             Fate::Taken { turn, by } => format!("taken by {} in turn {turn}", forces.name(by)),
             Fate::Undeliverable => "never arrived, for its receiver was gone".to_owned(),
         };
@@ -97,7 +97,7 @@ impl Dispatch {
             }
         }
         if self.letter.to == Party::Umpire {
-            fates.push(format!("arrived {}", when(Some(self.left))));
+            fates.push(format!("arrived {}", when(self.left)));
         }
         self.letter.opened(forces, Some(self.left), &fates)
     }

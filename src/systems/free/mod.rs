@@ -208,11 +208,8 @@ impl System for Free {
         let matter = |(&seat, note): (&Seat, &String)| {
             let text = text![strong(self.forces.name(seat)), ": ", notes::quote(note)];
             let to = Party::Commander(seat).label(&self.forces);
-            Matter::new(
-                "Sealed notes",
-                text,
-                [Shortcut::new("Reply", "umpire tell").with("to", to)],
-            )
+            let reply = Shortcut::new("Reply", "umpire tell").with("to", to);
+            Matter::new("Sealed notes", text, [reply])
         };
         notes.map(matter).collect()
     }

@@ -2,16 +2,15 @@
 
 use super::{Action, Free, View};
 use crate::battle::Context;
+use crate::dispatches;
 use crate::engine::words::single_spaced;
 use crate::engine::{Actor, Ask, Choice, DialogueStop, Field, Refusal, Seat, ensure, strong, text};
 
 /// In characters.
 pub const LONGEST: usize = 1000;
 
-/// On one line and in quotes, so that a player's words cannot pass for the bot's.
 pub fn quote(note: &str) -> String {
-    let lines = note.split(char::is_control).map(single_spaced).filter(|line| !line.is_empty());
-    format!("“{}”", Vec::from_iter(lines).join(" / "))
+    single_spaced(&dispatches::quote(note))
 }
 
 pub fn seal(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {

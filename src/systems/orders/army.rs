@@ -38,7 +38,8 @@ pub enum Initiative {
     Low,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// The slowest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Mobility {
     Foot,
@@ -179,7 +180,7 @@ fn mobility_of(forces: &Forces, unit: Unit) -> Mobility {
         Some(_) => Mobility::Foot,
         None => {
             let below = forces.subordinates(unit).map(|below| mobility_of(forces, below));
-            below.min_by_key(|mobility| *mobility as u8).unwrap_or(Mobility::Foot)
+            below.min().unwrap_or(Mobility::Foot)
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::engine::ensure;
 
 pub fn list(game: &Orders, list: &mut Corrections<Orders>) {
     for unit in game.army.ids() {
-        let (listing, state) = (&game.army[unit], game.state(unit));
+        let (listing, state) = (&game.army[unit], &game.states[unit]);
         list.side = Some(listing.side);
         list.of(&listing.name, None);
         let levels = &[None, Some(High), Some(Medium), Some(Low)];
@@ -42,7 +42,7 @@ pub fn list(game: &Orders, list: &mut Corrections<Orders>) {
             list.rule("detached", detached.into(), Scale::YES_NO, move |game, to, _| {
                 let circular = to == 0 && game.carriers(parent).any(|up| up == unit);
                 ensure!(!circular, "Its parent is attached to it. Detach that first.");
-                let state = game.state_mut(unit);
+                let state = &mut game.states[unit];
                 state.with = (to == 0).then_some(parent);
                 (state.rejoining, state.heading_back) = (false, false);
                 Ok(())

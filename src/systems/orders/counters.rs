@@ -1,6 +1,7 @@
 //! On a map: who has a counter, what it shows, and the arrows of orders and moves.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
 
 use serde::{Deserialize, Serialize};
 
@@ -57,11 +58,6 @@ impl View {
 }
 
 impl Orders {
-    pub(super) fn shown_carrier(&self, unit: Unit) -> Option<Unit> {
-        let listed = self.army.find(unit)?.starts_with;
-        self.field.carriers.get(&unit).copied().unwrap_or(listed)
-    }
-
     /// Shows the detachments and losses as they are. One that is attached from afar keeps its own
     /// counter until it has marched up.
     pub(super) fn show_counters(&mut self, cx: &mut Context) {
@@ -73,11 +69,11 @@ impl Orders {
             let near = map.ground().length(self.tables.distances.rejoin);
             map.distance(unit, host).is_none_or(|gap| gap <= near)
         };
-        let gone = BTreeSet::from_iter(self.army.ids().filter(|&it| self.state(it).is_gone()));
+        let gone = BTreeSet::from_iter(self.army.ids().filter(|&it| self.states[it].is_gone()));
         let carriers = self.army.ids().map(|unit| {
             let stays =
                 |host: &Unit| is_by(unit, *host) && gone.contains(&unit) == gone.contains(host);
-            (unit, self.state(unit).with.filter(stays))
+            (unit, self.states[unit].with.filter(stays))
         });
         self.field.carriers = carriers.filter(|it| it.1 != self.army[it.0].starts_with).collect();
         self.field.gone = gone;
@@ -98,15 +94,12 @@ impl Orders {
         }));
 
         let is_aboard = |part: Unit| {
-            std::iter::successors(Some(part), |&it| self.shown_carrier(it))
-                .take(16)
-                .any(|it| it == unit)
+            successors(Some(part), |&it| self.carrier(it)).take(16).any(|it| it == unit)
         };
         let troops = army.ids().filter(|&it| !army.has_subordinates(it) && is_aboard(it));
         let troops = Vec::from_iter(troops);
         // A headquarters by itself is a leader.
-        let Some(slowest) = troops.iter().map(|&it| army[it].mobility).min_by_key(|it| *it as u8)
-        else {
+        let Some(slowest) = troops.iter().map(|&it| army[it].mobility).min() else {
             return;
         };
         if state.is_some_and(|state| state.motion == Motion::Dismounted) {
@@ -158,11 +151,10 @@ impl Orders {
 
     /// Tells the writer what the bot makes of an order's movement, by the writer's own map.
     pub(super) fn reckon(&mut self, view: &View, letter: &Letter, cx: &mut Context) {
-        let Letter { sender, turn, to, body } = letter;
-        let dockets = to.iter().map(|&to| Docket { sender: *sender, turn: *turn, to });
+        let Letter { sender, turn, body, .. } = letter;
         self.field
             .drafts
-            .retain(|(old, _)| old.turn == *turn && dockets.clone().all(|it| it != *old));
+            .retain(|(old, _)| old.turn == *turn && letter.dockets().all(|it| it != *old));
         let (Some(map), movement) = (&view.map, &body.movement) else { return };
         if movement.station.is_some()
             || (movement.route.is_empty() && movement.objective.is_empty())
@@ -170,14 +162,12 @@ impl Orders {
             return;
         }
         let Some((way, is_partial)) = way_of(map, &movement.route, &movement.objective) else {
-            cx.whisper(
-                [*sender],
-                "That names no spot on the map, so its player will move it by hand.",
-            );
+            let news = "That names no spot on the map, so its player will move it by hand.";
+            cx.whisper([*sender], news);
             return;
         };
         let mut lines = Vec::new();
-        for docket in dockets {
+        for docket in letter.dockets() {
             let name = view.name(docket.to);
             let Some(counter) = map.counter(docket.to) else { continue };
             if counter.profile.id != docket.to && !body.detach.contains(&docket.to) {
@@ -191,14 +181,11 @@ impl Orders {
                 lines.push(format!("{name} has no way there."));
                 continue;
             };
-            let pace = read_speed(&movement.speed, map.allowance(&counter.profile), map.ground());
-            let turns = route.moves_at(pace.unwrap_or(map.allowance(&counter.profile)));
-            lines.push(format!(
-                "{name} has {} to go to {}: {}.",
-                map.ground().show(route.length()),
-                map.whereabouts(route.end()),
-                count(turns, "turn")
-            ));
+            let (allowance, ground) = (map.allowance(&counter.profile), map.ground());
+            let pace = read_speed(&movement.speed, allowance, ground).unwrap_or(allowance);
+            let (length, end) = (ground.show(route.length()), map.whereabouts(route.end()));
+            let turns = count(route.moves_at(pace), "turn");
+            lines.push(format!("{name} has {length} to go to {end}: {turns}."));
             self.field.drafts.push((docket, route.points));
         }
         lines.extend(

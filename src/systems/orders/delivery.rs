@@ -9,7 +9,7 @@ use super::unit::State;
 use super::view::Received;
 use super::{Orders, wording};
 use crate::battle::Context;
-use crate::engine::{Picture, Shortcut};
+use crate::engine::Shortcut;
 
 /// Why a unit cannot receive an order just now.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -23,7 +23,7 @@ pub enum Hindrance {
 impl Orders {
     /// In turns, by rules 3 and 4.
     pub(super) fn delay(&self, sender: Unit, to: Unit) -> u32 {
-        let (delays, state) = (self.tables.delays, self.state(to));
+        let (delays, state) = (self.tables.delays, &self.states[to]);
         let mut delay = delays.of(self.initiative(to));
         if state.commander_lost {
             delay += delays.commander_lost;
@@ -37,14 +37,14 @@ impl Orders {
     pub(super) fn address(&self, sender: Unit, to: Unit, body: &Body) -> Delivery {
         let delay = match self.tables.couriers {
             _ if body.word.is_some() || self.turn == 0 => 0,
-            Some(_) => u32::from(self.state(to).led_by != Some(sender)),
+            Some(_) => u32::from(self.states[to].led_by != Some(sender)),
             None => self.delay(sender, to),
         };
         Delivery { to, delay, held: 0, not_before: 0, rider: None, fate: Fate::InTransit }
     }
 
     pub(super) fn hindrance(&self, unit: Unit, body: &Body) -> Option<Hindrance> {
-        let state = self.state(unit);
+        let state = &self.states[unit];
         let carries = body.word.is_some() && self.tables.code_words_reach_foot;
         if state.is_gone() {
             Some(Hindrance::Gone)
@@ -85,11 +85,11 @@ impl Orders {
 
     fn pass_code_word(&mut self, sender: Unit, cx: &mut Context) {
         let turn = self.turn;
-        let passing = self.state(sender).passing(turn).cloned();
-        self.state_mut(sender).to_pass = None;
+        let passing = self.states[sender].passing(turn).cloned();
+        self.states[sender].to_pass = None;
         let Some(word) = passing else { return };
         let body = Body::of_word(word.clone());
-        let to = listeners(&self.army, sender, &word, |unit| self.state(unit).with);
+        let to = listeners(&self.army, sender, &word, |unit| self.states[unit].with);
         let copies: Vec<Delivery> = to.iter().map(|&to| self.address(sender, to, &body)).collect();
         if copies.is_empty() {
             return;
@@ -101,7 +101,7 @@ impl Orders {
         if let Some(own) = own.filter(|own| own.body != body) {
             news.push_str(" That took the place of your own order, which is kept on your panel:");
             cx.ring(sender, wording::sheet(news.into(), own.body.lines(&self.army)));
-            self.state_mut(sender).kept = Some(own);
+            self.states[sender].kept = Some(own);
         } else {
             cx.whisper([sender], news);
         }
@@ -113,10 +113,7 @@ impl Orders {
         for index in 0..self.orders[place].copies.len() {
             let order = &self.orders[place];
             let copy = &order.copies[index];
-            if copy.fate != Fate::InTransit
-                || copy.due(order.turn) > self.turn
-                || copy.rider.is_some()
-            {
+            if !copy.is_due(order.turn, self.turn) || copy.rider.is_some() {
                 continue;
             }
             self.orders[place].copies[index].fate = match self.hindrance(copy.to, &order.body) {
@@ -133,12 +130,12 @@ impl Orders {
 
     fn receive(&mut self, docket: Docket, body: Body, at_close: bool, cx: &mut Context) -> Arrival {
         let unit = docket.to;
-        self.state_mut(unit).received += 1;
-        let number = self.state(unit).received;
+        self.states[unit].received += 1;
+        let number = self.states[unit].received;
         let arrival = Arrival { turn: self.turn, at_close, number, published: false };
         let received = Received { docket, arrival, body };
         self.announce(&received, cx);
-        let (state, body) = (self.state_mut(unit), &received.body);
+        let (state, body) = (&mut self.states[unit], &received.body);
         if state.heading_back && (body.has_prose() || !body.movement.is_empty()) {
             (state.heading_back, state.rejoining) = (false, false);
         }
@@ -146,7 +143,7 @@ impl Orders {
         if body.word == Some(Word::Continue) {
             self.field.marches.entry(unit).and_modify(March::resume);
         }
-        let state = self.state_mut(unit);
+        let state = &mut self.states[unit];
         state.holds.push(docket);
         if received.body.word.is_some() {
             state.to_pass = received.body.word;
@@ -158,13 +155,13 @@ impl Orders {
         let Received { docket, body, .. } = received;
         let (seat, label) = (self.army.seat_of(docket.to), received.label(&self.army));
         let news = wording::arrival(&self.army, &self.code_words, received);
-        let map = body.map.clone().map(Picture::Stored);
+
         if self.turn == 0 && cx.player_of(seat) == cx.player_of(docket.sender) {
             // Its player has only just written it.
             cx.whisper([seat], news).about([docket.topic()]);
             return;
         }
-        let notice = cx.ring(seat, news).picture(map).about([docket.topic()]);
+        let notice = cx.ring(seat, news).picture(body.picture()).about([docket.topic()]);
         notice.button(Shortcut::new("Publish", "publish").with("order", &label));
         if body.word.is_none() && self.army.has_subordinates(docket.to) {
             notice.button(Shortcut::new("Relay", "relay").with("order", &label));

@@ -6,7 +6,7 @@ use super::delivery::listeners;
 use super::turn::Phase;
 use super::unit::State;
 use super::view::Received;
-use super::wording::{self, sheet};
+use super::wording::{self, grouped, sheet};
 use super::{View, returns};
 use crate::engine::picture::Node;
 use crate::engine::{Panel, Picture, Shortcut, Side, Text, strong, text};
@@ -52,10 +52,7 @@ fn chain_of_command(view: &View) -> Picture {
     }
     let army = &view.army;
     let side = |(side, name): (usize, &String)| {
-        let chiefs = army
-            .ids()
-            .filter(|&unit| army[unit].side == Side(side) && army[unit].superior.is_none());
-        let below = chiefs.map(|chief| node(view, chief)).collect();
+        let below = army.roots(Side(side)).map(|chief| node(view, chief)).collect();
         Node { name: name.clone(), below, ..Node::default() }
     };
     Picture::Tree(army.sides.iter().enumerate().map(side).collect())
@@ -109,8 +106,7 @@ fn commanders_desk(view: &View, panel: &mut Panel) {
     let mut maps = view.received.iter().rev().filter(|order| {
         view.states.get(&order.docket.to).is_some_and(|state| state.holds.contains(&order.docket))
     });
-    let map = maps.find_map(|order| order.body.map.clone());
-    panel.picture = map.map(Picture::Stored);
+    panel.picture = maps.find_map(|order| order.body.picture());
 
     let shortcuts = &mut panel.shortcuts;
     if writing {
@@ -201,16 +197,10 @@ fn unordered(view: &View) -> Option<String> {
 fn addressees(view: &View) -> impl Iterator<Item = Text> + '_ {
     view.writers().filter(|&own| view.may_write(own).is_ok()).map(|own| {
         let army = &view.army;
-        let mut by_delay: Vec<(String, Vec<Unit>)> = Vec::new();
-        for unit in army.subordinates(own) {
-            let delay = usual_delay(view, unit);
-            match by_delay.iter_mut().find(|(usual, _)| *usual == delay) {
-                Some((_, units)) => units.push(unit),
-                None => by_delay.push((delay, vec![unit])),
-            }
-        }
-        let direct =
-            by_delay.into_iter().map(|(delay, units)| format!("{} ({delay})", army.names(units)));
+        let delays = army.subordinates(own).map(|unit| (usual_delay(view, unit), unit));
+        let direct = grouped(delays)
+            .into_iter()
+            .map(|(delay, units)| format!("{} ({delay})", army.names(units)));
         let further = army.under(own).any(|unit| army[unit].superior != Some(own));
         let further = further.then(|| "or one unit further down".to_owned());
         text![strong(view.name(own)), ": ", direct.chain(further).collect::<Vec<_>>().join("; ")]

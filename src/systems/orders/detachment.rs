@@ -21,11 +21,8 @@ impl Initiative {
             (Self::Low, count(Self::Low) - pairs),
         ];
         // Of equals, `max_by_key` gives the last.
-        tally
-            .into_iter()
-            .filter(|(_, count)| *count > 0)
-            .max_by_key(|(_, count)| *count)
-            .map(|(level, _)| level)
+        let commonest = tally.into_iter().max_by_key(|(_, count)| *count);
+        commonest.filter(|(_, count)| *count > 0).map(|(level, _)| level)
     }
 
     fn lowered(self) -> Self {
@@ -38,11 +35,8 @@ impl Army {
     pub fn rating(&self, unit: Unit) -> Initiative {
         let smallest = self.under(unit).filter(|&below| !self.has_subordinates(below));
         let stated_above = || self.superiors(unit).find_map(|above| self[above].initiative);
-        self[unit]
-            .initiative
-            .or_else(|| self.rate(smallest))
-            .or_else(stated_above)
-            .unwrap_or(Initiative::Medium)
+        let own = self[unit].initiative.or_else(|| self.rate(smallest));
+        own.or_else(stated_above).unwrap_or(Initiative::Medium)
     }
 
     fn rate(&self, units: impl Iterator<Item = Unit>) -> Option<Initiative> {
@@ -53,13 +47,13 @@ impl Army {
 impl Orders {
     /// The units that this one is a part of, up to the head of its detachment.
     pub(super) fn carriers(&self, unit: Unit) -> impl Iterator<Item = Unit> + '_ {
-        successors(self.state(unit).with, |&carrier| self.state(carrier).with)
+        successors(self.states[unit].with, |&carrier| self.states[carrier].with)
     }
 
     /// This unit and all that move as its parts.
     pub(super) fn with_parts(&self, whole: Unit) -> Vec<Unit> {
         let belongs = |unit| unit == whole || self.carriers(unit).any(|carrier| carrier == whole);
-        self.army.ids().filter(|&unit| belongs(unit) && !self.state(unit).is_gone()).collect()
+        self.army.ids().filter(|&unit| belongs(unit) && !self.states[unit].is_gone()).collect()
     }
 
     pub(super) fn initiative(&self, unit: Unit) -> Initiative {
@@ -67,7 +61,7 @@ impl Orders {
         let smallest = parts.iter().copied().filter(|&part| !army.has_subordinates(part));
         let level = army[unit].initiative.or_else(|| army.rate(smallest));
         let level = level.unwrap_or_else(|| army.rating(unit));
-        let irregular = parts.iter().any(|&part| self.state(part).irregular);
+        let irregular = parts.iter().any(|&part| self.states[part].irregular);
         if irregular { level.lowered() } else { level }
     }
 
@@ -76,19 +70,19 @@ impl Orders {
         let unit = docket.to;
         for &part in &body.detach {
             if self.may_regroup(part, docket) {
-                self.state_mut(part).rejoining = false;
+                self.states[part].rejoining = false;
                 self.detach(part, unit, cx);
             }
         }
         if body.rejoin && self.may_regroup(unit, docket) {
-            self.state_mut(unit).rejoining = self.state(unit).with != self.army[unit].superior;
+            self.states[unit].rejoining = self.states[unit].with != self.army[unit].superior;
             self.rejoin_if_in_position(unit, cx);
         }
         if let Some(attach) = body.attach
             && self.may_regroup(unit, docket)
             && self.join(unit, attach.host, cx)
         {
-            self.state_mut(unit).irregular = attach.irregular;
+            self.states[unit].irregular = attach.irregular;
         }
     }
 
@@ -118,15 +112,16 @@ impl Orders {
 
     /// The part keeps the orders that it moved under, as far as its player has seen them.
     pub(super) fn detach(&mut self, part: Unit, at_word_of: Unit, cx: &mut Context) {
-        let Some(carrier) = self.state(part).with else { return };
+        let Some(carrier) = self.states[part].with else { return };
         let known = |other: &Unit| self.army[*other].seat == self.army[part].seat;
         // Another player's unit goes even if it is destroyed, or the silence would say so.
-        if self.state(part).is_gone() && known(&carrier) {
+        if self.states[part].is_gone() && known(&carrier) {
             return;
         }
         let carriers = self.carriers(part).filter(known);
-        let holds: Vec<Docket> = carriers.flat_map(|unit| self.state(unit).holds.clone()).collect();
-        let state = self.state_mut(part);
+        let holds: Vec<Docket> =
+            carriers.flat_map(|unit| self.states[unit].holds.clone()).collect();
+        let state = &mut self.states[part];
         state.holds.retain(|docket| !holds.contains(docket));
         state.holds.extend(holds);
         (state.with, state.irregular, state.in_position) = (None, false, false);
@@ -135,7 +130,7 @@ impl Orders {
     }
 
     pub(super) fn rejoin_if_in_position(&mut self, unit: Unit, cx: &mut Context) {
-        let state = self.state(unit);
+        let state = &self.states[unit];
         if let Some(parent) = self.army[unit].superior
             && state.rejoining
             && state.in_position
@@ -145,10 +140,10 @@ impl Orders {
     }
 
     fn join(&mut self, unit: Unit, host: Unit, cx: &mut Context) -> bool {
-        if self.state(host).is_gone() || self.with_parts(unit).contains(&host) {
+        if self.states[host].is_gone() || self.with_parts(unit).contains(&host) {
             return false;
         }
-        let state = self.state_mut(unit);
+        let state = &mut self.states[unit];
         // It moves by its host's orders from now on.
         state.holds.clear();
         (state.with, state.irregular) = (Some(host), false);

@@ -13,7 +13,7 @@ pub fn disguise(game: &mut Orders, hider: &Actor, pick: &mut dyn FnMut(usize) ->
     let theirs = |unit: Unit| hider.runs(army.seat_of(unit));
 
     for unit in army.ids().filter(|&unit| theirs(unit)) {
-        let state = game.state_mut(unit);
+        let state = &mut game.states[unit];
         state.motion = Motion::ALL[pick(3)];
         state.morale = Morale::ALL[pick(4)];
         state.presence = Presence::ALL[pick(8).saturating_sub(5)];

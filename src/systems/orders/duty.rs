@@ -8,11 +8,11 @@ use super::order::{Detail, Docket};
 use super::turn::Phase;
 use super::unit::{Morale, State};
 use super::{Action, Orders, View};
-use crate::battle::map::{Sealed, contact_lines};
+use crate::battle::map::contact_lines;
 use crate::battle::{Context, System};
 use crate::engine::words::{count, fold, some_of};
-use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, Text, ensure, refuse};
-use crate::map::{self, Length, Move, Quantity, Route, TooFar};
+use crate::engine::{Ask, Choice, DialogueStop, Refusal, Text, ensure, refuse};
+use crate::map::{self, Length, Move, Quantity, Route};
 
 /// Where its orders send it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -178,16 +178,14 @@ impl View {
         })
     }
 
-    fn may_move(&self, unit: Unit) -> Result<(), Refusal> {
+    pub fn may_move(&self, unit: Unit) -> Result<(), Refusal> {
         ensure!(self.phase == Phase::Movement, "Units move in the movement phase.");
         let Some(state) = self.states.get(&unit) else { refuse!("That unit is not yours.") };
+        let name = self.name(unit);
         match self.duty(unit, state) {
-            Duty::Stays(why) => refuse!("{} {why}.", self.name(unit)),
+            Duty::Stays(why) => refuse!("{name} {why}."),
             Duty::Marches { has_discretion: false } => {
-                refuse!(
-                    "{} marches by its orders. Only another order changes that.",
-                    self.name(unit)
-                )
+                refuse!("{name} marches by its orders. Only another order changes that.")
             }
             _ => Ok(()),
         }
@@ -211,17 +209,10 @@ pub fn hold(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
 }
 
 impl Orders {
-    pub(super) fn may_move_by_hand(&self, by: &Actor, unit: Unit) -> Result<TooFar, Refusal> {
-        Sealed::may_seal(&self.army, by, unit)?;
-        ensure!(!self.with_umpire, "This turn’s moves have been made.");
-        self.view(&Actor::seated([self.army.seat_of(unit)])).may_move(unit)?;
-        Ok(TooFar::Refuse)
-    }
-
     pub(super) fn seal_moves(&mut self, moves: Vec<Move>, cx: &mut Context) -> Result<(), Refusal> {
         let Some(map) = self.map(cx) else { refuse!("This game has no map.") };
         let (ground, most) = (map.ground(), self.tables.distances.stays_within);
-        for made in moves.iter().filter(|it| self.state(it.who).morale == Morale::AtRallyPoint) {
+        for made in moves.iter().filter(|it| self.states[it.who].morale == Morale::AtRallyPoint) {
             let Some(point) = self.rally_point(made.who) else { continue };
             let gap = point.distance(made.route.end());
             ensure!(
@@ -242,14 +233,13 @@ impl Orders {
         unit: Unit,
         cx: &mut Context,
     ) -> Result<(), Refusal> {
-        self.may_move_by_hand(cx.actor(), unit)?;
+        self.may_move(cx.actor(), unit)?;
         let Some(map) = &view.map else { refuse!("This game has no map.") };
         if view.sealed_move(unit).is_some() {
             self.field.sealed.take_back(&self.army, unit, cx);
             return Ok(());
         }
         let counter = map.placed(unit)?;
-        let (route, facing) = (Route::standing(counter.at), counter.facing);
-        self.seal_moves(vec![Move { who: unit, route, facing, excess: Length(0) }], cx)
+        self.seal_moves(vec![Move::new(unit, Route::standing(counter.at), counter.facing)], cx)
     }
 }

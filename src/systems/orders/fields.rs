@@ -4,9 +4,10 @@ use std::iter::once;
 
 use super::army::{Mobility, Unit};
 use super::order::{Attach, Body, Detail, LONGEST_FIELD, LONGEST_TEXT, Letter, Movement};
-use super::wording::one_line;
+
 use super::writing::{ask_draft, is_written};
 use super::{Action, View};
+use crate::dispatches::one_line;
 use crate::engine::words::{clip, count};
 use crate::engine::{Ask, Choice, DialogueStop, Field, Refusal, ensure};
 
@@ -167,10 +168,8 @@ pub fn add(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
             let host =
                 ask.choose("unit", "Attach to whom?", hosts.chain(nobody(body.attach.is_some())))?;
             if host.is_some() && !body.text.is_empty() {
-                ask.warn(
-                    "An order to attach carries no text. Send that in another turn.",
-                    "Drop the text",
-                )?;
+                let warning = "An order to attach carries no text. Send that in another turn.";
+                ask.warn(warning, "Drop the text")?;
                 body.text.clear();
             }
             body.attach = host.map(|host| Attach { host, irregular });

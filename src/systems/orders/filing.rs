@@ -24,7 +24,7 @@ impl Orders {
     /// No view changes by it, or a sender could tell what had become of their order.
     pub(super) fn file_old_orders(&mut self, cx: &mut Context) -> Result<(), Refusal> {
         for unit in self.army.ids() {
-            self.state_mut(unit).holds = self.in_force(&self.state(unit).holds);
+            self.states[unit].holds = self.in_force(&self.states[unit].holds);
         }
         let (spent, open): (Vec<_>, _) =
             std::mem::take(&mut self.orders).into_iter().partition(|order| self.is_spent(order));

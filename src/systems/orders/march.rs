@@ -106,8 +106,8 @@ impl Orders {
         let Some(map) = self.map(cx) else { return };
         let view = self.all_seeing_view();
         for unit in units {
-            let is_head = self.carrier(unit).is_none() && !self.state(unit).is_gone();
-            let goal = view.goal(unit, self.state(unit)).filter(|_| is_head);
+            let is_head = self.carrier(unit).is_none() && !self.states[unit].is_gone();
+            let goal = view.goal(unit, &self.states[unit]).filter(|_| is_head);
             if goal.as_ref() != self.field.marches.get(&unit).map(|march| &march.goal) {
                 self.field.marches.remove(&unit);
                 self.field.stations.remove(&unit);
@@ -128,8 +128,7 @@ impl Orders {
         let mut moves = BTreeMap::new();
         for mut made in self.field.sealed.take() {
             // Its player may have recorded something since that changes what it may do.
-            let is_allowed =
-                self.may_move_by_hand(&Actor::seated([self.army.seat_of(made.who)]), made.who);
+            let is_allowed = self.may_move(&Actor::seated([self.army.seat_of(made.who)]), made.who);
             let Some(counter) = map.counter(made.who).filter(|_| is_allowed.is_ok()) else {
                 continue;
             };
@@ -217,7 +216,7 @@ impl Orders {
             }
         };
         let facing = route.heading().unwrap_or(counter.facing);
-        Some((Move { who: unit, route, facing, excess: Length(0) }, stage))
+        Some((Move::new(unit, route, facing), stage))
     }
 
     /// Notes how far each march has got. `map` is as the moves found it.

@@ -106,51 +106,45 @@ impl Orders {
             gap.is_some_and(|it| it <= map.ground().length(most))
         };
         for unit in self.army.ids() {
-            let Some(counter) = map.counter(unit).filter(|_| !self.state(unit).is_gone()) else {
+            let Some(counter) = map.counter(unit).filter(|_| !self.states[unit].is_gone()) else {
                 continue;
             };
-            let (head, state) = (counter.profile.id, self.state(unit));
+            let (head, state) = (counter.profile.id, &self.states[unit]);
             let motion = match state.motion {
                 _ if !moving.contains(&head) => Motion::Still,
                 Motion::Dismounted => Motion::Dismounted,
                 _ => Motion::Moving,
             };
-            let led_by = leaders
-                .iter()
-                .find(|it| it.1 == head && self.army.commands(it.0, unit))
-                .map(|it| it.0);
+            let leader = leaders.iter().find(|it| it.1 == head && self.army.commands(it.0, unit));
+            let led_by = leader.map(|it| it.0);
             let parent = self.army[unit].superior.filter(|&parent| state.with != Some(parent));
             let in_position =
                 within(parent.and_then(|it| map.distance(unit, it)), distances.rejoin);
             let to_rally_point = self.rally_point(head).and_then(|it| map.distance_to(unit, it));
 
             let mut differ = Vec::new();
-            let is_free = |what| !self.field.overruled.contains(&(unit, what));
-            let free = [Measured::Motion, Measured::Leader, Measured::Position].map(is_free);
+            let is_recorded = |what| self.field.overruled.contains(&(unit, what));
             let (name, seat) = (self.army.name(unit), self.army.seat_of(unit));
             let state = &mut self.states[unit];
-            match free[0] {
-                true => state.motion = motion,
-                false => differ.extend((state.motion != motion).then(|| motion.name().to_owned())),
+            if !is_recorded(Measured::Motion) {
+                state.motion = motion;
+            } else if state.motion != motion {
+                differ.push(motion.name().to_owned());
             }
-            match (free[1], led_by) {
-                (true, _) => state.led_by = led_by,
-                _ if state.led_by == led_by => {}
-                (_, Some(officer)) => differ.push(format!("led by {}", self.army.name(officer))),
-                (_, None) => differ.push("not led in person".to_owned()),
+            if !is_recorded(Measured::Leader) {
+                state.led_by = led_by;
+            } else if state.led_by != led_by {
+                let led = led_by.map(|officer| format!("led by {}", self.army.name(officer)));
+                differ.push(led.unwrap_or("not led in person".to_owned()));
             }
-            match free[2] {
-                true => state.in_position = in_position,
-                false => differ.extend(
-                    (state.in_position && !in_position).then(|| "out of position".to_owned()),
-                ),
+            if !is_recorded(Measured::Position) {
+                state.in_position = in_position;
+            } else if state.in_position && !in_position {
+                differ.push("out of position".to_owned());
             }
             if head == unit && !differ.is_empty() {
-                let differ = differ.join(" and ");
-                cx.whisper(
-                    [seat],
-                    format!("The map has {name} {differ}. What you recorded stands."),
-                );
+                let measured = format!("The map has {name} {}.", differ.join(" and "));
+                cx.whisper([seat], format!("{measured} What you recorded stands."));
             }
             if state.morale == Morale::FallingBack && within(to_rally_point, distances.rally_point)
             {
@@ -166,15 +160,13 @@ impl Orders {
     /// Each officer with the nearest detachment of their command that is near enough, the nearest first.
     fn leaders_in_person(&self, map: &map::View) -> Vec<(Unit, Unit)> {
         let most = map.ground().length(self.tables.distances.led_in_person);
-        let is_there = |unit: &Unit| !self.state(*unit).is_gone();
+        let is_there = |unit: &Unit| !self.states[*unit].is_gone();
         let officers =
-            self.army.commanders().filter(|it| is_there(it) && !self.state(*it).commander_lost);
+            self.army.commanders().filter(|it| is_there(it) && !self.states[*it].commander_lost);
         let mut pairs = Vec::from_iter(officers.filter_map(|officer| {
             let own = map.counter(officer)?.profile.id;
-            let heads = self
-                .army
-                .under(officer)
-                .filter(|it| is_there(it) && *it != own && self.carrier(*it).is_none());
+            let is_head = |it: &Unit| is_there(it) && *it != own && self.carrier(*it).is_none();
+            let heads = self.army.under(officer).filter(is_head);
             let (gap, head) =
                 heads.filter_map(|it| Some((map.distance(officer, it)?, it))).min()?;
             (gap <= most).then_some((gap, officer, head))

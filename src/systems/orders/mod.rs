@@ -45,8 +45,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::army::{Army, Unit};
+use self::delivery::Hindrance;
 use self::movement::Fact;
-use self::order::{Order, Precedence};
+use self::order::{Body, Order, Precedence};
 use self::planning::CodeWord;
 use self::rally::Rally;
 use self::tables::Tables;
@@ -56,10 +57,11 @@ use self::verbs::Action;
 use self::view::View;
 use crate::battle::army::Survival;
 use crate::battle::desk::Matter;
+use crate::battle::map::Sealed;
 use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
 use crate::dispatches::Reception;
 use crate::engine::roster::Entry;
-use crate::engine::{About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb};
+use crate::engine::{About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb, ensure};
 use crate::forces::{ById, Forces};
 use crate::map::{self, Ground, Move, Point, Profile, Quantity, TooFar};
 
@@ -85,16 +87,6 @@ pub struct Orders {
     regrouped: BTreeMap<Unit, Precedence>,
     #[serde(default)]
     field: counters::Field,
-}
-
-impl Orders {
-    fn state(&self, unit: Unit) -> &State {
-        &self.states[unit]
-    }
-
-    fn state_mut(&mut self, unit: Unit) -> &mut State {
-        &mut self.states[unit]
-    }
 }
 
 impl System for Orders {
@@ -227,7 +219,8 @@ impl System for Orders {
     }
 
     fn carrier(&self, id: EntryId) -> Option<EntryId> {
-        self.shown_carrier(id)
+        let listed = self.army.find(id)?.starts_with;
+        self.field.carriers.get(&id).copied().unwrap_or(listed)
     }
 
     fn plans(&self, viewer: &Actor, map: &map::View) -> Vec<Vec<Point>> {
@@ -239,7 +232,10 @@ impl System for Orders {
     }
 
     fn may_move(&self, by: &Actor, id: EntryId) -> Result<TooFar, Refusal> {
-        self.may_move_by_hand(by, id)
+        Sealed::may_seal(&self.army, by, id)?;
+        ensure!(!self.with_umpire, "This turn’s moves have been made.");
+        self.view(&Actor::seated([self.army.seat_of(id)])).may_move(id)?;
+        Ok(TooFar::Refuse)
     }
 
     fn move_counters(
@@ -261,7 +257,11 @@ impl System for Orders {
     }
 
     fn reception(&self, id: EntryId) -> Reception {
-        self.reception_of(id)
+        match self.hindrance(id, &Body::default()) {
+            None => Reception::Open,
+            Some(Hindrance::Gone) => Reception::Gone,
+            Some(Hindrance::Shaken | Hindrance::Marching) => Reception::Waits,
+        }
     }
 
     fn has_umpire_step(_: &Setup) -> bool {

@@ -1,6 +1,6 @@
 //! After movement: recording what has changed on the table.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
 use serde::{Deserialize, Serialize};
@@ -199,21 +199,16 @@ pub fn record(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
                 Err(Refusal::new("I measure that on the map."))
             }
             Some(fact) => view.may_record_any(fact),
-            None => officers()
-                .next()
-                .map(drop)
-                .ok_or(Refusal::new("Nobody can newly lead a unit of yours.")),
+            None if officers().next().is_some() => Ok(()),
+            None => Err(Refusal::new("Nobody can newly lead a unit of yours.")),
         })
     });
     let fact = match ask.one("event", "What has changed?", facts)? {
         Some(fact) => fact,
         None => {
             let officers = officers().map(|officer| Choice::new(officer, view.name(officer)));
-            Fact::LedBy(Some(ask.one(
-                "officer",
-                "Led by the commander of which unit?",
-                officers,
-            )?))
+            let officer = ask.one("officer", "Led by the commander of which unit?", officers)?;
+            Fact::LedBy(Some(officer))
         }
     };
 
@@ -254,23 +249,22 @@ impl Orders {
         units.iter().try_for_each(|&unit| view.may_record(fact, unit))?;
         if let Fact::LedBy(officer @ Some(_)) = fact {
             for &unit in view.states.keys() {
-                self.state_mut(unit).led_by.take_if(|leader| Some(*leader) == officer);
+                self.states[unit].led_by.take_if(|leader| Some(*leader) == officer);
             }
         }
         let reached = view.reach(fact, units);
+        let measured = fact.measured().filter(|_| cx.map.is_some());
         for &unit in &reached {
-            fact.set(self.state_mut(unit), view.referee);
-            self.field
-                .overruled
-                .extend(fact.measured().filter(|_| cx.map.is_some()).map(|it| (unit, it)));
+            fact.set(&mut self.states[unit], view.referee);
+            self.field.overruled.extend(measured.map(|it| (unit, it)));
         }
         self.take_up_marches(reached.iter().copied(), cx);
         // One line for each player, who may not know of the others' units.
-        let players: BTreeSet<_> =
-            units.iter().map(|&unit| cx.player_of(self.army.seat_of(unit))).collect();
-        for player in players {
-            let theirs = |unit: &Unit| cx.player_of(self.army.seat_of(*unit)) == player;
-            let theirs: Vec<Unit> = units.iter().copied().filter(theirs).collect();
+        let mut by_player: BTreeMap<_, Vec<Unit>> = BTreeMap::new();
+        for &unit in units {
+            by_player.entry(cx.player_of(self.army.seat_of(unit))).or_default().push(unit);
+        }
+        for theirs in by_player.into_values() {
             let seats: BTreeSet<_> = theirs.iter().map(|&unit| self.army.seat_of(unit)).collect();
             let news = format!("Recorded as {}: {}.", fact.phrase(view), self.army.names(theirs));
             cx.whisper(seats, &news).about([format!("turn {}: {news}", self.turn)]);
@@ -288,7 +282,7 @@ impl Orders {
     /// Another player's unit outlives the one that it moved with.
     fn free_survivors(&mut self, gone: Unit, cx: &mut Context) {
         for part in self.army.ids() {
-            if self.state(part).with == Some(gone) {
+            if self.states[part].with == Some(gone) {
                 self.detach(part, gone, cx);
             }
         }

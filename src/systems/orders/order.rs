@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::army::{Army, Unit};
+use crate::engine::Picture;
 use crate::engine::picture::Stored;
 use crate::map::Point;
 
@@ -172,7 +173,11 @@ impl Order {
 
 impl Letter {
     pub fn topics(&self) -> impl Iterator<Item = String> {
-        self.to.iter().map(|&to| Docket { to, ..self.docket() }.topic())
+        self.dockets().map(Docket::topic)
+    }
+
+    pub fn dockets(&self) -> impl Iterator<Item = Docket> {
+        self.to.iter().map(|&to| Docket { to, ..self.docket() })
     }
 
     /// That of its first copy.
@@ -197,6 +202,10 @@ impl Delivery {
     /// The turn in which it arrives if its unit can receive it.
     pub fn due(&self, written: u32) -> u32 {
         (written + self.delay).max(self.not_before)
+    }
+
+    pub fn is_due(&self, written: u32, turn: u32) -> bool {
+        self.fate == Fate::InTransit && self.due(written) <= turn
     }
 }
 
@@ -227,6 +236,10 @@ impl Body {
             details: self.details.clone(),
             ..Self::default()
         }
+    }
+
+    pub fn picture(&self) -> Option<Picture> {
+        self.map.clone().map(Picture::Stored)
     }
 
     pub fn has_prose(&self) -> bool {

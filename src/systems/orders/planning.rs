@@ -8,9 +8,10 @@ use super::army::{Army, Size, Unit};
 use super::fields::check_length;
 use super::order::{LONGEST_TEXT, Word};
 use super::turn::Phase;
-use super::wording::{quote, sheet};
+use super::wording::{grouped, sheet};
 use super::{Action, Orders, View, tables};
 use crate::battle::Context;
+use crate::dispatches::quote;
 use crate::engine::words::{all_of, fold};
 use crate::engine::{
     Ask, Choice, DialogueStop, Field, Refusal, Set, Side, Text, ensure, refuse, strong, text,
@@ -78,14 +79,7 @@ impl CodeWord {
 
     /// Each text, with the units whose card it is.
     pub fn shared_cards(&self) -> Vec<(&str, Vec<Unit>)> {
-        let mut shared: Vec<(&str, Vec<Unit>)> = Vec::new();
-        for (&unit, card) in &self.cards {
-            match shared.iter_mut().find(|(text, _)| text == card) {
-                Some((_, units)) => units.push(unit),
-                None => shared.push((card, vec![unit])),
-            }
-        }
-        shared
+        grouped(self.cards.iter().map(|(&unit, card)| (card.as_str(), unit)))
     }
 
     fn is(&self, side: Side, word: &str) -> bool {
@@ -170,11 +164,8 @@ pub fn strike(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.may_plan()?;
     ensure!(!view.code_words.is_empty(), "Your side has listed no code word.");
     let words = view.code_words.iter().filter_map(|listed| {
-        let chief = *view
-            .mine
-            .iter()
-            .filter(|&&own| view.army[own].side == listed.side)
-            .min_by_key(|&&own| view.army[own].superior)?;
+        let own = view.seats().filter(|&own| view.army[own].side == listed.side);
+        let chief = own.min_by_key(|&own| view.army[own].superior)?;
         let choice = Choice::new((chief, listed.word.clone()), view.word_label(listed));
         Some(choice.unless(view.may_list(chief)))
     });

@@ -181,8 +181,8 @@ impl Orders {
     pub(super) fn settle_rallies(&mut self, cx: &mut Context) {
         let mut rallies = std::mem::take(&mut self.rallies);
         rallies.retain(|rally| match rally.leader {
-            Some(leader) => self.state(leader).can_lead_a_rally(),
-            None => self.state(rally.unit).morale == Morale::AtRallyPoint,
+            Some(leader) => self.states[leader].can_lead_a_rally(),
+            None => self.states[rally.unit].morale == Morale::AtRallyPoint,
         });
         rallies.retain(|&rally| self.is_in_reach(rally, cx));
         // A unit has one try, however many came to help: the first in the roster makes it.
@@ -191,14 +191,14 @@ impl Orders {
         for tries in rallies.chunk_by(|a, b| a.unit == b.unit) {
             let [Rally { unit, firm, .. }, ..] = *tries else { continue };
             for leader in tries.iter().filter_map(|rally| rally.leader) {
-                self.state_mut(leader).rallied_in = Some(turn);
+                self.states[leader].rallied_in = Some(turn);
             }
             let (firm, roll) = self.test_morale(firm, cx);
             let result =
                 if firm { "Morale Firm." } else { "Not firm: it may try again next turn." };
             let news = text!["Rallying ", strong(self.army.name(unit)), ". ", roll, result];
             let mut told: Vec<Unit> = tries.iter().map(|rally| rally.by()).collect();
-            if self.state(unit).is_shaken() && !self.state(unit).is_gone() {
+            if self.states[unit].is_shaken() && !self.states[unit].is_gone() {
                 told.push(unit);
                 if firm {
                     self.rally(unit, cx);
@@ -229,13 +229,13 @@ impl Orders {
         let (mut parts, keeper) = (self.with_parts(unit), self.army[unit].seat);
         parts.retain(|&part| self.army[part].seat == keeper);
         for part in parts {
-            let state = self.state_mut(part);
+            let state = &mut self.states[part];
             (state.morale, state.morale_is_ruled, state.motion) =
                 (Morale::Steady, false, Motion::Still);
             (state.rejoining, state.heading_back) = (false, false);
             state.holds.clear();
         }
-        let state = self.state_mut(unit);
+        let state = &mut self.states[unit];
         (state.rejoining, state.heading_back) = (parent.is_some(), parent.is_some());
     }
 }

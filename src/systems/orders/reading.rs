@@ -1,12 +1,12 @@
 //! Showing orders: to their owner again, to the table, and all of them at the end.
 
-use super::order::{Arrival, Body, Delivery, Docket, Fate, Order};
+use super::order::{Arrival, Delivery, Docket, Fate, Order};
 use super::view::Received;
-use super::wording::{self, quote, when};
-use super::{Action, Orders, View};
+use super::{Action, Orders, View, wording};
 use crate::battle::Context;
+use crate::dispatches::{quote, when};
 use crate::engine::words::count;
-use crate::engine::{Ask, Choice, DialogueStop, Picture, Refusal, ensure, refuse, strong, text};
+use crate::engine::{Ask, Choice, DialogueStop, Refusal, ensure, refuse, strong, text};
 
 impl Received {
     pub fn choice<T>(&self, view: &View, value: T) -> Choice<T> {
@@ -18,10 +18,6 @@ impl Received {
         ensure!(!self.arrival.published, "That order is public already.");
         Ok(())
     }
-}
-
-fn map_of(body: &Body) -> Option<Picture> {
-    body.map.clone().map(Picture::Stored)
 }
 
 pub fn publish(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
@@ -58,7 +54,7 @@ pub fn read_out(view: &View, docket: Docket, cx: &mut Context) -> Result<(), Ref
     };
     // The umpire's reading must not show in a player's log.
     let seat = view.runs(reader).then(|| view.army.seat_of(reader));
-    cx.whisper(seat, sheet).picture(map_of(body));
+    cx.whisper(seat, sheet).picture(body.picture());
     Ok(())
 }
 
@@ -77,7 +73,7 @@ impl Orders {
         let (name, arrived) = (view.name(docket.to), when(order.arrival.turn));
         cx.tell(text![strong(name), format!(" shows an order that it received {arrived}.")]);
         cx.reveal(wording::arrival(&self.army, &self.code_words, order))
-            .picture(map_of(&order.body))
+            .picture(order.body.picture())
             .about([docket.topic()]);
         Ok(())
     }
@@ -110,7 +106,7 @@ impl Orders {
                 .map(|copy| format!("→ {}: {}", army.name(copy.to), self.fate(order, copy)));
             let lines = order.body.lines(army).into_iter().chain(fates).collect();
             let topics = order.copies.iter().map(|copy| order.docket(copy).topic());
-            let notice = cx.tell(wording::sheet(heading, lines)).picture(map_of(&order.body));
+            let notice = cx.tell(wording::sheet(heading, lines)).picture(order.body.picture());
             notice.about(topics).turn = Some(order.turn);
         }
     }

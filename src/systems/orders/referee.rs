@@ -129,16 +129,14 @@ impl Orders {
     pub(super) fn transit(&self) -> Vec<Transit> {
         let mut transit = Vec::new();
         for order in &self.orders {
+            let awaits_rider = self.tables.couriers.is_some() && order.turn == self.turn;
             let open = |copy: &&Delivery| matches!(copy.fate, Fate::InTransit | Fate::Lost);
             transit.extend(order.copies.iter().filter(open).map(|copy| Transit {
                 docket: order.docket(copy),
                 body: order.body.for_unit(&self.army, copy.to),
                 due: copy.due(order.turn).max(self.next_delivery(order.turn)),
                 held: copy.held,
-                rides: copy.rider.is_some()
-                    || (self.tables.couriers.is_some()
-                        && order.turn == self.turn
-                        && copy.delay > 0),
+                rides: copy.rider.is_some() || (awaits_rider && copy.delay > 0),
                 lost: copy.fate == Fate::Lost,
                 hindrance: self.hindrance(copy.to, &order.body),
             }));

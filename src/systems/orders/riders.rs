@@ -1,29 +1,18 @@
 //! How dispatches travel under these rules, and orders that go by courier. All of it is ours.
 
 use super::army::Unit;
-use super::order::{Body, Fate};
+use super::order::Fate;
 use super::{Orders, wording};
 use crate::battle::{Context, System};
-use crate::dispatches::{Couriers, Reception, Ride};
-use crate::engine::Picture;
-
-use super::delivery::Hindrance;
+use crate::dispatches::{Couriers, Ride};
 
 impl Orders {
     /// A side makes its plans face to face. Later, two must be in one detachment, or one lead the other.
     pub(super) fn can_talk(&self, from: Unit, to: Unit) -> bool {
         let head = |unit| self.carriers(unit).last().unwrap_or(unit);
-        let leads = |officer, unit| self.state(unit).led_by == Some(officer);
+        let leads = |officer, unit| self.states[unit].led_by == Some(officer);
         let is_planning = self.turn == 0 && self.army[from].side == self.army[to].side;
         is_planning || head(from) == head(to) || leads(from, to) || leads(to, from)
-    }
-
-    pub(super) fn reception_of(&self, unit: Unit) -> Reception {
-        match self.hindrance(unit, &Body::default()) {
-            None => Reception::Open,
-            Some(Hindrance::Gone) => Reception::Gone,
-            Some(Hindrance::Shaken | Hindrance::Marching) => Reception::Waits,
-        }
     }
 
     /// As a turn closes: a rider sets out with each copy that is not handed over on the spot.
@@ -42,7 +31,7 @@ impl Orders {
         for order in &mut self.orders {
             for place in 0..order.copies.len() {
                 let (copy, side) = (order.copies[place], self.army[order.sender].side);
-                let is_out = copy.fate == Fate::InTransit && copy.due(order.turn) <= self.turn;
+                let is_out = copy.is_due(order.turn, self.turn);
                 let Some(at) = copy.rider.filter(|_| is_out) else { continue };
                 let ride = couriers.ride(&map, at, copy.to, Some(side), cx);
                 order.copies[place].rider =
@@ -53,7 +42,7 @@ impl Orders {
                         (order.docket(&copy), order.body.for_unit(&self.army, copy.to));
                     let read = wording::addressed(&self.army, docket, body.lines(&self.army));
                     cx.ring(self.army.seat_of(by), Couriers::capture(&self.army, by).and(read))
-                        .picture(body.map.map(Picture::Stored))
+                        .picture(body.picture())
                         .about([docket.topic()]);
                 }
             }

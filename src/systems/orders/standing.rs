@@ -138,15 +138,13 @@ impl View {
         lines.extend(orders);
 
         if fields.details.contains_key(&Detail::TargetPoint) {
-            lines.push(
-                match state.motion {
-                    Motion::Still => {
-                        "It must search at its target point, and fires only within 100 m of it."
-                    }
-                    _ => "Its target point does not apply while it moves.",
+            let rule = match state.motion {
+                Motion::Still => {
+                    "It must search at its target point, and fires only within 100 m of it."
                 }
-                .to_owned(),
-            );
+                _ => "Its target point does not apply while it moves.",
+            };
+            lines.push(rule.to_owned());
         }
         if let Some(parent) = army[unit].superior.filter(|_| state.rejoining) {
             let verb =

@@ -142,7 +142,7 @@ impl Orders {
         let last_turn = self.turn.saturating_sub(1);
         for &commander in &change.commanders {
             ensure!(view.mine.contains(&commander), "That commander is not yours.");
-            let now = &mut self.state_mut(commander).instructions;
+            let now = &mut self.states[commander].instructions;
             now.pass_code_words = change.pass_code_words.unwrap_or(now.pass_code_words);
             now.same_states = change.same_states.unwrap_or(now.same_states);
             if let Some(turns) = change.silent_turns {
@@ -197,29 +197,23 @@ impl Orders {
         let commanders = self.army.commanders();
         self.awaited = commanders.filter(|&unit| !self.answers_by_instruction(unit)).collect();
         let clock = format!("Turn {} · {}", self.turn, self.tables.clock.at(self.turn));
-        let has_map = cx.map.is_some();
-        cx.tell(match phase {
-            Phase::Planning => text![
-                strong("Before the battle"),
-                "\nWrite your opening orders and settle your code words, in secret."
-            ],
-            Phase::Movement if has_map => text![
-                strong(format!("{clock} · {}", phase.name())),
-                "\nAll marches and sealed moves are made when everyone has finished."
-            ],
-            Phase::Movement => text![
-                strong(format!("{clock} · {}", phase.name())),
-                "\nMove by your standing orders, then confirm how your units stand."
-            ],
-            Phase::Command => text![
-                strong(format!("{clock} · {}", phase.name())),
-                "\nAny orders due have been delivered. All commanders write now."
-            ],
-        });
+        let heading = match phase {
+            Phase::Planning => "Before the battle".to_owned(),
+            _ => format!("{clock} · {}", phase.name()),
+        };
+        let task = match phase {
+            Phase::Planning => "Write your opening orders and settle your code words, in secret.",
+            Phase::Movement if cx.map.is_some() => {
+                "All marches and sealed moves are made when everyone has finished."
+            }
+            Phase::Movement => "Move by your standing orders, then confirm how your units stand.",
+            Phase::Command => "Any orders due have been delivered. All commanders write now.",
+        };
+        cx.tell(text![strong(heading), format!("\n{task}")]);
     }
 
     fn answers_by_instruction(&self, commander: Unit) -> bool {
-        let instructions = self.state(commander).instructions;
+        let instructions = self.states[commander].instructions;
         match self.phase {
             Phase::Planning => false,
             Phase::Movement => instructions.same_states,

@@ -109,7 +109,7 @@ impl View {
             awaited: game.awaited.clone(),
             mine,
             referee: viewer.sees_all && viewer.umpire,
-            states: states.map(|unit| (unit, game.state(unit).clone())).collect(),
+            states: states.map(|unit| (unit, game.states[unit].clone())).collect(),
             written: written.map(Order::letter).collect(),
             received,
             code_words,

@@ -4,25 +4,20 @@ use super::army::{Army, Unit};
 use super::order::{Body, Docket, Letter, Movement, Word};
 use super::planning::{CodeWord, card};
 use super::view::Received;
+use crate::dispatches::{quote, when};
 use crate::engine::words::clip;
 use crate::engine::{Text, strong, text};
 
-/// On one line and in quotes, so that a player's words cannot pass for the referee's.
-pub fn quote(prose: &str) -> String {
-    format!("“{}”", one_line(prose))
-}
-
-pub fn one_line(prose: &str) -> String {
-    let lines = prose.split(char::is_control).map(str::trim).filter(|line| !line.is_empty());
-    lines.collect::<Vec<_>>().join(" / ")
-}
-
-/// `in turn 4`, or `before the battle`.
-pub fn when(turn: u32) -> String {
-    match turn {
-        0 => "before the battle".to_owned(),
-        turn => format!("in turn {turn}"),
+/// Each key with its units, in the order in which the keys first come.
+pub fn grouped<K: PartialEq>(pairs: impl Iterator<Item = (K, Unit)>) -> Vec<(K, Vec<Unit>)> {
+    let mut groups: Vec<(K, Vec<Unit>)> = Vec::new();
+    for (key, unit) in pairs {
+        match groups.iter_mut().find(|group| group.0 == key) {
+            Some((_, units)) => units.push(unit),
+            None => groups.push((key, vec![unit])),
+        }
     }
+    groups
 }
 
 /// A heading, and under it all that an order says.

@@ -7,6 +7,7 @@ use super::turn::Phase;
 use super::{Action, Orders, View, wording};
 use crate::battle::Context;
 use crate::battle::map::suggest_spots;
+use crate::dispatches::one_line;
 use crate::engine::{Ask, Choice, DialogueStop, Field, Refusal, Text, ensure, refuse, text};
 
 impl View {
@@ -47,13 +48,14 @@ impl View {
 
     /// For whoever sets foot moving with no end point.
     fn warning(&self, letter: &Letter) -> Option<String> {
+        if letter.body.is_blank() {
+            return Some("It is blank, and will not go unless you add to it.".to_owned());
+        }
         let movement = &letter.body.movement;
         let ends = !movement.objective.is_empty() || !movement.condition.is_empty();
         let foot = letter.to.iter().filter(|&&unit| self.army[unit].mobility == Mobility::Foot);
         let foot = self.army.names(foot.copied());
-        if letter.body.is_blank() {
-            return Some("It is blank, and will not go unless you add to it.".to_owned());
-        }
+
         let open_ended = !movement.is_empty() && !ends && !foot.is_empty();
         (open_ended && !self.tables.code_words_reach_foot).then(|| {
             format!("Warning: this gives no end point. While {foot} is moving on foot, not even Halt will reach it.")
@@ -113,7 +115,7 @@ pub fn write(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     } else {
         (ask_text(view, ask, &to, order_box(kept))?, String::new())
     };
-    let objective = view.pin(wording::one_line(&objective), &to)?;
+    let objective = view.pin(one_line(&objective), &to)?;
     let movement = Movement { objective, ..Movement::default() };
     send(view, sender, to, Body { text, movement, ..Body::default() })
 }
@@ -129,12 +131,8 @@ pub fn relay(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let received = ask.one("order", "Relay which order?", choices)?;
     let sender = received.docket.to;
     let to = ask_targets(view, ask, sender, None)?;
-    let text = ask_text(
-        view,
-        ask,
-        &to,
-        Field::new("text", "Anything to add?", "The left platoon leads."),
-    )?;
+    let field = Field::new("text", "Anything to add?", "The left platoon leads.");
+    let text = ask_text(view, ask, &to, field)?;
     send(view, sender, to, Body { text, ..received.body.relay(received.docket) })
 }
 
@@ -236,7 +234,7 @@ impl Orders {
         if amended.is_none() && (is_pressing || !cx.umpire_steps) {
             cx.call_umpire();
         }
-        let state = self.state_mut(sender);
+        let state = &mut self.states[sender];
         if amended.is_none() {
             // The form for a new order opened with the kept text, so it has been used or wiped.
             let is_new = body.word.is_none() && body.relayed.is_empty();
@@ -257,7 +255,7 @@ impl Orders {
         let news = text!["Withdrawn. ", wording::letter(&self.army, &letter)];
         cx.whisper([docket.sender], news).about(letter.topics());
         if letter.body.word.is_none() && !letter.body.is_blank() {
-            self.state_mut(docket.sender).kept = Some(letter);
+            self.states[docket.sender].kept = Some(letter);
         }
         Ok(())
     }

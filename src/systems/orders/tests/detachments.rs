@@ -121,5 +121,5 @@ fn another_players_unit_neither_reads_its_hosts_orders_nor_dies_with_it() {
     game.play("Able", "record Destroyed units:Able");
     assert_eq!(game.moves_with("Scouts"), None);
     has(&game.panel("Battalion"), "not moving: Scouts");
-    assert!(game.state.state(game.unit("Scouts")).holds.is_empty());
+    assert!(game.state.states[game.unit("Scouts")].holds.is_empty());
 }

@@ -80,7 +80,7 @@ fn filing_never_changes_a_card_in_whatever_order_the_orders_arrive() {
             let order = Order { sender, turn, body: any_body(&mut rng), copies: vec![copy] };
             for game in [&mut filed, &mut whole] {
                 game.state.turn = 50;
-                game.state.state_mut(to).holds.push(order.docket(&copy));
+                game.state.states[to].holds.push(order.docket(&copy));
                 game.state.orders.push(order.clone());
             }
             filed.change("nobody", |state, _, cx| state.file_old_orders(cx)).unwrap();

@@ -100,7 +100,7 @@ impl Game {
 
     /// The unit that it moves as a part of.
     fn moves_with(&self, name: &str) -> Option<&str> {
-        self.state.state(self.unit(name)).with.map(|unit| self.state.army.name(unit))
+        self.state.states[self.unit(name)].with.map(|unit| self.state.army.name(unit))
     }
 
     fn attach_file(&mut self, who: &str, bytes: &[u8]) -> Result<(), DialogueStop> {

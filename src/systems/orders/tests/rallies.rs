@@ -10,7 +10,7 @@ fn shaken(unit: &str, fact: &str, options: &[(&str, &str)]) -> Game {
 }
 
 fn is_shaken(game: &Game, unit: &str) -> bool {
-    game.state.state(game.unit(unit)).is_shaken()
+    game.state.states[game.unit(unit)].is_shaken()
 }
 
 #[test]
