@@ -15,6 +15,8 @@ const USUAL_TABLE: Quantity = Quantity::whole(72, Unit::In);
 /// What an inch stands for on a table that has no scale.
 const USUAL_INCH: Quantity = Quantity::whole(50, Unit::M);
 const INCH: Quantity = Quantity::whole(1, Unit::In);
+/// In hundredths: the most that rounding a route's points adds to its length, or takes from it.
+const ROUNDING: u32 = 2;
 
 /// `1 in = 50 m`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,6 +109,14 @@ impl Ground {
         let is_coarse = matches!(self.unit, Unit::M | Unit::Yd) && length.units() >= 20.0;
         let number = if is_coarse { length.units().ceil() } else { length.units() };
         format!("{number} {}", self.unit.symbol())
+    }
+
+    /// How far something moved, or by how much too far. Its ends are whole hundredths, so a full
+    /// move of 12 can measure 11.99: that much is put right.
+    pub fn show_move(&self, length: Length) -> String {
+        let round = [25, 10].map(|step| (length.0 + step / 2) / step * step);
+        let near = round.into_iter().find(|it| *it > 0 && it.abs_diff(length.0) <= ROUNDING);
+        self.show(near.map_or(length, Length))
     }
 
     /// Across a counter's base.

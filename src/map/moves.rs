@@ -223,12 +223,12 @@ impl View {
         let (place, length) = (self.whereabouts(made.route.end()), made.route.length());
         let what = match self.counter(made.who) {
             _ if length.0 > 0 => {
-                format!(" moves {} to {place}, facing {facing}.", ground.show(length))
+                format!(" moves {} to {place}, facing {facing}.", ground.show_move(length))
             }
             Some(it) if it.at == made.route.end() => format!(" stays at {place}, facing {facing}."),
             _ => format!(" is placed at {place}, facing {facing}."),
         };
-        let excess = format!(" That is {} more than the allowance.", ground.show(made.excess));
+        let excess = format!(" That is {} more than the allowance.", ground.show_move(made.excess));
         text![strong(name), what, if made.excess.0 > 0 { excess } else { String::new() }]
     }
 }

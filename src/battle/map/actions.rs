@@ -110,7 +110,7 @@ pub fn announce(map: &View, moves: &[Move]) -> Vec<Text> {
     };
     let most = rest.iter().map(|made| made.excess).max().filter(|it| it.0 > 0);
     let excess =
-        most.map(|it| format!(", passing an allowance by up to {}", map.ground().show(it)));
+        most.map(|it| format!(", passing an allowance by up to {}", map.ground().show_move(it)));
     let others = format!(" {} others take their places{}.", rest.len(), excess.unwrap_or_default());
     vec![map.describe(first).and(others)]
 }

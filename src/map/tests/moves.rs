@@ -59,7 +59,7 @@ fn a_move_that_cannot_be_made_says_why() {
     let said = before.describe(&battle.go(ney, "Mill")).to_string();
     assert_eq!(
         said,
-        "Ney moves 9.49 in to D3 nw, by Mill, facing east. That is 3.49 in more than the allowance."
+        "Ney moves 9.5 in to D3 nw, by Mill, facing east. That is 3.5 in more than the allowance."
     );
 }
 
@@ -169,4 +169,25 @@ fn counters_step_out_of_new_terrain_or_leave_a_smaller_map() {
     assert!(new.can_stand(at) && at.distance(Point(1000, 1000)) < Length(200));
     let saved = serde_json::to_string(&battle.positions).unwrap();
     assert_eq!(serde_json::from_str::<Positions>(&saved).unwrap(), battle.positions);
+}
+
+#[test]
+fn a_full_move_reads_as_its_allowance_in_every_direction() {
+    let grounds = [
+        ("72 x 48 in", 1200, "12 in"),
+        ("72 x 48 in", 225, "2.25 in"),
+        ("6 x 4 km", 50, "0.5 km"),
+        ("2400 x 2400 m", 24_000, "240 m"),
+    ];
+    for (size, allowance, words) in grounds {
+        let mut battle = Battle::on(field(&format!("size: {size}")));
+        let ney = battle.add("Ney", 0, "F4");
+        let view = battle.view();
+        let offered = view.destinations(ney, Length(allowance));
+        assert_eq!(offered.len(), 8);
+        for Destination { made, .. } in offered {
+            let told = view.describe(&made).to_string();
+            assert!(told.starts_with(&format!("Ney moves {words} to")), "{told}");
+        }
+    }
 }

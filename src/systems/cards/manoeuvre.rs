@@ -127,7 +127,7 @@ impl Survey<'_> {
         let ids = Vec::from_iter(units.iter().map(|unit| unit.0));
         let moves = self.map.straight_ahead(&ids, way, pace);
         let length = moves.iter().map(|made| made.route.length()).max().unwrap_or_default();
-        ask.note(format!("They go {} {}.", self.show(length), way.name()));
+        ask.note(format!("They go {} {}.", self.map.ground().show_move(length), way.name()));
         Ok(moves)
     }
 

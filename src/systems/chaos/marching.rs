@@ -211,7 +211,8 @@ impl Chaos {
             };
             let way = made.map(|Move { route, .. }| {
                 let ground = after.ground();
-                format!("moves {} to {}", ground.show(route.length()), ground.locate(route.end()))
+                let length = ground.show_move(route.length());
+                format!("moves {length} to {}", ground.locate(route.end()))
             });
             let facts =
                 Vec::from_iter(way.into_iter().chain(Some(news).filter(|it| !it.is_empty())));

@@ -193,7 +193,7 @@ impl Skirmish {
             let (length, place) = (made.route.length(), map.whereabouts(made.route.end()));
             way = Some(match length.0 {
                 0 => format!("stays at {place}"),
-                _ => format!("moves {} to {place}", map.ground().show(length)),
+                _ => format!("moves {} to {place}", map.ground().show_move(length)),
             });
             cx.make(&[made])?;
         }
