@@ -1,5 +1,7 @@
 //! What a map's picture shows. Drawing it is `render`'s business.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::sight::Opened;
@@ -85,6 +87,21 @@ impl Window {
     }
 }
 
+impl Scene {
+    /// With its counters numbered by their places in it. A picture's file is named by a hash of its
+    /// scene, and an id counts the entries before it, those of a hidden army too.
+    fn renumbered(mut self) -> Self {
+        let places = BTreeMap::from_iter(self.counters.iter().map(|it| it.profile.id).zip(0..));
+        let place = |id: Seat| Seat(places.get(&id).copied().unwrap_or(places.len()));
+        for Counter { profile, .. } in &mut self.counters {
+            (profile.id, profile.parent) = (place(profile.id), profile.parent.map(place));
+            profile.carries.clear();
+        }
+        self.choice.iter_mut().for_each(|choice| choice.who = place(choice.who));
+        self
+    }
+}
+
 impl View {
     pub fn scene(&self, window: Window) -> Scene {
         Scene {
@@ -144,7 +161,7 @@ impl View {
         Picture::Map(picture::Map {
             battlefield: self.field.saved(),
             backdrop: self.field.backdrop().map(|backdrop| backdrop.key.clone()),
-            scene: serde_json::to_string(scene).unwrap_or_default(),
+            scene: serde_json::to_string(&scene.clone().renumbered()).unwrap_or_default(),
             sentences: [format!("A map of {title}, {extent}.")]
                 .into_iter()
                 .chain(letters)

@@ -133,3 +133,18 @@ fn a_mark_is_a_spot_and_its_text_has_a_limit() {
 
     assert_refused(view.mark("C4", &"x".repeat(41), None), "the limit is 40");
 }
+
+#[test]
+fn a_picture_does_not_tell_how_many_entries_come_before_its_army() {
+    let pictures = |hidden: usize| {
+        let mut battle = Battle::new("");
+        battle.command("Picton", 1, None, &[hidden]);
+        battle.command("Ney", 0, None, &[2, 2]);
+        battle.profiles.retain(|profile| profile.side == Side(0));
+        let ids = Vec::from_iter(battle.profiles.iter().map(|profile| profile.id));
+        battle.apply(&battle.view().deploy(Side(0), &ids).unwrap());
+        let view = battle.view();
+        [view.overview(), view.picture(&view.choice_scene(ids[2], Length(600), &[]))]
+    };
+    assert!(pictures(1) == pictures(10));
+}
