@@ -248,9 +248,7 @@ impl View {
         match &meanings[..] {
             [(_, spot)] => Ok(*spot),
             [] => {
-                let near = nearest(&clip(typed, 60), self.names().map(|it| it.0));
-                let hint =
-                    near.map_or_else(|| self.forms(), |it| format!("Did you mean {}?", cite(it)));
+                let hint = self.guess_at(typed).unwrap_or_else(|| self.forms());
                 refuse!("There is no spot {} on the map. {hint}", cite(typed))
             }
             several => {
@@ -259,6 +257,12 @@ impl View {
                 refuse!("{typed} could be {each}. Type the position of the one that you mean.")
             }
         }
+    }
+
+    /// `Did you mean “Bridge”?`, if a name on the map is like these words.
+    pub fn guess_at(&self, typed: &str) -> Option<String> {
+        let near = nearest(&clip(typed, 60), self.names().map(|it| it.0))?;
+        Some(format!("Did you mean {}?", cite(near)))
     }
 
     /// Every name that the viewer can use. A feature's point is left to be worked out.

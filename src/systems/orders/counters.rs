@@ -163,7 +163,8 @@ impl Orders {
         }
         let Some((way, is_partial)) = way_of(map, &movement.route, &movement.objective) else {
             let news = "That names no spot on the map, so its player will move it by hand.";
-            cx.whisper([*sender], news);
+            let hint = map.guess_at(&movement.objective).map(|it| format!(" {it}"));
+            cx.whisper([*sender], news.to_owned() + &hint.unwrap_or_default());
             return;
         };
         let mut lines = Vec::new();
