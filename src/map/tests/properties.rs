@@ -201,4 +201,19 @@ proptest! {
             prop_assert!(cost.is_some_and(|cost| cost <= steps.len() as i32 * 105), "{:?}", cost);
         }
     }
+
+    #[test]
+    fn a_lookout_sees_what_is_close_or_measures_as_in_sight_and_range(
+        features in terrain(ALL),
+        eyes in prop::collection::vec(point(), 3),
+        targets in prop::collection::vec(point(), 12),
+    ) {
+        let (map, range, close) = (&battle(&features).view(), Length(1000), Length(200));
+        let lookout = Lookout { map, eyes: eyes.clone(), range, close };
+        for target in targets {
+            let mut measured = eyes.iter().map(|&eye| map.measurement(eye, target, 2));
+            let seen = measured.any(|it| it.distance <= close || (it.distance <= range && it.has_sight()));
+            prop_assert_eq!(lookout.sees(target), seen);
+        }
+    }
 }
