@@ -72,7 +72,7 @@ impl Writer<'_> {
 
         let mut letter = Letter::blank(from, to);
         if letter.is_truce(forces) {
-            // A slip of the thumb must not hand a plan to the enemy.
+            // A partly typed name must not send a plan to the enemy by accident.
             let label = to.label(forces);
             ensure!(
                 typed.is_none_or(|typed| typed.starts_with(&fold(&label))),

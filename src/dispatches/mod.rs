@@ -23,7 +23,7 @@ use crate::engine::{
 use crate::forces::Forces;
 use crate::map::{self, Arm, Point, Quantity, Unit};
 
-/// After so many turns a dispatch that has come to rest is in the log alone.
+/// This many turns after its journey ends, a dispatch leaves the state and is only in the log.
 const TURNS_AT_HAND: u32 = 5;
 /// Commanders who are this near each other on the map stand together.
 const EARSHOT: Quantity = Quantity::whole(100, Unit::M);
@@ -296,7 +296,7 @@ impl Dispatch {
 }
 
 impl Fate {
-    /// When it came to rest. A dispatch that was undeliverable concerns nobody's desk.
+    /// The turn in which its journey ended. One that was undeliverable can be filed at once.
     fn turn(self) -> Option<u32> {
         match self {
             Fate::OnItsWay => None,

@@ -8,7 +8,7 @@ use crate::engine::words::{all_of, clip, count};
 /// Discord's limit on an attachment's description, in UTF-16 units to be safe.
 pub const MAX_ALT: usize = 1024;
 /// Kept free for saying what is left out.
-const APOLOGY: usize = 50;
+const RESERVED: usize = 50;
 const MAX_NAME: usize = 60;
 const MAX_NOTE: usize = 120;
 /// One hand's worth of these always fits.
@@ -33,7 +33,7 @@ pub fn alt_text(picture: &Picture) -> String {
         }
         Picture::Stored(stored) if length(&stored.caption) <= MAX_ALT => stored.caption.clone(),
         Picture::Stored(stored) => {
-            let mut room = MAX_ALT - APOLOGY;
+            let mut room = MAX_ALT - RESERVED;
             let fits = |letter: &char| {
                 room.checked_sub(letter.len_utf16()).map(|left| room = left).is_some()
             };
@@ -73,7 +73,7 @@ fn as_many_as_fit(
     let total = sentences.len();
     let mut text = opening.to_owned();
     for (said, sentence) in sentences.enumerate() {
-        if length(&text) + length(&sentence) >= MAX_ALT - APOLOGY {
+        if length(&text) + length(&sentence) >= MAX_ALT - RESERVED {
             text += &format!(" {} left out here.", count(total - said, noun));
             break;
         }

@@ -79,7 +79,7 @@ impl Orders {
         if self.turn > 0 && first < self.orders.len() && !cx.umpire_steps {
             cx.call_umpire();
         }
-        // Who was quicker to write is no part of the battle.
+        // The result must not depend on which player wrote first.
         self.orders[first..].sort_by_key(|order| order.sender);
     }
 

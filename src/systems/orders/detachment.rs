@@ -114,7 +114,8 @@ impl Orders {
     pub(super) fn detach(&mut self, part: Unit, at_word_of: Unit, cx: &mut Context) {
         let Some(carrier) = self.states[part].with else { return };
         let known = |other: &Unit| self.army[*other].seat == self.army[part].seat;
-        // Another player's unit goes even if it is destroyed, or the silence would say so.
+        // A part that another player runs is detached even if it is destroyed. Otherwise the lack of
+        // a report would tell the carrier's player of the loss.
         if self.states[part].is_gone() && known(&carrier) {
             return;
         }

@@ -18,7 +18,7 @@ use crate::map::{self, Length, Move, Quantity, Route};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Goal {
-    /// The docket tells a second `200 north` from the first.
+    /// `by` makes a second order of `200 north` a new goal, though its words are the same.
     Ordered {
         route: String,
         objective: String,
@@ -31,7 +31,7 @@ pub enum Goal {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Duty {
-    /// The reason follows its name.
+    /// With the reason, as it follows the unit's name: `is halted`.
     Stays(String),
     ByHand,
     /// With discretion its player may move it by hand instead.

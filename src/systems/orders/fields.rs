@@ -238,7 +238,7 @@ fn ask_detail(ask: &mut Ask, detail: Detail, old: &str) -> Result<String, Dialog
 }
 
 pub fn map(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
-    // No button can carry the file, so with one in hand nobody is asked which order.
+    // A question would lose the file, so it goes on the latest order unless one is named.
     let last = view.drafts().rfind(|draft| is_written(draft).is_ok());
     let mut letter = match last.filter(|_| !ask.has("order")) {
         Some(last) => last.clone(),

@@ -21,7 +21,7 @@ impl Orders {
         self.is_recent(arrived) || self.states.values().any(|state| state.holds.contains(&docket))
     }
 
-    /// No view changes by it, or a sender could tell what had become of their order.
+    /// It must change no view, or a sender could tell what had become of their order.
     pub(super) fn file_old_orders(&mut self, cx: &mut Context) -> Result<(), Refusal> {
         for unit in self.army.ids() {
             self.states[unit].holds = self.in_force(&self.states[unit].holds);

@@ -31,7 +31,7 @@ pub struct Letter {
     pub body: Body,
 }
 
-/// Names one copy of an order. A serial number would count other people's orders.
+/// Names one copy of an order. A serial number would show how many others had been written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Docket {
     pub sender: Unit,

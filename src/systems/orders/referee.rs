@@ -1,4 +1,4 @@
-//! The neutral umpire's hand on the orders in transit.
+//! The neutral umpire delays, loses and releases orders in transit.
 
 use serde::{Deserialize, Serialize};
 

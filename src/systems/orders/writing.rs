@@ -1,4 +1,4 @@
-//! The Command Phase: writing, relaying, signalling, and second thoughts.
+//! The Command Phase: writing, relaying, signalling, changing and withdrawing.
 
 use super::addressing::{ask_sender, ask_targets};
 use super::army::{Mobility, Unit};
@@ -223,7 +223,7 @@ impl Orders {
         self.reckon(view, &letter, cx);
 
         let Letter { sender, turn, to, body } = letter;
-        // Second thoughts change neither the delay nor what the umpire has ruled.
+        // Changing an order changes neither its delay nor what the umpire has ruled.
         let copy = |to| {
             let old = old.iter().flat_map(|old| &old.copies).find(|copy| copy.to == to);
             old.copied().unwrap_or_else(|| self.address(sender, to, &body))

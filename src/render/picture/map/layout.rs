@@ -7,7 +7,7 @@ use crate::render::picture::canvas::Area;
 
 /// Between the rings of places that are tried.
 const STEP: f32 = 5.0;
-/// Covering the true place of one who is yet to come is as bad as moving this far.
+/// Covering the true place of a block that is not yet placed costs as much as moving this far.
 const TRESPASS: f32 = 16.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,7 @@ impl Block {
 pub struct Layout {
     area: Area,
     pub taken: Vec<Block>,
-    /// Where those who are yet to come would like to be.
+    /// The true places of the blocks that are not yet placed.
     pub wanted: Vec<Block>,
 }
 
