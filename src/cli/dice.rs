@@ -12,7 +12,7 @@ use crate::engine::words::count;
 use crate::service::World;
 
 #[derive(Args)]
-struct Dice {
+pub struct Dice {
     /// The dice, as /roll takes them
     #[arg(required = true, value_name = "EXPR")]
     words: Vec<String>,
@@ -28,18 +28,6 @@ pub struct Roll {
     /// Use these faces, in the order thrown. A die's sides count from 1, whatever is on them
     #[arg(long, value_delimiter = ',', value_name = "3,4")]
     faces: Option<Vec<u32>>,
-}
-
-#[derive(Args)]
-pub struct Odds {
-    #[command(flatten)]
-    dice: Dice,
-}
-
-impl Dice {
-    fn notation(&self) -> Result<Notation> {
-        Ok(self.words.join(" ").parse()?)
-    }
 }
 
 impl Roll {
@@ -101,11 +89,15 @@ fn roll_json(roll: &dice::Roll) -> Value {
     })
 }
 
-impl Odds {
-    pub fn run(&self, out: &mut dyn Write) -> Result<()> {
-        let notation = self.dice.notation()?;
+impl Dice {
+    fn notation(&self) -> Result<Notation> {
+        Ok(self.words.join(" ").parse()?)
+    }
+
+    pub fn odds(&self, out: &mut dyn Write) -> Result<()> {
+        let notation = self.notation()?;
         let all = notation.odds_at_any_length()?;
-        if self.dice.json {
+        if self.json {
             // The first stands at the top, since most expressions have no other.
             let mut each = all.iter().map(odds_json);
             let mut first = each.next().unwrap_or_default();

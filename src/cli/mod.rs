@@ -38,7 +38,7 @@ enum Command {
     /// Roll dice: 2d6+3, "10d6 4+"
     Roll(dice::Roll),
     /// Work out the exact odds of a roll
-    Odds(dice::Odds),
+    Odds(dice::Dice),
     /// Show how a roster is read, and check it against a system's rules
     Roster {
         /// The rule system, as in /game new
@@ -97,7 +97,7 @@ fn run(program: Program, out: &mut dyn Write) -> Result<ExitCode> {
             tokio::runtime::Runtime::new()?.block_on(hosting.run(Settings::from_env()?, out))?;
         }
         Some(Command::Roll(roll)) => roll.run(out)?,
-        Some(Command::Odds(odds)) => odds.run(out)?,
+        Some(Command::Odds(dice)) => dice.odds(out)?,
         Some(Command::Roster { system, file }) => roster::run(&system, &file, out)?,
         Some(Command::Map(map)) => map.run(out)?,
         Some(Command::Verify { files, digest }) => {

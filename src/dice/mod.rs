@@ -17,7 +17,7 @@ mod syntax;
 mod tests;
 
 pub use check::Check;
-pub use odds::Odds;
+pub use odds::{Odds, percent};
 pub use parse::Misreading;
 pub use record::Record;
 pub use roll::{Roll, Rolled};

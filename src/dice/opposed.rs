@@ -26,18 +26,14 @@ impl Opposition {
             return format!("{first} against {second}: a tie");
         }
         let (winner, loser) = if first > second { (0, 1) } else { (1, 0) };
-        let (margin, sides) = (first.abs_diff(second), self.sides());
+
         let doubled = if doubles(scores[winner], scores[loser]) { ", doubled" } else { "" };
-        match self.names[winner] {
+        let outcome = match &self.names[winner] {
             // A name may be singular or plural, so it is never the subject of a verb.
-            Some(_) => format!(
-                "{first} against {second}: a win for {} by {margin}{doubled}",
-                sides[winner]
-            ),
-            None => {
-                format!("{first} against {second}: {} wins by {margin}{doubled}", sides[winner])
-            }
-        }
+            Some(name) => format!("a win for {name}"),
+            None => format!("{} wins", self.sides()[winner]),
+        };
+        format!("{first} against {second}: {outcome} by {}{doubled}", first.abs_diff(second))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Saying in words how a roll was read, so that a misreading cannot pass for a right roll.
 
-use super::count::{Count, Stage, Step};
+use super::count::{Count, Critical, Stage, Step};
 use super::die::Die;
 use super::syntax::{Expr, Keep, Line, Notation, Operator, Pool, Reroll};
 
@@ -28,18 +28,15 @@ fn expr(read: &Expr) -> String {
         Expr::Negated(inner) => format!("minus {}", term(inner)),
         Expr::Bracketed(inner) => format!("({})", expr(inner)),
         Expr::Noted(inner, note) => format!("{} ({note})", term(inner)),
-        Expr::Binary(left, Operator::Add, right) => format!("{} plus {}", term(left), term(right)),
-        Expr::Binary(left, Operator::Subtract, right) => {
-            format!("{} minus {}", term(left), term(right))
-        }
-        Expr::Binary(left, Operator::Multiply, right) => {
-            format!("{} times {}", term(left), term(right))
-        }
-        Expr::Binary(left, Operator::Divide, right) => {
-            format!("{} divided by {} (rounded down)", term(left), term(right))
-        }
-        Expr::Binary(left, Operator::DivideUp, right) => {
-            format!("{} divided by {} (rounded up)", term(left), term(right))
+        Expr::Binary(left, operator, right) => {
+            let (words, rounding) = match operator {
+                Operator::Add => ("plus", ""),
+                Operator::Subtract => ("minus", ""),
+                Operator::Multiply => ("times", ""),
+                Operator::Divide => ("divided by", " (rounded down)"),
+                Operator::DivideUp => ("divided by", " (rounded up)"),
+            };
+            format!("{} {words} {}{rounding}", term(left), term(right))
         }
         Expr::Pool(read) => pool(read),
     }
@@ -62,11 +59,9 @@ fn pool(read: &Pool) -> String {
     }];
     clauses.extend(modifiers(read));
     clauses.extend(read.count.as_ref().map(count));
-    let named = read
-        .tally
-        .iter()
-        .filter(|(faces, name)| !read.die.has_words() && faces.to_string() != *name);
-    clauses.extend(named.map(|(faces, name)| format!("{faces} as {name}")));
+    for (faces, name) in read.tally.iter().filter(|_| !read.die.has_words()) {
+        clauses.extend((faces.to_string() != *name).then(|| format!("{faces} as {name}")));
+    }
     clauses.join(", ")
 }
 
@@ -142,17 +137,11 @@ fn stage(read: &Stage, is_first: bool, is_alone: bool) -> String {
         clauses.insert(usize::from(!is_first), format!("{:+} to each die", read.bonus));
     }
     clauses.extend(read.reroll.map(reroll));
-    if let Some(critical) = &read.critical {
-        let faces = critical.faces;
-        clauses.extend(
-            critical
-                .extra
-                .iter()
-                .map(|extra| format!("each natural {faces} adding {}", expr(extra))),
-        );
+    if let Some(Critical { faces, extra, skips }) = &read.critical {
+        clauses.extend(extra.iter().map(|it| format!("each natural {faces} adding {}", expr(it))));
         let skip =
             if read.step == Step::Wound { "allowing no save" } else { "wounding without a roll" };
-        clauses.extend(critical.skips.then(|| format!("each natural {faces} {skip}")));
+        clauses.extend(skips.then(|| format!("each natural {faces} {skip}")));
     }
     clauses.join(", ")
 }

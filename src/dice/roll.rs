@@ -133,16 +133,8 @@ impl<'a> Throw<'a> {
         dice: Vec<Thrown>,
         stage: Option<&'a Stage>,
     ) -> Result<Self, Refusal> {
-        let mut throw = Self {
-            pool,
-            dice,
-            stage,
-            value: 0,
-            extra: None,
-            skipping: 0,
-            rejoined: 0,
-            damage: None,
-        };
+        let (value, extra, skipping, rejoined, damage) = Default::default();
+        let mut throw = Self { pool, dice, stage, value, extra, skipping, rejoined, damage };
         throw.value = match throw.counted() {
             Some(counted) => throw.showing(counted),
             None => throw.kept().try_fold(0, |sum, face| Operator::Add.apply(sum, face))?,

@@ -135,9 +135,7 @@ impl Roller<'_> {
         let mut dice: Vec<Thrown> = (0..size as usize)
             .map(|origin| Thrown { face: die.throw(self.source), origin, ..Thrown::default() })
             .collect();
-        let Some(reroll) = reroll else {
-            return Ok(dice);
-        };
+        let Some(reroll) = reroll else { return Ok(dice) };
         let mut again: Vec<&mut Thrown> = dice.iter_mut().collect();
         loop {
             again.retain(|thrown| reroll.faces.has(thrown.face));
@@ -153,9 +151,7 @@ impl Roller<'_> {
     }
 
     fn explode(&mut self, pool: &Pool, dice: &mut Vec<Thrown>) -> Result<(), Refusal> {
-        let Some(explode) = pool.explode else {
-            return Ok(());
-        };
+        let Some(explode) = pool.explode else { return Ok(()) };
         let mut settled = 0;
         while settled < dice.len() {
             let mut origins = Vec::new();
@@ -166,9 +162,7 @@ impl Roller<'_> {
             }
             settled = dice.len();
             let extra = self.handful(&pool.die, origins.len() as i64, pool.reroll)?;
-            dice.extend(
-                extra.into_iter().zip(origins).map(|(thrown, origin)| Thrown { origin, ..thrown }),
-            );
+            dice.extend(extra.into_iter().zip(origins).map(|(it, origin)| Thrown { origin, ..it }));
             if !explode.endless {
                 break;
             }

@@ -23,21 +23,17 @@ pub struct Shown {
 
 impl Rolled<'_> {
     pub fn shown(&self) -> Vec<Shown> {
-        let repeats = self.rolls.chunk_by(|a, b| std::ptr::eq(a.line, b.line));
-        repeats
-            .map(|rolls| Shown {
-                heading: rolls[0].line.heading(),
-                lines: match rolls {
-                    [only] => only.lines(),
-                    _ => (1..)
-                        .zip(rolls)
-                        .map(|(nth, roll)| text![format!("#{nth}: "), roll.text()])
-                        .collect(),
-                },
-                totals: Text::join(rolls.iter().map(Roll::result), "; "),
-                reading: rolls[0].line.reading(),
-            })
-            .collect()
+        let numbered = |(nth, roll): (usize, &Roll)| text![format!("#{nth}: "), roll.text()];
+        let shown = |rolls: &[Roll]| Shown {
+            heading: rolls[0].line.heading(),
+            lines: match rolls {
+                [only] => only.lines(),
+                _ => (1..).zip(rolls).map(numbered).collect(),
+            },
+            totals: Text::join(rolls.iter().map(Roll::result), "; "),
+            reading: rolls[0].line.reading(),
+        };
+        self.rolls.chunk_by(|a, b| std::ptr::eq(a.line, b.line)).map(shown).collect()
     }
 }
 
@@ -73,33 +69,26 @@ impl Roll<'_> {
         if let Some((_, second)) = &self.opposed {
             return text![working(&self.working), " vs ", working(second), " → ", self.result()];
         }
-        let joint = if self.line.expr.count().is_some() || self.total().is_none() {
-            " → "
-        } else {
-            " = "
-        };
-        text![working(&self.working), joint, self.result()]
+        let is_sum = self.line.expr.count().is_none() && self.total().is_some();
+        text![working(&self.working), if is_sum { " = " } else { " → " }, self.result()]
     }
 
     /// As [`Self::text`], but with a line for each stage of a chain.
     fn lines(&self) -> Vec<Text> {
-        let Working::Pool { size, throws } = &self.working else {
-            return vec![self.text()];
-        };
+        let Working::Pool { size, throws } = &self.working else { return vec![self.text()] };
         let is_one_step = matches!(throws.as_slice(), [Throw { damage: None, .. }]);
         if is_one_step || self.opposed.is_some() {
             return vec![self.text()];
         }
-        let mut steps = Vec::new();
+        let (mut steps, mut is_points) = (Vec::new(), false);
         for throw in throws {
-            let is_points =
-                steps.len() > throws.iter().take_while(|it| it.damage.is_none()).count() + 1;
             let noun = throw.stage.map_or("", |stage| stage.step.noun(throw.value));
             let noun = if is_points { "damage" } else { noun };
             steps.push((stage(throw), Text::from(format!("{} {noun}", throw.value))));
-            steps.extend(
-                throw.damage.iter().map(|it| (damage(it), format!("{} damage", it.total).into())),
-            );
+            if let Some(dealt) = &throw.damage {
+                steps.push((damage(dealt), format!("{} damage", dealt.total).into()));
+                is_points = true;
+            }
         }
         if let Some((_, last)) = steps.last_mut() {
             *last = self.result();
@@ -131,10 +120,10 @@ impl Roll<'_> {
         let throws = self.working.throws();
         // These are read one by one, as a direction or a distance.
         if throws.iter().all(|throw| matches!(throw.pool.die, Die::Scatter | Die::Artillery)) {
-            let markings = throws
+            return throws
                 .iter()
-                .flat_map(|throw| throw.kept().map(|face| throw.pool.die.marking(face)));
-            return markings.collect();
+                .flat_map(|it| it.kept().map(|face| it.pool.die.marking(face)))
+                .collect();
         }
         let is_named = throws.iter().all(|throw| !throw.pool.die.has_words());
         let entry = |(name, dice): (&str, usize)| match name.parse::<i64>() {

@@ -144,11 +144,8 @@ impl Distribution {
         to: impl Fn(i64) -> Result<i64, Refusal>,
         budget: &mut Budget,
     ) -> Result<Self, Refusal> {
-        Self::gather(
-            self.len(),
-            self.iter().map(|(value, chance)| Ok((to(value)?, chance))),
-            budget,
-        )
+        let outcomes = self.iter().map(|(value, chance)| Ok((to(value)?, chance)));
+        Self::gather(self.len(), outcomes, budget)
     }
 
     /// The sum of independent throws of the two.

@@ -38,16 +38,13 @@ impl Odds<'_> {
         let mean = strong(self.rounded_mean());
         let of = if self.contest.is_some() { "Mean lead " } else { "Mean " };
         lines.push(text![of, mean, " · ", self.likeliest_in_words(), self.range_in_words()]);
-        if self.line.repeats > 1 {
-            lines.push(
-                format!("These are the odds of each of the {} rolls.", self.line.repeats).into(),
-            );
+        if let repeats @ 2.. = self.line.repeats {
+            lines.push(format!("These are the odds of each of the {repeats} rolls.").into());
         }
         if self.tail_is_cut {
-            lines.push(
-                format!("Explosions have no end, so a tail with a chance below {TAIL:e} is cut.")
-                    .into(),
-            );
+            let cut =
+                format!("Explosions have no end, so a tail with a chance below {TAIL:e} is cut.");
+            lines.push(cut.into());
         }
         lines
     }

@@ -14,6 +14,7 @@ use serde::Serialize;
 use self::budget::Budget;
 use self::contest::Contest;
 use self::distribution::Distribution;
+pub use self::figures::percent;
 use super::syntax::{Expr, Line, Notation, Operator};
 use crate::engine::Refusal;
 
@@ -137,11 +138,8 @@ impl<'a> Odds<'a> {
     pub fn likeliest(&self) -> Vec<OddsRow> {
         const ROUNDING: f64 = 1e-12;
         let best = self.outcomes.iter().map(|outcome| outcome.chance).fold(0.0, f64::max);
-        self.outcomes
-            .iter()
-            .copied()
-            .filter(|outcome| outcome.chance >= best * (1.0 - ROUNDING))
-            .collect()
+        let tied = self.outcomes.iter().filter(|it| it.chance >= best * (1.0 - ROUNDING));
+        tied.copied().collect()
     }
 
     /// The chance of passing, for a roll that passes or fails.

@@ -75,14 +75,9 @@ pub fn faces(
     budget: &mut Budget,
 ) -> Result<Distribution, Refusal> {
     let each = 1.0 / f64::from(die.sides());
-    let faces = Distribution::gather(
-        die.sides() as usize,
-        die.faces().map(|face| Ok((face, each))),
-        budget,
-    )?;
-    let Some(reroll) = reroll else {
-        return Ok(faces);
-    };
+    let sides = die.faces().map(|face| Ok((face, each)));
+    let faces = Distribution::gather(die.sides() as usize, sides, budget)?;
+    let Some(reroll) = reroll else { return Ok(faces) };
     let again = f64::from(die.sides_showing(reroll.faces)) / f64::from(die.sides());
     let rerolled = |face, chance: f64| match (reroll.faces.has(face), reroll.until_gone) {
         (true, true) => 0.0,
@@ -100,9 +95,7 @@ fn exploded(
     score: impl Fn(i64) -> Result<i64, Refusal>,
     budget: &mut Budget,
 ) -> Result<Distribution, Refusal> {
-    let Some(explode) = explode else {
-        return faces.map(score, budget);
-    };
+    let Some(explode) = explode else { return faces.map(score, budget) };
     let mut those = |exploding: bool| {
         let only = |face, chance| if explode.faces.has(face) == exploding { chance } else { 0.0 };
         faces.reweighed(only, budget)?.map(&score, budget)
@@ -236,11 +229,8 @@ fn kept(
                 let kept_here = (then_placed as usize).saturating_sub(placed.max(window.start));
                 // Twice over, since a vector grows by doubling.
                 room.grow::<Part>(2 * so_far.len().min(scores[kept_here].len()))?;
-                next[then_placed as usize].extend(so_far.plus_in_parts(
-                    &scores[kept_here],
-                    chance,
-                    budget,
-                )?);
+                let parts = so_far.plus_in_parts(&scores[kept_here], chance, budget)?;
+                next[then_placed as usize].extend(parts);
             }
         }
         let next = next.iter().map(|parts| Distribution::blend(parts, budget));

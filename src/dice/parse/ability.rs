@@ -34,18 +34,15 @@ pub fn ability(cursor: &mut Cursor, die: &Die, depth: usize) -> Result<Option<Ab
     if !cursor.reads_words() {
         return Ok(None);
     }
-    let readers = [modifier, extra, critical, keyword];
-    let start = cursor.past_joiner();
-    let mut ahead = start;
-    let mut read = readers.into_iter().find_map(|reader| {
-        ahead = start;
-        reader(&mut ahead)
-    });
-    if read.is_none() {
-        ahead = start;
-        read = with_amount(&mut ahead, depth)?;
+    for read in [modifier, extra, critical, keyword] {
+        let mut ahead = cursor.past_joiner();
+        if let Some(ability) = read(&mut ahead) {
+            return Ok(cursor.commit(ahead, Some(ability)));
+        }
     }
-    Ok(read.inspect(|_| *cursor = ahead))
+    let mut ahead = cursor.past_joiner();
+    let ability = with_amount(&mut ahead, depth)?;
+    Ok(cursor.commit(ahead, ability))
 }
 
 /// `-1 to hit`, `ap-1` or `-1 rend`. Piercing worsens the save with a sign or without.
@@ -75,10 +72,7 @@ fn extra(cursor: &mut Cursor) -> Option<Ability> {
     } else if cursor.says("triple|treble") {
         3
     } else {
-        cursor
-            .number()
-            .and_then(|number| number.try_into().ok())
-            .or_else(|| cursor.number_word())?
+        target::number(cursor).ok().flatten().or_else(|| cursor.number_word())?
     };
     if !stage::sees_target(cursor.after("hits|wounds").unwrap_or(*cursor)) {
         cursor.says("hits|successes|wounds");
@@ -115,13 +109,12 @@ fn with_amount(cursor: &mut Cursor, depth: usize) -> Result<Option<Ability>> {
         sees_operand(cursor) && !is_target && !target::sees_ordinal(cursor)
     };
     if cursor.says("sustained hits|sustained|sus") {
-        if !has_amount(*cursor) && rule_words::ends_clause(*cursor) {
-            let misreading = Misreading::new("Sustained hits need their number.");
-            return Err(misreading.did_you_mean(cursor.inserted(" 1")));
+        if has_amount(*cursor) {
+            return Ok(Some(Ability::Sustained(amount(cursor, depth)?)));
         }
-        return has_amount(*cursor)
-            .then(|| amount(cursor, depth).map(Ability::Sustained))
-            .transpose();
+        let bare = Misreading::new("Sustained hits need their number.")
+            .did_you_mean(cursor.inserted(" 1"));
+        return if rule_words::ends_clause(*cursor) { Err(bare) } else { Ok(None) };
     }
     let is_named = cursor.says(DAMAGE);
     cursor.eat(":");

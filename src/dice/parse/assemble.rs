@@ -26,15 +26,15 @@ pub fn assemble(attack: Attack, cursor: Cursor) -> Result<Pool> {
             Ability::Piercing(by) if by > 0 && !has_only_invulnerable(&stages) => (Step::Save, -by),
             _ => continue,
         };
-        let place = place_of(&stages, step)?;
-        stages[place].bonus = Operator::Add.apply(stages[place].bonus, bonus)?;
+        let stage = named(&mut stages, step)?;
+        stage.bonus = Operator::Add.apply(stage.bonus, bonus)?;
     }
 
     let highest = Faces::exactly(die.highest());
-    let named = abilities
+    let stated = abilities
         .iter()
         .find_map(|(_, it)| if let Ability::Critical(faces) = it { Some(*faces) } else { None });
-    let hits = named.unwrap_or(highest);
+    let hits = stated.unwrap_or(highest);
     let mut damage = None;
     for (follows, ability) in abilities {
         match ability {
@@ -53,25 +53,19 @@ pub fn assemble(attack: Attack, cursor: Cursor) -> Result<Pool> {
                 }
             }
             Ability::TwinLinked => {
-                let place = place_of(&stages, Step::Wound)?;
-                let reroll =
-                    Reroll { faces: stages[place].successes().failures(), until_gone: false };
-                pool::set_reroll(cursor, &mut stages[place].reroll, reroll)?;
+                let wound = named(&mut stages, Step::Wound)?;
+                let reroll = Reroll { faces: wound.successes().failures(), until_gone: false };
+                pool::set_reroll(cursor, &mut wound.reroll, reroll)?;
             }
             Ability::Sustained(extra) => {
-                let place = place_of(&stages, Step::Hit)?;
-                add_extra(critical(&mut stages[place], hits, die)?, extra)?;
+                add_extra(critical(named(&mut stages, Step::Hit)?, hits, die)?, extra)?
             }
             Ability::Extra(faces, extra) => {
                 add_extra(critical(&mut stages[follows], faces, die)?, Expr::Number(extra))?
             }
-            Ability::Lethal => {
-                let place = place_of(&stages, Step::Hit)?;
-                critical(&mut stages[place], hits, die)?.skips = true;
-            }
+            Ability::Lethal => critical(named(&mut stages, Step::Hit)?, hits, die)?.skips = true,
             Ability::Devastating => {
-                let place = place_of(&stages, Step::Wound)?;
-                critical(&mut stages[place], highest, die)?.skips = true;
+                critical(named(&mut stages, Step::Wound)?, highest, die)?.skips = true
             }
             Ability::Damage(each) => {
                 let typed_after = stages.len() - 1 - follows;
@@ -83,11 +77,9 @@ pub fn assemble(attack: Attack, cursor: Cursor) -> Result<Pool> {
             Ability::Bonus(..) | Ability::Piercing(_) | Ability::Critical(_) => {}
         }
     }
+    let mut criticals = stages.iter().filter_map(|stage| stage.critical.as_ref());
     ensure!(
-        named.is_none()
-            || stages
-                .iter()
-                .any(|stage| stage.critical.as_ref().is_some_and(|it| it.faces == hits)),
+        stated.is_none() || criticals.any(|critical| critical.faces == hits),
         "Say what a critical hit does, as in 10d6 hit 3+ crit 5+ sustained 1."
     );
     keep_the_better_save(&mut stages, die);
@@ -100,14 +92,17 @@ pub fn assemble(attack: Attack, cursor: Cursor) -> Result<Pool> {
 }
 
 fn place_of(stages: &[Stage], step: Step) -> Result<usize> {
-    let is_named = |stage: &Stage| stage.step == step;
-    match stages.iter().position(is_named) {
-        Some(place) => Ok(place),
-        None => refuse!(
-            "That rule changes the {} stage, and this roll has none. Name each stage, {WHOLE}.",
-            step.word()
-        ),
-    }
+    let Some(place) = stages.iter().position(|stage| stage.step == step) else {
+        let name = step.word();
+        refuse!(
+            "That rule changes the {name} stage, and this roll has none. Name each stage, {WHOLE}."
+        )
+    };
+    Ok(place)
+}
+
+fn named(stages: &mut [Stage], step: Step) -> Result<&mut Stage> {
+    Ok(&mut stages[place_of(stages, step)?])
 }
 
 fn has_only_invulnerable(stages: &[Stage]) -> bool {

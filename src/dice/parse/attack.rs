@@ -54,11 +54,8 @@ pub fn attack(cursor: &mut Cursor, sum: Expr, depth: usize) -> Result<Expr> {
     // Two dice "needing 6" are as often a test of their total.
     let is_unsigned =
         start.quote(start.at..target_end).ends_with(|last: char| last.is_ascii_digit());
-    if is_lone
-        && is_unsigned
-        && pool.size.constant() == Some(2)
-        && start.past_joiner().after(target::NEEDING).is_some()
-    {
+    let is_needed = is_unsigned && start.past_joiner().after(target::NEEDING).is_some();
+    if is_lone && is_needed && pool.size.constant() == Some(2) {
         let counting = start.amended(start.at..target_end, &format!(" {}", target.as_typed()));
         return Err(Misreading::two_ways()
             .write(as_total(), "to test the total")
@@ -128,10 +125,8 @@ fn next_stage(cursor: &mut Cursor) -> Result<Option<Stage>> {
     let mut past_name = ahead;
     let named = target.zip(stage::name_after(&mut past_name, false));
     let is_then = cursor.past(",").unwrap_or(*cursor).after("then").is_some();
-    if let Some((target, step)) =
-        named.filter(|_| !is_then || !stage::sees_target(past_name) || stage::sees_to_step(ahead))
-    {
-        *cursor = past_name;
+    let owns_name = !is_then || !stage::sees_target(past_name) || stage::sees_to_step(ahead);
+    if let Some((target, step)) = cursor.commit(past_name, named.filter(|_| owns_name)) {
         return Ok(Some(Stage::new(step, target)));
     }
     let stage = stage::name_first(cursor)?;

@@ -70,9 +70,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn run_end(self, from: usize, within: impl Fn(char) -> bool) -> usize {
-        (from..self.typed.len())
-            .find(|&at| !within(plain(self.typed[at])))
-            .unwrap_or(self.typed.len())
+        (from..self.len()).find(|&at| !within(plain(self.typed[at]))).unwrap_or(self.len())
     }
 
     pub fn peek(self) -> Option<char> {
@@ -115,6 +113,11 @@ impl<'a> Cursor<'a> {
             self.at = from + wanted.chars().count();
         }
         found
+    }
+
+    /// Moves up to `ahead` if something was found on the way there, and otherwise stays.
+    pub fn commit<T>(&mut self, ahead: Self, found: Option<T>) -> Option<T> {
+        found.inspect(|_| *self = ahead)
     }
 
     /// The run of letters that comes next.
@@ -168,10 +171,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn number_word(&mut self) -> Option<i64> {
-        (1..)
-            .zip(NUMBER_WORDS.split('|'))
-            .find(|(_, word)| self.says(word))
-            .map(|(number, _)| number)
+        NUMBER_WORDS.split('|').position(|word| self.says(word)).map(|place| place as i64 + 1)
     }
 
     pub fn past_number(mut self) -> Self {
@@ -183,14 +183,8 @@ impl<'a> Cursor<'a> {
     pub fn number(&mut self) -> Option<i128> {
         let from = self.next_at();
         let end = self.run_end(from, |next| next.is_ascii_digit());
-        (end > from).then(|| {
-            self.at = end;
-            let digits =
-                self.typed[from..end].iter().filter_map(|&digit| plain(digit).to_digit(10));
-            digits.fold(0_i128, |number, digit| {
-                number.saturating_mul(10).saturating_add(digit.into())
-            })
-        })
+        let digits = self.typed[from..end].iter().map(|&digit| plain(digit)).collect::<String>();
+        self.commit(self.moved_to(end), (end > from).then(|| digits.parse().unwrap_or(i128::MAX)))
     }
 
     /// Moves up to the first of these characters, or to the end, and gives what it passed.

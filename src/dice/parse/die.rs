@@ -33,10 +33,8 @@ pub fn named(cursor: &mut Cursor) -> Option<Die> {
     NAMES.into_iter().find_map(|(names, die)| {
         let mut ahead = cursor.after(names)?;
         let is_alone = matches!(ahead.peek(), None | Some(';' | '+' | '#' | '!'));
-        (!die.has_words() || ahead.says("dice|die") || is_alone).then(|| {
-            *cursor = ahead;
-            die
-        })
+        let is_die = !die.has_words() || ahead.says("dice|die") || is_alone;
+        cursor.commit(ahead, is_die.then_some(die))
     })
 }
 
@@ -92,9 +90,7 @@ fn own_faces(cursor: &mut Cursor) -> Result<Die> {
     }
     ensure!(faces.len() <= MOST_WORDS, "{}", too_many_faces());
     let lower: Vec<String> = faces.iter().map(|(word, _)| word.to_lowercase()).collect();
-    let first_spelling = |word| {
-        lower.iter().zip(&faces).find(|(it, _)| *it == word).map(|(_, (first, _))| first.clone())
-    };
+    let first_spelling = |word| Some(faces[lower.iter().position(|it| it == word)?].0.clone());
     Ok(Die::Words(lower.iter().filter_map(first_spelling).collect()))
 }
 

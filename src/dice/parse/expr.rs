@@ -5,7 +5,7 @@ use super::die::sees_die;
 use super::{EXAMPLES, Misreading, Result, ability, attack, guess, note, pool, rule_words, tally};
 use crate::dice::MOST_BRACKETS;
 use crate::dice::syntax::{Expr, Operator, overflow, too_many_dice};
-use crate::engine::{ensure, refuse};
+use crate::engine::ensure;
 
 /// Each operator's sign, and its words.
 type Operators = [(&'static str, &'static str, Operator); 2];
@@ -55,8 +55,7 @@ fn product(cursor: &mut Cursor, depth: usize) -> Result<Expr> {
 fn operator(cursor: &mut Cursor, operators: Operators) -> Option<Operator> {
     operators.into_iter().find_map(|(sign, words, operator)| {
         let spelled = cursor.after(words).filter(|&after| {
-            let mut past_number = after;
-            past_number.number();
+            let past_number = after.past_number();
             sees_die(past_number) || (after.sees_digit() && rule_words::ends_number(past_number))
         });
         *cursor = cursor.past(sign).or(spelled)?;
@@ -118,16 +117,12 @@ fn bracketed(cursor: &mut Cursor, depth: usize) -> Result<Expr> {
     if cursor.eat(")") {
         return Ok(Expr::Bracketed(inner.into()));
     }
-    if cursor.sees_line_end() {
-        return Err(
-            Misreading::new("A bracket is never closed.").did_you_mean(cursor.inserted(")"))
-        );
-    }
-    refuse!(
-        "I cannot read “{}” after {}, where the bracket should close.",
-        cursor.next_piece(),
-        cursor.so_far()
-    )
+    let (piece, so_far) = (cursor.next_piece(), cursor.so_far());
+    ensure!(
+        cursor.sees_line_end(),
+        "I cannot read “{piece}” after {so_far}, where the bracket should close."
+    );
+    Err(Misreading::new("A bracket is never closed.").did_you_mean(cursor.inserted(")")))
 }
 
 pub fn sees_operand(cursor: Cursor) -> bool {

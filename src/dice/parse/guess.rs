@@ -4,6 +4,7 @@
 use super::cursor::Cursor;
 use super::die::sees_die;
 use super::{EXAMPLES, Misreading, label, line, note, rule_words, stage};
+use crate::dice::count::Step;
 
 /// How many words of a label may come before a rule that is then moved ahead of them.
 const MOST_WORDS_MOVED: usize = 6;
@@ -26,10 +27,8 @@ pub fn no_dice(cursor: Cursor) -> Option<Misreading> {
         Misreading::new(format!("{number} is only a number, so no die would be rolled."));
     if label::sees_mark(cursor) {
         let past_mark = cursor.moved_to(cursor.next_at() + 1);
-        let repeated = cursor.amended(
-            cursor.at..past_mark.next_at(),
-            if past_mark.sees_digit() { "x " } else { "x 1" },
-        );
+        let times = if past_mark.sees_digit() { "x " } else { "x 1" };
+        let repeated = cursor.amended(cursor.at..past_mark.next_at(), times);
         return sees_die(past_mark.past_number())
             .then(|| misreading.write(repeated, "for separate rolls"));
     }
@@ -105,12 +104,10 @@ fn beyond(cursor: Cursor) -> TwoWays {
 pub fn named_faces(cursor: Cursor) -> Option<String> {
     let rest = cursor.rest_of_line().replace(',', " ");
     let pieces: Vec<&str> = rest.split_whitespace().collect();
+    let is_name =
+        |word: &str| word.chars().all(char::is_alphabetic) && !matches!(word, "or" | "and" | "to");
     let entries = pieces.chunks(2).map(|entry| match entry {
-        [face, name]
-            if name.chars().all(char::is_alphabetic) && !["or", "and", "to"].contains(name) =>
-        {
-            Some(format!(" {face}={name}"))
-        }
+        [face, name] if is_name(name) => Some(format!(" {face}={name}")),
         _ => None,
     });
     let tally: String = entries.collect::<Option<_>>()?;
@@ -158,12 +155,8 @@ fn mistyped_word(cursor: Cursor) -> Option<String> {
     let word = cursor.word();
     let after =
         cursor.past(&word).filter(|after| after.sees_digit() || stage::sees_target(*after))?;
-    let mut known = stage::NAMES.into_iter().map(|(name, _)| name).chain([
-        "total",
-        "reroll",
-        "sustained",
-        "damage",
-    ]);
+    let others = ["total", "reroll", "sustained", "damage"];
+    let mut known = stage::FIRST_STEPS.map(Step::word).into_iter().chain(others);
     let is_close = |name: &&str| {
         name.chars().next() == word.chars().next() && strsim::damerau_levenshtein(&word, name) == 1
     };
@@ -200,19 +193,17 @@ fn noted(cursor: Cursor) -> Option<String> {
 }
 
 /// `2d6 rally +1` as `2d6 +1 # rally`, for each place where the rule could begin.
-fn rules_first<'a>(cursor: Cursor<'a>) -> impl Iterator<Item = String> {
-    let next = |&(mut ahead): &Cursor<'a>| {
-        ahead.skip_piece();
-        (!ahead.sees_line_end()).then_some(ahead)
-    };
-    std::iter::successors(Some(cursor), next).skip(1).take(MOST_WORDS_MOVED).filter_map(
-        move |rule| {
-            let words = cursor.quote(cursor.at..rule.at);
-            let is_label =
-                !words.contains(|it: char| it.is_ascii_digit()) && rule_words::is_name(&words);
-            is_label.then(|| {
-                cursor.with_rest(cursor.at, &format!(" {} # {words}", rule.rest_of_line()))
-            })
-        },
-    )
+fn rules_first(cursor: Cursor) -> Vec<String> {
+    let (mut rule, mut guesses) = (cursor, Vec::new());
+    for _ in 0..MOST_WORDS_MOVED {
+        rule.skip_piece();
+        let words = cursor.quote(cursor.at..rule.at);
+        let is_label =
+            !words.contains(|it: char| it.is_ascii_digit()) && rule_words::is_name(&words);
+        if is_label && !rule.sees_line_end() {
+            guesses
+                .push(cursor.with_rest(cursor.at, &format!(" {} # {words}", rule.rest_of_line())));
+        }
+    }
+    guesses
 }

@@ -16,13 +16,8 @@ type Kept = (fn(usize) -> Keep, i64);
 
 /// Reads one keep or drop into the pool, if one comes next.
 pub fn keep(cursor: &mut Cursor, pool: &mut Pool) -> Result<bool> {
-    let kept = match in_letters(cursor)? {
-        Some(kept) => Some(kept),
-        None => in_words(cursor).or_else(|| advantage(cursor, pool)),
-    };
-    let Some((keep, dice)) = kept else {
-        return Ok(false);
-    };
+    let kept = in_letters(cursor)?.or_else(|| in_words(cursor)).or_else(|| advantage(cursor, pool));
+    let Some((keep, dice)) = kept else { return Ok(false) };
     let dice = dice.min(MOST_DICE + 1) as usize;
     if let Some(size) = pool.size.constant() {
         let left = pool.kept_ranks(size as usize).len();
@@ -63,50 +58,36 @@ fn in_words(cursor: &mut Cursor) -> Option<Kept> {
         let mut past = *ahead;
         let number = argument(&mut past).ok()?.or_else(|| past.number_word())?;
         // `drop 1s` names a face, and `top 3rd` nothing at all.
-        (past.is_after_space() || past.word().is_empty()).then(|| {
-            *ahead = past;
-            number
-        })
+        ahead.commit(past, (past.is_after_space() || past.word().is_empty()).then_some(number))
     };
     let mut ahead = cursor.past_joiner();
     let (keeps, drops) = (ahead.says(KEEPING), ahead.says(DROPPING));
     ahead.says("the");
-    let mut dice = if keeps || drops { number(&mut ahead) } else { None };
+    let dice = if keeps || drops { number(&mut ahead) } else { None };
     let (is_high, is_low) = (ahead.says(HIGHEST), ahead.says(LOWEST));
-    if dice.is_none() {
-        dice = number(&mut ahead);
-    }
+    let dice = dice.or_else(|| number(&mut ahead));
     let has_noun = ahead.says("dice|die|rolls|roll|results|result");
+    let starts = |words| cursor.past_joiner().after(words).is_some();
+    let (stands_alone, ends) =
+        (has_noun || rule_words::ends_number(ahead), rule_words::ends_clause(ahead));
     let is_clear = match (keeps || drops, is_high || is_low, dice) {
         (true, true, Some(_)) => true,
-        (true, true, None) => {
-            has_noun
-                || rule_words::ends_number(ahead)
-                    && cursor.after("take the high|take the low").is_none()
-        }
-        (false, true, Some(_)) => {
-            has_noun || rule_words::ends_number(ahead) || ahead.sees_capital()
-        }
-        (false, true, None) => {
-            cursor.past_joiner().after("highest|lowest").is_some() && rule_words::ends_clause(ahead)
-        }
-        (true, false, Some(_)) => {
-            cursor.past_joiner().after("keep|keeping|drop|dropping").is_some()
-                && rule_words::ends_clause(ahead)
-        }
+        // `take the high ground` is a label.
+        (true, true, None) if cursor.after("take the high|take the low").is_some() => has_noun,
+        (true, true, None) => stands_alone,
+        (false, true, Some(_)) => stands_alone || ahead.sees_capital(),
+        (false, true, None) => starts("highest|lowest") && ends,
+        (true, false, Some(_)) => starts("keep|keeping|drop|dropping") && ends,
         _ => false,
     };
-    let keep = match (drops, is_high, is_low) {
+    let keep: fn(usize) -> Keep = match (drops, is_high, is_low) {
         (_, true, true) => return None,
         (true, true, _) => Keep::DropHighest,
         (true, false, _) => Keep::DropLowest,
         (false, _, true) => Keep::Lowest,
         (false, _, false) => Keep::Highest,
     };
-    is_clear.then(|| {
-        *cursor = ahead;
-        (keep as fn(usize) -> Keep, dice.unwrap_or(1))
-    })
+    cursor.commit(ahead, is_clear.then_some((keep, dice.unwrap_or(1))))
 }
 
 /// Rolls a second die beside a lone one, and keeps one of the two.
@@ -117,11 +98,8 @@ fn advantage(cursor: &mut Cursor, pool: &mut Pool) -> Option<Kept> {
     let is_named = is_high || ahead.says("disadvantage|disadv|dis");
     let is_one_die = matches!(pool.size, Expr::Number(1))
         || (pool.size == Expr::Number(2) && pool.die.sides() == 20);
-    if !(is_named
-        && is_one_die
-        && pool.keeps.is_empty()
-        && (pool.die.sides() == 20 || rule_words::ends_clause(ahead)))
-    {
+    let is_rule = is_named && (pool.die.sides() == 20 || rule_words::ends_clause(ahead));
+    if !(is_rule && is_one_die && pool.keeps.is_empty()) {
         return None;
     }
     (*cursor, pool.size) = (ahead, Expr::Number(2));

@@ -46,16 +46,13 @@ fn is_prose(cursor: Cursor) -> bool {
 }
 
 fn unmarked(cursor: &mut Cursor, dice: &Expr) -> Result<String> {
-    let mut start = *cursor;
-    let punctuated = [",", ":"].into_iter().find_map(|mark| start.past(mark));
-    start =
-        punctuated.filter(|after| after.reads_words() && !after.word().is_empty()).unwrap_or(start);
+    let punctuated = cursor.past(",").or(cursor.past(":"));
+    let start =
+        punctuated.filter(|it| it.reads_words() && !it.word().is_empty()).unwrap_or(*cursor);
     let mut past_brackets = start;
     let bracketed = note::bracketed(&mut past_brackets);
-    let words = bracketed
-        .clone()
-        .filter(|_| past_brackets.sees_line_end())
-        .unwrap_or_else(|| start.rest_of_line());
+    let whole = bracketed.clone().filter(|_| past_brackets.sees_line_end());
+    let words = whole.unwrap_or_else(|| start.rest_of_line());
 
     let hint = if bracketed.is_some() { None } else { mistake(start).map(str::to_owned) };
     let left_out = || {
@@ -150,10 +147,7 @@ fn sees_notation(cursor: Cursor) -> bool {
         return ahead.sees_digit() && !is_hyphen;
     }
     let has_number = ahead.number().is_some();
-    let ends_as_target = !ahead.is_after_space()
-        && (ahead.peek() == Some('+')
-            || ahead
-                .past("-")
-                .is_some_and(|after| after.is_after_space() || after.sees_line_end()));
+    let is_under = ahead.past("-").is_some_and(|it| it.is_after_space() || it.sees_line_end());
+    let ends_as_target = !ahead.is_after_space() && (ahead.peek() == Some('+') || is_under);
     sees_die(ahead) || (has_number && ends_as_target)
 }

@@ -8,7 +8,7 @@ use crate::dice::MOST_REPEATS;
 use crate::dice::die::Faces;
 use crate::dice::opposed::Opposition;
 use crate::dice::syntax::{Expr, Line, Operator};
-use crate::engine::ensure;
+use crate::engine::{ensure, refuse};
 
 pub const VERSUS: &str = "versus|vs|v|against";
 
@@ -35,11 +35,7 @@ pub fn line(cursor: &mut Cursor) -> Result<Line> {
     }
     let mut typed = cursor.quote(start..cursor.at);
     if repeats > 1 && expr.pools().is_empty() && against.is_none() {
-        let misreading = Misreading::new(format!(
-            "{} has no dice to repeat. To multiply, write {repeats}*{typed}.",
-            cursor.so_far()
-        ));
-        return Err(misreading);
+        refuse!("{} has no dice to repeat. To multiply, write {repeats}*{typed}.", cursor.so_far());
     }
     let second = against.as_ref().map(|against| &against.expr);
     ensure!(
@@ -82,9 +78,8 @@ fn repeats(cursor: &mut Cursor) -> Result<i64> {
     if !is_cross && !ahead.eat("x") {
         return Ok(1);
     }
-    let mut past_size = ahead;
-    let has_size = past_size.number().is_some();
-    if is_cross && !sees_die(past_size) {
+    let has_size = ahead.sees_digit();
+    if is_cross && !sees_die(ahead.past_number()) {
         return Ok(1);
     }
     let head = cursor.line_start..ahead.next_at();
@@ -127,14 +122,11 @@ fn total(cursor: &mut Cursor) -> Result<Option<Faces>> {
     }
     ahead.says("of");
     let pass = target::target(&mut ahead)?;
-    if pass.is_some() {
-        *cursor = ahead;
-    }
     ensure!(
         pass.is_some() || !cursor.past("total").is_some_and(Cursor::sees_line_end),
         "A target must follow the word total, as in 2d6 total 7+."
     );
-    Ok(pass)
+    Ok(cursor.commit(ahead, pass))
 }
 
 pub fn eat_versus(cursor: &mut Cursor) -> bool {
@@ -157,9 +149,7 @@ fn opposition(cursor: &mut Cursor, first: &Expr) -> Result<Option<Opposition>> {
     }
     let first_name = Some(cursor.quote(cursor.at..versus_at)).filter(|name| !name.is_empty());
     let second_name = note::leading(&mut ahead);
-    let mut past_sign = ahead;
-    past_sign.eat("-");
-    if !sees_operand(past_sign) || target::sees_ordinal(ahead) {
+    if !sees_operand(ahead.past("-").unwrap_or(ahead)) || target::sees_ordinal(ahead) {
         return Ok(None);
     }
     let expr = match counted(&mut ahead, 0) {
@@ -175,9 +165,6 @@ fn opposition(cursor: &mut Cursor, first: &Expr) -> Result<Option<Opposition>> {
     let is_doubtful = is_number
         && (first_name.is_some() || first.pools().is_empty() || !rule_words::ends_number(ahead));
     let names = [first_name, second_name];
-    if is_doubtful || names.iter().flatten().any(|name| !label::is_plain(name, first)) {
-        return Ok(None);
-    }
-    *cursor = ahead;
-    Ok(Some(Opposition { expr, names }))
+    let is_clear = !is_doubtful && names.iter().flatten().all(|name| label::is_plain(name, first));
+    Ok(cursor.commit(ahead, is_clear.then_some(Opposition { expr, names })))
 }

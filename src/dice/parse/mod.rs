@@ -49,16 +49,15 @@ const MOST_LABELS_MARKED: usize = 4;
 impl Notation {
     /// As `parse`, but what is offered instead can be told apart from the reason.
     pub fn read(typed: &str) -> Result<Self> {
-        let typed = characters(typed);
-        whole(&mut Cursor::new(&typed, Dialect::Current)).map_err(|misreading| Misreading {
-            as_label: with_labels_marked(typed.clone()),
+        parse(typed, Dialect::Current).map_err(|misreading| Misreading {
+            as_label: with_labels_marked(characters(typed)),
             ..misreading.keeping_what_parses()
         })
     }
 
     /// As the first release read it. Its buttons, saved rolls and games hold such text.
     pub fn as_first_released(typed: &str) -> Option<Self> {
-        whole(&mut Cursor::new(&characters(typed), Dialect::FirstRelease)).ok()
+        parse(typed, Dialect::FirstRelease).ok()
     }
 
     pub fn has_dice(&self) -> bool {
@@ -89,8 +88,8 @@ fn characters(typed: &str) -> Vec<char> {
 }
 
 /// With no search for what else was meant.
-fn parsed(typed: &str) -> Option<Notation> {
-    whole(&mut Cursor::new(&characters(typed), Dialect::Current)).ok()
+fn parse(typed: &str, dialect: Dialect) -> Result<Notation> {
+    whole(&mut Cursor::new(&characters(typed), dialect))
 }
 
 fn whole(cursor: &mut Cursor) -> Result<Notation> {
@@ -105,11 +104,7 @@ fn whole(cursor: &mut Cursor) -> Result<Notation> {
         }
     }
     ensure!(!lines.is_empty(), "There is nothing to roll. {EXAMPLES}");
-    within_limits(&lines)?;
-    Ok(Notation { lines })
-}
 
-fn within_limits(lines: &[Line]) -> Result<()> {
     ensure!(
         lines.iter().map(|line| line.repeats).sum::<i64>() <= MOST_REPEATS,
         "That is too many rolls: the limit is {MOST_REPEATS} repeats in all."
@@ -120,7 +115,7 @@ fn within_limits(lines: &[Line]) -> Result<()> {
     if lines.iter().map(known_dice).sum::<i64>() > MOST_DICE {
         return Err(too_many_dice().into());
     }
-    Ok(())
+    Ok(Notation { lines })
 }
 
 impl Misreading {
@@ -129,10 +124,9 @@ impl Misreading {
         // A label with a # in it was not read as the fix meant.
         let is_whole =
             |roll: Notation| roll.has_dice() && roll.labels().all(|label| !label.contains(" # "));
-        let rolls = |fix: &Fix| parsed(&fix.dice).is_some_and(is_whole);
+        let rolls = |fix: &Fix| parse(&fix.dice, Dialect::Current).is_ok_and(is_whole);
         let mended = |fix: Fix| {
-            let typed = characters(&fix.dice);
-            let misreading = whole(&mut Cursor::new(&typed, Dialect::Current)).err()?;
+            let misreading = parse(&fix.dice, Dialect::Current).err()?;
             let [only] = <[Fix; 1]>::try_from(misreading.fixes).ok()?;
             Some(Fix { dice: only.dice, ..fix })
         };
@@ -163,7 +157,8 @@ fn with_labels_marked(mut typed: Vec<char>) -> Option<String> {
 fn ends_a_roll(cursor: Cursor) -> bool {
     let is_apart = cursor.is_after_space() || matches!(cursor.peek(), Some('[' | '(' | ','));
     let is_whole = |roll: Notation| roll.has_dice() && roll.labels().next().is_none();
-    is_apart && !cursor.sees_line_end() && parsed(&cursor.so_far()).is_some_and(is_whole)
+    let is_roll = || parse(&cursor.so_far(), Dialect::Current).is_ok_and(is_whole);
+    is_apart && !cursor.sees_line_end() && is_roll()
 }
 
 /// `2d6 7+` and `2d6 1d8` have no words to make a label of.

@@ -16,21 +16,16 @@ pub fn leading(cursor: &mut Cursor) -> Option<String> {
     // `(attacks)d6` is a saved roll's number of dice.
     let is_size = cursor.peek() == Some('(') && !ahead.is_after_space() && sees_die(ahead);
     let has_dice = ahead.peek() == Some('(') || pool::sees_pool(ahead.past_number());
-    (has_dice && !is_size).then(|| {
-        *cursor = ahead;
-        name
-    })
+    cursor.commit(ahead, (has_dice && !is_size).then_some(name))
 }
 
 /// The operand with its note, if one follows. What could be a rule is left to the label's reader.
 pub fn trailing(cursor: &mut Cursor, operand: Expr) -> Expr {
     let mut ahead = *cursor;
     let explains_number = cursor.peek() == Some('[') && operand.constant().is_some();
-    match bracketed(&mut ahead).filter(|note| explains_number || label::is_plain(note, &operand)) {
-        Some(note) => {
-            *cursor = ahead;
-            Expr::Noted(operand.into(), note)
-        }
+    let note = bracketed(&mut ahead).filter(|it| explains_number || label::is_plain(it, &operand));
+    match cursor.commit(ahead, note) {
+        Some(note) => Expr::Noted(operand.into(), note),
         None => operand,
     }
 }
@@ -43,10 +38,8 @@ pub fn bracketed(cursor: &mut Cursor) -> Option<String> {
         _ => return None,
     };
     let words = ahead.take_until(&[']', ')', ';']);
-    (ahead.eat(close) && words.contains(char::is_alphabetic)).then(|| {
-        *cursor = ahead;
-        words
-    })
+    let is_note = ahead.eat(close) && words.contains(char::is_alphabetic);
+    cursor.commit(ahead, is_note.then_some(words))
 }
 
 fn begins_words(cursor: Cursor) -> bool {

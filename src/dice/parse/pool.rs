@@ -6,7 +6,7 @@ use super::expr::sees_operand;
 use super::{Misreading, Result, keep, reroll, rule_words, target};
 use crate::dice::MOST_DICE;
 use crate::dice::die::{Die, Faces};
-use crate::dice::syntax::{Explode, Expr, Pool, Reroll, overflow, too_many_dice};
+use crate::dice::syntax::{Explode, Expr, Pool, Reroll, too_many_dice};
 use crate::engine::{ensure, refuse};
 
 /// The letters that may follow dice.
@@ -19,9 +19,7 @@ pub fn sees_pool(mut cursor: Cursor) -> bool {
 
 /// Whether the next word is this one, alone or run together with a modifier, as in `4dFkh2`.
 pub fn begins_word(cursor: Cursor, start: &str) -> bool {
-    let Some(after) = cursor.past(start) else {
-        return false;
-    };
+    let Some(after) = cursor.past(start) else { return false };
     let rest = after.word();
     let has_number = after.past(&rest).is_some_and(Cursor::sees_digit);
     cursor.word() == start || (MODIFIERS.contains(&rest.as_str()) && has_number)
@@ -103,9 +101,7 @@ pub fn explode_or_keep(cursor: &mut Cursor, pool: &mut Pool) -> Result<bool> {
 }
 
 pub fn has_an_end(cursor: Cursor, pool: &Pool) -> Result<()> {
-    let Some(explode) = pool.explode.filter(|explode| explode.endless) else {
-        return Ok(());
-    };
+    let Some(explode) = pool.explode.filter(|explode| explode.endless) else { return Ok(()) };
     let quiet = explode.faces.failures();
     let gone = pool.reroll.filter(|reroll| reroll.until_gone);
     let quiet_but_gone = gone.map_or(0, |gone| quiet.shared_on(gone.faces, &pool.die));
@@ -161,26 +157,17 @@ fn exploding_in_words(cursor: Cursor, die: &Die) -> Option<Misreading> {
 
 /// A modifier's number. In `3d6e 4+` the 4 is not one, but a target.
 pub fn argument(cursor: &mut Cursor) -> Result<Option<i64>> {
-    let mut ahead = *cursor;
-    let Some(number) = ahead.number() else {
-        return Ok(None);
-    };
-    let past_sign = ahead.past("+").or(ahead.past("-"));
-    if cursor.is_after_space() && past_sign.is_some_and(|after| !sees_operand(after)) {
-        return Ok(None);
-    }
-    *cursor = ahead;
-    Ok(Some(number.try_into().map_err(|_| overflow())?))
+    let after = cursor.past_number();
+    let past_sign = after.past("+").or(after.past("-"));
+    let is_target = cursor.is_after_space() && past_sign.is_some_and(|after| !sees_operand(after));
+    if is_target { Ok(None) } else { target::number(cursor) }
 }
 
 pub fn required(cursor: &mut Cursor) -> Result<i64> {
     argument(cursor)?.ok_or_else(|| {
         let misreading = Misreading::new(format!("A number must follow {}.", cursor.so_far()));
         // `2d6 D Company` is not a drop that lacks its number.
-        if cursor.word().is_empty() {
-            misreading.did_you_mean(cursor.inserted("1"))
-        } else {
-            misreading
-        }
+        let is_label = !cursor.word().is_empty();
+        if is_label { misreading } else { misreading.did_you_mean(cursor.inserted("1")) }
     })
 }

@@ -54,8 +54,7 @@ pub fn reroll(cursor: &mut Cursor, die: &Die) -> Result<Option<Asked>> {
     let mut ahead = cursor.past_joiner();
     if ahead.says(REROLLING) || ahead.eat_word("reroll") {
         let asked = in_words(&mut ahead)?;
-        *cursor = ahead;
-        return Ok(Some(asked));
+        return Ok(cursor.commit(ahead, Some(asked)));
     }
     let (start, word) = (*cursor, cursor.word());
     let (faces, until_gone): (fn(i64) -> Faces, bool) = match word.as_str() {
@@ -67,8 +66,7 @@ pub fn reroll(cursor: &mut Cursor, die: &Die) -> Result<Option<Asked>> {
     };
     cursor.eat(&word);
     // Wargamers write `rr1s` and `rr misses` for one reroll, where `rr1` goes on until none is left.
-    let mut past_faces = *cursor;
-    let is_plural = target::listed(&mut past_faces).is_some_and(|listed| listed.is_plural);
+    let is_plural = target::listed(&mut cursor.clone()).is_some_and(|listed| listed.is_plural);
     if word == "rr" && cursor.reads_words() && (is_plural || !cursor.word().is_empty()) {
         let spelled = cursor.amended(start.at..cursor.next_at(), " reroll ");
         return Err(Misreading::new("Here rr takes a bare number, and rerolls until it is gone.")
@@ -136,19 +134,14 @@ fn faces(cursor: &mut Cursor) -> Result<Option<Faces>> {
         return Ok(None);
     }
     let listed = target::listed(cursor);
+    let past_noun = cursor.after("die|dice|miss|misses|failed|failure|hit|hits|of");
     let is_how_many = match listed {
-        Some(listed) => {
-            !listed.is_plural
-                && cursor
-                    .after("die|dice|miss|misses|failed|failure|hit|hits|of")
-                    .is_some_and(|after| !stage::sees_target(after))
-        }
+        Some(listed) => !listed.is_plural && past_noun.is_some_and(|it| !stage::sees_target(it)),
         None => cursor.number_word().is_some() || cursor.says("a|an|up to"),
     };
     ensure!(
         !is_how_many,
         "Dice are rerolled by what they show, as in reroll 1s or reroll misses, and not by how many."
     );
-    let Some(listed) = listed else { return Ok(None) };
-    Ok(Some(target::or_beyond(cursor, listed.low).unwrap_or(listed.faces())))
+    Ok(listed.map(|listed| target::or_beyond(cursor, listed.low).unwrap_or(listed.faces())))
 }

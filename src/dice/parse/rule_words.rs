@@ -61,12 +61,8 @@ const BEFORE_PLACE: &str = "hex|square|grid|zone|area|sector|to|at|from|in|into|
 /// Whether nothing follows but the end, a sign, or another rule.
 pub fn ends_clause(cursor: Cursor) -> bool {
     let joined = cursor.past_joiner();
-    let starts = [
-        PHRASES,
-        BEFORE_NUMBER,
-        VERSUS,
-        "on|devastating|dev|invulnerable|armour|armor|kill|killing|tally|sixes",
-    ];
+    let others = "on|devastating|dev|invulnerable|armour|armor|kill|killing|tally|sixes";
+    let starts = [PHRASES, BEFORE_NUMBER, VERSUS, others];
     let begins_rule = starts.into_iter().any(|words| joined.after(words).is_some())
         || super::stage::sees_to_step(joined);
     cursor.peek() == Some(',')
@@ -87,12 +83,10 @@ pub fn is_name(words: &str) -> bool {
     let lower = words.to_lowercase();
     let last = lower.split_whitespace().last().unwrap_or_default();
     let is_purpose = is_among(last, "morale|command|leadership|damage|courage|nerve|skill");
-    !lower.split_whitespace().any(|word| is_among(word, RULES) || is_among(word, PHRASES))
-        && (is_purpose
-            || !(is_among(last, BEFORE_NUMBER)
-                || is_among(last, BEFORE_SCORE)
-                || is_among(last, FILLERS)
-                || is_among(last, "at|mortal|shock|pin|kill")))
+    let goes_on =
+        is_in_any(last, &[BEFORE_NUMBER, BEFORE_SCORE, FILLERS, "at|mortal|shock|pin|kill"]);
+    !lower.split_whitespace().any(|word| is_in_any(word, &[RULES, PHRASES]))
+        && (is_purpose || !goes_on)
 }
 
 /// The part of a label that could be a rule for these dice.
@@ -100,11 +94,9 @@ pub fn rule_within(label: &str, dice: &Expr) -> Option<String> {
     let pools = dice.pools();
     let highest = pools.iter().map(|pool| pool.die.highest()).max().unwrap_or(6);
     let size: i64 = pools.iter().map(|pool| pool.size.constant().unwrap_or(1)).sum();
+    let typed = label.split(|it: char| it.is_whitespace() || ",()[]:".contains(it));
     let words = Words {
-        typed: label
-            .split(|it: char| it.is_whitespace() || ",()[]:".contains(it))
-            .filter(|word| !word.is_empty())
-            .collect(),
+        typed: typed.filter(|word| !word.is_empty()).collect(),
         highest,
         // With room for a bonus.
         reach: highest.saturating_mul(size.max(1)).saturating_add(10),
@@ -139,23 +131,14 @@ impl Words<'_> {
 
     /// How many words from here are one of these phrases.
     fn phrase(&self, at: usize, phrases: &str) -> Option<usize> {
-        let spelled = |length: usize| {
-            (at..at + length)
-                .map(|at| self.word(at))
-                .collect::<Vec<_>>()
-                .join(" ")
-                .replace('-', " ")
-        };
-        (1..=3)
-            .take(self.typed.len().saturating_sub(at))
-            .find(|&length| is_among(&spelled(length), phrases))
+        let words = Vec::from_iter((at..self.typed.len()).take(3).map(|at| self.word(at)));
+        (1..=words.len()).find(|&end| is_among(&words[..end].join(" ").replace('-', " "), phrases))
     }
 
     fn number(&self, at: usize) -> Option<i64> {
         let word = self.word(at);
-        word.parse().ok().or_else(|| {
-            (1..).zip(NUMBER_WORDS.split('|')).find(|(_, it)| *it == word).map(|(number, _)| number)
-        })
+        let spelled = NUMBER_WORDS.split('|').position(|it| it == word);
+        word.parse().ok().or(spelled.map(|place| place as i64 + 1))
     }
 
     fn are_all_rule(&self) -> bool {
@@ -184,10 +167,8 @@ impl Words<'_> {
     /// `drop the lowest`.
     fn choice_of_dice(&self, at: usize) -> Option<usize> {
         let rank = at + 1 + usize::from(self.word(at + 1) == "the");
-        let is_verb = [KEEPING, DROPPING].iter().any(|verbs| is_among(&self.word(at), verbs));
-        let is_rank = [HIGHEST, LOWEST, "middle|ones|sixes"]
-            .iter()
-            .any(|ranks| is_among(&self.word(rank), ranks));
+        let is_verb = is_in_any(&self.word(at), &[KEEPING, DROPPING]);
+        let is_rank = is_in_any(&self.word(rank), &[HIGHEST, LOWEST, "middle|ones|sixes"]);
         // `take the high ground` goes on to name something else.
         (is_verb && is_rank && self.counts_nothing(rank)).then_some(rank + 1 - at)
     }
@@ -196,7 +177,7 @@ impl Words<'_> {
         let next = self.word(at + 1);
         next.is_empty()
             || self.number(at + 1).is_some()
-            || [RULES, FILLERS, BEFORE_NUMBER].iter().any(|words| is_among(&next, words))
+            || is_in_any(&next, &[RULES, FILLERS, BEFORE_NUMBER])
     }
 
     /// `target 4`, `on a 6`, `4 or more`, `cleave 1`.
@@ -227,13 +208,11 @@ impl Words<'_> {
             // Any game may have a keyword of its own, and a name would have a capital.
             let is_keyword = self.typed[at].chars().all(|it| it.is_ascii_lowercase() || it == '-')
                 && word.len() > 2;
-            self.is_count
-                && is_keyword
-                && is_digits
+            let has_rating = is_digits
                 && place == at + 1
                 && number <= self.highest
-                && self.counts_nothing(place)
-                && !is_among(&word, NUMBERED)
+                && self.counts_nothing(place);
+            self.is_count && is_keyword && has_rating && !is_among(&word, NUMBERED)
         };
         is_rule.then_some(place + 1 - at)
     }
@@ -258,17 +237,19 @@ impl Words<'_> {
         }
         let is_place = is_among(&self.word(at.wrapping_sub(1)), BEFORE_PLACE);
         let is_modifier = MODIFIERS.contains(&letters) || (is_lower && is_among(letters, LETTERS));
+        // `cleave-2`, but not `turn-2` or `Panzer-4`.
+        let is_rated = is_lower && rest.starts_with('-') && letters.len() > 3 && number <= 4;
         (is_among(letters, BEFORE_NUMBER) && letters.len() > 1 && number <= self.reach.max(30))
             || rest.starts_with('=')
             || (is_modifier && !is_signed && is_face && !is_place)
-            || (is_lower
-                && rest.starts_with('-')
-                && letters.len() > 3
-                && number <= 4
-                && !is_among(letters, NUMBERED))
+            || (is_rated && !is_among(letters, NUMBERED))
     }
 }
 
 fn is_among(word: &str, words: &str) -> bool {
     words.split('|').any(|known| known == word)
+}
+
+fn is_in_any(word: &str, lists: &[&str]) -> bool {
+    lists.iter().any(|words| is_among(word, words))
 }

@@ -5,7 +5,7 @@
 
 use super::cursor::{Cursor, Dialect};
 use super::die::sees_die;
-use super::{Misreading, Result, characters, label, line, note, parsed};
+use super::{Misreading, Result, characters, label, line, note, parse, stage};
 use crate::dice::syntax::{Expr, Line, Notation};
 use crate::engine::words::fold;
 use crate::engine::{ensure, refuse};
@@ -22,28 +22,25 @@ impl Notation {
     pub fn expand(typed: &str, saved: &[(&str, &str)]) -> Result<Expanded> {
         let typed = characters(typed);
         let mut cursor = Cursor::new(&typed, Dialect::Current);
-        let names: Vec<String> = saved.iter().map(|(name, _)| fold(name)).collect();
-        let (mut lines, mut used) = (Vec::new(), Vec::new());
+        let names = saved.iter().map(|(name, _)| fold(name)).collect();
+        let mut expansion = Expansion { saved, names, ..Expansion::default() };
+        let mut lines = Vec::new();
         while cursor.peek().is_some() {
-            let mut expansion = Expansion {
-                saved,
-                names: &names,
-                used: &mut used,
-                text: String::new(),
-                test: None,
-            };
             expansion.line(&mut cursor)?;
-            lines.push(expansion.finished());
+            lines.push(expansion.take_line());
             cursor.eat(";");
         }
-        Ok(Expanded { dice: lines.join("; "), used })
+        Ok(Expanded { dice: lines.join("; "), used: expansion.used })
     }
 }
 
+#[derive(Default)]
 struct Expansion<'a> {
     saved: &'a [(&'a str, &'a str)],
-    names: &'a [String],
-    used: &'a mut Vec<usize>,
+    /// Folded.
+    names: Vec<String>,
+    used: Vec<usize>,
+    /// The roll that is being read, so far.
     text: String,
     /// The ` total 7+` of a saved roll, which goes after whatever is added to its dice.
     test: Option<String>,
@@ -53,10 +50,8 @@ impl Expansion<'_> {
     fn line(&mut self, cursor: &mut Cursor) -> Result<()> {
         cursor.at = cursor.next_at();
         let mut copied = cursor.at;
-        let repeats = cursor.past_number();
-        if cursor.sees_digit() && repeats.past("x").is_some_and(|after| after.is_after_space()) {
-            *cursor = repeats.past("x").unwrap_or(repeats);
-        }
+        let repeats = cursor.past_number().past("x").filter(|_| cursor.sees_digit());
+        *cursor = repeats.filter(|after| after.is_after_space()).unwrap_or(*cursor);
         let mut first = cursor.next_at();
         let mut expects_dice = true;
         while !cursor.sees_line_end() && !label::sees_mark(*cursor) {
@@ -95,14 +90,10 @@ impl Expansion<'_> {
             let ends = (start.next_at() + 1..=past_name.at).rev().map(|at| start.moved_to(at));
             ends.filter(is_word_end).find_map(|end| {
                 let typed = start.quote(start.at..end.at);
-                let is_whole = start.moved_to(end.at - 1).peek().is_some_and(char::is_alphanumeric)
-                    && !start.moved_to(end.at - 1).is_after_space();
-                // `morale-2` folds as `morale 2` does, but subtracts.
-                let subtracts = |name: &str| {
-                    name.split(['-', '−', '–'])
-                        .skip(1)
-                        .any(|rest| rest.trim().parse::<u32>().is_ok())
-                };
+                let last = start.moved_to(end.at - 1);
+                let is_whole =
+                    last.peek().is_some_and(char::is_alphanumeric) && !last.is_after_space();
+
                 let folded = fold(&typed);
                 let is_it = |place: &usize| {
                     self.names[*place] == folded
@@ -145,31 +136,23 @@ impl Expansion<'_> {
                 misreading.write(format!("{size}x {}", line.typed), "for separate rolls")
             })?;
         }
-        let is_in_sum = self.text.trim_end().ends_with(['+', '-', '*', '/', '−', '×'])
-            || matches!(after.peek(), Some('+' | '-' | '*' | '/'));
-        if line.expr.count().is_some()
-            && is_first
-            && matches!(after.peek(), Some('+' | '-'))
-            && super::stage::bonus(&mut after.clone()).is_none()
-        {
-            let (dice, rest) = head.split_once(' ').unwrap_or((&head, ""));
-            let bonus = after.rest_of_line();
-            return Err(Misreading::new(format!(
-                "“{name}” counts dice, so that can be read in two ways."
-            ))
-            .write(format!("{dice}{bonus} {rest}"), "to change each die")
-            .write(format!("({head}){bonus}"), "to change the count")
-            .keeping_what_parses());
-        }
         let binds_tighter = self.text.trim_end().ends_with(['-', '*', '/', '−', '×'])
             || matches!(after.peek(), Some('*' | '/'));
+        let is_added_to = matches!(after.peek(), Some('+' | '-'));
+        // In `musketry -1 to hit` the number is a rule of the count, and no sum.
+        let is_count = line.expr.count().is_some() && stage::bonus(&mut after.clone()).is_none();
+        if is_count && is_first && is_added_to {
+            let (dice, rest) = head.split_once(' ').unwrap_or((&head, ""));
+            let bonus = after.rest_of_line();
+            let reason = format!("“{name}” counts dice, so that can be read in two ways.");
+            return Err(Misreading::new(reason)
+                .write(format!("{dice}{bonus} {rest}"), "to change each die")
+                .write(format!("({head}){bonus}"), "to change the count")
+                .keeping_what_parses());
+        }
         let needs_brackets = match line.expr {
             Expr::Binary(..) | Expr::Negated(_) => binds_tighter,
-            _ => {
-                line.expr.count().is_some()
-                    && is_in_sum
-                    && super::stage::bonus(&mut after.clone()).is_none()
-            }
+            _ => is_count && (binds_tighter || is_added_to || self.text.trim_end().ends_with('+')),
         };
         self.text += &if needs_brackets { format!("({head})") } else { head };
 
@@ -181,10 +164,10 @@ impl Expansion<'_> {
         Ok(())
     }
 
-    fn finished(self) -> String {
-        let Some(test) = self.test else { return self.text.trim().to_owned() };
-        let text = self.text.trim();
-        let dice_end = parsed(text).and_then(|notation| {
+    fn take_line(&mut self) -> String {
+        let text = std::mem::take(&mut self.text).trim().to_owned();
+        let Some(test) = self.test.take() else { return text };
+        let dice_end = parse(&text, Dialect::Current).ok().and_then(|notation| {
             let dice = &notation.lines.first()?.typed_dice;
             Some(text.find(dice)? + dice.len())
         });
@@ -209,6 +192,11 @@ fn skip_token(cursor: &mut Cursor) -> bool {
         && cursor.moved_to(cursor.at - 2).touches_digit()
         && !cursor.sees_digit();
     matches!(next, Some('*' | '/' | '(')) || (matches!(next, Some('+' | '-')) && !is_target)
+}
+
+/// `morale-2` folds as `morale 2` does, but subtracts.
+fn subtracts(name: &str) -> bool {
+    name.split(['-', '−', '–']).skip(1).any(|rest| rest.trim().parse::<u32>().is_ok())
 }
 
 /// The same roll with so many dice, if it has one.

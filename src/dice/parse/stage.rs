@@ -4,17 +4,11 @@ use super::cursor::Cursor;
 use super::expr::sees_operand;
 use super::{Result, rule_words, target};
 use crate::dice::count::{Stage, Step};
+use crate::dice::die::Faces;
 
-/// The names that the first release knew, each also with an `s`.
-pub const NAMES: [(&str, Step); 7] = [
-    ("hit", Step::Hit),
-    ("wound", Step::Wound),
-    ("kill", Step::Kill),
-    ("then", Step::Then),
-    ("save", Step::Save),
-    ("ward", Step::Ward),
-    ("fnp", Step::FeelNoPain),
-];
+/// The stages that the first release knew, each by its [`Step::word`] with or without an `s`.
+pub const FIRST_STEPS: [Step; 7] =
+    [Step::Hit, Step::Wound, Step::Kill, Step::Then, Step::Save, Step::Ward, Step::FeelNoPain];
 
 const OTHER_NAMES: [(&str, Step); 7] = [
     ("hitting|bs|ws", Step::Hit),
@@ -35,13 +29,12 @@ fn step(cursor: &mut Cursor) -> Option<Step> {
     let mut ahead = *cursor;
     ahead.eat_word("to");
     let other = OTHER_NAMES.into_iter().find(|(names, _)| ahead.says(names));
-    let (_, step) = other.or_else(|| {
+    let step = other.map(|(_, step)| step).or_else(|| {
         let word = ahead.word();
         let singular = word.strip_suffix('s').unwrap_or(&word);
-        NAMES.into_iter().find(|(name, _)| *name == singular && ahead.eat(&word))
-    })?;
-    *cursor = ahead;
-    Some(step)
+        FIRST_STEPS.into_iter().find(|step| step.word() == singular && ahead.eat(&word))
+    });
+    cursor.commit(ahead, step)
 }
 
 pub fn sees_to_step(mut cursor: Cursor) -> bool {
@@ -63,32 +56,23 @@ pub fn name_first(cursor: &mut Cursor) -> Result<Option<Stage>> {
         ahead.eat(",");
         named = step(&mut ahead);
     }
-    let Some(step) = named else {
-        return Ok(None);
-    };
+    let Some(step) = named else { return Ok(None) };
     if !ahead.says("of|at") && ahead.reads_words() {
         ahead.eat(":");
     }
     let mut past_list = ahead;
     let plural = target::listed(&mut past_list).filter(|listed| listed.is_plural);
     let target = match plural {
-        Some(listed) if !sees_target(ahead) => {
-            ahead = past_list;
-            Some(listed.as_target())
-        }
-        _ if is_damage && !sees_target(ahead) => None,
-        _ => {
-            if !sees_target(ahead) {
-                ahead.eat_word("on");
-            }
+        _ if sees_target(ahead) => target::target(&mut ahead)?,
+        Some(listed) => ahead.commit(past_list, Some(listed.as_target())),
+        None if is_damage => None,
+        None => {
+            ahead.eat_word("on");
             target::target(&mut ahead)?
         }
     };
-    Ok(target.map(|target| {
-        let step = doubled_sign(&mut ahead).filter(|_| step.is_save()).unwrap_or(step);
-        *cursor = ahead;
-        Stage::new(step, target)
-    }))
+    let step = doubled_sign(&mut ahead).filter(|_| step.is_save()).unwrap_or(step);
+    Ok(cursor.commit(ahead, target.map(|target| Stage::new(step, target))))
 }
 
 /// The name after a target. It is left for a label if it begins a phrase, as `save the guns` does.
@@ -108,9 +92,7 @@ pub fn name_after(cursor: &mut Cursor, is_first: bool) -> Option<Step> {
             && !is_label
             && (by_sign.is_none() || is_repeated)
     });
-    let step = by_sign.or(named)?;
-    *cursor = if named.is_some() { past_name } else { ahead };
-    Some(step)
+    cursor.commit(if named.is_some() { past_name } else { ahead }, by_sign.or(named))
 }
 
 /// What is left of `4++`, an invulnerable save, or of `5+++`, feel no pain, once `4+` is read.
@@ -119,28 +101,18 @@ fn doubled_sign(cursor: &mut Cursor) -> Option<Step> {
     let (after, step) =
         signs.into_iter().find_map(|(sign, step)| Some((cursor.past(sign)?, step)))?;
     let is_sum = sees_operand(after) && !after.is_after_space();
-    (cursor.reads_words() && !cursor.is_after_space() && !is_sum).then(|| {
-        *cursor = after;
-        step
-    })
+    let is_doubled = cursor.reads_words() && !cursor.is_after_space() && !is_sum;
+    cursor.commit(after, is_doubled.then_some(step))
 }
 
 /// The stage that a rule names, as in `reroll wounds`. In `reroll wound 4+` it is the next stage.
 pub fn step_without_target(cursor: &mut Cursor) -> Option<Step> {
     let mut ahead = *cursor;
     let step = step(&mut ahead).filter(|&step| step != Step::Then && cursor.reads_words())?;
-    let mut past_target = ahead;
-    let owns_target = match target::target(&mut past_target) {
-        Ok(Some(target)) if target.has(1) && !target.has(2) => false,
-        Ok(Some(_)) => {
-            name_after(&mut past_target, false).is_none() || has_bare_target(past_target)
-        }
-        _ => false,
-    };
-    (!owns_target).then(|| {
-        *cursor = ahead;
-        step
-    })
+    // In `reroll wounds on 1` the target says which faces are rerolled.
+    let is_ones = |target: Faces| target.has(1) && !target.has(2);
+    let names_ones = matches!(target::target(&mut ahead.clone()), Ok(Some(it)) if is_ones(it));
+    cursor.commit(ahead, (names_ones || !has_bare_target(ahead)).then_some(step))
 }
 
 /// Whether a target comes next that has no name after it, or whose name has another target.
@@ -156,6 +128,5 @@ pub fn bonus(cursor: &mut Cursor) -> Option<(Step, i64)> {
     let number = i64::try_from(ahead.number()?).ok()?;
     ahead.after("to")?;
     let step = step_without_target(&mut ahead)?;
-    *cursor = ahead;
-    Some((step, sign * number))
+    cursor.commit(ahead, Some((step, sign * number)))
 }

@@ -1,5 +1,7 @@
 //! Reading how a pool is tallied: `5d6 tally`, or `10d6 5=shock 6=kill`.
 
+use std::collections::BTreeSet;
+
 use super::cursor::Cursor;
 use super::{Result, label, rule_words, target};
 use crate::dice::die::{Die, Faces};
@@ -68,10 +70,7 @@ fn entry(cursor: &mut Cursor, dice: &Expr) -> Option<Vec<(Faces, String)>> {
     }
     let name = ahead.quote(start..ahead.at);
     let is_name = !name.is_empty() && (!name.contains(' ') || label::is_plain(&name, dice));
-    is_name.then(|| {
-        *cursor = ahead;
-        all.into_iter().map(|faces| (faces, name.clone())).collect()
-    })
+    cursor.commit(ahead, is_name.then(|| all.iter().map(|&it| (it, name.clone())).collect()))
 }
 
 fn every_face(die: &Die) -> Result<Vec<(Faces, String)>> {
@@ -79,9 +78,7 @@ fn every_face(die: &Die) -> Result<Vec<(Faces, String)>> {
         die.sides() <= MOST_FACES,
         "That die is too large to tally: the limit is {MOST_FACES} sides."
     );
-    let mut faces: Vec<i64> = die.faces().collect();
-    faces.sort_unstable();
-    faces.dedup();
+    let faces = BTreeSet::from_iter(die.faces());
     Ok(faces.into_iter().map(|face| (Faces::exactly(face), face.to_string())).collect())
 }
 

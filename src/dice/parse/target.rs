@@ -83,9 +83,7 @@ pub fn signed(cursor: &mut Cursor) -> Result<Option<Faces>> {
     if sees_ordinal(ahead) {
         return Ok(None);
     }
-    let Some(number) = number(&mut ahead)? else {
-        return Ok(None);
-    };
+    let Some(number) = number(&mut ahead)? else { return Ok(None) };
     let mut worded = ahead;
     worded.eat_plural();
     let faces = if let Some(faces) = or_beyond(&mut worded, number) {
@@ -108,11 +106,10 @@ pub fn signed(cursor: &mut Cursor) -> Result<Option<Faces>> {
 /// The `or more` of `4 or more`.
 pub fn or_beyond(cursor: &mut Cursor, number: i64) -> Option<Faces> {
     let plus = cursor.after("plus|up").filter(|&after| !sees_operand(after));
-    if let Some(after) = cursor.after(OR_MORE).or(plus) {
-        *cursor = after;
-        return Some(Faces::at_least(number));
+    match cursor.after(OR_MORE).or(plus) {
+        Some(after) => cursor.commit(after, Some(Faces::at_least(number))),
+        None => cursor.says(OR_LESS).then(|| Faces::at_most(number)),
     }
-    cursor.says(OR_LESS).then(|| Faces::at_most(number))
 }
 
 /// A target after words that announce one, which need not have a sign.
@@ -129,22 +126,16 @@ fn led(cursor: &mut Cursor) -> Result<Option<Faces>> {
     ahead.eat(":");
     let mut past_list = ahead;
     let listed = listed(&mut past_list).filter(|_| !is_versus);
-    let target = match listed {
-        Some(listed) if listed.low < listed.high => Some((listed.faces(), past_list)),
-        _ => match signed(&mut ahead)? {
-            Some(faces) => (!is_versus || !sees_operand(ahead) || stage::sees_target(ahead))
-                .then_some((faces, ahead)),
-            None => listed
-                .filter(|listed| listed.is_plural || rule_words::ends_number(past_list))
-                .map(|listed| {
-                    (if is_counting { listed.faces() } else { listed.as_target() }, past_list)
-                }),
-        },
-    };
-    Ok(target.map(|(faces, after)| {
-        *cursor = after;
-        faces
-    }))
+    if let Some(run) = listed.filter(|listed| listed.low < listed.high) {
+        return Ok(cursor.commit(past_list, Some(run.faces())));
+    }
+    if let Some(faces) = signed(&mut ahead)? {
+        let is_target = !is_versus || !sees_operand(ahead) || stage::sees_target(ahead);
+        return Ok(cursor.commit(ahead, is_target.then_some(faces)));
+    }
+    let face = listed.filter(|listed| listed.is_plural || rule_words::ends_number(past_list));
+    Ok(cursor
+        .commit(past_list, face.map(if is_counting { Listed::faces } else { Listed::as_target })))
 }
 
 /// A run of faces with no gap in it.
@@ -162,20 +153,12 @@ pub fn listed(cursor: &mut Cursor) -> Option<Listed> {
         let is_joined = ahead.eat(",")
             | (ahead.says("and|or") || ahead.eat("&") || (listed.is_plural && ahead.eat("/")));
         let is_comma = cursor.peek() == Some(',');
-        match one_face(&mut ahead)
-            .filter(|next| is_joined && Some(next.low) == listed.high.checked_add(1))
-        {
-            // In `on 3s, 4s to wound` the comma parts two stages.
-            Some(next) if !begins_clause(ahead, is_comma) => {
-                *cursor = ahead;
-                listed = Listed {
-                    high: next.high,
-                    is_plural: listed.is_plural || next.is_plural,
-                    ..listed
-                };
-            }
-            _ => return Some(listed),
-        }
+        let next = one_face(&mut ahead).filter(|next| Some(next.low) == listed.high.checked_add(1));
+        // In `on 3s, 4s to wound` the comma parts two stages.
+        let next = next.filter(|_| is_joined && !begins_clause(ahead, is_comma));
+        let Some(next) = cursor.commit(ahead, next) else { return Some(listed) };
+        listed.high = next.high;
+        listed.is_plural |= next.is_plural;
     }
 }
 
@@ -219,9 +202,7 @@ pub fn comparison(cursor: &mut Cursor) -> Result<Option<Faces>> {
     }
     let start = cursor.next_at();
     let signs = [">=", "≥", "<=", "≤", ">", "<"];
-    let Some(sign) = signs.into_iter().find(|sign| cursor.eat(sign)) else {
-        return Ok(None);
-    };
+    let Some(sign) = signs.into_iter().find(|sign| cursor.eat(sign)) else { return Ok(None) };
     let is_negative = cursor.eat("-");
     let Some(number) = number(cursor)? else {
         refuse!("A number must follow {}.", cursor.so_far())
@@ -256,6 +237,6 @@ pub fn sees_ordinal(mut cursor: Cursor) -> bool {
         && matches!(cursor.word().as_str(), "st" | "nd" | "rd" | "th")
 }
 
-fn number(cursor: &mut Cursor) -> Result<Option<i64>> {
+pub fn number(cursor: &mut Cursor) -> Result<Option<i64>> {
     Ok(cursor.number().map(|number| number.try_into().map_err(|_| overflow())).transpose()?)
 }
