@@ -81,6 +81,14 @@ impl Card {
         Suit::ALL.into_iter().flat_map(suited).chain([Card::Joker; 2])
     }
 
+    /// Reads what `Display` writes. Every load of a game reads a whole pack, so this is kept quick.
+    pub fn from_symbols(written: &str) -> Option<Card> {
+        Card::pack().find(|card| match card {
+            Card::Suited(suit, rank) => written.strip_suffix(suit.symbol()) == Some(rank.symbol()),
+            Card::Joker => written == "Joker",
+        })
+    }
+
     pub fn suit(self) -> Option<Suit> {
         match self {
             Card::Suited(suit, _) => Some(suit),
@@ -124,16 +132,6 @@ impl fmt::Display for Card {
 impl Serialize for Card {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
-    }
-}
-
-impl Card {
-    /// Reads what `Display` writes. Every load of a game reads a whole pack, so this is kept quick.
-    pub fn from_symbols(written: &str) -> Option<Card> {
-        Card::pack().find(|card| match card {
-            Card::Suited(suit, rank) => written.strip_suffix(suit.symbol()) == Some(rank.symbol()),
-            Card::Joker => written == "Joker",
-        })
     }
 }
 

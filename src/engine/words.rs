@@ -31,6 +31,13 @@ pub fn fold(word: &str) -> String {
     if folded.is_empty() { word.trim().to_owned() } else { folded }
 }
 
+/// Zero-width and direction marks, which come along unseen with pasted text. The latter would also
+/// reorder the message around a name.
+pub fn is_hidden(letter: char) -> bool {
+    matches!(letter, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
+        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// The valid word that `typed` most resembles, if any is close.
 pub fn nearest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const CLOSE: f64 = 0.5;
@@ -90,6 +97,11 @@ pub fn some_of(items: impl IntoIterator<Item = impl Display>, most: usize) -> St
 /// On one line, with one space between words and none around them.
 pub fn single_spaced(words: &str) -> String {
     words.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// In double quotes, with any of its own doubled, as in CSV.
+pub fn quoted(words: &str) -> String {
+    format!("\"{}\"", words.replace('"', "\"\""))
 }
 
 /// At most `most` characters, with an ellipsis where some were cut.

@@ -69,10 +69,8 @@ impl Draft {
     }
 
     pub fn of_shortcut(spec: &Spec, shortcut: &Shortcut) -> Result<Self, Refusal> {
-        shortcut
-            .answers
-            .iter()
-            .try_fold(Self::default(), |draft, (name, value)| draft.with_typed(spec, name, value))
+        let mut answers = shortcut.answers.iter();
+        answers.try_fold(Self::default(), |draft, (name, it)| draft.with_typed(spec, name, it))
     }
 
     /// Reads `unit:1st Ligne near:yes`, as Discord shows a command. Words before the first name
@@ -110,10 +108,7 @@ impl Draft {
                 Err(_) => refuse!("“{name}” is a whole number, not “{value}”."),
             },
             ArgKind::Fixed(values) if values.iter().all(|(valid, _)| *valid != value) => {
-                refuse!(
-                    "“{name}” is {}, not “{value}”.",
-                    any_of(values.iter().map(|(valid, _)| valid))
-                )
+                refuse!("“{name}” is {}, not “{value}”.", any_of(values.iter().map(|it| it.0)))
             }
             _ => Answer::Typed(value.to_owned()),
         };

@@ -44,17 +44,8 @@ pub struct Ask {
 
 impl Ask {
     pub fn new(spec: &'static Spec, draft: Draft) -> Self {
-        Self {
-            spec,
-            draft,
-            lists: Vec::new(),
-            foreseen: Vec::new(),
-            answered: Vec::new(),
-            pictures: Vec::new(),
-            confirmations: 0,
-            notes: Vec::new(),
-            settings: Vec::new(),
-        }
+        let (lists, foreseen, answered, pictures, notes, settings) = Default::default();
+        Self { spec, draft, lists, foreseen, answered, pictures, confirmations: 0, notes, settings }
     }
 
     /// Runs this dialogue's verb, which is one of `verbs`.
@@ -135,7 +126,8 @@ impl Ask {
         if places.iter().any(is_news) {
             places.retain(is_news);
         }
-        self.accept(arg, &offers, &places)?;
+        self.passed(arg, Answer::Picked(places.clone()));
+        allowed(&offers, &places)?;
         ensure!(places.len() >= min, "Choose at least {min}, not {}.", places.len());
         ensure!(places.len() <= max, "Choose at most {max}, not {}.", places.len());
         let values = values.into_iter().enumerate();
@@ -173,7 +165,7 @@ impl Ask {
         if self.draft.typed && (self.settings.is_empty() || !self.draft.answers.is_empty()) {
             self.draft.confirmed = self.draft.confirmed.max(self.confirmations + 1);
         }
-        self.confirmation(prompt.into(), label.into(), false)
+        self.confirmation(prompt.into(), Control::Confirm { label: label.into(), grave: false })
     }
 
     /// Says what will be lost. Nobody is spared it.
@@ -182,7 +174,7 @@ impl Ask {
         prompt: impl Into<Text>,
         label: impl Into<String>,
     ) -> Result<(), DialogueStop> {
-        self.confirmation(prompt.into(), label.into(), true)
+        self.confirmation(prompt.into(), Control::Confirm { label: label.into(), grave: true })
     }
 
     fn pick<T>(
@@ -195,7 +187,8 @@ impl Ask {
         let (mut values, offers) = self.list(arg, choices);
         let place = match (self.place_given(arg, &offers)?, &open(&offers)[..]) {
             (Some(place), _) => {
-                self.accept(arg, &offers, &[place])?;
+                self.passed(arg, Answer::Picked(vec![place]));
+                allowed(&offers, &[place])?;
                 place
             }
             (None, []) => return Err(nothing_open(&offers).into()),
@@ -228,16 +221,6 @@ impl Ask {
         }
     }
 
-    fn accept(
-        &mut self,
-        arg: &'static str,
-        offers: &[Offer],
-        places: &[usize],
-    ) -> Result<(), Refusal> {
-        self.passed(arg, Answer::Picked(places.to_vec()));
-        allowed(offers, places)
-    }
-
     fn passed(&mut self, arg: &'static str, answer: Answer) {
         self.draft.answers.insert(arg, answer);
         self.answered.push(arg);
@@ -246,23 +229,14 @@ impl Ask {
 
     fn in_range(&self, arg: &str, range: &RangeInclusive<i32>) -> Result<i32, Refusal> {
         let number = self.draft.number(arg).and_then(|number| i32::try_from(number).ok());
-        number.filter(|number| range.contains(number)).ok_or_else(|| {
-            Refusal(format!(
-                "“{arg}” must be a whole number from {} to {}.",
-                range.start(),
-                range.end()
-            ))
-        })
+        let (min, max) = (range.start(), range.end());
+        let refusal = || Refusal(format!("“{arg}” must be a whole number from {min} to {max}."));
+        number.filter(|number| range.contains(number)).ok_or_else(refusal)
     }
 
-    fn confirmation(
-        &mut self,
-        prompt: Text,
-        label: String,
-        grave: bool,
-    ) -> Result<(), DialogueStop> {
+    fn confirmation(&mut self, prompt: Text, button: Control) -> Result<(), DialogueStop> {
         if self.draft.confirmed <= self.confirmations {
-            return Err(self.pause(prompt, Control::Confirm { label, grave }));
+            return Err(self.pause(prompt, button));
         }
         self.confirmations += 1;
         self.settings.clear();

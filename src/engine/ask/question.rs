@@ -109,14 +109,8 @@ pub struct Field {
 
 impl Field {
     pub fn new(arg: &'static str, label: impl Into<String>, example: impl Into<String>) -> Self {
-        Self {
-            arg,
-            label: label.into(),
-            value: String::new(),
-            example: example.into(),
-            required: true,
-            most: 0,
-        }
+        let (label, example) = (label.into(), example.into());
+        Self { arg, label, value: String::new(), example, required: true, most: 0 }
     }
 
     pub fn value(mut self, value: impl Into<String>) -> Self {

@@ -3,22 +3,18 @@
 use super::columns::Column;
 use super::label::Label;
 use super::lexer::{CLOSING, OPENING};
+use super::phrase::{self, opens_with_figure};
 use super::table::{Row, Table};
 use super::value::{Stated, items, number, value_of, yes_or_no};
 use super::vocabulary::{ARRIVES, Meaning, STRENGTH, Vocabulary};
-use super::{Kind, MAX_LINE, MAX_NAME, Value, cite, phrase};
-use crate::engine::Refusal;
+use super::{Kind, MAX_LINE, MAX_NAME, Value, cite};
+
 use crate::engine::words::{clip, fold};
 
-impl Table {
+impl Table<'_> {
     /// The entry named in `cell`, with what the columns that are its `own` say of it.
-    pub fn label(
-        &self,
-        row: &Row,
-        cell: &str,
-        own: impl Fn(usize) -> bool,
-        vocabulary: &Vocabulary,
-    ) -> Label {
+    pub fn label(&self, row: &Row, cell: &str, own: impl Fn(usize) -> bool) -> Label {
+        let vocabulary = self.vocabulary;
         let mut label = Label::read_name(cell, vocabulary);
         for (at, cell) in row.filled().filter(|(at, _)| own(*at)) {
             let heading = clip(self.header.cell(at).unwrap_or_default(), MAX_NAME);
@@ -35,29 +31,7 @@ fn read(cell: &str, column: Column, heading: &str, vocabulary: &Vocabulary, stat
     match (column, vocabulary.list()) {
         (Column::Traits, _) if says_what_it_is => {}
         (Column::Traits, _) => phrase::read(&cell.replace('\n', " "), vocabulary, stated),
-        (Column::Trait(Meaning::Name(of)), _) => match of.kind {
-            Kind::List => phrase::read(cell, vocabulary, stated),
-            _ if of.name == ARRIVES.name => {
-                let worded = format!("{} {cell}", of.name);
-                match phrase::opens_with_figure(&worded, vocabulary) {
-                    true => phrase::read(&worded, vocabulary, stated),
-                    false => stated.add(of.name, value_of(of, cell)),
-                }
-            }
-            _ => stated.add(of.name, value_of(of, cell)),
-        },
-        (Column::Trait(Meaning::Opposite(of)), _) => {
-            stated.add(
-                of.name,
-                yes_or_no(cell).map_or(value_of(of, cell), |yes| Ok(Value::Flag(!yes))),
-            );
-        }
-        (Column::Trait(Meaning::Word(of, word)), _) => match yes_or_no(cell) {
-            Some(true) => stated.add(of.name, Ok(Value::Word(word.to_owned()))),
-            Some(false) => {}
-            None => stated
-                .add(of.name, Err(Refusal(format!("{word} is yes or no, not {}.", cite(cell))))),
-        },
+        (Column::Trait(meaning), _) => read_trait(cell, meaning, vocabulary, stated),
         (Column::Count, Some(of)) if count != Some(0) => {
             stated.add(of.name, items(of, heading, count.unwrap_or_default() as usize));
         }
@@ -67,6 +41,24 @@ fn read(cell: &str, column: Column, heading: &str, vocabulary: &Vocabulary, stat
         (Column::Strength | Column::Other, _) => stated.remark(&format!("{heading}: {cell}")),
         (Column::Note, _) => stated.remark(cell),
         _ => {}
+    }
+}
+
+fn read_trait(cell: &str, meaning: Meaning, vocabulary: &Vocabulary, stated: &mut Stated) {
+    // Under `arrives`, `turn 5` and `hour 3` go on from the heading.
+    let arrival = format!("{} {cell}", ARRIVES.name);
+    match (meaning, yes_or_no(cell)) {
+        (Meaning::Name(of), _) if of.kind == Kind::List => phrase::read(cell, vocabulary, stated),
+        (Meaning::Name(of), _) if of == ARRIVES && opens_with_figure(&arrival, vocabulary) => {
+            phrase::read(&arrival, vocabulary, stated)
+        }
+        (Meaning::Opposite(of), Some(yes)) => stated.add(of.name, Ok(Value::Flag(!yes))),
+        (Meaning::Name(of) | Meaning::Opposite(of), _) => stated.add(of.name, value_of(of, cell)),
+        (Meaning::Word(of, word), Some(true)) => stated.add(of.name, Ok(Value::Word(word.into()))),
+        (Meaning::Word(..), Some(false)) => {}
+        (Meaning::Word(_, word), None) => {
+            stated.faults.push(format!("{word} is yes or no, not {}.", cite(cell)))
+        }
     }
 }
 

@@ -1,10 +1,10 @@
 //! What the heading of a table's column means.
 
+use super::MAX_LEVELS;
 use super::vocabulary::{Meaning, Vocabulary, is_slip};
-use super::{Kind, MAX_LEVELS};
 use crate::engine::words::fold;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Column {
     Side,
     Name,
@@ -70,7 +70,7 @@ impl Column {
             // `division` heads a level, even where it is also a size.
             (Some(column), None | Some(Meaning::Word(..))) => column,
             (Some(column @ (Column::Side | Column::Leader)), Some(Meaning::Name(of)))
-                if matches!(of.kind, Kind::Flag { .. }) =>
+                if of.is_flag() =>
             {
                 column
             }

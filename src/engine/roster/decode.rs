@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::MAX_BYTES;
+use crate::engine::words::is_hidden;
 use crate::engine::{Refusal, encoding, ensure, refuse, workbook};
 
 const DOCUMENT: &str = "a spreadsheet or a document in its program's own format";
@@ -21,7 +22,9 @@ const NOT_TEXT: &[(&[u8], &str)] = &[
 /// The text of a file or of a workbook's first sheet, or a refusal that says what else it is.
 pub fn decode(bytes: &[u8]) -> Result<String, Refusal> {
     const REMEDY: &str = "Save it as .xlsx, CSV or plain text, or paste it.";
-    if let Some(what) = recognise(bytes) {
+    let is_photo = matches!(bytes.get(8..12), Some(b"WEBP" | b"heic" | b"avif"));
+    let known = NOT_TEXT.iter().find(|(start, _)| bytes.starts_with(start)).map(|it| it.1);
+    if let Some(what) = is_photo.then_some("a picture").or(known) {
         refuse!("That file is {what}. {REMEDY}");
     }
     check_size(bytes.len())?;
@@ -33,21 +36,9 @@ pub fn decode(bytes: &[u8]) -> Result<String, Refusal> {
 }
 
 pub(super) fn check_size(bytes: usize) -> Result<(), Refusal> {
-    ensure!(
-        bytes <= MAX_BYTES,
-        "That roster is {} kB, and the limit is {} kB.",
-        bytes.div_ceil(1024),
-        MAX_BYTES / 1024
-    );
+    let (size, limit) = (bytes.div_ceil(1024), MAX_BYTES / 1024);
+    ensure!(size <= limit, "That roster is {size} kB, and the limit is {limit} kB.");
     Ok(())
-}
-
-fn recognise(bytes: &[u8]) -> Option<&'static str> {
-    if matches!(bytes.get(8..12), Some(b"WEBP" | b"heic" | b"avif")) {
-        return Some("a picture");
-    }
-    let known = NOT_TEXT.iter().find(|(start, _)| bytes.starts_with(start));
-    known.map(|(_, what)| *what)
 }
 
 /// Removes the differences that nobody can see. Line numbers stay as an editor shows them.
@@ -60,9 +51,7 @@ pub(super) fn tidy(text: &str) -> String {
         '،' => Some(','),
         // The full-width twins of ASCII, which East Asian keyboards type.
         '！'..='～' => char::from_u32(u32::from(letter) - u32::from('！') + u32::from('!')),
-        '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => None,
-        // Direction marks would also reorder the message around a name.
-        '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
+        _ if is_hidden(letter) => None,
         _ if letter.is_whitespace() => Some(' '),
         _ => Some(letter),
     };

@@ -4,7 +4,7 @@ use super::lexer::{CLOSING, OPENING, STOPS, phrases, unquote};
 use super::phrase::{self, opens_with_figure};
 use super::value::Stated;
 use super::vocabulary::{Meaning, STRENGTH, Vocabulary};
-use super::{Kind, MAX_NAME, cite};
+use super::{MAX_NAME, cite};
 use crate::engine::words::{clip, fold};
 
 /// These, and brackets, end a name only if traits follow: `Ney (chief)`, but `42nd (Black Watch)`.
@@ -50,21 +50,17 @@ impl Label {
     /// For a place that should hold only a name: the whole of it, unless it plainly ends in traits.
     pub fn read_name(text: &str, vocabulary: &Vocabulary) -> Self {
         // Far too long for a name, and refused as such later.
-        let label = Some(text)
-            .filter(|text| text.len() <= 8 * MAX_NAME)
-            .map(|it| Self::read(it, vocabulary));
-        let plainly = |Self { stated, .. }: &Self| {
-            // Any word would pass for an item of a list, or for a note.
-            let listed = vocabulary.list().is_some_and(|of| stated.values.contains_key(of.name));
-            // In `Platoon - 2` the number is no strength.
-            let numbered =
-                text.ends_with(char::is_numeric) && stated.values.keys().eq([&STRENGTH.name]);
-            !listed
-                && !numbered
-                && stated.faults.is_empty()
-                && (stated.note.is_empty() || !stated.values.is_empty())
-        };
-        label.filter(plainly).unwrap_or_else(|| Self::whole(text))
+        if text.len() > 8 * MAX_NAME {
+            return Self::whole(text);
+        }
+        let label = Self::read(text, vocabulary);
+        let Stated { values, note, faults } = &label.stated;
+        // Any word would pass for an item of a list, or for a note.
+        let is_any_word = vocabulary.list().is_some_and(|of| values.contains_key(of.name))
+            || (values.is_empty() && !note.is_empty());
+        // In `Platoon - 2` the number is no strength.
+        let is_numbered = text.ends_with(char::is_numeric) && values.keys().eq([&STRENGTH.name]);
+        if is_any_word || is_numbered || !faults.is_empty() { Self::whole(text) } else { label }
     }
 
     pub fn whole(text: &str) -> Self {
@@ -87,10 +83,9 @@ pub(super) fn split_rank<'a>(text: &'a str, vocabulary: &Vocabulary) -> Option<(
 
 /// `3 x Saxon battalions`, but not `4 x 4 Truck`.
 fn split_copies(text: &str) -> Option<(usize, &str)> {
+    let mut splits = text.split_once("x ").into_iter().chain(text.split_once('×'));
     let (copies, rest) =
-        text.split_once("x ").into_iter().chain(text.split_once('×')).find_map(
-            |(copies, rest)| Some((copies.trim_end().parse().ok()?, rest.trim_start())),
-        )?;
+        splits.find_map(|(it, rest)| Some((it.trim_end().parse().ok()?, rest.trim_start())))?;
     rest.split(' ').next()?.parse::<u32>().is_err().then_some((copies, rest))
 }
 
@@ -98,10 +93,7 @@ fn split_copies(text: &str) -> Option<(usize, &str)> {
 fn unemphasise(label: &str) -> String {
     let inner = label.trim_start_matches(['*', '_', '`']);
     let mark = &label[..label.len() - inner.len()];
-    if mark.is_empty() || !inner.contains(mark) {
-        return label.to_owned();
-    }
-    inner.replacen(mark, "", 1)
+    if inner.contains(mark) { inner.replacen(mark, "", 1) } else { label.to_owned() }
 }
 
 fn starts_a_word(text: &str, is_letter: fn(char) -> bool) -> bool {
@@ -111,20 +103,17 @@ fn starts_a_word(text: &str, is_letter: fn(char) -> bool) -> bool {
 fn name_length(text: &str, vocabulary: &Vocabulary) -> usize {
     let (mut brackets, mut last_aside) = (0_usize, None);
     for (count, (at, letter)) in text.char_indices().enumerate().take(4 * MAX_NAME) {
-        let (rest, aside) =
-            (&text[at..], aside_has_traits(&text[at..], vocabulary).filter(|_| at > 0));
-        if (brackets == 0 && STOPS.contains(&letter))
-            || aside == Some(true)
-            || (letter == ' '
-                && brackets == 0
-                && opens_with_figure(&clip(&rest[1..], MAX_NAME), vocabulary))
-        {
+        let (rest, is_outside) = (&text[at..], brackets == 0);
+        let aside = aside_has_traits(rest, vocabulary).filter(|_| at > 0);
+        let has_figure =
+            || letter == ' ' && opens_with_figure(&clip(&rest[1..], MAX_NAME), vocabulary);
+        if aside == Some(true) || (is_outside && (STOPS.contains(&letter) || has_figure())) {
             return at;
         }
         // What would make the name too long is a note.
         match last_aside {
             Some(at) if count >= MAX_NAME && letter != ' ' => return at,
-            _ if brackets == 0 && aside.is_some() => last_aside = Some(at),
+            _ if is_outside && aside.is_some() => last_aside = Some(at),
             _ => {}
         }
         if OPENING.contains(&letter) && rest.contains(CLOSING) {
@@ -141,9 +130,7 @@ fn name_length(text: &str, vocabulary: &Vocabulary) -> usize {
 fn aside_has_traits(text: &str, vocabulary: &Vocabulary) -> Option<bool> {
     let paused = PAUSES.iter().find_map(|pause| text.strip_prefix(pause));
     let aside = match paused {
-        Some(after) => PAUSES
-            .iter()
-            .fold(phrases(after)[0].0, |it, pause| it.split(pause).next().unwrap_or(it)),
+        Some(after) => PAUSES.iter().try_fold(phrases(after)[0].0, |it, by| it.split(by).next())?,
         None => {
             let text = text.strip_prefix(OPENING)?;
             let (inside, after) = text.split_once(CLOSING).unwrap_or((text, ""));
@@ -166,8 +153,7 @@ fn aside_has_traits(text: &str, vocabulary: &Vocabulary) -> Option<bool> {
 fn lost_comma(name: &str, vocabulary: &Vocabulary) -> Option<String> {
     let (start, last) = name.rsplit_once(' ')?;
     let Some(Meaning::Name(of)) = vocabulary.meaning(last) else { return None };
-    let is_flag = matches!(of.kind, Kind::Flag { .. })
-        && vocabulary.traits.iter().any(|own| own.name == of.name);
+    let is_flag = of.is_flag() && vocabulary.is_own(of);
     // Two spaces on a phone make a full stop and a capital.
     let bare = start.trim_end_matches(['.', '/', ' ']);
     let set_apart = if bare.len() < start.len() {
@@ -175,11 +161,9 @@ fn lost_comma(name: &str, vocabulary: &Vocabulary) -> Option<String> {
     } else {
         start.contains(char::is_uppercase) && last.starts_with(char::is_lowercase)
     };
-    let mended = cite(&format!("{bare}, {last}"));
-    (is_flag && set_apart).then(|| {
-        format!(
-            "is {} a trait? If so write {mended}, and if not put the name in double quotes.",
-            cite(last)
-        )
-    })
+    let (word, mended) = (cite(last), cite(&format!("{bare}, {last}")));
+    let fault = format!(
+        "is {word} a trait? If so write {mended}, and if not put the name in double quotes."
+    );
+    (is_flag && set_apart).then_some(fault)
 }

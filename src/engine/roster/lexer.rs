@@ -1,5 +1,7 @@
 //! Cuts what follows a name into phrases, and a phrase into words.
 
+use std::mem::take;
+
 use super::value::DASHES;
 
 pub(super) const OPENING: [char; 3] = ['(', '[', '{'];
@@ -43,35 +45,29 @@ pub(super) fn phrases(text: &str) -> Vec<(&str, bool)> {
 pub(super) fn words(phrase: &str) -> Vec<Word<'_>> {
     let (mut words, mut parted) = (Vec::<Word>::new(), false);
     for (at, letter) in phrase.char_indices() {
-        let signs = is_signed(&phrase[at..]);
-        let goes_on = |word: &&mut Word| {
-            let figure = word.text.ends_with(|it: char| it.is_ascii_digit());
-            let numeric = is_signed(&phrase[word.start..])
-                || word.text.starts_with(|it: char| it.is_ascii_digit());
-            let clock = figure && letter == ':' && phrase[at + 1..].starts_with(char::is_numeric);
-            word.end() == at
-                && match numeric {
-                    true => {
-                        letter.is_ascii_digit()
-                            || letter == '.'
-                            || clock
-                            || is_thousands(phrase, at)
-                    }
-                    false => !is_joint(letter) && !letter.is_ascii_digit(),
-                }
-        };
         let end = at + letter.len_utf8();
-        match words.last_mut().filter(goes_on) {
+        match words.last_mut().filter(|word| word.end() == at && goes_on(phrase, word, letter)) {
             Some(word) => word.text = &phrase[word.start..end],
-            None if is_joint(letter) && !signs => parted |= !is_gap(letter),
-            None => words.push(Word {
-                text: &phrase[at..end],
-                start: at,
-                parted: std::mem::take(&mut parted),
-            }),
+            None if is_joint(letter) && !is_signed(&phrase[at..]) => parted |= !is_gap(letter),
+            None => {
+                words.push(Word { text: &phrase[at..end], start: at, parted: take(&mut parted) })
+            }
         }
     }
     words
+}
+
+/// Whether the letter after a word belongs to it. A number takes in `14.0`, `2,080` and `16:30`.
+fn goes_on(phrase: &str, word: &Word, letter: char) -> bool {
+    let digit = |letter: char| letter.is_ascii_digit();
+    if !is_signed(&phrase[word.start..]) && !word.text.starts_with(digit) {
+        return !is_joint(letter) && !digit(letter);
+    }
+    let is_time = letter == ':' && phrase[word.end() + 1..].starts_with(char::is_numeric);
+    digit(letter)
+        || letter == '.'
+        || (is_time && word.text.ends_with(digit))
+        || is_thousands(phrase, word.end())
 }
 
 /// Whether this is the place of the comma in `2,080`, or of the space in `2 080`.
@@ -103,9 +99,7 @@ pub(super) fn unquote(text: &str) -> Option<(String, &str)> {
     loop {
         let (part, after) = rest.split_once('"')?;
         inside.push_str(part);
-        let Some(after) = after.strip_prefix('"') else {
-            return Some((inside, after));
-        };
+        let Some(after) = after.strip_prefix('"') else { return Some((inside, after)) };
         inside.push('"');
         rest = after;
     }

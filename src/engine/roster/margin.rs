@@ -1,6 +1,7 @@
 //! What stands before the words of an outline's line, and how deep that puts it.
 
 const TAB: usize = 4;
+const BULLETS: &str = "-‐‑−–*+>•●·‣⁃\u{f0b7}";
 /// Below every Markdown heading.
 pub(super) const BODY: usize = usize::MAX;
 
@@ -36,10 +37,7 @@ impl Margin {
                     margin.indent += TAB - margin.indent % TAB
                 }
                 '*' if opens_emphasis(rest) => break,
-                '-' | '‐' | '‑' | '−' | '–' | '*' | '+' | '>' | '•' | '●' | '·' | '‣' | '⁃'
-                | '\u{f0b7}' => {
-                    margin.dashes += 1;
-                }
+                _ if BULLETS.contains(letter) => margin.dashes += 1,
                 // Phones turn two hyphens into a long dash.
                 '—' => margin.dashes += 2,
                 // A word processor's second and third bullets, which lose their indent when pasted.

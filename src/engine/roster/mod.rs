@@ -30,6 +30,7 @@ pub use self::paths::shortest_paths;
 pub use self::read::{Reading, read, read_file, read_fragment, read_text};
 pub use self::vocabulary::{ARM, MOVE};
 pub use self::write::Guesses;
+use super::words::{clip, fold, nearest};
 use super::{Refusal, Seat, Side};
 
 pub const MAX_BYTES: usize = 256 * 1024;
@@ -46,6 +47,8 @@ pub const MAX_NOTE: usize = 300;
 const MAX_LINE: usize = 2000;
 /// In one refusal, which must fit a message.
 const MAX_FAULTS: usize = 8;
+const HOW_TO_WRITE: &str = "Write each side on a line, and under it its commanders and units, with \
+                            one more dash for each level.";
 
 /// Every value, or else the faults together, one to a line.
 pub fn all_faults<T>(
@@ -67,20 +70,18 @@ pub fn all_faults<T>(
 
 /// A form in which an item of a [`Kind::List`] equals its name in a system's own table.
 pub fn list_item(name: &str) -> String {
-    value::singular(&super::words::fold(name))
+    value::singular(&fold(name))
 }
 
 /// The user's own words in an error, short enough for any message.
 fn cite(words: &str) -> String {
-    let shown = super::words::clip(words.trim(), MAX_NAME).replace(char::is_control, " ");
-    format!("“{shown}”")
+    format!("“{}”", clip(words.trim(), MAX_NAME).replace(char::is_control, " "))
 }
 
 /// ` Did you mean “chief”?`, or nothing.
 fn suggest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
-    super::words::nearest(&super::words::clip(typed, MAX_NAME), valid)
-        .map(|word| format!(" Did you mean {}?", cite(word)))
-        .unwrap_or_default()
+    let near = nearest(&clip(typed, MAX_NAME), valid);
+    near.map(|word| format!(" Did you mean {}?", cite(word))).unwrap_or_default()
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,7 +92,7 @@ pub struct Roster {
 }
 
 /// A commander, a unit or a man. Which of them is for the system to say.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     pub name: String,
     pub side: Side,
@@ -126,7 +127,7 @@ pub enum Value {
 }
 
 /// Something that a roster may say of an entry, after its name or in a column.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trait {
     pub name: &'static str,
     /// Other ways to write the name.
@@ -136,7 +137,7 @@ pub struct Trait {
     pub turns: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     /// `light`, or its opposite if there is a word for that: `formed`.
     Flag { opposite: Option<&'static str> },
@@ -165,9 +166,12 @@ impl Trait {
         Self::new(name, Kind::Flag { opposite: None })
     }
 
-    pub const fn or(mut self, aliases: &'static [&'static str]) -> Self {
-        self.aliases = aliases;
-        self
+    pub const fn or(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    fn is_flag(self) -> bool {
+        matches!(self.kind, Kind::Flag { .. })
     }
 }
 
@@ -191,17 +195,7 @@ impl Roster {
 impl Entry {
     /// Directly under its side, with nothing stated of it.
     pub fn new(name: impl Into<String>, side: Side, line: usize) -> Self {
-        Self {
-            name: name.into(),
-            side,
-            parent: None,
-            line,
-            traits: BTreeMap::new(),
-            strength: None,
-            note: String::new(),
-            reserve: false,
-            arrives: None,
-        }
+        Self { name: name.into(), side, line, ..Self::default() }
     }
 
     pub fn flag(&self, name: &str) -> bool {
@@ -209,25 +203,16 @@ impl Entry {
     }
 
     pub fn number(&self, name: &str) -> Option<i32> {
-        match self.traits.get(name) {
-            Some(Value::Number(number)) => Some(*number),
-            _ => None,
-        }
+        if let Value::Number(number) = self.traits.get(name)? { Some(*number) } else { None }
     }
 
     /// A [`Kind::Word`] or a [`Kind::Text`].
     pub fn word(&self, name: &str) -> Option<&str> {
-        match self.traits.get(name) {
-            Some(Value::Word(word)) => Some(word),
-            _ => None,
-        }
+        if let Value::Word(word) = self.traits.get(name)? { Some(word) } else { None }
     }
 
     pub fn list(&self, name: &str) -> &[String] {
-        match self.traits.get(name) {
-            Some(Value::List(words)) => words,
-            _ => &[],
-        }
+        if let Some(Value::List(words)) = self.traits.get(name) { words } else { &[] }
     }
 
     /// A refusal that points at this entry's line.

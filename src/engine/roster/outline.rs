@@ -5,10 +5,10 @@ use super::label::{Label, split_rank};
 use super::margin::{BODY, Margin};
 use super::tree::Tree;
 use super::vocabulary::Vocabulary;
-use super::{MAX_LINE, cite};
+use super::{HOW_TO_WRITE, MAX_LINE, cite};
 use crate::engine::{Refusal, ensure, refuse};
 
-/// More than this are rather a side that has lost its dashes.
+/// More lines than this with nothing under them are probably entries that have lost their dashes.
 const MAX_TITLES: usize = 3;
 /// The heading of a line that is known to be a side.
 const SIDE: usize = BODY - 1;
@@ -22,54 +22,44 @@ struct Line<'a> {
 }
 
 /// With a `side`, the text names none, and everything in it stands under that node.
-pub(super) fn read(
-    text: &str,
-    side: Option<usize>,
-    vocabulary: &Vocabulary,
-    tree: &mut Tree,
-) -> Result<(), Refusal> {
+pub(super) fn read(text: &str, side: Option<usize>, tree: &mut Tree) -> Result<(), Refusal> {
     let text = straighten_quotes(text);
     let mut lines = lines(&text)?;
     settle_margins(&mut lines, tree);
     let mut titles = 0;
     if side.is_none() {
-        lift_sides(&mut lines, vocabulary);
+        lift_sides(&mut lines, tree.vocabulary);
         titles = count_titles(&lines)?;
     }
-    for title in &lines[..titles] {
-        side_name(title, vocabulary, tree);
-        tree.remarks.push(format!(
-            "Line {}, {}, is skipped as a title.",
-            title.number,
-            cite(title.label)
-        ));
+    for title @ Line { number, label, .. } in &lines[..titles] {
+        // One with traits is a commander who has lost their side, and a fault.
+        side_name(title, tree);
+        tree.remarks.push(format!("Line {number}, {}, is skipped as a title.", cite(label)));
     }
     // The lines that later ones may stand under, each with its node.
     let mut open: Vec<(&Line, usize)> = Vec::new();
     for line in &lines[titles..] {
         let under = open.partition_point(|(above, _)| above.margin < line.margin);
-        if let Some(other) = misaligned(line, &open, under) {
+        let beside = misaligned(line, &open, under);
+        if let Some(Line { number, label, .. }) = beside {
+            let (this, other) = (cite(line.label), cite(label));
             let cause = format!(
-                "{} does not line up with {} on line {}, or with any level above. Start it as its \
-                 equals start, or with one more dash than its superior.",
-                cite(line.label),
-                cite(other.label),
-                other.number
+                "{this} does not line up with {other} on line {number}, or with any level above. \
+                 Start it as its equals start, or with one more dash than its superior."
             );
             tree.fault(line.number, cause);
-            // It is left off the open lines, so that its neighbours are not blamed too.
-            tree.add(Label::read(line.label, vocabulary), open.last().map(|it| it.1), line.number);
         } else {
             open.truncate(under);
-            let node = match open.last().map(|(_, node)| *node).or(side) {
-                None => {
-                    let name = side_name(line, vocabulary, tree);
-                    tree.side(&name, line.number)
-                }
-                parent => tree.add(Label::read(line.label, vocabulary), parent, line.number),
-            };
-            open.push((line, node));
         }
+        let node = match open.last().map(|(_, node)| *node).or(side) {
+            None => {
+                let name = side_name(line, tree);
+                tree.side(&name, line.number)
+            }
+            parent => tree.add(Label::read(line.label, tree.vocabulary), parent, line.number),
+        };
+        // A misaligned line is left out, so that its neighbours are not blamed too.
+        open.extend(beside.is_none().then_some((line, node)));
         if tree.is_full() {
             break;
         }
@@ -81,10 +71,8 @@ pub(super) fn read(
 fn lines(text: &str) -> Result<Vec<Line<'_>>, Refusal> {
     let mut lines = Vec::new();
     for (line, number) in text.lines().zip(1..) {
-        let uncommented = line
-            .split_once(" //")
-            .filter(|(before, _)| before.matches('"').count().is_multiple_of(2));
-        let line = uncommented.map_or(line, |(before, _)| before);
+        let is_unquoted = |before: &&str| before.matches('"').count().is_multiple_of(2);
+        let line = line.split(" //").next().filter(is_unquoted).unwrap_or(line);
         let (margin, label) = Margin::split(line);
         let rule = label.chars().all(|letter| "=_~*-. ".contains(letter));
         if rule || label.starts_with("//") || label.starts_with("```") {
@@ -100,7 +88,7 @@ fn lines(text: &str) -> Result<Vec<Line<'_>>, Refusal> {
     Ok(lines)
 }
 
-/// Reads each margin in the light of the others.
+/// Settles what depends on the whole outline: long dashes, stray spaces, headings and numbering.
 fn settle_margins(lines: &mut [Line], tree: &mut Tree) {
     let dashed = |dash| lines.iter().find(|line| line.prefix.trim_end() == dash);
     if let (Some(hyphen), Some(long)) = (dashed("-"), dashed("–")) {
@@ -178,18 +166,16 @@ fn count_titles(lines: &[Line]) -> Result<usize, Refusal> {
     let titles = lines.windows(2).take_while(is_title).count();
     ensure!(
         titles == 0 || titles + 1 < lines.len(),
-        "Line {}: nothing stands under anything else. Write each side on a line, and under it \
-         its commanders and units, with one more dash for each level. A table needs a first row \
+        "Line {}: nothing stands under anything else. {HOW_TO_WRITE} A table needs a first row \
          that names its columns, such as “side, name, parent”.",
         lines[0].number
     );
     let mut plain = lines[..titles].iter().filter(|line| line.margin.heading == BODY);
-    if let Some(line) = plain.nth(MAX_TITLES) {
+    if let Some(Line { number, label, .. }) = plain.nth(MAX_TITLES) {
+        let advice = "Put a dash before each entry, and // before each note.";
         refuse!(
-            "Line {}: {} has nothing under it and no side over it. Put a dash before each entry, \
-             and // before each note.",
-            line.number,
-            cite(line.label)
+            "Line {number}: {} has nothing under it and no side over it. {advice}",
+            cite(label)
         );
     }
     Ok(titles)
@@ -212,9 +198,9 @@ fn misaligned<'a>(
 }
 
 /// A side's name keeps a strength or a date: `French (72,000 men)`.
-fn side_name(line: &Line, vocabulary: &Vocabulary, tree: &mut Tree) -> String {
-    let label = Label::read_name(line.label, vocabulary);
-    if label.has_traits(vocabulary) {
+fn side_name(line: &Line, tree: &mut Tree) -> String {
+    let label = Label::read_name(line.label, tree.vocabulary);
+    if label.has_traits(tree.vocabulary) {
         let cause = "has traits, but stands where a side belongs. Put a line with the side's name \
                      above it, and one more dash before it and its troops.";
         tree.fault(line.number, format!("{} {cause}", cite(&label.name)));

@@ -22,17 +22,14 @@ pub fn shortest_paths<'a>(
         let superiors = successors(parent, |&above| tree.get(above)?.1).take(tree.len());
         steps_up.insert(index, superiors.filter_map(|at| Some(tree.get(at)?.0)).chain([side]));
     }
-    loop {
-        let mut lengthened = false;
+    let mut lengthened = true;
+    while std::mem::take(&mut lengthened) {
         for index in shared(&keys, namesakes.iter().copied()) {
             if let Some(step) = steps_up.get_mut(&index).and_then(Iterator::next) {
                 paths[index] = format!("{step} / {}", paths[index]);
                 keys[index] = fold(&paths[index]);
                 lengthened = true;
             }
-        }
-        if !lengthened {
-            break;
         }
     }
     let mut seen: HashMap<&str, usize> = HashMap::new();

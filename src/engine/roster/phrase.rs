@@ -25,21 +25,22 @@ struct Fact {
     firm: bool,
 }
 
+fn length_of(facts: &[(usize, Fact)]) -> usize {
+    facts.iter().map(|(_, fact)| fact.length).sum()
+}
+
 pub(super) fn read(text: &str, vocabulary: &Vocabulary, stated: &mut Stated) {
     for (phrase, bracketed) in phrases(text) {
         let reader = Reader { vocabulary, phrase, lenient: false };
         let words = words(phrase);
-        // A spaced dash ends a phrase too, unless it stands in one trait: `initiative - 14`.
-        let undashed = |a: &Word, b: &Word| {
-            let gap = &phrase[a.end()..b.start];
-            !gap.contains(DASHES) || gap == "-"
-        };
         let facts = reader.facts(&words);
+        // A spaced dash ends a phrase too, unless it stands in one trait: `initiative - 14`.
         let joined = |a: &Word, b: &Word| {
+            let gap = &phrase[a.end()..b.start];
             let spans = |(at, fact): &(usize, Fact)| {
                 words[*at].start <= a.start && b.start <= words[at + fact.length - 1].start
             };
-            undashed(a, b) || facts.iter().any(spans)
+            !gap.contains(DASHES) || gap == "-" || facts.iter().any(spans)
         };
         for run in words.chunk_by(joined) {
             match run {
@@ -94,11 +95,8 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(self, words: &[Word], stated: &mut Stated) {
         let facts = self.facts(words);
-        let is_whole = |facts: &[(usize, Fact)]| {
-            facts.iter().map(|(_, fact)| fact.length).sum::<usize>() == words.len()
-        };
-        let all_traits = is_whole(&facts);
-        if !all_traits && let Some(fault) = self.near_miss(words, is_whole) {
+        let all_traits = length_of(&facts) == words.len();
+        if !all_traits && let Some(fault) = self.near_miss(words) {
             return stated.faults.push(fault);
         }
         let mut unread = 0;
@@ -113,24 +111,18 @@ impl Reader<'_> {
     }
 
     /// What to say if the words would all be traits but for their spelling.
-    fn near_miss(
-        self,
-        words: &[Word],
-        is_whole: impl Fn(&[(usize, Fact)]) -> bool,
-    ) -> Option<String> {
+    fn near_miss(self, words: &[Word]) -> Option<String> {
         let lenient = Self { lenient: true, ..self };
         let mut facts = lenient.facts(words);
         facts.retain(|(_, fact)| fact.firm || !matches!(fact.states, Some((_, Err(_)))));
-        let (typed, meant) = (0..words.len()).filter(|_| is_whole(&facts)).find_map(|at| {
+        let starts = (length_of(&facts) == words.len()).then_some(0..words.len())?;
+        let (typed, meant) = starts.into_iter().find_map(|at| {
             let typed = self.span(&words[at..at + lenient.term(&words[at..])?.0]);
             let (meant, _) = self.vocabulary.near_miss(typed)?;
             self.vocabulary.meaning(typed).is_none().then_some((typed, meant))
         })?;
-        let whole = cite(&format!("note {}", self.span(words)));
-        Some(format!(
-            "{} is not a trait. Did you mean “{meant}”? If not, write {whole}.",
-            cite(typed)
-        ))
+        let (typed, whole) = (cite(typed), cite(&format!("note {}", self.span(words))));
+        Some(format!("{typed} is not a trait. Did you mean “{meant}”? If not, write {whole}."))
     }
 
     /// Each with the place of its first word. Words that state nothing are passed over.
@@ -186,9 +178,7 @@ impl Reader<'_> {
         let counted = rest.first().is_some_and(|word| COUNTED.contains(&&*fold(word.text)));
         Some(match (fold(first).as_str(), self.term(rest), self.vocabulary.signed()) {
             ("and" | "with", ..) => Fact { length: 1, states: None, firm: false },
-            ("not" | "no" | "non", Some((length, Meaning::Name(of))), _)
-                if matches!(of.kind, Kind::Flag { .. }) =>
-            {
+            ("not" | "no" | "non", Some((length, Meaning::Name(of))), _) if of.is_flag() => {
                 Fact { length: length + 1, states: Some((of, Ok(Value::Flag(false)))), firm: false }
             }
             (_, Some((length, Meaning::Name(of))), _)

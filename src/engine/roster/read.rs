@@ -3,7 +3,7 @@
 use super::decode::{check_size, decode, tidy};
 use super::tree::Tree;
 use super::vocabulary::Vocabulary;
-use super::{Entry, MAX_BYTES, Roster, Trait, cite, outline, rows, table};
+use super::{Entry, HOW_TO_WRITE, MAX_BYTES, Roster, Trait, cite, outline, rows, table};
 use crate::engine::{Refusal, ensure, workbook};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,25 +66,22 @@ pub fn read_file(bytes: &[u8], traits: &[Trait]) -> Result<Reading, Refusal> {
 /// With a `side`, the text need not name one.
 fn read_under(side: Option<&str>, text: &str, vocabulary: &Vocabulary) -> Result<Reading, Refusal> {
     check_size(text.len())?;
-    let (text, mut tree) = (tidy(text), Tree::default());
+    let (text, mut tree) = (tidy(text), Tree::new(vocabulary));
     if let Some(header) = table::find_header(&text, vocabulary) {
-        let table = table::read(&text, header, vocabulary, &mut tree)?;
-        rows::read(&table, side, vocabulary, &mut tree)?;
-        return tree.finish(vocabulary);
+        rows::read(&table::read(&text, header, &mut tree)?, side, &mut tree)?;
+        return tree.finish();
     }
     let side = side.map(|name| tree.side(name, 1));
-    let reading =
-        outline::read(&text, side, vocabulary, &mut tree).and_then(|()| tree.finish(vocabulary));
+    let reading = outline::read(&text, side, &mut tree).and_then(|()| tree.finish());
     ensure!(
         !is_from_a_list_builder(&text, reading.is_err()),
-        "That is a list builder’s export, which has no chain of command. Write each side on a \
-         line, and under it its commanders and units, with one more dash for each level."
+        "That is a list builder’s export, which has no chain of command. {HOW_TO_WRITE}"
     );
     reading
 }
 
 /// `++ Army Roster ++` is a sure sign, and so are prices with `1x` before each piece of gear.
-/// A program's name, or prices alone, count if the text is `unreadable`.
+/// A roster may hold a program's name or prices too, so those count only if it is `unreadable`.
 fn is_from_a_list_builder(text: &str, unreadable: bool) -> bool {
     const SIGNS: [&str; 5] =
         ["battlescribe", "newrecruit", "exported with", "faction keyword", "army builder"];

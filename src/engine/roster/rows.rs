@@ -8,21 +8,16 @@ use super::label::Label;
 use super::margin::Margin;
 use super::table::{Row, Table};
 use super::tree::Tree;
-use super::vocabulary::Vocabulary;
+use super::vocabulary::STRENGTH;
 use super::{MAX_FAULTS, MAX_LEVELS, cells, cite, suggest, value};
 use crate::engine::words::fold;
 use crate::engine::{Refusal, ensure, refuse};
 
 /// The rows are on `side` if no column names theirs.
-pub(super) fn read(
-    table: &Table,
-    side: Option<&str>,
-    vocabulary: &Vocabulary,
-    tree: &mut Tree,
-) -> Result<(), Refusal> {
+pub(super) fn read(table: &Table, side: Option<&str>, tree: &mut Tree) -> Result<(), Refusal> {
     let line = table.header.line;
-    let mut levels = table.all(|column| matches!(column, Column::Leader | Column::Level));
-    let names = table.all(|column| matches!(column, Column::Name));
+    let mut levels = table.all(&[Column::Leader, Column::Level]);
+    let names = table.all(&[Column::Name]);
     ensure!(names.len() < 2, "Line {line}: two columns are headed “name”. Keep one.");
     levels.extend(names);
     let rank = |&at: &usize| table.header.cell(at).and_then(seniority);
@@ -30,11 +25,10 @@ pub(super) fn read(
         levels.sort_by_key(rank);
     }
     ensure!(levels.len() <= MAX_LEVELS, "Line {line}: a side has at most {MAX_LEVELS} levels.");
-    let mut parents = table.all(|column| matches!(column, Column::Parent));
+    let mut parents = table.all(&[Column::Parent]);
     if let [first, second] = levels[..] {
         // `unit, leader` runs upwards, and a leader who has a row of their own is a parent.
-        let is_leader = |at: usize| matches!(table.columns[at], Column::Leader);
-        if is_leader(second) && !is_leader(first) {
+        if table.columns[second] == Column::Leader && table.columns[first] != Column::Leader {
             levels.reverse();
         }
         let names: HashSet<String> = table.values(levels[1]).map(fold).collect();
@@ -42,10 +36,10 @@ pub(super) fn read(
             parents.push(levels.remove(0));
         }
     }
-    let sides = table.all(|column| matches!(column, Column::Side)).pop();
+    let sides = table.all(&[Column::Side]).pop();
     let side = side.filter(|_| sides.is_none()).map(|name| tree.side(name, line));
     let sides_repeat = sides.is_some_and(|at| table.repeats(at));
-    let mut reader = Reader { table, vocabulary, tree, sides, sides_repeat, side };
+    let mut reader = Reader { table, tree, sides, sides_repeat, side };
     match (&parents[..], &levels[..]) {
         (_, []) => refuse!("Line {line}: the table needs a column headed “name”."),
         ([], _) if sides.or(side).is_none() => {
@@ -62,89 +56,96 @@ pub(super) fn read(
     Ok(())
 }
 
-struct Reader<'a> {
-    table: &'a Table,
-    vocabulary: &'a Vocabulary<'a>,
-    tree: &'a mut Tree,
-    /// The column.
+/// A row's node, and its side's.
+type Placed = (usize, Option<usize>);
+
+struct Reader<'a, 'v> {
+    table: &'a Table<'a>,
+    tree: &'a mut Tree<'v>,
+    /// The column that names the sides.
     sides: Option<usize>,
     sides_repeat: bool,
     /// The node of the side that was named last.
     side: Option<usize>,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn by_parent(&mut self, names: usize, parents: usize) {
-        let ids = self.table.all(|column| matches!(column, Column::Id)).pop();
-        // Each row's node and side, by everything that a parent may call it.
-        let mut called: HashMap<String, Vec<(usize, Option<usize>)>> = HashMap::new();
+        let ids = self.table.all(&[Column::Id]).pop();
+        // Each row, by everything that a parent may call it.
+        let mut called: HashMap<String, Vec<Placed>> = HashMap::new();
         let mut unlinked = Vec::new();
         for row in &self.table.rows {
             let Some((_, cell)) = self.enter(row, &[names]) else { continue };
-            let label = self.table.label(row, cell, |_| true, self.vocabulary);
+            let label = self.table.label(row, cell, |_| true);
             let keys = [Some(cell), Some(&*label.name), ids.and_then(|at| row.cell(at))];
             let keys: HashSet<String> = keys.into_iter().flatten().map(fold).collect();
+            // With no column for the sides, they are the rows that have no parent.
+            let is_side =
+                self.sides.or(self.side).is_none() && !label.has_traits(self.table.vocabulary);
             let node = match row.cell(parents) {
                 Some(_) => self.tree.add(label, None, row.line),
-                // With no column for the sides, they are the rows that have no parent.
-                None if self.sides.or(self.side).is_none()
-                    && !label.has_traits(self.vocabulary) =>
-                {
-                    self.tree.side(&label.name, row.line)
-                }
+                None if is_side => self.tree.side(&label.name, row.line),
                 None => self.add(label, None, row),
             };
             unlinked.extend(row.cell(parents).map(|parent| (node, parent, row, self.side)));
             keys.into_iter().for_each(|key| called.entry(key).or_default().push((node, self.side)));
         }
         for &(node, parent, row, side) in &unlinked {
-            let mut found = called.get(&fold(parent)).cloned().unwrap_or_default();
-            let name = |at: usize| fold(&self.tree.nodes[at].label.name);
-            // Of namesakes, the one meant is on this side, and over the row above this one.
-            let over = Vec::from_iter(self.chain(node.saturating_sub(1)));
-            let namesakes = found.iter().all(|it| name(it.0) == fold(parent));
-            let tests: [&dyn Fn(&(usize, _)) -> bool; 3] =
-                [&|it| it.1 == side, &|it| it.0 != node, &|it| over.contains(&it.0)];
-            for test in tests {
-                if namesakes && found.iter().any(test) {
-                    found.retain(test);
-                }
+            let found = called.get(&fold(parent)).cloned().unwrap_or_default();
+            match self.superior(node, side, parent, found) {
+                Ok(superior) => self.tree.nodes[node].parent = superior,
+                Err(cause) => self.tree.fault(row.line, cause),
             }
-            self.tree.nodes[node].parent = match (&found[..], self.tree.sides.get(&fold(parent))) {
-                // Lists of units often give a leader as their own leader.
-                (&[(only, _)], _) if only == node => {
-                    side.or(self.tree.sides.values().min().copied())
-                }
-                (&[(only, _)], _) | ([], Some(&only)) => Some(only),
-                ([], None) => {
-                    let names = self.tree.nodes.iter().map(|node| &*node.label.name);
-                    let hint =
-                        suggest(parent, names.filter(|_| self.tree.faults.len() < MAX_FAULTS));
-                    self.fault(
-                        row,
-                        format!("its superior, {}, has no row of its own.{hint}", cite(parent)),
-                    )
-                }
-                _ => {
-                    let advice = "Give each row an id of its own, and name superiors by theirs.";
-                    self.fault(row, format!("{} could mean two rows. {advice}", cite(parent)))
-                }
-            };
         }
         for (node, parent, row, side) in unlinked {
             let head = self.chain(node).last().unwrap_or(node);
-            let stated = self.sides.and_then(|at| row.cell(at)).is_some();
             let is_side =
                 self.tree.sides.get(&fold(&self.tree.nodes[head].label.name)) == Some(&head);
-            if self.tree.nodes[head].parent.is_some() {
-                self.fault(
-                    row,
-                    "this chain of command runs in a circle. Somebody must have no superior.",
-                );
-            } else if is_side && stated && Some(head) != side {
-                self.fault(row, format!("it stands under {}, of another side.", cite(parent)));
+            let cause = if self.tree.nodes[head].parent.is_some() {
+                "this chain of command runs in a circle. Somebody must have no superior."
+            } else if is_side && self.side_of(row).is_some() && Some(head) != side {
+                &format!("it stands under {}, of another side.", cite(parent))
             } else if !is_side && self.tree.faults.is_empty() {
-                self.fault(row, "this row has no side. Add a column headed “side”.");
+                "this row has no side. Add a column headed “side”."
+            } else {
+                continue;
+            };
+            self.tree.fault(row.line, cause);
+        }
+    }
+
+    /// The node that a row means by its `parent`, given the nodes that are called so.
+    fn superior(
+        &self,
+        node: usize,
+        side: Option<usize>,
+        parent: &str,
+        mut found: Vec<Placed>,
+    ) -> Result<Option<usize>, Refusal> {
+        let Tree { nodes, sides, faults, .. } = &*self.tree;
+        // Of namesakes, the one meant is on this side, and over the row above this one.
+        let over = Vec::from_iter(self.chain(node.saturating_sub(1)));
+        let namesakes = found.iter().all(|it| fold(&nodes[it.0].label.name) == fold(parent));
+        let tests: [&dyn Fn(&Placed) -> bool; 3] =
+            [&|it| it.1 == side, &|it| it.0 != node, &|it| over.contains(&it.0)];
+        for test in tests {
+            if namesakes && found.iter().any(test) {
+                found.retain(test);
+            }
+        }
+        match (&found[..], sides.get(&fold(parent))) {
+            // Lists of units often give a leader as their own leader.
+            (&[(only, _)], _) if only == node => Ok(side.or(sides.values().min().copied())),
+            (&[(only, _)], _) | ([], Some(&only)) => Ok(Some(only)),
+            ([], None) => {
+                let names = nodes.iter().map(|node| &*node.label.name);
+                let hint = suggest(parent, names.filter(|_| faults.len() < MAX_FAULTS));
+                refuse!("its superior, {}, has no row of its own.{hint}", cite(parent))
+            }
+            _ => {
+                let advice = "Give each row an id of its own, and name superiors by theirs.";
+                refuse!("{} could mean two rows. {advice}", cite(parent))
             }
         }
     }
@@ -156,7 +157,7 @@ impl Reader<'_> {
 
     /// One column of names, which a depth column or leading dashes may arrange.
     fn by_depth(&mut self, names: usize) {
-        let depths = self.table.all(|column| matches!(column, Column::Depth)).pop();
+        let depths = self.table.all(&[Column::Depth]).pop();
         // Each with its depth and side.
         let mut open: Vec<(usize, i32, Option<usize>)> = Vec::new();
         for row in &self.table.rows {
@@ -169,18 +170,18 @@ impl Reader<'_> {
                 (None, _) => (Some(0), cell),
             };
             if depth.is_none() {
-                self.fault(row, format!("{} has no level.", cite(cell)));
+                self.tree.fault(row.line, format!("{} has no level.", cite(cell)));
             }
             let depth = depth.unwrap_or_default();
             open.retain(|&(_, above, side)| above < depth && side == self.side);
-            let label = self.table.label(row, cell, |_| true, self.vocabulary);
+            let label = self.table.label(row, cell, |_| true);
             let node = self.add(label, open.last().map(|it| it.0), row);
             open.push((node, depth, self.side));
         }
     }
 
     fn by_levels(&mut self, levels: &[usize]) {
-        let (table, vocabulary) = (self.table, self.vocabulary);
+        let (table, vocabulary) = (self.table, self.table.vocabulary);
         let repeating: Vec<bool> = levels.iter().map(|&at| table.repeats(at)).collect();
         // `1st Battalion, 95th Rifles` is one name, unless its column plainly holds lists.
         let is_list =
@@ -196,7 +197,7 @@ impl Reader<'_> {
             if side != self.side {
                 above.fill(None);
             }
-            let Some((last, _)) = entered else { continue };
+            let Some((last, cell)) = entered else { continue };
             // In `leader, rating, unit, light` each trait goes with the name to its left.
             let owner = |column: usize| {
                 let left = levels.iter().filter(|&&at| at < column).max();
@@ -207,20 +208,22 @@ impl Reader<'_> {
             for (level, &at) in levels.iter().enumerate().take(last + 1) {
                 let mut here = above[level].filter(|_| !repeating[level]);
                 let mut names = Vec::from_iter(row.cell(at));
-                if let (&[cell], true) = (&names[..], level == last) {
-                    match cells::names(cell, vocabulary) {
-                        several if listing[level] => names = several,
-                        two if two.len() == 2 => self.tree.remarks.push(format!(
-                            "Line {}: {} is read as one name. Put a semicolon between two.",
+                if level == last {
+                    let listed = cells::names(cell, vocabulary);
+                    if listing[level] {
+                        names = listed;
+                    } else if listed.len() == 2 {
+                        let remark = "is read as one name. Put a semicolon between two.";
+                        self.tree.remarks.push(format!(
+                            "Line {}: {} {remark}",
                             row.line,
                             cite(cell)
-                        )),
-                        _ => {}
+                        ));
                     }
                 }
                 let is_superior = level + 1 < levels.len() && names.len() == 1;
                 for name in names {
-                    let label = table.label(row, name, |column| owner(column) == at, vocabulary);
+                    let label = table.label(row, name, |column| owner(column) == at);
                     let key = (parent, fold(&label.name));
                     let node = match named.get(&key).filter(|_| is_superior) {
                         Some(&known) => self.restate(known, label, row),
@@ -238,23 +241,21 @@ impl Reader<'_> {
         }
     }
 
+    /// Adds what a later row says of a superior who is named again.
     fn restate(&mut self, node: usize, Label { name, stated, .. }: Label, row: &Row) -> usize {
         let kept = &mut self.tree.nodes[node].label.stated;
         kept.remark(&stated.note);
         for (of, value) in stated.values {
-            match kept.values.get(of) {
-                Some(same) if *same == value => {}
-                Some(_) if of != super::vocabulary::STRENGTH.name => {
-                    kept.faults.push(format!(
-                        "an earlier row gives {} a different {of}. Keep one.",
-                        cite(&name)
-                    ));
-                }
-                _ => kept.add(of, Ok(value)),
+            if of != STRENGTH.name && kept.values.get(of).is_some_and(|it| *it != value) {
+                let cause =
+                    format!("an earlier row gives {} a different {of}. Keep one.", cite(&name));
+                kept.faults.push(cause);
+            } else if kept.values.get(of) != Some(&value) {
+                kept.add(of, Ok(value));
             }
         }
         for cause in std::mem::take(&mut kept.faults).into_iter().chain(stated.faults) {
-            self.fault(row, cause);
+            self.tree.fault(row.line, cause);
         }
         node
     }
@@ -265,7 +266,7 @@ impl Reader<'_> {
         if self.tree.is_full() {
             return None;
         }
-        if let Some(name) = self.sides.and_then(|at| row.cell(at)) {
+        if let Some(name) = self.side_of(row) {
             self.side = Some(self.tree.side(name, row.line));
         }
         let last = names.iter().enumerate().rev().find_map(|(nth, &at)| Some((nth, row.cell(at)?)));
@@ -276,7 +277,7 @@ impl Reader<'_> {
                 && value::yes_or_no(cell) != Some(false)
         };
         if let (None, Some((_, cell))) = (last, row.filled().find(says)) {
-            self.fault(row, format!("this row has {} but no name.", cite(cell)));
+            self.tree.fault(row.line, format!("this row has {} but no name.", cite(cell)));
         }
         last
     }
@@ -284,16 +285,17 @@ impl Reader<'_> {
     /// Adds an entry under `parent`, or else directly under its side.
     fn add(&mut self, label: Label, parent: Option<usize>, row: &Row) -> usize {
         // Where other rows repeat their side, one that has none is a slip or a footnote.
-        let stated = !self.sides_repeat || self.sides.and_then(|at| row.cell(at)).is_some();
-        let parent = parent.or(self.side.filter(|_| stated)).or_else(|| {
-            self.fault(row, "this row has no side. Give it one in a column headed “side”, or if it is a note start it with //.")
-        });
+        let is_placed = !self.sides_repeat || self.side_of(row).is_some();
+        let parent = parent.or(self.side.filter(|_| is_placed));
+        if parent.is_none() {
+            let advice =
+                "Give it one in a column headed “side”, or if it is a note start it with //.";
+            self.tree.fault(row.line, format!("this row has no side. {advice}"));
+        }
         self.tree.add(label, parent, row.line)
     }
 
-    /// Gives no node.
-    fn fault(&mut self, row: &Row, cause: impl std::fmt::Display) -> Option<usize> {
-        self.tree.fault(row.line, cause);
-        None
+    fn side_of<'r>(&self, row: &'r Row) -> Option<&'r str> {
+        row.cell(self.sides?)
     }
 }

@@ -40,15 +40,17 @@ impl Row {
     }
 }
 
-pub(super) struct Table {
+pub(super) struct Table<'a> {
+    pub vocabulary: &'a Vocabulary<'a>,
     pub header: Row,
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
 }
 
-impl Table {
-    pub fn all(&self, wanted: impl Fn(Column) -> bool) -> Vec<usize> {
-        (0..self.columns.len()).filter(|&at| wanted(self.columns[at])).collect()
+impl Table<'_> {
+    /// The places of the columns of these kinds.
+    pub fn all(&self, kinds: &[Column]) -> Vec<usize> {
+        (0..self.columns.len()).filter(|&at| kinds.contains(&self.columns[at])).collect()
     }
 
     /// Whether a column says the same thing twice. If so, its blanks do not mean "as above".
@@ -65,43 +67,42 @@ impl Table {
 /// The line that names the columns, if this is a table.
 pub(super) fn find_header(text: &str, vocabulary: &Vocabulary) -> Option<Header> {
     let lines = text.lines().zip(1..);
-    let worded = lines.filter(|(text, _)| text.contains(char::is_alphanumeric));
-    let mut above_any_outline = worded
-        .take(MAX_TITLES + 1)
-        .take_while(|(text, _)| !text.trim_start().starts_with(['-', '•']));
+    let worded =
+        lines.filter(|(text, _)| text.contains(char::is_alphanumeric)).take(MAX_TITLES + 1);
+    let mut above_any_outline =
+        worded.take_while(|(text, _)| !text.trim_start().starts_with(['-', '•']));
     above_any_outline.find_map(|(text, line)| {
-        let heads = |&delimiter: &char| {
-            let mut quoted = false;
-            let divides = |letter| {
-                quoted ^= letter == '"';
-                letter == delimiter && !quoted
-            };
-            let cells = text.split(divides).take(MAX_COLUMNS);
-            let columns = cells.map(|cell| Column::of(cell, vocabulary));
-            let known: Vec<_> =
-                columns.filter(|column| !matches!(column, Column::Unknown)).collect();
-            // `  Team, mounted` is a line of an outline.
-            let indented = text.starts_with([' ', '\t']) && !text.starts_with(delimiter);
-            let count = |is: fn(&&Column) -> bool| known.iter().filter(is).count();
-            let marks = count(|it| matches!(it, Column::Side | Column::Name | Column::Parent));
-            let levels =
-                count(|it| matches!(it, Column::Level | Column::Leader | Column::Strength));
-            known.len() > 1 && (marks > usize::from(indented) || (levels > 1 && !indented))
-        };
-        let delimiter = [',', ';', '\t', '|'].into_iter().find(heads)?;
+        let delimiter =
+            [',', ';', '\t', '|'].into_iter().find(|&it| is_header(text, it, vocabulary))?;
         Some(Header { line, delimiter })
     })
 }
 
-pub(super) fn read(
+fn is_header(line: &str, delimiter: char, vocabulary: &Vocabulary) -> bool {
+    use Column::{Leader, Level, Name, Parent, Side, Strength, Unknown};
+    let mut quoted = false;
+    let cells = line.split(|letter| {
+        quoted ^= letter == '"';
+        letter == delimiter && !quoted
+    });
+    let columns = Vec::from_iter(cells.take(MAX_COLUMNS).map(|cell| Column::of(cell, vocabulary)));
+    let count = |kinds: &[Column]| columns.iter().filter(|it| kinds.contains(it)).count();
+    // `  Team, mounted` is a line of an outline.
+    if line.starts_with([' ', '\t']) && !line.starts_with(delimiter) {
+        return count(&[Side, Name, Parent]) > 1;
+    }
+    let known = columns.len() - count(&[Unknown]);
+    known > 1 && (count(&[Side, Name, Parent]) > 0 || count(&[Level, Leader, Strength]) > 1)
+}
+
+pub(super) fn read<'a>(
     text: &str,
     header: Header,
-    vocabulary: &Vocabulary,
-    tree: &mut Tree,
-) -> Result<Table, Refusal> {
+    tree: &mut Tree<'a>,
+) -> Result<Table<'a>, Refusal> {
     let mut rows = split(text, header)?.into_iter();
     let header = rows.next().unwrap_or(Row { line: header.line, cells: Vec::new() });
-    let rows: Vec<Row> = rows.filter(|row| !is_furniture(row, &header)).collect();
+    let rows: Vec<Row> = rows.filter(|row| !is_skipped(row, &header)).collect();
     ensure!(!rows.is_empty(), "Line {}: there are no rows under these headings.", header.line);
     let width = rows.iter().chain([&header]).flat_map(Row::filled).map(|(at, _)| at + 1).max();
     let width = width.unwrap_or_default();
@@ -109,10 +110,9 @@ pub(super) fn read(
         width <= MAX_COLUMNS,
         "A table has at most {MAX_COLUMNS} columns, and this has {width}."
     );
-    let mut table = Table { header, columns: Vec::new(), rows };
+    let mut table = Table { vocabulary: tree.vocabulary, header, columns: Vec::new(), rows };
     for at in 0..width {
-        let column = settle_column(&table, at, vocabulary, tree);
-        table.columns.push(column);
+        table.columns.push(settle_column(&table, at, tree));
     }
     keep_commanders_as_notes(&mut table.columns);
     for row in &table.rows {
@@ -143,7 +143,7 @@ fn split(text: &str, Header { line: first, delimiter }: Header) -> Result<Vec<Ro
     if !text.contains('"') {
         text = straighten_quotes(&text);
     }
-    // The last line shows whether a quote was left open, which would swallow it.
+    // A quote that is left open swallows the rest, and so this added last line too.
     let text = text.replace(&format!("{delimiter} \""), &format!("{delimiter}\"")) + "\n\0";
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
@@ -159,16 +159,14 @@ fn split(text: &str, Header { line: first, delimiter }: Header) -> Result<Vec<Ro
         let cells = record.iter().map(|cell| cell.trim().to_owned()).collect();
         rows.push(Row { line, cells });
     }
-    match rows.pop() {
-        Some(last) if last.cells != ["\0"] => {
-            refuse!("Line {}: a double quote opens here and never closes.", last.line)
-        }
-        _ => Ok(rows),
+    if let Some(open) = rows.pop().filter(|last| last.cells != ["\0"]) {
+        refuse!("Line {}: a double quote opens here and never closes.", open.line)
     }
+    Ok(rows)
 }
 
 /// A blank row, a rule, a comment, a total, or the header over again.
-fn is_furniture(row: &Row, header: &Row) -> bool {
+fn is_skipped(row: &Row, header: &Row) -> bool {
     let rule = |(_, cell): (usize, &str)| cell.chars().all(|letter| "-:=`".contains(letter));
     let repeats = |(at, cell)| header.cell(at).is_some_and(|heading| heading == cell);
     let first = row.filled().next().map_or("", |(_, cell)| cell);
@@ -180,19 +178,16 @@ fn is_furniture(row: &Row, header: &Row) -> bool {
 }
 
 /// What a column is, by its heading and by what it holds.
-fn settle_column(table: &Table, at: usize, vocabulary: &Vocabulary, tree: &mut Tree) -> Column {
+fn settle_column(table: &Table, at: usize, tree: &mut Tree) -> Column {
+    let vocabulary = table.vocabulary;
     let numeric = table.values(at).all(|cell| number(cell).is_some());
     let first = table.rows.iter().find_map(|row| Some((row.line, row.cell(at)?)));
-    let has_side = table.columns.iter().any(|column| matches!(column, Column::Side));
+    let has_ticks = table.values(at).any(|cell| yes_or_no(cell).is_some());
     let heading = table.header.cell(at).unwrap_or_default();
     match (Column::of(heading, vocabulary), first) {
-        (Column::Side, _) if has_side => Column::Level,
+        (Column::Side, _) if table.columns.contains(&Column::Side) => Column::Level,
         // `corps commander` over names, and not over ticks.
-        (Column::Trait(Meaning::Word(..)), _)
-            if table.values(at).all(|cell| yes_or_no(cell).is_none()) =>
-        {
-            Column::Other
-        }
+        (Column::Trait(Meaning::Word(..)), _) if !has_ticks => Column::Other,
         (Column::Depth, _) if !numeric => Column::Traits,
         (Column::Unknown | Column::Depth, None) => Column::Note,
         (Column::Unknown, _) if heading.is_empty() && at == 0 && numeric => Column::Id,
@@ -205,11 +200,9 @@ fn settle_column(table: &Table, at: usize, vocabulary: &Vocabulary, tree: &mut T
         (Column::Unknown, _) if numeric && vocabulary.list().is_some() => Column::Count,
         (Column::Unknown, _) => {
             if let Some(meant) = columns::near_miss(heading, vocabulary) {
-                let advice = format!("Did you mean “{meant}”? If not, head it “notes”.");
-                tree.fault(
-                    table.header.line,
-                    format!("{} is not a column. {advice}", cite(heading)),
-                );
+                let cause =
+                    format!("is not a column. Did you mean “{meant}”? If not, head it “notes”.");
+                tree.fault(table.header.line, format!("{} {cause}", cite(heading)));
             }
             Column::Other
         }

@@ -5,9 +5,11 @@ use std::fmt::Display;
 
 use super::decode::straighten_quotes;
 use super::label::Label;
+use super::value::Stated;
 use super::vocabulary::{ARRIVES, RESERVE, STRENGTH, Vocabulary};
 use super::{
-    Entry, MAX_ENTRIES, MAX_FAULTS, MAX_LEVELS, MAX_NAME, Reading, Roster, Value, all_faults, cite,
+    Entry, HOW_TO_WRITE, MAX_ENTRIES, MAX_FAULTS, MAX_LEVELS, MAX_NAME, Reading, Roster, Value,
+    all_faults, cite,
 };
 use crate::engine::words::{fold, single_spaced};
 use crate::engine::{Refusal, Side, ensure};
@@ -19,8 +21,8 @@ pub(super) struct Node {
     pub parent: Option<usize>,
 }
 
-#[derive(Default)]
-pub(super) struct Tree {
+pub(super) struct Tree<'a> {
+    pub vocabulary: &'a Vocabulary<'a>,
     pub nodes: Vec<Node>,
     /// The node of each side, by folded name.
     pub sides: HashMap<String, usize>,
@@ -29,7 +31,12 @@ pub(super) struct Tree {
     pub remarks: Vec<String>,
 }
 
-impl Tree {
+impl<'a> Tree<'a> {
+    pub fn new(vocabulary: &'a Vocabulary) -> Self {
+        let (nodes, sides, faults, remarks) = Default::default();
+        Self { vocabulary, nodes, sides, faults, remarks }
+    }
+
     pub fn fault(&mut self, line: usize, cause: impl Display) {
         self.faults.push((line, format!("Line {line}: {cause}")));
     }
@@ -61,7 +68,7 @@ impl Tree {
         self.nodes.len() > MAX_ENTRIES + self.sides.len().min(MAX_ENTRIES)
     }
 
-    pub fn finish(mut self, vocabulary: &Vocabulary) -> Result<Reading, Refusal> {
+    pub fn finish(mut self) -> Result<Reading, Refusal> {
         let mut below = vec![Vec::new(); self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate() {
             node.parent.into_iter().for_each(|parent| below[parent].push(index));
@@ -82,21 +89,11 @@ impl Tree {
             }
             self.enlist(side, (None, 1), &below, &mut roster)?;
         }
-        ensure!(
-            !self.nodes.is_empty() || !self.faults.is_empty(),
-            "That roster is empty. Write each side on a line, and under it its commanders and \
-             units, with one more dash for each level."
-        );
+        let is_empty = self.nodes.is_empty() && self.faults.is_empty();
+        ensure!(!is_empty, "That roster is empty. {HOW_TO_WRITE}");
         self.faults.sort_by_key(|(line, _)| *line);
         self.faults.dedup();
         all_faults(self.faults.into_iter().map(|(_, fault)| Err::<(), _>(Refusal(fault))))?;
-        for (of, turns) in vocabulary.traits.iter().filter_map(|of| Some((of, of.turns?))) {
-            for entry in &mut roster.entries {
-                if let Some(Value::Number(period)) = entry.traits.remove(of.name) {
-                    entry.arrives = Some((period - 1).unsigned_abs() * turns + 1);
-                }
-            }
-        }
         if self.remarks.len() > MAX_FAULTS {
             let more = self.remarks.split_off(MAX_FAULTS).len();
             self.remarks.push(format!("And {more} more like these."));
@@ -116,10 +113,9 @@ impl Tree {
         for &child in &below[node] {
             let (label, line) = (self.nodes[child].label.clone(), self.nodes[child].line);
             if level > MAX_LEVELS {
-                self.fault(
-                    line,
-                    format!("a side has at most {MAX_LEVELS} levels, and this is one more."),
-                );
+                let cause =
+                    format!("a side has at most {MAX_LEVELS} levels, and this is one more.");
+                self.fault(line, cause);
                 continue;
             }
             for _ in 0..label.copies.unwrap_or(1) {
@@ -136,38 +132,42 @@ impl Tree {
                     checked_name(&name).err().into_iter().for_each(|cause| self.fault(line, cause));
                 }
                 if let Some((name, first)) = taken.insert(fold(&name), (name.clone(), line)) {
-                    let cause = format!(
-                        "{} is already on line {first}, under the same superior. Rename one, or \
-                         keep one and write {}.",
-                        cite(&name),
-                        cite(&format!("2 x {name}"))
-                    );
-                    self.fault(line, cause);
+                    let (both, name) = (cite(&format!("2 x {name}")), cite(&name));
+                    let cause =
+                        format!("{name} is already on line {first}, under the same superior.");
+                    self.fault(line, format!("{cause} Rename one, or keep one and write {both}."));
                 }
-                roster
-                    .entries
-                    .push(Entry { parent, ..entry(name, &label, roster.sides.len() - 1, line) });
+                let side = Side(roster.sides.len() - 1);
+                roster.entries.push(Entry {
+                    name,
+                    side,
+                    parent,
+                    line,
+                    ..self.entry(&label.stated)
+                });
                 self.enlist(child, (Some(index), level + 1), below, roster)?;
             }
         }
         Ok(())
     }
-}
 
-/// The traits of every system become fields.
-fn entry(name: String, Label { stated, .. }: &Label, side: usize, line: usize) -> Entry {
-    let mut values = stated.values.clone();
-    let mut number = |name| match values.remove(name)? {
-        Value::Number(number) => number.try_into().ok(),
-        _ => None,
-    };
-    Entry {
-        strength: number(STRENGTH.name),
-        arrives: number(ARRIVES.name),
-        reserve: values.remove(RESERVE.name) == Some(Value::Flag(true)),
-        note: stated.note.clone(),
-        traits: values.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
-        ..Entry::new(name, Side(side), line)
+    /// The traits of every system become fields, and so does an arrival that is given in periods.
+    fn entry(&self, stated: &Stated) -> Entry {
+        let mut values = stated.values.clone();
+        let mut number = |name| match values.remove(name)? {
+            Value::Number(number) => u32::try_from(number).ok(),
+            _ => None,
+        };
+        let periods = self.vocabulary.traits.iter().filter_map(|of| Some((of.name, of.turns?)));
+        let turn = periods.filter_map(|(name, turns)| Some((number(name)? - 1) * turns + 1)).last();
+        Entry {
+            strength: number(STRENGTH.name),
+            arrives: turn.or(number(ARRIVES.name)),
+            reserve: values.remove(RESERVE.name) == Some(Value::Flag(true)),
+            note: stated.note.clone(),
+            traits: values.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
+            ..Entry::default()
+        }
     }
 }
 
@@ -184,17 +184,10 @@ fn one_of(name: &str) -> String {
 /// A name as it is kept: with single spaces and straight quotes.
 pub(super) fn checked_name(name: &str) -> Result<String, Refusal> {
     let name = straighten_quotes(&single_spaced(name));
-    let length = name.chars().count();
+    let (length, cited) = (name.chars().count(), cite(&name));
     ensure!(length > 0, "the name is missing.");
-    ensure!(
-        length <= MAX_NAME,
-        "{} has {length} characters, and a name may have {MAX_NAME}.",
-        cite(&name)
-    );
-    ensure!(
-        !name.contains(char::is_control),
-        "{} holds an invisible control character. Type it afresh.",
-        cite(&name)
-    );
+    ensure!(length <= MAX_NAME, "{cited} has {length} characters, and a name may have {MAX_NAME}.");
+    let is_visible = !name.contains(char::is_control);
+    ensure!(is_visible, "{cited} holds an invisible control character. Type it afresh.");
     Ok(name)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::vocabulary::{NOTE, STRENGTH};
 use super::{Kind, MAX_NOTE, Trait, Value, cite, suggest};
 use crate::engine::words::{any_of, clip, fold, single_spaced};
-use crate::engine::{Refusal, ensure, refuse};
+use crate::engine::{Refusal, ensure};
 
 /// In one [`Kind::List`].
 const MAX_ITEMS: usize = 20;
@@ -97,34 +97,31 @@ pub(super) fn amount(word: &str) -> Option<usize> {
 
 /// The value that is typed after a trait's name, or under it in a table.
 pub(super) fn value_of(of: Trait, typed: &str) -> Result<Value, Refusal> {
-    let (wanted, value, hint) = match of.kind {
+    let mut hint = String::new();
+    let (wanted, value) = match of.kind {
         Kind::Flag { opposite } => {
             let named = |word: &&str| fold(word) == fold(typed);
             let own = [of.name].iter().chain(of.aliases).any(named).then_some(true);
             let flag = yes_or_no(typed).or(own).or(opposite.filter(named).map(|_| false));
-            ("yes or no".to_owned(), flag.map(Value::Flag), String::new())
+            ("yes or no".to_owned(), flag.map(Value::Flag))
         }
         Kind::Number { min, max } => {
             let number = number(typed).filter(|number| (min..=max).contains(number));
-            let wanted = format!("a whole number from {min} to {max}");
-            (wanted, number.map(Value::Number), String::new())
+            (format!("a whole number from {min} to {max}"), number.map(Value::Number))
         }
         Kind::Word(words) => {
             let folded = fold(typed);
             let spelled = words.iter().find(|all| all.iter().any(|word| fold(word) == folded));
             let stored = || words.iter().map(|spellings| spellings[0]);
-            let word = spelled.map(|spellings| Value::Word(spellings[0].to_owned()));
-            (any_of(stored()), word, suggest(typed, stored()))
+            hint = suggest(typed, stored());
+            (any_of(stored()), spelled.map(|spellings| Value::Word(spellings[0].to_owned())))
         }
-        _ if typed.trim().is_empty() => ("some words".to_owned(), None, String::new()),
+        _ if typed.trim().is_empty() => ("some words".to_owned(), None),
         _ if of.name == NOTE.name => return Ok(Value::Word(typed.to_owned())),
         _ => return super::tree::checked_name(typed).map(Value::Word),
     };
-    match value {
-        Some(value) => Ok(value),
-        None if typed.trim().is_empty() => refuse!("{} needs {wanted} after it.", of.name),
-        None => refuse!("{} is {wanted}, not {}.{hint}", of.name, cite(typed)),
-    }
+    ensure!(value.is_some() || !typed.trim().is_empty(), "{} needs {wanted} after it.", of.name);
+    value.ok_or_else(|| Refusal(format!("{} is {wanted}, not {}.{hint}", of.name, cite(typed))))
 }
 
 /// Spreadsheets write their tick boxes in the language of their menus.
@@ -140,15 +137,10 @@ pub(super) fn yes_or_no(word: &str) -> Option<bool> {
 }
 
 pub(super) fn singular(word: &str) -> String {
-    const ENDINGS: [(&str, &str); 6] = [
-        ("knives", "knife"),
-        ("sses", "ss"),
-        ("ches", "ch"),
-        ("shes", "sh"),
-        ("ss", "ss"),
-        ("s", ""),
-    ];
-    let singular = |(plural, one)| Some(format!("{}{one}", word.strip_suffix(plural)?));
-    let found = ENDINGS.into_iter().find_map(singular);
-    found.filter(|one| !one.is_empty()).unwrap_or_else(|| word.to_owned())
+    let one = match word.strip_suffix("es") {
+        _ if word.ends_with("knives") => word.strip_suffix("ves").map(|stem| format!("{stem}fe")),
+        Some(stem) if ["ss", "ch", "sh"].iter().any(|end| stem.ends_with(end)) => Some(stem.into()),
+        _ => word.strip_suffix('s').filter(|stem| !stem.ends_with('s')).map(str::to_owned),
+    };
+    one.filter(|one| !one.is_empty()).unwrap_or_else(|| word.to_owned())
 }

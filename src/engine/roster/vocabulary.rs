@@ -21,7 +21,7 @@ pub const MOVE: Trait = Trait::new("move", Kind::Text);
 pub const ARM: Trait = Trait::new("arm", Kind::Text);
 pub(super) const NOTE: Trait = Trait::new("note", Kind::Text);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Meaning {
     /// The trait's own name, or an alias.
     Name(Trait),
@@ -67,6 +67,11 @@ impl<'a> Vocabulary<'a> {
         let is_common = |term: &str| [NOTE.name, MOVE.name].contains(&term);
         let near = self.terms.iter().find(|(term, _)| !is_common(term) && is_slip(&typed, term));
         near.map(|(_, term)| *term)
+    }
+
+    /// Whether the system itself declares it.
+    pub fn is_own(&self, of: Trait) -> bool {
+        self.traits.iter().any(|own| own.name == of.name)
     }
 
     /// The trait that a bare `+3` states.

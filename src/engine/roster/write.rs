@@ -6,9 +6,10 @@ use super::label::Label;
 use super::lexer::{CLOSING, OPENING};
 use super::margin::Margin;
 use super::value::{Stated, singular};
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{ARM, MOVE, Vocabulary};
 use super::{Entry, Kind, Roster, Trait, Value, phrase};
 use crate::engine::Side;
+use crate::engine::words::quoted;
 
 /// What a system assumed of each entry, by its place, where the roster was silent: `division`.
 pub type Guesses = BTreeMap<usize, &'static str>;
@@ -43,15 +44,14 @@ impl Roster {
 
 fn spell(entry: &Entry, vocabulary: &Vocabulary) -> String {
     let mut parts = vec![spell_name(&entry.name, vocabulary)];
-    let is_common = |of: &&Trait| vocabulary.traits.iter().all(|own| own.name != of.name);
-    let traits = vocabulary.traits.iter().chain([super::MOVE, super::ARM].iter().filter(is_common));
-    parts.extend(
-        traits.filter_map(|of| Some(spell_trait(of, entry.traits.get(of.name)?, vocabulary))),
-    );
+    let shared = [MOVE, ARM].into_iter().filter(|&of| !vocabulary.is_own(of));
+    for of in vocabulary.traits.iter().copied().chain(shared) {
+        parts.extend(entry.traits.get(of.name).map(|value| spell_trait(&of, value, vocabulary)));
+    }
     parts.extend(entry.strength.map(|strength| format!("strength {strength}")));
     parts.extend(entry.reserve.then(|| "reserve".to_owned()));
     parts.extend(entry.arrives.map(|turn| format!("arrives turn {turn}")));
-    parts.extend((!entry.note.is_empty()).then(|| format!("note {}", quote(&entry.note))));
+    parts.extend((!entry.note.is_empty()).then(|| format!("note {}", quoted(&entry.note))));
     parts.join(", ")
 }
 
@@ -64,7 +64,7 @@ fn spell_name(name: &str, vocabulary: &Vocabulary) -> String {
         && !name.contains("//")
         && brackets_close(name)
         && Label::read(name, vocabulary) == Label::plain(name);
-    if plain { name.to_owned() } else { quote(name) }
+    if plain { name.to_owned() } else { quoted(name) }
 }
 
 /// An open bracket would take in the traits that follow.
@@ -86,7 +86,7 @@ fn spell_trait(of: &Trait, value: &Value, vocabulary: &Vocabulary) -> String {
         (Value::Flag(false), _) => return format!("not {name}"),
         (Value::Number(number), _) => (format!("{number:+}"), format!("{name} {number}")),
         (Value::Word(text), Kind::Text) => {
-            (format!("{name} {text}"), format!("{name} {}", quote(text)))
+            (format!("{name} {text}"), format!("{name} {}", quoted(text)))
         }
         (Value::Word(word), _) => (word.clone(), format!("{name} {word}")),
         (Value::List(items), _) => return spell_items(items),
@@ -102,8 +102,4 @@ fn spell_items(items: &[String]) -> String {
         (count, item) => format!("{count} {item}"),
     });
     runs.collect::<Vec<_>>().join(", ")
-}
-
-fn quote(text: &str) -> String {
-    format!("\"{}\"", text.replace('"', "\"\""))
 }

@@ -2,8 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Line, is_hidden};
-use crate::engine::words::single_spaced;
+use super::Line;
+use crate::engine::words::{is_hidden, single_spaced};
 
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 

@@ -13,7 +13,7 @@ pub use self::cells::{clean, join_cells, separator, split};
 pub use self::range::{Flaw, Range};
 pub use self::tokens::{Kind, Token, tokens};
 use super::Refusal;
-use super::words::clip;
+use super::words::{clip, is_hidden};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Line<'a> {
@@ -45,12 +45,6 @@ fn is_layout(line: &str) -> bool {
         || (line.contains("---") && holds_only("-|:+ "))
         || line.starts_with("//")
         || (line.starts_with("```") && !line.contains([' ', ':']))
-}
-
-/// Zero-width and direction marks, which come along unseen with pasted text.
-fn is_hidden(letter: char) -> bool {
-    matches!(letter, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
-        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 impl<'a> Line<'a> {

@@ -7,6 +7,7 @@ use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
+use super::words::quoted;
 use super::{Refusal, ensure};
 
 const MAX_SHEETS: usize = 30;
@@ -118,11 +119,8 @@ fn check_repeats(content: &[u8], most: usize) -> Fallible<()> {
                     copies.1 = count(tag, "table:number-columns-repeated")?;
                     (column, in_cell) = (column + copies.1, true);
                     let says = |it: &str| it.contains("value") || it.contains("formula");
-                    filled = if tag.attributes().flatten().any(|it| says(it.key.into_inner())) {
-                        tag.len()
-                    } else {
-                        0
-                    };
+                    let has_value = tag.attributes().flatten().any(|it| says(it.key.into_inner()));
+                    filled = if has_value { tag.len() } else { 0 };
                 }
                 "text:s" => filled = count(tag, "text:c")?,
                 _ => filled = usize::from(in_cell),
@@ -136,9 +134,8 @@ fn check_repeats(content: &[u8], most: usize) -> Fallible<()> {
             let before = reach.0 * reach.1;
             reach = (reach.0.max(row), reach.1.max(column));
             let empties = (reach.0 * reach.1 - before) * size_of::<Data>();
-            cost = cost
-                .saturating_add(filled.saturating_mul(copies.0).saturating_mul(copies.1))
-                .saturating_add(empties);
+            let copied = filled.saturating_mul(copies.0).saturating_mul(copies.1);
+            cost = cost.saturating_add(copied).saturating_add(empties);
             if cost > MARKUP * most {
                 return Err(too_large(most).into());
             }
@@ -187,19 +184,15 @@ impl Grid {
             cells.resize(cells.len() + new_cells, String::new());
             let size = new_rows + new_cells + text.len();
             self.room = self.room.checked_sub(size).ok_or_else(|| too_large(self.most))?;
-            cells[column] = text;
+            let needs_quotes = text.contains(['\t', '\n', '\r']) || text.starts_with('"');
+            cells[column] = if needs_quotes { quoted(&text) } else { text };
         }
         Ok(())
     }
 
     fn take(&mut self, name: String) -> Option<Sheet> {
-        let quoted =
-            |cell: &String| match cell.contains(['\t', '\n', '\r']) || cell.starts_with('"') {
-                true => format!("\"{}\"", cell.replace('"', "\"\"")),
-                false => cell.clone(),
-            };
-        let rows = self.rows.drain(..).map(|row| Vec::from_iter(row.iter().map(quoted)).join("\t"));
-        let text = Vec::from_iter(rows).join("\n");
+        let rows = Vec::from_iter(self.rows.drain(..).map(|row| row.join("\t")));
+        let text = rows.join("\n");
         (!text.is_empty()).then_some(Sheet { name, text })
     }
 }
