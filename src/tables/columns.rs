@@ -1,7 +1,7 @@
 //! Which column is meant: one by its heading, or the one that a strength or two strengths fall in.
 
 use super::totals;
-use crate::engine::sheet::{self, Kind, Range, Token};
+use crate::engine::sheet::{self, Flaw, Kind, Range, Token};
 use crate::engine::words::{any_of, clip, fold, nearest};
 use crate::engine::{Refusal, refuse};
 
@@ -25,9 +25,7 @@ impl Scale {
         let mut sorted: Vec<Range> = ranges.iter().map(|(_, range)| *range).collect();
         sorted.sort();
         // `1-2, 1-1, 2-1` are odds, since as ranges they would overlap.
-        let overlap = sorted
-            .windows(2)
-            .any(|pair| pair[0].flaw_before(pair[1]) == Some(sheet::Flaw::Overlap));
+        let overlap = sorted.windows(2).any(|it| it[0].flaw_before(it[1]) == Some(Flaw::Overlap));
         let odds = placed(headings, least_odds);
         if odds.len() > 1 && (overlap || odds.len() > ranges.len()) {
             return Some(Scale::Odds(odds));
@@ -103,10 +101,8 @@ fn strengths(typed: &str) -> Option<Vec<f64>> {
         it.is_any(&["v", "vs", "versus", "against", "to"]) || it.kind == Kind::Sign('-')
     };
     let sum = |side: &[Token]| {
-        let side = match side {
-            [plus, rest @ ..] if plus.kind == Kind::Sign('+') => rest,
-            _ => side,
-        };
+        let is_signed = side.first().is_some_and(|first| first.kind == Kind::Sign('+'));
+        let side = &side[usize::from(is_signed)..];
         let terms = side.split(|token| token.kind == Kind::Sign('+'));
         terms.map(|term| if let [only] = term { only.number() } else { None }).sum::<Option<f64>>()
     };

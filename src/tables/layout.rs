@@ -1,6 +1,6 @@
 //! Finding a grid's heading and what parts its cells, and restoring lines that pasting has changed.
 
-use super::totals::{names_dice, range, row};
+use super::totals::{is_digit, names_dice, range, row};
 use crate::engine::sheet::{self, Line};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,19 +46,15 @@ impl Grid {
         let corner = with_dice.or_else(|| cells.iter().position(|cell| !cell.is_empty()))?;
         let others = headings.iter().enumerate().filter(|(at, it)| *at != corner && !it.is_empty());
         let others: Vec<&String> = others.map(|(_, heading)| heading).collect();
-        let has_digit = |cell: &String| cell.contains(|it: char| it.is_ascii_digit());
+        let has_digit = |cell: &String| cell.contains(is_digit);
         let heads_a_row = cells.get(corner).is_some_and(|cell| range(cell).is_some());
+        let is_grid = with_dice == Some(0) && others.len() > 1;
         let is_heading = match parting {
             // Words in a title are parted by spaces too.
-            Parting::Spaces => {
-                with_dice == Some(0)
-                    && heads_a_row
-                    && others.len() > 1
-                    && others.into_iter().all(has_digit)
-            }
-            Parting::Gaps => with_dice == Some(0) && heads_a_row && others.len() > 1,
+            Parting::Spaces => is_grid && heads_a_row && others.into_iter().all(has_digit),
+            Parting::Gaps => is_grid && heads_a_row,
             // A first row with a slip in it must be refused, and not be taken for the heading.
-            _ if with_dice == Some(0) && others.len() > 1 && !is_list_row(next) => true,
+            _ if is_grid && !is_list_row(next) => true,
             // A result may name dice too.
             _ if with_dice.is_some() => {
                 let is_row = is_list_row(line) || range(&headings[0]).is_some();
@@ -76,11 +72,8 @@ fn is_list_row(line: Line) -> bool {
 
 /// With one row on each line. Line numbers stay as an editor shows them.
 pub fn restore_lines(text: &str) -> String {
-    if sheet::lines(text).nth(1).is_none() {
-        part_rows(text.trim())
-    } else {
-        sheet::join_cells(text)
-    }
+    let is_one_line = sheet::lines(text).nth(1).is_none();
+    if is_one_line { part_rows(text.trim()) } else { sheet::join_cells(text) }
 }
 
 /// A command's option has one line: `2d6; 2-5: Rain; 6+: Fog`, or the same with only spaces.

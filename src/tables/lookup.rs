@@ -2,7 +2,7 @@
 
 use super::columns::{self, Scale};
 use super::{Row, Table};
-use crate::dice::{Record, Source};
+use crate::dice::{Record, Source, percent};
 use crate::engine::text::code;
 use crate::engine::words::single_spaced;
 use crate::engine::{Refusal, Text, ensure, strong, text};
@@ -53,9 +53,9 @@ impl Table {
         );
         let typed = column.map(single_spaced).filter(|typed| !typed.is_empty());
         let is_list = self.columns().is_empty();
-        let Some(typed) = typed
-            .filter(|typed| !(is_list && self.columns.iter().any(|it| columns::same(it, typed))))
-        else {
+        // A list's one heading may be typed too.
+        let names_list = |typed: &String| is_list && columns::same(&self.columns[0], typed);
+        let Some(typed) = typed.filter(|typed| !names_list(typed)) else {
             ensure!(
                 shift == 0 || !is_list,
                 "This table has no columns to shift. A modifier changes the roll."
@@ -75,13 +75,8 @@ impl Table {
             working =
                 Some(format!("{from}, shifted {} {way}{to} {}", shift.abs(), self.columns[column]));
         }
-        Ok(Lookup {
-            table: self,
-            column: Some(column),
-            named_column: Some(named),
-            working,
-            modifier,
-        })
+        let (column, named_column) = (Some(column), Some(named));
+        Ok(Lookup { table: self, column, named_column, working, modifier })
     }
 
     /// The first row that reaches the total, or else the last.
@@ -108,12 +103,10 @@ impl Lookup {
         {
             dice.push(format!(", which has no row, so it takes {}", row.totals));
         }
-        let (place, result) = match self.column {
-            Some(at) if table.columns().is_empty() => {
-                (String::new(), self.result(&row.results[at]))
-            }
-            Some(at) => (format!(", column {}", table.columns[at]), self.result(&row.results[at])),
-            None => (String::new(), table.whole_row(row)),
+        let place = self.heading().map(|it| format!(", column {it}")).unwrap_or_default();
+        let result = match self.column {
+            Some(at) => self.result(&row.results[at]),
+            None => table.whole_row(row),
         };
         let heading = text![code(&table.dice.typed), " on ", strong(name)];
         let brief = text![heading.clone(), format!(": {total}{place} → "), result.clone()];
@@ -129,21 +122,16 @@ impl Lookup {
         let modified = (*modifier != 0).then(|| format!(", modified by {modifier:+}"));
         let mut lines = vec![text!["Roll ", code(&table.dice.typed), modified.unwrap_or_default()]];
         lines.extend(self.working.iter().map(Text::from));
+        lines.extend(self.heading().map(|heading| format!("Column {heading}:").into()));
         for at in self.column.map_or(0..table.columns.len(), |at| at..at + 1) {
             let chances = self.chances(at);
             let figure = |chance| percent(chance, chances.len() == 1);
             if self.column.is_some() {
                 lines.extend(
-                    table.columns().get(at).map(|heading| format!("Column {heading}:").into()),
-                );
-                lines.extend(
-                    chances
-                        .iter()
-                        .map(|&(result, chance)| text![figure(chance), " ", self.result(result)]),
+                    chances.iter().map(|&(it, odds)| text![figure(odds), " ", self.result(it)]),
                 );
             } else {
-                let each =
-                    chances.iter().map(|&(result, chance)| text![result, " ", figure(chance)]);
+                let each = chances.iter().map(|&(it, odds)| text![it, " ", figure(odds)]);
                 lines.push(text![strong(&table.columns[at]), " → ", Text::join(each, " · ")]);
             }
         }
@@ -164,19 +152,13 @@ impl Lookup {
         chances
     }
 
+    /// The column's, unless the table is a list.
+    fn heading(&self) -> Option<&String> {
+        self.table.columns().get(self.column?)
+    }
+
     fn result(&self, result: &str) -> Text {
         let meaning = self.table.meaning(result).map(|meaning| format!(" ({meaning})"));
         text![strong(result), meaning.unwrap_or_default()]
-    }
-}
-
-/// Never 0% or 100% for what is merely unlikely or likely.
-fn percent(chance: f64, is_certain: bool) -> String {
-    match chance * 100.0 {
-        _ if is_certain => "100%".to_owned(),
-        ..0.01 => "<0.01%".to_owned(),
-        percent @ ..9.995 => format!("{percent:.2}%"),
-        percent @ ..=99.9 => format!("{percent:.1}%"),
-        _ => ">99.9%".to_owned(),
     }
 }

@@ -42,7 +42,7 @@ pub struct Table {
 struct Dice {
     typed: String,
     notation: Notation,
-    /// Each total with its chance, in rising order.
+    /// Each total with its chance, in rising order. There are at least two.
     totals: Vec<(i64, f64)>,
 }
 
@@ -76,16 +76,13 @@ impl Table {
 
     /// Totals of the dice alone that lie past an end, in case a row was left out by mistake.
     fn uncovered(&self) -> impl Iterator<Item = String> {
-        let rolls = |past: &dyn Fn(i64) -> bool| self.dice.totals.iter().any(|it| past(it.0));
-        let from = self.rows.first().and_then(|row| row.totals.from);
-        let to = self.rows.last().and_then(|row| row.totals.to);
-        let under = from.filter(|&from| rolls(&|total| total < from.into()));
-        let over = to.filter(|&to| rolls(&|total| total > to.into()));
+        let (lowest, highest) = self.dice.span();
+        let under = self.rows[0].totals.from.filter(|&from| lowest < from.into());
+        let over = self.rows[self.rows.len() - 1].totals.to.filter(|&to| highest > to.into());
         let under =
-            under.map(|from| format!("The dice can fall under {from}: that takes the first row."));
-        under
-            .into_iter()
-            .chain(over.map(|to| format!("The dice can fall over {to}: that takes the last row.")))
+            under.map(|it| format!("The dice can fall under {it}: that takes the first row."));
+        let over = over.map(|it| format!("The dice can fall over {it}: that takes the last row."));
+        under.into_iter().chain(over)
     }
 
     fn whole_row(&self, row: &Row) -> Text {

@@ -1,7 +1,7 @@
 //! Reading a table: any titles, its dice, a heading if it is a grid, its rows, and any notes.
 
 use super::layout::{self, Grid, Parting};
-use super::totals::{self, names_dice};
+use super::totals::{self, is_digit, names_dice};
 use super::{
     BLANK, Dice, LONGEST_HEADING, LONGEST_RESULT, MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Row, Table,
 };
@@ -18,11 +18,8 @@ const MOST_TITLES: usize = 10;
 
 impl Table {
     pub fn read(text: &str) -> Result<Self, Refusal> {
-        ensure!(
-            text.len() <= MOST_BYTES,
-            "That table is too long: the limit is {} kB.",
-            MOST_BYTES / 1024
-        );
+        let limit = MOST_BYTES / 1024;
+        ensure!(text.len() <= MOST_BYTES, "That table is too long: the limit is {limit} kB.");
         let text = layout::restore_lines(text);
         let lines: Vec<Line> = sheet::lines(&text).map(|line| line.before(" // ")).collect();
         let (dice, grid, body) = head(&lines)?;
@@ -61,37 +58,26 @@ fn head<'a, 'b>(lines: &'a [Line<'b>]) -> Result<(Dice, Option<Grid>, &'a [Line<
         // A title may start with a year.
         let is_year = |totals: Range| dice.is_none() && totals.from >= Some(1000);
         if grid.is_none() && totals::row(line.text).is_some_and(|(totals, _)| !is_year(totals)) {
-            return Ok((
-                dice.ok_or_else(|| {
-                    line.quoted_fault(format!("no dice come before it. {NO_DICE}"))
-                })?,
-                None,
-                &lines[at..],
-            ));
+            let dice =
+                dice.ok_or(line.quoted_fault(format!("no dice come before it. {NO_DICE}")))?;
+            return Ok((dice, None, &lines[at..]));
         }
-        let words = match &grid {
-            Some(grid) => grid.headings.get(grid.corner).cloned().unwrap_or_default(),
-            None => line
-                .cells(&['\t', '|', ';', ','])
-                .into_iter()
-                .find(|it| names_dice(it))
-                .unwrap_or_default(),
+        let cells = match &grid {
+            Some(grid) => Vec::from_iter(grid.headings.get(grid.corner).cloned()),
+            None => line.cells(&['\t', '|', ';', ',']),
         };
-        if names_dice(&words) {
+        if let Some(words) = cells.into_iter().find(|cell| names_dice(cell)) {
             let found = Dice::find(&words).ok_or_else(|| {
                 line.quoted_fault("a table’s dice are one roll with a total, such as 2d6 or d10+1.")
             })?;
             if let Some(earlier) = dice.as_ref().filter(|it| it.totals != found.totals) {
                 let (one, other) = (&earlier.typed, &found.typed);
-                return Err(line.fault(format!(
-                    "is the roll {one} or {other}? Keep one, or start a note with //."
-                )));
+                let cause =
+                    format!("is the roll {one} or {other}? Keep one, or start a note with //.");
+                return Err(line.fault(cause));
             }
             dice = Some(found);
-        } else if grid.is_none()
-            && dice.is_some()
-            && line.text.contains(|it: char| it.is_ascii_digit())
-        {
+        } else if grid.is_none() && dice.is_some() && line.text.contains(is_digit) {
             return Err(no_totals(line, line.text));
         }
         if let Some(grid) = grid {
@@ -148,11 +134,7 @@ fn note(line: Line, grid: Option<&Grid>) -> String {
 
 fn in_order(mut rows: Vec<(Line, Row)>, dice: &Dice) -> Result<Vec<Row>, Refusal> {
     // Percentile dice show 100 as 00.
-    let is_percentile = dice
-        .totals
-        .first()
-        .zip(dice.totals.last())
-        .is_some_and(|(low, high)| (low.0, high.0) == (1, 100));
+    let is_percentile = dice.span() == (1, 100);
     let has_100 = rows.iter().any(|(_, row)| row.totals.reaches(100));
     for (line, row) in &mut rows {
         if is_percentile && !has_100 && row.totals.to == Some(0) && line.text.contains("00") {
@@ -187,23 +169,18 @@ impl Grid {
 
     fn check(&self, line: Line) -> Result<(), Refusal> {
         let columns = self.columns();
-        ensure!(
-            columns.len() <= MOST_COLUMNS,
-            "The limit is {MOST_COLUMNS} columns, not {}.",
-            columns.len()
-        );
+        let width = columns.len();
+        ensure!(width <= MOST_COLUMNS, "The limit is {MOST_COLUMNS} columns, not {width}.");
         for (at, heading) in columns.iter().enumerate() {
-            if heading.chars().count() > LONGEST_HEADING {
-                return Err(
-                    line.fault(format!("a heading has at most {LONGEST_HEADING} characters."))
-                );
-            }
-            if layout::is_date(heading) {
-                return Err(line.fault(format!("the heading “{heading}” is a date. {DATE}")));
-            }
-            if columns[..at].iter().any(|other| super::columns::same(other, heading)) {
-                return Err(line.fault(format!("two columns are headed “{heading}”. Rename one.")));
-            }
+            return Err(line.fault(if heading.chars().count() > LONGEST_HEADING {
+                format!("a heading has at most {LONGEST_HEADING} characters.")
+            } else if layout::is_date(heading) {
+                format!("the heading “{heading}” is a date. {DATE}")
+            } else if columns[..at].iter().any(|other| super::columns::same(other, heading)) {
+                format!("two columns are headed “{heading}”. Rename one.")
+            } else {
+                continue;
+            }));
         }
         Ok(())
     }
@@ -213,10 +190,8 @@ impl Grid {
         let start = cells.get(self.corner).map_or("", String::as_str);
         let totals = totals::range(start).ok_or_else(|| no_totals(line, start))?;
         // With one column, a comma can only be the result's own.
-        if self.parting == Parting::Mark(',')
-            && (self.corner, self.headings.len()) == (0, 2)
-            && cells.len() > 2
-        {
+        let is_list = (self.corner, self.headings.len()) == (0, 2);
+        if is_list && self.parting == Parting::Mark(',') && cells.len() > 2 {
             return list_row(line);
         }
         // Pasting trims the tabs from the end of a line.
@@ -227,22 +202,14 @@ impl Grid {
             )));
         }
         cells.resize(cells.len().max(self.headings.len()), String::new());
-        let is_unheaded =
-            |at: usize| at != self.corner && self.headings.get(at).is_none_or(String::is_empty);
-        if let Some((_, stray)) =
-            cells.iter().enumerate().find(|(at, it)| is_unheaded(*at) && !it.is_empty())
-        {
-            return Err(line.fault(format!(
-                "“{}” is under no heading. Give each column one, after the corner.",
-                clip(stray, 30)
-            )));
+        let mut take = |at: usize| std::mem::take(&mut cells[at]);
+        let filled = |cell: String| if cell.is_empty() { BLANK.to_owned() } else { cell };
+        let results = self.named().map(|(at, _)| filled(take(at))).collect();
+        take(self.corner);
+        if let Some(stray) = cells.iter().find(|cell| !cell.is_empty()) {
+            let advice = "Give each column one, after the corner.";
+            return Err(line.fault(format!("“{}” is under no heading. {advice}", clip(stray, 30))));
         }
-        let result = |(at, _)| {
-            cells
-                .get(at)
-                .filter(|it: &&String| !it.is_empty())
-                .map_or(BLANK.to_owned(), String::clone)
-        };
-        Ok(Row { totals, results: self.named().map(result).collect() })
+        Ok(Row { totals, results })
     }
 }

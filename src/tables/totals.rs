@@ -10,7 +10,7 @@ use crate::engine::sheet::{self, Kind, Range, Token};
 const LONGEST_RANGE: usize = 40;
 const MOST_DICE_WORDS: usize = 8;
 
-fn is_digit(letter: char) -> bool {
+pub fn is_digit(letter: char) -> bool {
     letter.is_ascii_digit()
 }
 
@@ -19,10 +19,9 @@ fn is_die(word: &str) -> bool {
     let word = word.to_lowercase();
     let rest = word.trim_start_matches(|it: char| it.is_ascii_digit() || "(\"*`".contains(it));
     let letters = rest.split(|it: char| !it.is_alphabetic()).next().unwrap_or_default();
-    let has_sides = rest
-        .get(1..)
-        .is_some_and(|it| it.starts_with(|it: char| it.is_ascii_digit() || "%[".contains(it)));
-    (letters == "d" && has_sides) || ["dav", "avd", "df"].contains(&letters)
+    let sides = rest.strip_prefix('d').unwrap_or_default();
+    sides.starts_with(|it| is_digit(it) || "%[".contains(it))
+        || ["dav", "avd", "df"].contains(&letters)
 }
 
 pub fn names_dice(text: &str) -> bool {
@@ -51,11 +50,13 @@ impl Dice {
         let is_total = odds.word.is_none() && odds.label().is_none() && odds.pass().is_none();
         let totals: Vec<_> = odds.outcomes.iter().map(|it| (it.value, it.chance)).collect();
         let is_one_roll = notation.roll(&mut Stream::loose(&Seed([0; 32]))).ok()?.rolls.len() == 1;
-        (is_total && is_one_roll && totals.len() > 1).then(|| Self {
-            typed: typed.to_owned(),
-            notation,
-            totals,
-        })
+        let is_dice = is_total && is_one_roll && totals.len() > 1;
+        is_dice.then(|| Self { typed: typed.to_owned(), notation, totals })
+    }
+
+    /// The lowest total and the highest.
+    pub fn span(&self) -> (i64, i64) {
+        (self.totals[0].0, self.totals[self.totals.len() - 1].0)
     }
 
     /// Whether the dice skip these totals, as `d66` does 17 to 20.
@@ -121,11 +122,8 @@ pub fn row(line: &str) -> Option<(Range, &str)> {
         .find(|(at, _)| line[..*at].ends_with(is_digit) && line[at + 2..].starts_with(is_digit));
     let spaces: Vec<usize> =
         spaces.map(|(at, _)| at).filter(|&at| minus.is_none_or(|(minus, _)| at <= minus)).collect();
-    let mut ends = marked
-        .filter_map(|mark| line.find(mark))
-        .chain(spaces.into_iter().rev())
-        .chain([line.len()]);
-    let (totals, rest) = ends.find_map(parted)?;
+    let ends = marked.filter_map(|mark| line.find(mark)).chain(spaces.into_iter().rev());
+    let (totals, rest) = ends.chain([line.len()]).find_map(parted)?;
     // A dash before a number is the result's own minus.
     let rest = rest.trim_start();
     let dashed = rest.strip_prefix(['-', '–', '—']).filter(|after| after.starts_with(' '));

@@ -38,8 +38,8 @@ impl Mover<'_, '_> {
         deck.size += names.len();
         deck.reshuffling.extend(reshuffling);
         deck.insert(names, at, self.cx);
-        self.does(text!["adds ", what, " to ", into(deck, at), deck.left()]);
-        self.told.next = Some(deck.number);
+        self.does_to(deck, text!["adds ", what, " to ", into(deck, at), deck.left()]);
+
         Ok(())
     }
 
@@ -75,8 +75,7 @@ impl Mover<'_, '_> {
         let parts = parts.iter().filter(|(cards, _)| !cards.is_empty());
         let what = Text::join(parts.map(|(cards, place)| text![counted(cards), *place]), " and ");
         let left = format!(" · {} of {} left", deck.cards.pile.len(), deck.size);
-        self.does(text!["takes ", what, " out of ", &deck.name, left]);
-        self.told.next = Some(deck.number);
+        self.does_to(deck, text!["takes ", what, " out of ", &deck.name, left]);
     }
 
     pub(super) fn put_back(
@@ -89,8 +88,8 @@ impl Mover<'_, '_> {
         let cards = cards.collect::<Result<Vec<_>, _>>()?;
         let what = counted(&cards);
         deck.insert(cards, at, self.cx);
-        self.does(text!["returns ", what, " to ", into(deck, at), deck.left()]);
-        self.told.next = Some(deck.number);
+        self.does_to(deck, text!["returns ", what, " to ", into(deck, at), deck.left()]);
+
         Ok(())
     }
 
@@ -109,15 +108,11 @@ impl Mover<'_, '_> {
                 None => return Err(too_few(name)),
             }
         }
-        self.does(text![
-            "holds ",
-            counted(&cards),
-            " out of the next shuffle of ",
-            &deck.name,
-            "."
-        ]);
+        let what =
+            text!["holds ", counted(&cards), " out of the next shuffle of ", &deck.name, "."];
+        self.does_to(deck, what);
         deck.held_out.extend(cards);
-        self.told.next = Some(deck.number);
+
         Ok(())
     }
 }

@@ -4,18 +4,23 @@ use super::NamedDeck;
 use super::moves::{Destination, Gather, Position, Told};
 use super::view::{counted, named, picture};
 use crate::engine::words::{all_of, count};
-use crate::engine::{Context, Refusal, Text, User, ensure, refuse, text};
+use crate::engine::{Context, Refusal, Text, User, ensure, text};
 
 impl NamedDeck {
     pub(super) fn discarded(&self) -> usize {
         self.cards.discards.len() + self.face_down.len()
     }
 
-    fn reshuffle(&mut self, cx: &mut Context) {
+    /// Says what is left. Only the cards that were held out of the shuffle still lie face up.
+    fn reshuffle(&mut self, cx: &mut Context) -> Text {
         self.shown.extend(self.cards.discards.iter().cloned());
         self.cards.pile.append(&mut self.face_down);
         self.cards.reshuffle(cx);
         self.cards.discards.append(&mut self.held_out);
+        match &self.cards.discards[..] {
+            [] => self.left().into(),
+            held => text![self.left(), " · held out: ", counted(held)],
+        }
     }
 
     /// On top or at the bottom, the cards lie in the order given, the first uppermost.
@@ -53,14 +58,6 @@ impl NamedDeck {
     pub(super) fn left(&self) -> String {
         format!(" · {} left", self.cards.pile.len())
     }
-
-    /// After a reshuffle, only the cards that were held out of it lie face up.
-    fn left_after_reshuffle(&self) -> Text {
-        match &self.cards.discards[..] {
-            [] => self.left().into(),
-            held => text![self.left(), " · held out: ", counted(held)],
-        }
-    }
 }
 
 pub(super) struct Mover<'a, 'cx> {
@@ -72,6 +69,12 @@ pub(super) struct Mover<'a, 'cx> {
 impl Mover<'_, '_> {
     pub(super) fn does(&mut self, what: Text) {
         self.told.public.push(text![&self.by.name, " ", what]);
+    }
+
+    /// As [`does`](Self::does), for a move after which people are likely to draw from the deck.
+    pub(super) fn does_to(&mut self, deck: &NamedDeck, what: Text) {
+        self.does(what);
+        self.told.next = Some(deck.number);
     }
 
     /// A card that reshuffles ends the draw, as it ends the turn in the games that have one.
@@ -88,17 +91,12 @@ impl Mover<'_, '_> {
         }
         deck.cards.discards.extend(drawn.iter().cloned());
         let left = if reshuffles { ".".to_owned() } else { deck.left() };
-        self.does(text!["draws ", named(&drawn), " from ", &deck.name, left]);
+        self.does_to(deck, text!["draws ", named(&drawn), " from ", &deck.name, left]);
         if reshuffles {
-            deck.reshuffle(self.cx);
-            self.told.public.push(text![
-                "That reshuffles ",
-                &deck.name,
-                deck.left_after_reshuffle()
-            ]);
+            let left = deck.reshuffle(self.cx);
+            self.told.public.push(text!["That reshuffles ", &deck.name, left]);
         }
         self.told.picture = picture(&deck.name, &drawn);
-        self.told.next = Some(deck.number);
         self.told.drew = true;
         Ok(())
     }
@@ -139,12 +137,12 @@ impl Mover<'_, '_> {
         self.does(text![what, deck.left()]);
         if !turned_up.is_empty() {
             deck.cards.discards.extend(turned_up.iter().cloned());
-            deck.reshuffle(self.cx);
+            let left = deck.reshuffle(self.cx);
             self.told.public.push(text![
                 named(&turned_up),
                 " came up, which reshuffles ",
                 &deck.name,
-                deck.left_after_reshuffle()
+                left
             ]);
         }
         Ok(())
@@ -157,14 +155,11 @@ impl Mover<'_, '_> {
         to: &Destination,
         at_random: bool,
     ) -> Result<(), Refusal> {
+        let mut hand = deck.hands.iter_mut().find(|hand| hand.holder.id == self.by.id);
         for card in &cards {
-            let hand = deck.hands.iter_mut().find(|hand| hand.holder.id == self.by.id);
-            let held = hand
-                .and_then(|hand| Some((hand.cards.iter().position(|held| held == card)?, hand)));
-            let Some((place, hand)) = held else {
-                refuse!("You do not hold {card}. /hand shows what you do.")
-            };
-            hand.cards.remove(place);
+            let taken =
+                hand.as_mut().and_then(|it| it.cards.extract_if(.., |it| it == card).next());
+            ensure!(taken.is_some(), "You do not hold {card}. /hand shows what you do.");
         }
         let how = if at_random { " at random" } else { "" };
         let (number, name) = (count(cards.len(), "card"), deck.name.clone());
@@ -206,12 +201,8 @@ impl Mover<'_, '_> {
         for _ in 0..wanted {
             deck.face_down.extend(deck.cards.draw(self.cx));
         }
-        let cards = count(wanted, "card");
-        self.does(text![
-            format!("burns {cards} from the top of {}, unseen", deck.name),
-            deck.left()
-        ]);
-        self.told.next = Some(deck.number);
+        let what = format!("burns {} from the top of {}, unseen", count(wanted, "card"), deck.name);
+        self.does_to(deck, text![what, deck.left()]);
         Ok(())
     }
 
@@ -226,24 +217,17 @@ impl Mover<'_, '_> {
     }
 
     pub(super) fn shuffle(&mut self, deck: &mut NamedDeck, gather: Gather) {
-        let what = match gather {
-            Gather::Nothing => "shuffles what is left of ",
-            Gather::Discards => "shuffles the discards back into ",
-            Gather::Everything => "calls in every hand and discard, and shuffles ",
+        let (what, left) = match gather {
+            Gather::Nothing => {
+                self.cx.shuffle(&mut deck.cards.pile);
+                ("shuffles what is left of ", deck.left().into())
+            }
+            Gather::Discards => ("shuffles the discards back into ", deck.reshuffle(self.cx)),
+            Gather::Everything => {
+                deck.face_down.extend(deck.hands.iter_mut().flat_map(|hand| hand.cards.drain(..)));
+                ("calls in every hand and discard, and shuffles ", deck.reshuffle(self.cx))
+            }
         };
-        if gather == Gather::Everything {
-            deck.face_down.extend(deck.hands.iter_mut().flat_map(|hand| hand.cards.drain(..)));
-        }
-        match gather {
-            Gather::Nothing => self.cx.shuffle(&mut deck.cards.pile),
-            Gather::Discards | Gather::Everything => deck.reshuffle(self.cx),
-        }
-        let left = if gather == Gather::Nothing {
-            deck.left().into()
-        } else {
-            deck.left_after_reshuffle()
-        };
-        self.does(text![what, &deck.name, left]);
-        self.told.next = Some(deck.number);
+        self.does_to(deck, text![what, &deck.name, left]);
     }
 }

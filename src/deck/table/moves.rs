@@ -286,13 +286,8 @@ impl Table {
             "The limit is {MOST_DECKS} decks a channel. Put one away with /deck remove."
         );
         let size = cards.names.len();
-        mover.does(text![
-            "shuffles a new deck of ",
-            count(size, "card"),
-            ", called ",
-            strong(&name),
-            "."
-        ]);
+        let what = format!("shuffles a new deck of {}, called ", count(size, "card"));
+        mover.does(text![what, strong(&name), "."]);
         if !cards.reshuffling.is_empty() {
             mover.told.public.push(text!["It is reshuffled by ", named(&cards.reshuffling), "."]);
         }

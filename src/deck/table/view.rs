@@ -88,10 +88,8 @@ impl View {
                 lines.push(text!["In hands: ", hands]);
             }
             if !deck.face_up.is_empty() {
-                lines.push(text![
-                    "Face up, latest first: ",
-                    Text::join(deck.face_up.iter().rev(), ", ")
-                ]);
+                let cards = Text::join(deck.face_up.iter().rev(), ", ");
+                lines.push(text!["Face up, latest first: ", cards]);
             }
             if !deck.held_out.is_empty() {
                 lines.push(text!["Held out of the next shuffle: ", counted(&deck.held_out)]);

@@ -1,14 +1,10 @@
 //! The ways in which a list says how many there are of a card.
 
 const TIMES: [char; 4] = ['x', 'X', '×', '*'];
-const UNITS: [&str; 14] = [
-    "card", "cards", "copy", "copies", "chit", "chits", "die", "dice", "token", "tokens",
-    "counter", "counters", "pcs", "times",
-];
-const WORDS: [&str; 12] = [
-    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
-    "twelve",
-];
+const UNITS: &str =
+    "card cards copy copies chit chits die dice token tokens counter counters pcs times";
+const WORDS: &str = "one two three four five six seven eight nine ten eleven twelve";
+const BRACKETS: [(char, char); 2] = [('(', ')'), ('[', ']')];
 /// What may stand between a name and its number.
 const JOINTS: [char; 8] = [':', '=', '-', '–', '—', '.', '…', ' '];
 
@@ -29,8 +25,12 @@ pub fn digits(word: &str) -> Option<usize> {
 
 /// `4` or `four`.
 fn number(word: &str) -> Option<usize> {
-    let spelt = || WORDS.iter().position(|known| known.eq_ignore_ascii_case(word));
+    let spelt = || WORDS.split(' ').position(|known| known.eq_ignore_ascii_case(word));
     digits(word).or_else(|| Some(spelt()? + 1))
+}
+
+fn is_unit(word: &str) -> bool {
+    UNITS.split(' ').any(|unit| unit == word)
 }
 
 /// `x4`, `4x` or `× 4`.
@@ -43,7 +43,7 @@ pub fn certain(phrase: &str) -> Option<usize> {
     let phrase = phrase.trim().to_lowercase();
     times(&phrase).or_else(|| {
         match phrase.split([' ', ':']).filter(|it| !it.is_empty()).collect::<Vec<_>>()[..] {
-            [count, unit] | [count, unit, "total"] if UNITS.contains(&unit) => {
+            [count, unit] | [count, unit, "total"] if is_unit(unit) => {
                 number(count).or(times(count))
             }
             [count, "off" | "of"] | [count, "in", "deck"] => digits(count),
@@ -53,18 +53,21 @@ pub fn certain(phrase: &str) -> Option<usize> {
     })
 }
 
+/// A [`certain`] count or a bare number.
+pub fn only(phrase: &str) -> Option<usize> {
+    certain(phrase).or(digits(phrase))
+}
+
 /// What is inside the brackets that end a text, and what comes before them.
 pub fn bracket_after(text: &str) -> Option<(&str, &str)> {
-    let (before, inside) = [('(', ')'), ('[', ']')]
-        .into_iter()
-        .find_map(|(open, close)| text.strip_suffix(close)?.rsplit_once(open))?;
+    let (before, inside) =
+        BRACKETS.iter().find_map(|it| text.strip_suffix(it.1)?.rsplit_once(it.0))?;
     Some((inside.trim(), before.trim_end()))
 }
 
 fn bracket_before(text: &str) -> Option<(&str, &str)> {
-    let (inside, after) = [('(', ')'), ('[', ']')]
-        .into_iter()
-        .find_map(|(open, close)| text.strip_prefix(open)?.split_once(close))?;
+    let (inside, after) =
+        BRACKETS.iter().find_map(|it| text.strip_prefix(it.0)?.split_once(it.1))?;
     Some((inside.trim(), after))
 }
 
@@ -95,7 +98,7 @@ pub fn before(text: &str) -> Option<(usize, &str)> {
             return Some((count, name));
         }
         let (second, name) = name.split_once(' ')?;
-        let name = match (second, UNITS.contains(&second.trim_end_matches(':'))) {
+        let name = match (second, is_unit(second.trim_end_matches(':'))) {
             ("x" | "×", _) => name,
             (_, true) if second.ends_with(':') || unjoined(name) != name => name,
             (_, true) => name.strip_prefix("of ")?,
@@ -114,10 +117,7 @@ pub fn after(text: &str) -> Option<(usize, &str)> {
     let last_word = || {
         let (name, last) = text.rsplit_once(' ')?;
         let signed = name.strip_suffix(" x").or(name.strip_suffix('×')).or(name.strip_suffix(" *"));
-        match signed {
-            Some(name) => Some((digits(last)?, name)),
-            None => Some((times(last)?, name)),
-        }
+        Some(if let Some(name) = signed { (digits(last)?, name) } else { (times(last)?, name) })
     };
     let attached = || text.rsplit_once('×').and_then(|(name, it)| Some((digits(it)?, name)));
     let last_two = || {
@@ -130,9 +130,12 @@ pub fn after(text: &str) -> Option<(usize, &str)> {
     Some((count, without_joint(name))).filter(|(_, name)| !name.is_empty())
 }
 
-/// `Feint x4 (rare)` or `Feint (4 cards) Move, then fire`, but not `Damage x2 this turn`. Also gives
-/// what follows the count.
-pub fn within(text: &str) -> Option<(usize, &str, &str)> {
+/// As [`after`], or `Feint x4 (rare)` or `Feint (4 cards) Move, then fire`, but not `Damage x2 this
+/// turn`. Also gives what follows the count.
+pub fn after_name(text: &str) -> Option<(usize, &str, &str)> {
+    if let Some((count, name)) = after(text) {
+        return Some((count, name, ""));
+    }
     text.match_indices([' ', ':']).take(20).find_map(|(at, _)| {
         let (head, rest) = text.split_at(at);
         let is_bracketed = head.ends_with([')', ']']);
@@ -166,10 +169,9 @@ pub fn unclear(text: &str) -> Option<Number> {
         let (stem, phrase) = text.split_at(text.rmatch_indices(' ').nth(1)?.0);
         found(certain(phrase), stem, false)
     };
-    (bracket_after(text).and_then(|(inside, stem)| found(digits(inside), stem, true)))
-        .or_else(|| {
-            bracket_before(text).and_then(|(inside, stem)| found(digits(inside), stem, true))
-        })
+    let bracketed = |(inside, stem): (&str, &str)| found(digits(inside), stem, true);
+    (bracket_after(text).and_then(bracketed))
+        .or_else(|| bracket_before(text).and_then(bracketed))
         .or_else(|| found(last.filter(|_| is_joined), stem, true))
         .or_else(leading)
         .or_else(with_unit)

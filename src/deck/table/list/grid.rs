@@ -5,28 +5,16 @@ use unicode_normalization::UnicodeNormalization;
 use super::count::{self, Number};
 use super::item::{Item, is_total};
 use super::layout::Row;
-use crate::engine::Refusal;
 use crate::engine::sheet::{clean, separator};
 use crate::engine::words::{clip, fold};
+use crate::engine::{Refusal, ensure, refuse};
 
-const NAME: [&str; 8] =
-    ["cardname", "name", "title", "cardtitle", "card", "chit", "token", "cards"];
-const COUNT: [&str; 12] = [
-    "count",
-    "qty",
-    "quantity",
-    "copies",
-    "amount",
-    "howmany",
-    "numberofcards",
-    "noofcards",
-    "numberofcopies",
-    "indeck",
-    "frequency",
-    "cardcount",
-];
+/// Folded headings, the likeliest first.
+const NAME: &str = "cardname name title cardtitle card chit token cards";
+const COUNT: &str = "count qty quantity copies amount howmany numberofcards noofcards \
+                     numberofcopies indeck frequency cardcount";
 /// These head a column of serial numbers just as often.
-const COUNT_OR_SERIAL: [&str; 7] = ["number", "no", "nr", "num", "n", "#", "cards"];
+const COUNT_OR_SERIAL: &str = "number no nr num n # cards";
 /// Titles may stand on this many lines above the heading.
 const MOST_TITLES: usize = 5;
 
@@ -67,28 +55,23 @@ fn headed(heading: &Row, rows: &[Row]) -> Option<Columns> {
     let separator = separator(heading.line)?;
     let headings: Vec<String> =
         heading.line.cells(&[separator]).iter().map(|it| fold(it)).collect();
-    let find = |known: &[&str], but: Option<usize>| {
+    let find = |known: &str, but: Option<usize>| {
         let places = || (0..headings.len()).filter(|&at| Some(at) != but);
-        known.iter().find_map(|word| places().find(|&at| headings[at] == *word))
+        known.split(' ').find_map(|word| places().find(|&at| headings[at] == word))
     };
-    let name = find(&NAME, None);
-    let certain = find(&COUNT, None);
-    let count = certain.or(find(&COUNT_OR_SERIAL, name)).filter(|&at| {
-        let numbers = column(rows, separator, at);
-        let has_numbers = numbers.iter().any(Option::is_some);
-        if certain.is_some() {
-            has_numbers || name.is_some()
-        } else {
-            has_numbers && !is_serial(&numbers)
-        }
-    });
-    // `Name, Rank` above more cards is no heading, unless it has a count or a description.
-    let describes = find(&["text", "description", "effect", "rule", "rules", "type"], None);
-    let numbers = find(&COUNT_OR_SERIAL, name).filter(|_| name.is_some());
-    count.or(name.and(describes).or(numbers).filter(|_| !rows.is_empty()))?;
+    let name = find(NAME, None);
+    let (certain, numbers) = (find(COUNT, None), find(COUNT_OR_SERIAL, name));
+    let count = match certain {
+        Some(at) => certain
+            .filter(|_| name.is_some() || column(rows, separator, at).iter().any(Option::is_some)),
+        None => numbers.filter(|&at| !is_serial(&column(rows, separator, at))),
+    };
+    // `Name, Rank` above more cards is no heading, unless it has a number or a description.
+    let details = numbers.or(find("text description effect rule rules type", None));
+    count.or(name.and(details).filter(|_| !rows.is_empty()))?;
     let name =
         name.or((0..headings.len()).find(|&at| Some(at) != count && !headings[at].is_empty()))?;
-    let reshuffle = find(&["reshuffle", "reshuffles"], None);
+    let reshuffle = find("reshuffle reshuffles", None);
     Some(Columns { separator, name, count, reshuffle, may_be_serial: false })
 }
 
@@ -109,6 +92,7 @@ fn column(rows: &[Row], separator: char, at: usize) -> Vec<Option<usize>> {
     rows.iter().map(|row| copies(row.line.cells(&[separator]).get(at)?)).collect()
 }
 
+/// Whether the numbers run 1, 2, 3, or there are none.
 fn is_serial(numbers: &[Option<usize>]) -> bool {
     numbers.iter().flatten().copied().eq(1..=numbers.iter().flatten().count())
 }
@@ -139,20 +123,13 @@ impl Columns {
             if is_alone && (row.follows_gap || cells.len() == 1 || row.line.text.starts_with('#')) {
                 return Ok(None);
             }
-            return Err(Refusal(match count {
-                "" => format!(
-                    "“{}” has no count. Give it one, or leave the line out.",
-                    clip(name, 40)
-                ),
-                _ => format!("“{}” is no count. Give a whole number.", clip(count, 40)),
-            }));
+            ensure!(count.is_empty(), "“{}” is no count. Give a whole number.", clip(count, 40));
+            refuse!("“{}” has no count. Give it one, or leave the line out.", clip(name, 40));
         };
         let is_sum = name.is_empty() && (is_alone || cells.iter().any(|cell| is_total(cell)));
-        let mut item =
-            Item::read(&format!("1x {}", if is_sum { "Total" } else { name })).map_err(|it| {
-                if name.is_empty() { Refusal::new("a count has no name beside it.") } else { it }
-            })?;
-        item.typed = clean(&row.line.cells(&[self.separator]).join(" "));
+        ensure!(is_sum || !name.is_empty(), "a count has no name beside it.");
+        let mut item = Item::read(&format!("1x {}", if is_sum { "Total" } else { name }))?;
+        item.typed = clean(&cells.join(" "));
         let marked = self.reshuffle.map(|at| fold(cell(at))).unwrap_or_default();
         item.reshuffles |= ["yes", "y", "true", "x", "1"].contains(&marked.as_str());
         item.copies = (!self.may_be_serial).then_some(value);

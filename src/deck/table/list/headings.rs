@@ -9,10 +9,9 @@ const MOST_WORDS: usize = 7;
 
 /// `Tactic cards` names a group, and `Feint` does not.
 pub fn names_a_group(name: &str) -> bool {
-    const GROUPS: [&str; 8] =
-        ["cards", "deck", "decks", "list", "bag", "chits", "tokens", "contains"];
     let last = name.rsplit(' ').next().map(fold).unwrap_or_default();
-    GROUPS.contains(&last.as_str()) || ["card", "name", "cardname"].contains(&fold(name).as_str())
+    matches!(&*last, "cards" | "deck" | "decks" | "list" | "bag" | "chits" | "tokens" | "contains")
+        || matches!(&*fold(name), "card" | "name" | "cardname")
 }
 
 /// A heading gives its sum as `(22)`, `(22 cards)` or `: 22`, never as `x22`.
@@ -32,14 +31,9 @@ pub fn drop_certain(all: &mut [Parsed]) {
             && item.copies.is_none()
             && below[0].items.first().is_some_and(|next| next.copies.is_some());
         let is_set_off = leads_bullets || is_written_apart || names_a_group(item.stem());
-        let is_heading = match item.is_counted() {
-            true => {
-                is_set_off
-                    && may_give_a_sum(item)
-                    && come_to(below, item.likely_copies(), is_written_apart)
-            }
-            false => leads_bullets,
-        };
+        let is_sum =
+            || may_give_a_sum(item) && come_to(below, item.likely_copies(), is_written_apart);
+        let is_heading = if item.is_counted() { is_set_off && is_sum() } else { leads_bullets };
         if is_heading {
             all[at].items.clear();
         }
@@ -76,6 +70,7 @@ pub fn unclear(all: &[Parsed]) -> Vec<usize> {
     let gaps_count = all.iter().any(|line| !line.row.follows_gap);
     let is_unclear = |&at: &usize| {
         let (line, follows_gap) = (&all[at], all[at].row.follows_gap);
+        let is_set_off = follows_gap && gaps_count;
         match (line.only_card(), all.get(at + 1)) {
             _ if line.row.is_bulleted || line.items.is_empty() => false,
             _ if is_remark(line) => has_counts,
@@ -83,9 +78,7 @@ pub fn unclear(all: &[Parsed]) -> Vec<usize> {
                 follows_gap && may_give_a_sum(item) && names_a_group(item.stem())
             }
             (Some(item), Some(_)) if names_a_group(item.stem()) => has_counts || follows_gap,
-            (Some(item), Some(next))
-                if follows_gap && gaps_count && item.description.is_empty() =>
-            {
+            (Some(item), Some(next)) if is_set_off && item.description.is_empty() => {
                 next.row.follows_gap || (at > 0 && next.items.iter().any(Item::is_counted))
             }
             _ => false,

@@ -5,7 +5,7 @@ use super::{EXAMPLE, MOST_LETTERS, STOCK};
 use crate::deck::Card;
 use crate::engine::sheet::clean;
 use crate::engine::words::{clip, fold};
-use crate::engine::{Refusal, ensure, refuse};
+use crate::engine::{Refusal, ensure};
 
 #[derive(Clone, Debug, Default)]
 pub struct Item {
@@ -27,24 +27,15 @@ impl Item {
         let text = item.unmarked(unemphasised(&typed))?;
         let is_quoted = is_quoted(written) || is_quoted(&text);
         let text = clean(&text);
-        let name = match (count::before(&text), count::after(&text)) {
-            (Some((copies, name)), _) => {
-                item.copies = Some(copies);
-                name.to_owned()
-            }
-            (None, Some((copies, name))) => {
-                item.copies = Some(copies);
-                item.unmarked(name)?
-            }
-            (None, None) => match count::within(&text) {
-                Some((copies, name, rest)) => {
-                    let joint =
-                        if rest.trim_start().starts_with(char::is_alphanumeric) { ":" } else { "" };
-                    (item.copies, item.description) = (Some(copies), format!("{joint}{rest}"));
-                    item.unmarked(name)?
-                }
-                None => text,
-            },
+        let name = if let Some((copies, name)) = count::before(&text) {
+            item.copies = Some(copies);
+            name.to_owned()
+        } else if let Some((copies, name, rest)) = count::after_name(&text) {
+            let joint = if rest.trim_start().starts_with(char::is_alphanumeric) { ":" } else { "" };
+            (item.copies, item.description) = (Some(copies), format!("{joint}{rest}"));
+            item.unmarked(name)?
+        } else {
+            text
         };
         item.name = clean(unemphasised(&name));
         ensure!(
@@ -69,14 +60,10 @@ impl Item {
         let is_mark = |part: &&str| ["reshuffle", "shuffle", "reshuffles"].contains(&&*fold(part));
         let (marks, rest): (Vec<_>, Vec<_>) = inside.split([',', ';']).partition(is_mark);
         let inside = inside.to_lowercase();
-        if inside
-            .strip_suffix(" each")
-            .is_some_and(|it| count::certain(it).or(count::digits(it)).is_some())
-        {
-            refuse!(
-                "I cannot tell which cards “({inside})” is for. Give each its own count, as in {EXAMPLE}."
-            );
-        }
+        ensure!(
+            inside.strip_suffix(" each").and_then(count::only).is_none(),
+            "I cannot tell which cards “({inside})” is for. Give each its own count, as in {EXAMPLE}."
+        );
         ensure!(
             !marks.is_empty() || strsim::damerau_levenshtein(&inside, "reshuffle") > 2,
             "I cannot read “({inside})”. Did you mean {} (reshuffle)?",

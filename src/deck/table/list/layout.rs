@@ -77,9 +77,7 @@ fn rows(text: &str) -> Vec<Row<'_>> {
     let mut rows = Vec::from_iter(sheet::lines(text).map(|line| {
         let follows_gap = last.replace(line.number).is_none_or(|last| last + 1 < line.number);
         let margin = &text[..line.text.as_ptr().addr() - text.as_ptr().addr()];
-        let is_bulleted = margin
-            .trim_end_matches(' ')
-            .ends_with(['-', '*', '–', '—', '•', '◦', '▪', '‣', '●', '·']);
+        let is_bulleted = margin.trim_end_matches(' ').ends_with(|it| "-*–—•◦▪‣●·".contains(it));
         Row { line: line.before(" // "), follows_gap, is_bulleted }
     }));
     // `1.` and `2.` only number the lines, unless they tell `1. Brigade` from `2. Brigade`.

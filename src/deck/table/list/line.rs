@@ -27,17 +27,10 @@ pub fn entries(text: &str, is_one_line: bool) -> Result<Vec<Item>, Refusal> {
     let parts = split(&text, &[',', ';', '，', '、', '•', '\t']).into_iter();
     let parts = parts.filter(|part| !clean(part).is_empty()).flat_map(run_together);
     let items = parts.map(|part| Item::read(&part)).collect::<Result<Vec<_>, _>>()?;
-    match &items[..] {
-        // `Probe (4 cards) Order two units, or one leader.`
-        [first, rest @ ..]
-            if !is_one_line
-                && !first.description.is_empty()
-                && !rest.iter().any(Item::is_counted) =>
-        {
-            Ok(vec![Item::read(&text)?])
-        }
-        _ => by_side(items),
-    }
+    // `Probe (4 cards) Order two units, or one leader.`
+    let is_described = matches!(&items[..], [first, rest @ ..]
+        if !first.description.is_empty() && !rest.iter().any(Item::is_counted));
+    if is_described && !is_one_line { Ok(vec![Item::read(&text)?]) } else { by_side(items) }
 }
 
 /// In `French: 3x Foot, 2x Horse` the side goes before each name, to tell them from the enemy's.
@@ -66,7 +59,7 @@ fn described(text: &str, is_one_line: bool, has_columns: bool) -> Result<Option<
     let is_outside = |head: &str| head.matches('(').count() == head.matches(')').count();
     let ends_name = |&(at, _): &(usize, &str)| {
         let head = first[..at].trim();
-        is_outside(head) && count::certain(head).or(count::digits(head)).is_none()
+        is_outside(head) && count::only(head).is_none()
     };
     let Some((at, joint)) = joints.filter(ends_name).min() else { return Ok(None) };
     let (head, tail) = (&text[..at], clean(&text[at + joint.len()..]));

@@ -12,6 +12,7 @@ mod written;
 
 use std::collections::BTreeSet;
 
+use self::count::Number;
 use self::item::Item;
 use super::MOST_CARDS;
 use crate::engine::words::{clip, fold};
@@ -111,14 +112,16 @@ impl List {
         Ok(Self { entries, left_out })
     }
 
-    /// Every comma parts cards, and no unclear number is a count.
-    fn read_literally(text: &str) -> Result<Self, Refusal> {
-        Self::read(text, |kind, _: &str| Ok(kind == Ambiguity::Commas))
+    /// Asks nothing: every comma parts cards, and unclear numbers are all `counts` or none is.
+    pub(super) fn read_literally(text: &str, counts: bool) -> Result<Self, Refusal> {
+        Self::read(text, |kind, _: &str| {
+            Ok(kind == Ambiguity::Commas || (counts && kind == Ambiguity::Numbers))
+        })
     }
 
     /// Whether a text is too little for a deck, and so may be the name of a saved list.
     pub fn is_one_card(text: &str) -> bool {
-        let list = Self::read_literally(text);
+        let list = Self::read_literally(text, false);
         list.is_ok_and(|it| matches!(it.entries[..], [Entry { copies: 1, is_pack: false, .. }]))
     }
 
@@ -135,17 +138,13 @@ impl List {
     pub(super) fn cards(&self, stock: StockText) -> Result<Cards, Refusal> {
         let mut cards = Cards::default();
         for entry in &self.entries {
-            match STOCK.iter().find(|stock| entry.is_pack && stock.name == entry.name) {
-                Some(pack) => {
-                    for card in Self::read_literally(&stock(pack.file))?.entries {
-                        ensure!(
-                            !card.is_pack,
-                            "A stock deck lists its own cards, and cannot name a pack."
-                        );
-                        cards.add(&card, entry.copies)?;
-                    }
-                }
-                None => cards.add(entry, 1)?,
+            let Some(pack) = STOCK.iter().find(|it| entry.is_pack && it.name == entry.name) else {
+                cards.add(entry, 1)?;
+                continue;
+            };
+            for card in Self::read_literally(&stock(pack.file), false)?.entries {
+                ensure!(!card.is_pack, "A stock deck lists its own cards, and cannot name a pack.");
+                cards.add(&card, entry.copies)?;
             }
         }
         Ok(cards)
@@ -166,7 +165,7 @@ impl List {
 impl Cards {
     /// For a host's list, about which nobody can be asked.
     pub fn read(list: &str, stock: StockText) -> Result<Self, Refusal> {
-        List::read_literally(list)?.deck(stock)
+        List::read_literally(list, false)?.deck(stock)
     }
 
     fn add(&mut self, entry: &Entry, packs: usize) -> Result<(), Refusal> {
@@ -200,11 +199,8 @@ fn unclear_number(items: &[Item]) -> Option<&Item> {
     let is_unique = |stem: &str| stems.iter().filter(|other| *other == stem).count() == 1;
     let is_pattern =
         stems.len() > 1 && stems.len() == cards().count() && stems.iter().all(|it| is_unique(it));
-    cards().find(|item| {
-        item.number
-            .as_ref()
-            .is_some_and(|it| is_pattern || (it.is_likely && is_unique(&fold(&it.stem))))
-    })
+    let is_unclear = |it: &Number| is_pattern || (it.is_likely && is_unique(&fold(&it.stem)));
+    cards().find(|item| item.number.as_ref().is_some_and(is_unclear))
 }
 
 /// A total counts the cards since the last one, or all so far.

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::{Entry, List, MOST_LETTERS, STOCK, count};
 use crate::engine::sheet::clean;
+use crate::engine::words::quoted;
 
 const MARK: &str = " (reshuffle)";
 
@@ -14,7 +15,7 @@ impl fmt::Display for List {
             let mark = if *reshuffles { MARK } else { "" };
             match is_pack {
                 true => writeln!(out, "{copies}x pack {name}"),
-                false => writeln!(out, "{copies}x \"{}\"{mark}", name.replace('"', "\"\"")),
+                false => writeln!(out, "{copies}x {}{mark}", quoted(name)),
             }
         })
     }
@@ -29,19 +30,17 @@ pub fn read(text: &str) -> Option<List> {
 fn entry(line: &str) -> Option<Entry> {
     let (copies, rest) = line.split_once("x ")?;
     let copies = count::digits(copies).filter(|copies| *copies > 0)?;
-    if let Some(pack) = STOCK.iter().find(|pack| rest.strip_prefix("pack ") == Some(pack.name)) {
-        return Some(Entry {
-            copies,
-            name: pack.name.to_owned(),
-            reshuffles: false,
-            is_pack: true,
-        });
+    if let Some(name) =
+        rest.strip_prefix("pack ").filter(|name| STOCK.iter().any(|it| it.name == *name))
+    {
+        return Some(Entry { copies, name: name.to_owned(), reshuffles: false, is_pack: true });
     }
     let (rest, reshuffles) = rest.strip_suffix(MARK).map_or((rest, false), |rest| (rest, true));
     let inside = rest.strip_prefix('"')?.strip_suffix('"')?;
     let name = inside.replace("\"\"", "\"");
-    let is_name = !inside.replace("\"\"", "").contains('"')
+    let unquoted = inside.replace(['"', '“', '„'], "'");
+    let is_name = quoted(&name) == rest
         && (1..=MOST_LETTERS).contains(&name.chars().count())
-        && clean(&inside.replace(['"', '“', '„'], "'")) == inside.replace(['"', '“', '„'], "'");
+        && clean(&unquoted) == unquoted;
     is_name.then_some(Entry { copies, name, reshuffles, is_pack: false })
 }

@@ -49,28 +49,20 @@ fn cards_box() -> Field {
 fn list(ask: &mut Ask) -> Result<Option<List>, DialogueStop> {
     let Some(text) = ask.draft.text("cards").map(str::to_owned) else { return Ok(None) };
     let settle = |ambiguity, example: &str| {
-        let example = clip(example, 100);
-        let (arg, question, yes, no) = match ambiguity {
-            Ambiguity::Numbers => (
-                "numbers",
-                format!("Is the number in “{example}” a count of cards, or part of the name?"),
-                "Counts",
-                "Names",
-            ),
-            Ambiguity::Commas => (
-                "commas",
-                format!("Is “{example}” several cards, or one with a comma in its name?"),
-                "Several cards",
-                "One card",
-            ),
-            Ambiguity::Headings => (
-                "headings",
-                format!("Is “{example}” a heading or a remark, or is it a card?"),
-                "Leave it out",
-                "Card",
-            ),
+        let (arg, yes, no) = match ambiguity {
+            Ambiguity::Numbers => ("numbers", "Counts", "Names"),
+            Ambiguity::Commas => ("commas", "Several cards", "One card"),
+            Ambiguity::Headings => ("headings", "Leave it out", "Card"),
         };
-        let question = format!("{question} Your answer holds for every line like it.");
+        let line = format!("“{}”", clip(example, 100));
+        let question = match ambiguity {
+            Ambiguity::Numbers => {
+                format!("the number in {line} a count of cards, or part of the name")
+            }
+            Ambiguity::Commas => format!("{line} several cards, or one with a comma in its name"),
+            Ambiguity::Headings => format!("{line} a heading or a remark, or is it a card"),
+        };
+        let question = format!("Is {question}? Your answer holds for every line like it.");
         ask.choose(arg, question, [Choice::new(true, yes), Choice::new(false, no)])
     };
     List::read(&text, settle).map(Some)

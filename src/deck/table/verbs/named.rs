@@ -3,11 +3,11 @@
 use super::{position, which};
 use crate::deck::Card;
 use crate::deck::table::contents::find;
-use crate::deck::table::list::{Ambiguity, List, tally};
+use crate::deck::table::list::{List, tally};
 use crate::deck::table::moves::{Action, Source};
 use crate::deck::table::view::DeckView;
 use crate::deck::table::{MOST_CARDS, View};
-use crate::engine::{Ask, Choice, DialogueStop, Refusal, ensure};
+use crate::engine::{Ask, Choice, DialogueStop, ensure};
 
 /// Only what this person knows is offered. Any other card can be named by typing.
 pub fn take_out(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
@@ -75,16 +75,7 @@ fn named<T: Clone>(
     if let Some(only) = value(typed.trim()) {
         return Ok(vec![only]);
     }
-    let read = |counts: bool| {
-        let settle = |kind, _: &str| {
-            Ok::<_, Refusal>(if kind == Ambiguity::Numbers {
-                counts
-            } else {
-                kind == Ambiguity::Commas
-            })
-        };
-        List::read(typed, settle).map(|list| list.entries)
-    };
+    let read = |counts| List::read_literally(typed, counts).map(|list| list.entries);
     // `2 Red` is two of them if only that reading names known cards.
     let readings = [read(false)?, read(true)?];
     let fitting =
