@@ -117,7 +117,7 @@ fn multiple(entry: Cursor) -> (i128, Cursor) {
     }
     let suffix = (entry.next_at() + 1..entry.len()).find_map(|at| {
         let mut ahead = entry.moved_to(at);
-        let is_apart = ahead.is_after_space();
+        let is_apart = ahead.is_after_space() || ahead.peek() == Some('*');
         let is_bracketed = ahead.eat("(");
         let times = (is_apart && eat_times(&mut ahead)).then(|| ahead.number())??;
         (is_bracketed == ahead.eat(")") && ahead.peek().is_none()).then(|| (times, entry.up_to(at)))

@@ -3,7 +3,7 @@
 
 use super::cursor::Cursor;
 use super::die::sees_die;
-use super::{EXAMPLES, Misreading, label, line, note, rule_words, stage};
+use super::{EXAMPLES, Misreading, label, line, note, pool, rule_words, stage};
 use crate::dice::count::Step;
 
 /// How many words of a label may come before a rule that is then moved ahead of them.
@@ -56,7 +56,7 @@ fn second_roll(cursor: Cursor) -> TwoWays {
     let gap = cursor.at..ahead.next_at();
     let is_number = cursor.so_far().chars().all(|typed| typed.is_ascii_digit());
     let is_apart = cursor.is_after_space() || cursor.peek() == Some(',');
-    (sees_die(ahead.past_number()) && is_apart).then(|| {
+    (pool::sees_pool(ahead.past_number()) && is_apart).then(|| {
         let separate = cursor.amended(gap.clone(), if is_number { "x " } else { "; " });
         [(cursor.amended(gap, "+"), "to add them"), (separate, "for separate rolls")]
     })

@@ -16,7 +16,9 @@ type Kept = (fn(usize) -> Keep, i64);
 
 /// Reads one keep or drop into the pool, if one comes next.
 pub fn keep(cursor: &mut Cursor, pool: &mut Pool) -> Result<bool> {
-    let kept = in_letters(cursor)?.or_else(|| in_words(cursor)).or_else(|| advantage(cursor, pool));
+    let kept = in_letters(cursor)?
+        .or_else(|| in_words(cursor, pool.keeps.last()))
+        .or_else(|| advantage(cursor, pool));
     let Some((keep, dice)) = kept else { return Ok(false) };
     let dice = dice.min(MOST_DICE + 1) as usize;
     if let Some(size) = pool.size.constant() {
@@ -53,7 +55,7 @@ fn in_letters(cursor: &mut Cursor) -> Result<Option<Kept>> {
     Ok(Some((keep, dice)))
 }
 
-fn in_words(cursor: &mut Cursor) -> Option<Kept> {
+fn in_words(cursor: &mut Cursor, earlier: Option<&Keep>) -> Option<Kept> {
     let number = |ahead: &mut Cursor| {
         let mut past = *ahead;
         let number = argument(&mut past).ok()?.or_else(|| past.number_word())?;
@@ -61,7 +63,12 @@ fn in_words(cursor: &mut Cursor) -> Option<Kept> {
         ahead.commit(past, (past.is_after_space() || past.word().is_empty()).then_some(number))
     };
     let mut ahead = cursor.past_joiner();
-    let (keeps, drops) = (ahead.says(KEEPING), ahead.says(DROPPING));
+    let (keeps, mut drops) = (ahead.says(KEEPING), ahead.says(DROPPING));
+    // In `drop highest and lowest` one verb serves both. `keep highest and lowest` cannot be rolled.
+    if !keeps && !drops && earlier.is_some() {
+        drops = matches!(earlier, Some(Keep::DropHighest(_) | Keep::DropLowest(_)));
+        cursor.after("and").filter(|_| drops)?;
+    }
     ahead.says("the");
     let dice = if keeps || drops { number(&mut ahead) } else { None };
     let (is_high, is_low) = (ahead.says(HIGHEST), ahead.says(LOWEST));

@@ -14,7 +14,8 @@ const PHRASES: &str = "reroll|rerolls|rerolling|rerolled|rerollable|re roll|re r
     ignores cover|ignore cover|ignoring cover|count double|counts double|count twice|counts twice|\
     with advantage|at advantage|adv|disadv|disadvantage|per die|each die|per dice|extra die|extra dice|\
     wild die|bonus die|penalty die|exploding dice|rounded up|rounded down|rounding up|rounding down|\
-    auto wound|auto wounds|auto hit|auto hits|roll under|roll over|on doubles|on a double|on evens|on odds";
+    auto wound|auto wounds|auto hit|auto hits|roll under|roll over|on doubles|on a double|on evens|on odds|\
+    scatter die|scatter dice|artillery die|artillery dice|average die|average dice|avd";
 
 /// A rule when a number follows.
 const BEFORE_NUMBER: &str = "target|targets|tn|dc|ac|diff|difficulty|threshold|need|needs|needing|needed|requires|requiring|\
@@ -42,7 +43,7 @@ const RULES: &str = "highest|lowest|higher|lower|best|worst|middle|median|averag
     lethal|lethals|sustained|devastating|rending|poisoned|shred|crits|die|dice|each|separately|difference|multiplied|botches|less|more";
 const FILLERS: &str = "the|a|an|and|or|with|without|no|of|on|to|as|is|are|all|any|only|then|per|by|up|down|open|\
     roll|rolls|result|results|take|pick|choose|use|high|low|hit|hits|wound|wounds|success|successes|one|two|three|round|cancel|\
-    remove|subtract|face|faces|value|damage|total|sum|once|lose|both|just|throw|away|off";
+    remove|subtract|face|faces|value|damage|total|sum|once|lose|both|just|throw|away|off|fail|miss|succeed";
 
 /// Weapons' rules that have no number, which are rules after a target.
 const KEYWORDS: &str = "torrent|blast|poison|hatred|hazardous|precision|pinning|tesla";
@@ -149,9 +150,7 @@ impl Words<'_> {
             |word: &String| is_among(word, RULES) || (self.is_count && is_among(word, KEYWORDS));
         // `and wounds` goes on with the rule before it.
         let goes_on = self.is_count && is_among(&self.word(0), "and|or|only");
-        let is_rounding =
-            matches!(all.join(" ").as_str(), "round up" | "round down" | "take high" | "take low");
-        is_rounding
+        is_among(&all.join(" "), "round up|round down|take high|take low|high|low")
             || ((goes_on || all.iter().any(is_rule))
                 && all.iter().all(|word| is_rule(word) || is_among(word, FILLERS)))
     }

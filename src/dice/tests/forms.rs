@@ -96,6 +96,8 @@ fn dice_are_kept_in_words() {
         &faces,
         "4",
     );
+    give("3d6 drop highest and lowest | 3d6 discard the lowest and the highest", &faces, "3");
+    refused("3d6 keep highest and lowest", &["“and lowest”"]);
     give("3d6+1 best 2 | 3d6 best 2 +1 | 3d6 best 2 plus 1", &faces, "9");
     give("d20+5 with advantage | d20 adv +5", &[3, 12], "17");
     give("d20 disadvantage", &[3, 12], "3");
@@ -172,6 +174,7 @@ fn faces_come_in_ranges_and_multiples() {
         &[2, 3],
         "1 infantry, 1 cavalry",
     );
+    give("d[hit*2, miss] | d[hit×2, miss]", &[2], "1 hit");
     give("d[2xp, 1 hit]", &[1], "1 2xp");
     give("2 AvD | 2avd | 2 average dice", &[1, 6], "7");
     refused("d[0-1000]", &["limit is 1000"]);
@@ -254,6 +257,8 @@ fn notes_are_shown_and_change_nothing() {
             "{typed}"
         );
     }
+    assert_eq!(shown("(Morale) 2d6", &[3, 4]), "[3, 4] = 7");
+    agrees("(Morale) 2d6", 0.0);
 }
 
 #[test]

@@ -21,7 +21,8 @@ const RULES: &str = "4d10 # c f1 t8|6d6 t4 # f1|4d6 # min 2|4d6 # sorted|3d6 # m
     10d6 4+ # reroll one miss|10d6 4+ # exploding 6s|10d6 4+ # 6s auto wound|10d6 4+ # ones cancel successes|\
     10d6 4+ # Rapid Fire 1|10d6 4+ # melta 2|10d6 4+ # smite 1|10d6 4+ # (reroll 1s)|10d6 4+ # ap-1|10d6 4+ # twin-linked|\
     10d6 5+ # shock 6 kill|10d6 save 4+ # in cover|10d6 hit 3+ wound 4+ # anti-infantry 4+|\
-    3d6 # lose the lowest|2d6 # or less|2d6 # re-rollable|10d6 hit 3+ # torrent|2d6 # min 3; d6 # halved";
+    3d6 # lose the lowest|2d6 # or less|2d6 # re-rollable|10d6 hit 3+ # torrent|2d6 # min 3; d6 # halved|\
+    3d6 # high|2d6 # doubles fail|2d6 # and scatter die|scatter die # and artillery die";
 
 #[test]
 fn names_places_and_numbers_stay_labels() {
@@ -57,6 +58,7 @@ fn a_suggestion_means_something_close() {
     for (typed, offered) in [
         ("10d6 4s", &["10d6 4+", "10d6 =4"][..]),
         ("3#2d6", &["3x 2d6"]),
+        ("2d6 and scatter die", &["2d6; scatter die"]),
         ("6 dice hitting on 4s", &["6d6 hitting on 4s"]),
         ("2w6+1", &["2d6+1"]),
         ("2d6 8 or less", &["2d6 total 8-"]),

@@ -1,3 +1,4 @@
+mod first_release;
 mod forms;
 mod labels;
 mod notation;
