@@ -33,6 +33,8 @@ fn a_list_is_read_however_it_is_written() {
         "2d6 2-5: Rain, heavy 6: -1 to hit 7 or more: Over the top",
         "\u{feff}1944 weather\r\nRoll 2d6.\r\n• 2–5 – Rain, heavy\r\n• 6 -1 to hit // mud\r\n• 7+ Over the top",
         "Weather (2d6)\n7 and up = Over the top\n6) -1 to hit\n2, 3, 4, 5: Rain, heavy",
+        "2d6\n2,3,4,5 Rain, heavy\n6,-1 to hit\n7+ Over the top",
+        "2d6,Sky\n2-5,\"Rain, heavy\"\n6E+00,-1 to hit\n7+,Over the top",
         "Dice: 2d6\n2 to 5\tRain, heavy\n6\t-1 to hit\n≥7\tOver the top",
         "2d6,,\n2-5,\"Rain,\nheavy\",\n6,-1 to hit,\n,,\n7+,Over the top,",
         "Roll (2d6),Weather\n2-5,Rain, heavy\n6,-1 to hit\n7+,Over the top",

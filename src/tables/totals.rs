@@ -73,6 +73,12 @@ pub fn range(text: &str) -> Option<Range> {
     if text.len() > LONGEST_RANGE || text.contains([':', '(', '%', '\t', '|']) {
         return None;
     }
+    // A spreadsheet may write 1 as `1E+00`.
+    if let Some(only) =
+        sheet::number(text).filter(|it| text.contains("E+") && it.abs_diff(0) < 1_000_000)
+    {
+        return Some(Range { from: Some(only), to: Some(only) });
+    }
     let mut tokens = sheet::tokens(text);
     // Percentile dice show 100 as 00.
     if let [_, .., last] = &mut tokens[..]
@@ -113,7 +119,7 @@ pub fn range(text: &str) -> Option<Range> {
 pub fn row(line: &str) -> Option<(Range, &str)> {
     let line = line.trim_start_matches(['|', '\t', ' ', ',', ';']);
     let parted = |at: usize| Some((range(line.get(..at)?)?, line.get(at..)?));
-    let marked = [":", "：", "\t", "|", ")", ". ", "= ", ";", ","].into_iter();
+    let marked = [":", "：", "\t", "|", ")", ". ", "= ", ";"].into_iter();
     let spaces =
         line.char_indices().take(LONGEST_RANGE).filter(|(_, it)| it.is_whitespace() || *it == '=');
     // In `6 -1 to hit` the dash is the result's own minus.
@@ -122,7 +128,13 @@ pub fn row(line: &str) -> Option<(Range, &str)> {
         .find(|(at, _)| line[..*at].ends_with(is_digit) && line[at + 2..].starts_with(is_digit));
     let spaces: Vec<usize> =
         spaces.map(|(at, _)| at).filter(|&at| minus.is_none_or(|(minus, _)| at <= minus)).collect();
-    let ends = marked.filter_map(|mark| line.find(mark)).chain(spaces.into_iter().rev());
+    // In `5,6 Hold` the comma joins two totals, and in `5,6 hits` it ends one.
+    let before_capital = spaces.iter().copied().find(|&at| {
+        line[..at].contains(',') && line[at..].trim_start().starts_with(char::is_uppercase)
+    });
+    let ends =
+        marked.filter_map(|mark| line.find(mark)).chain(before_capital).chain(line.find(','));
+    let ends = ends.chain(spaces.into_iter().rev());
     let (totals, rest) = ends.chain([line.len()]).find_map(parted)?;
     // A dash before a number is the result's own minus.
     let rest = rest.trim_start();

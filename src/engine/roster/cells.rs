@@ -3,12 +3,13 @@
 use super::columns::Column;
 use super::label::Label;
 use super::lexer::{CLOSING, OPENING};
-use super::phrase::{self, opens_with_figure};
+use super::phrase::{self, COUNTED, opens_with_figure};
 use super::table::{Row, Table};
-use super::value::{Stated, items, number, value_of, yes_or_no};
+use super::value::{Stated, items, value_of};
 use super::vocabulary::{ARRIVES, Meaning, STRENGTH, Vocabulary};
 use super::{Kind, MAX_LINE, MAX_NAME, Value, cite};
 
+use crate::engine::sheet::{number, yes_or_no};
 use crate::engine::words::{clip, fold};
 
 impl Table<'_> {
@@ -25,7 +26,9 @@ impl Table<'_> {
 }
 
 fn read(cell: &str, column: Column, heading: &str, vocabulary: &Vocabulary, stated: &mut Stated) {
-    let count = number(cell).or_else(|| number(cell.strip_suffix("men")?)).filter(|it| *it >= 0);
+    let (figure, noun) = cell.split_at(cell.trim_end_matches(char::is_alphabetic).len());
+    let count = number(figure)
+        .filter(|it| *it >= 0 && (noun.is_empty() || COUNTED.contains(&&*fold(noun))));
     // What a row is follows from its place in the tree.
     let says_what_it_is = matches!(&*fold(cell), "leader" | "commander" | "unit" | "man");
     match (column, vocabulary.list()) {
@@ -36,7 +39,7 @@ fn read(cell: &str, column: Column, heading: &str, vocabulary: &Vocabulary, stat
             stated.add(of.name, items(of, heading, count.unwrap_or_default() as usize));
         }
         (Column::Strength, _) if count.is_some() => {
-            stated.add(STRENGTH.name, value_of(STRENGTH, cell.trim_end_matches("men")));
+            stated.add(STRENGTH.name, value_of(STRENGTH, figure));
         }
         (Column::Strength | Column::Other, _) => stated.remark(&format!("{heading}: {cell}")),
         (Column::Note, _) => stated.remark(cell),

@@ -4,16 +4,17 @@
 //! other is a note, except that a trait with its number counts wherever it stands.
 
 use super::lexer::{Word, is_gap, is_signed, phrases, unquote, words};
-use super::value::{DASHES, Stated, amount, is_times, items, number, value_of, yes_or_no};
+use super::value::{DASHES, Stated, amount, is_times, items, value_of};
 use super::vocabulary::{Meaning, STRENGTH, Vocabulary};
 use super::{Kind, Trait, Value, cite};
 use crate::engine::Refusal;
+use crate::engine::sheet::{number, yes_or_no};
 use crate::engine::words::fold;
 
 /// The most words in one term: `mounted men at arms`.
 const LONGEST_TERM: usize = 5;
 /// After a number, these make it a strength.
-const COUNTED: [&str; 5] = ["men", "strong", "figures", "figs", "models"];
+pub(super) const COUNTED: [&str; 5] = ["men", "strong", "figures", "figs", "models"];
 
 /// What some words state.
 struct Fact {

@@ -9,7 +9,8 @@ use super::margin::Margin;
 use super::table::{Row, Table};
 use super::tree::Tree;
 use super::vocabulary::STRENGTH;
-use super::{MAX_FAULTS, MAX_LEVELS, cells, cite, suggest, value};
+use super::{MAX_FAULTS, MAX_LEVELS, cells, cite, suggest};
+use crate::engine::sheet::{number, yes_or_no};
 use crate::engine::words::fold;
 use crate::engine::{Refusal, ensure, refuse};
 
@@ -163,7 +164,7 @@ impl Reader<'_, '_> {
         for row in &self.table.rows {
             let Some((_, cell)) = self.enter(row, &[names]) else { continue };
             let (depth, cell) = match (depths, Margin::split(cell)) {
-                (Some(at), _) => (row.cell(at).and_then(value::number), cell),
+                (Some(at), _) => (row.cell(at).and_then(number), cell),
                 (None, (margin, name)) if cell.starts_with(['-', '–', '—']) => {
                     (margin.dashes.try_into().ok(), name)
                 }
@@ -274,7 +275,7 @@ impl Reader<'_, '_> {
         let says = |&(at, cell): &(usize, &str)| {
             use Column::{Id, Note, Other, Side, Strength};
             !matches!(self.table.columns[at], Side | Id | Note | Other | Strength)
-                && value::yes_or_no(cell) != Some(false)
+                && yes_or_no(cell) != Some(false)
         };
         if let (None, Some((_, cell))) = (last, row.filled().find(says)) {
             self.tree.fault(row.line, format!("this row has {} but no name.", cite(cell)));

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use super::columns::{self, Column};
 use super::decode::straighten_quotes;
 use super::tree::Tree;
-use super::value::{number, yes_or_no};
+
 use super::vocabulary::{Meaning, Vocabulary};
 use super::{MAX_LINE, cite};
+use crate::engine::sheet::{number, yes_or_no};
 use crate::engine::words::fold;
 use crate::engine::{Refusal, ensure, refuse};
 

@@ -159,7 +159,7 @@ impl<'a> Tree<'a> {
             _ => None,
         };
         let periods = self.vocabulary.traits.iter().filter_map(|of| Some((of.name, of.turns?)));
-        let turn = periods.filter_map(|(name, turns)| Some((number(name)? - 1) * turns + 1)).last();
+        let turn = periods.filter_map(|(name, turns)| Some((number(name)? - 1) * turns + 1)).max();
         Entry {
             strength: number(STRENGTH.name),
             arrives: turn.or(number(ARRIVES.name)),

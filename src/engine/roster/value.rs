@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::vocabulary::{NOTE, STRENGTH};
 use super::{Kind, MAX_NOTE, Trait, Value, cite, suggest};
+use crate::engine::sheet::{number, yes_or_no};
 use crate::engine::words::{any_of, clip, fold, single_spaced};
 use crate::engine::{Refusal, ensure};
 
@@ -75,16 +76,6 @@ pub(super) fn is_times(word: &str) -> bool {
     matches!(word, "x" | "X" | "×")
 }
 
-/// A whole number, also as a spreadsheet writes it: `14.0`, `14,00`, `'+3`, `1.4E+01`, `2,080`.
-pub(super) fn number(text: &str) -> Option<i32> {
-    let text = text.trim().trim_start_matches(['\'', '=']).replace(DASHES, "-");
-    let groups: Vec<&str> = text.split([',', '.', ' ', '\'']).collect();
-    let in_thousands = groups.iter().skip(1).all(|group| group.len() == 3);
-    let grouped = groups.concat().parse::<i64>().ok().filter(|_| in_thousands);
-    let number = grouped.map(|it| it as f64).or(text.replace(',', ".").parse().ok())?;
-    (number.fract() == 0.0).then_some(number as i32)
-}
-
 pub(super) fn amount(word: &str) -> Option<usize> {
     match fold(word).as_str() {
         "a" | "an" | "one" => Some(1),
@@ -122,18 +113,6 @@ pub(super) fn value_of(of: Trait, typed: &str) -> Result<Value, Refusal> {
     };
     ensure!(value.is_some() || !typed.trim().is_empty(), "{} needs {wanted} after it.", of.name);
     value.ok_or_else(|| Refusal(format!("{} is {wanted}, not {}.{hint}", of.name, cite(typed))))
-}
-
-/// Spreadsheets write their tick boxes in the language of their menus.
-pub(super) fn yes_or_no(word: &str) -> Option<bool> {
-    const YES: &str = "yes y true t x ✓ ✔ ✅ ☑ wahr vrai verdadero vero waar ja oui si";
-    const NO: &str = "no n false f ✗ ❌ ☐ falsch faux falso onwaar nein non";
-    let folded = fold(word.trim_end_matches('\u{fe0f}'));
-    let among = |words: &str| words.split(' ').any(|word| word == folded);
-    match number(word) {
-        Some(number @ (0 | 1)) => Some(number == 1),
-        _ => (among(YES) || among(NO)).then(|| among(YES)),
-    }
 }
 
 pub(super) fn singular(word: &str) -> String {

@@ -15,6 +15,9 @@ pub(super) const ARRIVES: Trait = Trait::new("arrives", Kind::Number { min: 1, m
     "arrival",
     "arrival turn",
     "enters turn",
+    "enters on turn",
+    "arriving turn",
+    "arriving on turn",
 ]);
 /// For a map: how far it goes in a move, and whether it is foot, horse, guns or a vehicle.
 pub const MOVE: Trait = Trait::new("move", Kind::Text);

@@ -6,12 +6,14 @@ mod range;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod value;
 
 use std::fmt::Display;
 
 pub use self::cells::{clean, join_cells, separator, split};
 pub use self::range::{Flaw, Range};
 pub use self::tokens::{Kind, Token, tokens};
+pub use self::value::{number, yes_or_no};
 use super::Refusal;
 use super::words::{clip, is_hidden};
 
@@ -23,7 +25,7 @@ pub struct Line<'a> {
     pub text: &'a str,
 }
 
-/// Every line but blank ones, `//` comments, and markdown's rules and code fences.
+/// Every line but blank ones, `//` comments, Excel's `sep=;`, and markdown's rules and fences.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let ends = ['\r', '\u{2028}'];
     let lines = text.split('\n').flat_map(move |line| line.trim_end_matches('\r').split(ends));
@@ -44,6 +46,7 @@ fn is_layout(line: &str) -> bool {
     holds_only(",;|\t ")
         || (line.contains("---") && holds_only("-|:+ "))
         || line.starts_with("//")
+        || line.strip_prefix("sep=").is_some_and(|mark| mark.len() <= 1)
         || (line.starts_with("```") && !line.contains([' ', ':']))
 }
 

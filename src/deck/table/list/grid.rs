@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::count::{self, Number};
 use super::item::{Item, is_total};
 use super::layout::Row;
-use crate::engine::sheet::{clean, separator};
+use crate::engine::sheet::{clean, separator, yes_or_no};
 use crate::engine::words::{clip, fold};
 use crate::engine::{Refusal, ensure, refuse};
 
@@ -66,12 +66,13 @@ fn headed(heading: &Row, rows: &[Row]) -> Option<Columns> {
             .filter(|_| name.is_some() || column(rows, separator, at).iter().any(Option::is_some)),
         None => numbers.filter(|&at| !is_serial(&column(rows, separator, at))),
     };
-    // `Name, Rank` above more cards is no heading, unless it has a number or a description.
-    let details = numbers.or(find("text description effect rule rules type", None));
+    let reshuffle = find("reshuffle reshuffles", None);
+    // `Name, Rank` above more cards is no heading, unless it names a column that is known.
+    let details = numbers.or(reshuffle).or(find("text description effect rule rules type", None));
     count.or(name.and(details).filter(|_| !rows.is_empty()))?;
     let name =
         name.or((0..headings.len()).find(|&at| Some(at) != count && !headings[at].is_empty()))?;
-    let reshuffle = find("reshuffle reshuffles", None);
+
     Some(Columns { separator, name, count, reshuffle, may_be_serial: false })
 }
 
@@ -115,8 +116,16 @@ impl Columns {
         let cells = row.line.cells(&[self.separator]);
         let cell = |at: usize| cells.get(at).map_or("", String::as_str);
         let name = cell(self.name);
+        let mark = self.reshuffle.map(cell).filter(|mark| !matches!(*mark, "" | "-"));
+        let Some(reshuffles) = mark.map_or(Some(false), yes_or_no) else {
+            refuse!(
+                "“{}” is under Reshuffle, which takes yes or no.",
+                clip(mark.unwrap_or_default(), 40)
+            )
+        };
+        let marked = |item: Item| Item { reshuffles: item.reshuffles || reshuffles, ..item };
         let Some(count) = self.count.map(cell) else {
-            return (!name.is_empty()).then(|| Item::read(name)).transpose();
+            return (!name.is_empty()).then(|| Item::read(name).map(marked)).transpose();
         };
         let is_alone = cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
         let Some(value) = copies(count) else {
@@ -130,11 +139,10 @@ impl Columns {
         ensure!(is_sum || !name.is_empty(), "a count has no name beside it.");
         let mut item = Item::read(&format!("1x {}", if is_sum { "Total" } else { name }))?;
         item.typed = clean(&cells.join(" "));
-        let marked = self.reshuffle.map(|at| fold(cell(at))).unwrap_or_default();
-        item.reshuffles |= ["yes", "y", "true", "x", "1"].contains(&marked.as_str());
+
         item.copies = (!self.may_be_serial).then_some(value);
         item.number =
             self.may_be_serial.then(|| Number { value, stem: item.name.clone(), is_likely: true });
-        Ok(Some(item))
+        Ok(Some(marked(item)))
     }
 }

@@ -104,6 +104,26 @@ fn a_mark_is_read_on_either_side_of_a_count() {
 }
 
 #[test]
+fn a_reshuffle_column_is_read_with_or_without_counts() {
+    assert_reads(&[
+        ("Card,Reshuffle\nFeint,no\nTea,yes", "1 Feint|1 Tea*"),
+        ("Card,Text,Reshuffle\nFeint,Move,\nTea,Rest,✓", "1 Feint|1 Tea*"),
+        ("Card;Count;Reshuffle\nFeint;2;FALSCH\nTea;1;WAHR", "2 Feint|1 Tea*"),
+    ]);
+    assert!(
+        read("Card,Reshuffle\nFeint,no\nTea,maybe").unwrap_err().starts_with("Line 3: “maybe”")
+    );
+}
+
+#[test]
+fn excels_line_that_names_the_separator_is_no_card() {
+    assert_eq!(
+        List::read_literally("sep=;\nCard;Count\nFeint;2", false),
+        List::read_literally("2x Feint", false)
+    );
+}
+
+#[test]
 fn a_list_is_found_in_any_layout() {
     let layouts = [
         "3x Feint; Volley x2,,",

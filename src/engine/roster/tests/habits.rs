@@ -36,6 +36,7 @@ fn reserves_are_read_in_every_system() {
                 ("Guard, reserve", "Guard, reserve"),
                 ("Guard (in reserve)", "Guard, reserve"),
                 ("Bülow arrives on turn 5", "Bülow, arrives turn 5"),
+                ("Bülow, arriving turn 5", "Bülow, arrives turn 5"),
                 ("Bülow - Arrives: 5", "Bülow, arrives turn 5"),
                 ("Artillery Reserve", "Artillery Reserve"),
             ],
@@ -129,6 +130,14 @@ fn names_differ_only_under_one_superior_in_every_layout() {
 fn columns_give_strengths_arrivals_and_notes() {
     let text = "Side;Name;Men;Morale;Arrives;Reserve;Notes\nA;Guard;2.080;high;turn 5;;Old\nA;Guns;weak;;;x";
     let meant = "A\n- Guard, strength 2080, arrives turn 5, note \"Morale: high, Old\"\n- Guns, reserve, note \"Men: weak\"";
+    assert_eq!(reading(text, TRAITS), meant);
+}
+
+#[test]
+fn a_strength_column_may_say_what_it_counts() {
+    let text = "side,name,strength\nA,Foot,24 figures\nA,Horse,300 Men\nA,Battery,6 guns";
+    let meant =
+        "A\n- Foot, strength 24\n- Horse, strength 300\n- Battery, note \"strength: 6 guns\"";
     assert_eq!(reading(text, TRAITS), meant);
 }
 
