@@ -5,7 +5,7 @@ use super::senior::SENIOR;
 use super::{Action, Cards, View};
 use crate::battle::Context;
 use crate::engine::{
-    Actor, Arg, Ask, Choice, DialogueStop, Refusal, Spec, Verb, ensure, strong, text,
+    Actor, Arg, Ask, Choice, DialogueStop, Refusal, Spec, Text, Verb, ensure, strong, text,
 };
 
 pub const VERB: Verb<View, Action> =
@@ -27,20 +27,16 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     moves.sort_by_key(|&(leader, _)| (view.remoteness(leader), leader));
     let choices = moves.into_iter().map(|(leader, unit)| {
         let name = &field[leader].name;
-        let choice = match unit {
-            Some(unit) => {
-                let choice = Choice::new((leader, Some(unit)), &field[unit].name);
-                match view.survey() {
-                    Some(it) => {
-                        choice.note(format!("{name}, {}", it.show(it.gap(leader.0, unit.0))))
-                    }
-                    None => choice.note(name),
-                }
-            }
-            None => Choice::new((leader, None), format!("Detach {name}")),
-        };
-        let joins = view.survey().zip(unit).map_or(Ok(()), |(it, unit)| it.may_join(leader, unit));
-        choice.unless(field.may_attach(&view.viewer, leader, unit)).unless(joins)
+        let label = unit.map_or_else(|| format!("Detach {name}"), |it| field[it].name.clone());
+        let allowed = field.may_attach(&view.viewer, leader, unit);
+        let choice = Choice::new((leader, unit), label).unless(allowed);
+        match (unit, view.survey()) {
+            (None, _) => choice,
+            (Some(_), None) => choice.note(name),
+            (Some(unit), Some(survey)) => choice
+                .note(format!("{name}, {}", survey.show(survey.gap(leader.0, unit.0))))
+                .unless(survey.may_join(leader, unit)),
+        }
     });
     ask.note(
         "Free, once a turn. An attached leader takes 1 CP off one command a turn, and can \
@@ -91,19 +87,12 @@ impl Cards {
         let field = &mut self.field;
         let left = std::mem::replace(&mut field[id].attached, unit);
         field[id].phase.moved = true;
-        let mut line = strong(&field[id].name);
-        if let Some(left) = left {
-            line.push(text![
-                " leaves ",
-                &field[left].name,
-                if unit.is_some() { " and" } else { "" }
-            ]);
-        }
-        if let Some(unit) = unit {
-            field[unit].far = false;
-            line.push(text![" attaches to ", strong(&field[unit].name)]);
-        }
-        cx.tell(line.and(".").and(ride.unwrap_or_default()));
-        if unit.is_none() { self.step_aside(id, cx) } else { Ok(()) }
+        let leaves = left.map(|left| text![" leaves ", &field[left].name]);
+        let joins = unit.map(|unit| text![" attaches to ", strong(&field[unit].name)]);
+        let deeds = Text::join(leaves.into_iter().chain(joins), " and");
+        cx.tell(text![strong(&field[id].name), deeds, ".", ride.unwrap_or_default()]);
+        let Some(unit) = unit else { return self.step_aside(id, cx) };
+        field[unit].far = false;
+        Ok(())
     }
 }

@@ -9,9 +9,8 @@ use super::payment::CARDS;
 use super::senior::SENIOR;
 use super::survey::report;
 use super::{Action, Cards, View};
-use crate::battle::Context;
-use crate::battle::System;
 use crate::battle::map::{DESTINATION, HALF, ask_move_to, spot_arg, suggest_spots};
+use crate::battle::{Context, System};
 use crate::deck::Card;
 use crate::engine::{
     Actor, Arg, Ask, Choice, DialogueStop, Refusal, Spec, Verb, Weight, ensure, refuse, strong,
@@ -79,8 +78,7 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let mut units: Vec<UnitId> = field.unit_ids().collect();
     units.sort_by_key(|&unit| commanders(unit).into_iter().map(|id| view.remoteness(id)).min());
     units.sort_by_key(|&unit| senior.is_some_and(|id| !field.may_lead(id, unit)));
-    let choice = |unit| unit_choice(view, ask, unit, commanders(unit));
-    let units: Vec<_> = units.into_iter().map(choice).collect();
+    let units = Vec::from_iter(units.iter().map(|&it| unit_choice(view, ask, it, commanders(it))));
     let unit = ask.choose("unit", "Command which unit?", units)?;
     let on_a_map = [SPOT, FACING, TARGET, REACHES, HALF, DESTINATION];
     if let Some(map) = &view.map {
@@ -173,21 +171,17 @@ fn unit_choice(
     commanders.sort_by_key(|&id| view.remoteness(id));
     let verdicts = commanders.iter().map(|&id| has_command_for(view, ask, id, unit));
     let spare = commanders.iter().map(|&id| view.field[id].phase.spare.towards(&[unit])).max();
-    let choice = Choice::new(unit, &view.field[unit].name).unless(any_allowed(verdicts));
+    let allowed = first_allowed(verdicts).transpose();
+    let choice = Choice::new(unit, &view.field[unit].name).unless(allowed);
     match spare {
         Some(spare @ 1..) => choice.note(format!("{spare} CP left")).marked(true),
         _ => choice,
     }
 }
 
-/// Allows what any of them allows, or else refuses as the first does.
-pub fn any_allowed(verdicts: impl Iterator<Item = Result<(), Refusal>>) -> Result<(), Refusal> {
-    let mut first = None;
-    for verdict in verdicts {
-        let Err(why) = verdict else { return Ok(()) };
-        first = first.or(Some(why));
-    }
-    first.map_or(Ok(()), Err)
+/// The first that succeeds, or else the first failure. It tries no more than it must.
+pub fn first_allowed<T, E>(mut tries: impl Iterator<Item = Result<T, E>>) -> Option<Result<T, E>> {
+    Some(tries.next()?.or_else(|why| tries.find(Result::is_ok).unwrap_or(Err(why))))
 }
 
 fn has_command_for(view: &View, ask: &Ask, id: LeaderId, unit: UnitId) -> Result<(), Refusal> {
@@ -197,12 +191,9 @@ fn has_command_for(view: &View, ask: &Ask, id: LeaderId, unit: UnitId) -> Result
     if ask.draft.typed && ask.has("to") {
         return Ok(());
     }
-    let mut commands = Command::ALL
-        .into_iter()
-        .filter(|&command| field.may_take(unit, command).is_ok())
-        .peekable();
-    ensure!(commands.peek().is_some(), "{} can take no more commands this turn.", field[unit].name);
-    any_allowed(commands.map(|command| within_reach(view, ask, id, unit, command)))
+    let open = Command::ALL.into_iter().filter(|&command| field.may_take(unit, command).is_ok());
+    first_allowed(open.map(|command| within_reach(view, ask, id, unit, command)))
+        .unwrap_or_else(|| refuse!("{} can take no more commands this turn.", field[unit].name))
 }
 
 /// With no map, prices it as if the unit stood well, since the player may be about to say so.
@@ -228,13 +219,10 @@ impl Field {
     fn may_command(&self, by: &Actor, id: LeaderId, unit: UnitId) -> Result<(), Refusal> {
         self.ready(by, id)?;
         let name = &self.own_unit(id, unit)?.name;
-        match self.non_com_in_charge(unit).filter(|&non_com| non_com != id) {
-            None => Ok(()),
-            Some(non_com) => Err(Refusal(format!(
-                "{} commands {name} until he has checked and has no cards.",
-                self[non_com].name
-            ))),
+        if let Some(other) = self.non_com_in_charge(unit).filter(|&non_com| non_com != id) {
+            refuse!("{} commands {name} until he has checked and has no cards.", self[other].name);
         }
+        Ok(())
     }
 
     /// Rule 22. Before his check nobody knows whether he will have a card.

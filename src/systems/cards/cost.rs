@@ -54,7 +54,7 @@ pub struct Adjustment {
 pub struct Cost(Vec<(i32, &'static str)>);
 
 impl Adjustment {
-    /// For asking whether a command is within reach at all: the player can still take back what they added.
+    /// Without what was added, which the player can still take back.
     pub fn at_best(self) -> Self {
         Self { extra: self.extra.min(0), ..self }
     }

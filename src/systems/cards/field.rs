@@ -193,15 +193,12 @@ impl Field {
 
     pub fn run_by(&self, by: &Actor, id: LeaderId) -> Result<&Leader, Refusal> {
         let leader = self.leaders.get(id.0)?;
-        ensure!(
-            by.runs(leader.seat),
-            "{} is not your leader. Choose one of your own.",
-            leader.name
-        );
+        let name = &leader.name;
+        ensure!(by.runs(leader.seat), "{name} is not your leader. Choose one of your own.");
         Ok(leader)
     }
 
-    /// His to run, in his side's phase, and not finished.
+    /// The leader, if the actor runs him, it is his side's phase and he has not finished.
     pub fn on_duty(&self, by: &Actor, id: LeaderId) -> Result<&Leader, Refusal> {
         let leader = self.run_by(by, id)?;
         ensure!(
@@ -210,22 +207,16 @@ impl Field {
             self.phase_name(),
             self.units.sides[leader.side.0]
         );
-        ensure!(
-            leader.phase.stage != Stage::Finished,
-            "{} has finished, and acts again next turn.",
-            leader.name
-        );
+        let (name, stage) = (&leader.name, leader.phase.stage);
+        ensure!(stage != Stage::Finished, "{name} has finished, and acts again next turn.");
         Ok(leader)
     }
 
     /// On duty, and past his initiative check.
     pub fn ready(&self, by: &Actor, id: LeaderId) -> Result<&Leader, Refusal> {
         let leader = self.on_duty(by, id)?;
-        ensure!(
-            leader.phase.stage != Stage::ToCheck,
-            "{} must check initiative first.",
-            leader.name
-        );
+        let (name, stage) = (&leader.name, leader.phase.stage);
+        ensure!(stage != Stage::ToCheck, "{name} must check initiative first.");
         Ok(leader)
     }
 

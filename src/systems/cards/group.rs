@@ -2,15 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::command::any_allowed;
+use super::command::first_allowed;
 use super::cost::{Adjustment, Command, Cost, DISCOUNT, EXTRA};
 use super::field::{Field, LeaderId, Role, State, UnitId};
 use super::manoeuvre::{PACE, REACHES};
 use super::payment::CARDS;
 use super::survey::report;
 use super::{Action, Cards, View};
-use crate::battle::Context;
-use crate::battle::System;
+use crate::battle::{Context, System};
 use crate::deck::Card;
 use crate::engine::ask::Answer;
 use crate::engine::words::all_of;
@@ -70,25 +69,22 @@ pub struct Order {
 fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let (field, survey) = (&view.field, view.survey());
     field.with_units()?;
-    let so_far = Ask::new(ask.spec, ask.draft.clone());
     // The map finds the chain, unless one is typed.
     let linking = survey.filter(|_| !ask.has("units"));
-    let leader = view.which_leader(ask, "Whose group?", |id| {
+    let leaders = view.leader_choices(|id| {
         let anchor = field.anchor(&view.viewer, id)?;
-        let least =
-            Cost::default().adjusted(field.likely_adjustment(&so_far, id, anchor).at_best());
+        let least = Cost::default().adjusted(field.likely_adjustment(ask, id, anchor).at_best());
         view.affords(id, field[id].phase.spare.points, least.total())?;
-        linking.map_or(Ok(()), |survey| {
-            let (chain, link, name) =
-                (survey.chain(id, anchor), survey.link(), &field[anchor].name);
-            ensure!(
-                chain.len() > 1,
-                "No other unit of {} is within {link} of {name}. “units” overrules the map.",
-                field[id].name
-            );
-            any_allowed(COMMANDS.iter().map(|(it, _)| field.compliers(&chain, *it).map(drop)))
-        })
+        let Some(survey) = linking else { return Ok(None) };
+        let (chain, link, name) = (survey.chain(id, anchor), survey.link(), &field[anchor].name);
+        ensure!(
+            chain.len() > 1,
+            "No other unit of {} is within {link} of {name}. “units” overrules the map.",
+            field[id].name
+        );
+        first_allowed(COMMANDS.iter().map(|(it, _)| field.compliers(&chain, *it))).transpose()
     })?;
+    let leader = ask.one("leader", "Whose group?", leaders)?;
     let anchor = field.anchor(&view.viewer, leader)?;
 
     // A senior who is with his own units is offered only those, which stand near him.
@@ -102,7 +98,7 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let commands = COMMANDS.map(|(command, _)| {
         let charging = linking.filter(|_| command == Command::Charge);
         let can = field.compliers(&own, command).and_then(|units| {
-            charging.map_or(Ok(()), |survey| survey.group_charge(&so_far, &units).map(drop))
+            charging.map_or(Ok(()), |survey| survey.group_charge(ask, &units).map(drop))
         });
         Choice::new(command, command.label()).unless(can)
     });
@@ -284,12 +280,8 @@ impl Cards {
         field.adjust(leader, anchor, adjustment)?;
         let cost = field.group_cost(&compliers, command, &near).adjusted(adjustment);
         let deed = format!(" to {} as a group: {cost}.", command.label().to_lowercase());
-        cx.tell(text![
-            strong(&field[leader].name),
-            " orders ",
-            strong(field.names(&compliers)),
-            deed
-        ]);
+        let whom = strong(field.names(&compliers));
+        cx.tell(text![strong(&field[leader].name), " orders ", whom, deed]);
         if let Some(left_out) = field.left_out(&chain, command) {
             cx.tell(left_out);
         }

@@ -1,7 +1,5 @@
 //! The initiative check and the draw (rules 4 to 8).
 
-use std::fmt::Write;
-
 use serde::{Deserialize, Serialize};
 
 use super::field::{Condition, Field, Leader, LeaderId, Stage};
@@ -40,13 +38,9 @@ pub fn face_of(card: Card) -> u32 {
 impl Leader {
     /// Rule 5, each with its cause.
     fn modifiers(&self) -> impl Iterator<Item = (u32, &'static str)> {
-        let condition = match self.condition {
-            Condition::Fit => None,
-            Condition::Wounded => Some((5, "wounded")),
-            Condition::Lost => Some((5, "lost")),
-        };
-        let uncontrolled = (self.uncontrolled > 0).then_some((self.uncontrolled, "uncontrolled"));
-        condition.into_iter().chain(uncontrolled)
+        let hurt = if self.condition == Condition::Fit { 0 } else { 5 };
+        let all = [(hurt, self.condition.word()), (self.uncontrolled, "uncontrolled")];
+        all.into_iter().filter(|(amount, _)| *amount > 0)
     }
 
     pub fn modifier(&self) -> u32 {
@@ -64,17 +58,12 @@ impl Leader {
 
     /// `14 + 2 uncontrolled = 16 against 13`.
     fn sum(&self, face: u32) -> String {
-        if face == 1 {
-            return "a natural 1".to_owned();
+        let terms = String::from_iter(self.modifiers().map(|(it, why)| format!(" + {it} {why}")));
+        match (face, self.modifier()) {
+            (1, _) => "a natural 1".to_owned(),
+            (_, 0) => format!("{face} against {}", self.initiative),
+            (_, more) => format!("{face}{terms} = {} against {}", face + more, self.initiative),
         }
-        let mut sum = face.to_string();
-        for (amount, cause) in self.modifiers() {
-            let _ = write!(sum, " + {amount} {cause}");
-        }
-        if self.modifier() > 0 {
-            let _ = write!(sum, " = {}", face + self.modifier());
-        }
-        format!("{sum} against {}", self.initiative)
     }
 }
 
@@ -112,31 +101,19 @@ impl Cards {
     }
 
     pub(super) fn check_and_draw(&mut self, id: LeaderId, cx: &mut Context) {
-        match self.die {
-            Die::D20 => self.draw_for(id, cx.roll(20), "rolls", None, cx),
-            Die::Card => match self.top_card(id, cx) {
-                Some(card) => {
-                    self.draw_for(id, face_of(card), &format!("turns {card} for"), Some(card), cx);
-                }
-                None => {
-                    let name = strong(&self.field[id].name);
-                    cx.tell(text![name, " finds no card left to turn or draw."]);
-                }
-            },
+        if let Die::D20 = self.die {
+            self.draw_for(id, cx.roll(20), "rolls", cx);
+        } else if let Some(card) = self.top_card(id, cx) {
+            self.play(id, &[card], cx);
+            self.draw_for(id, face_of(card), &format!("turns {card} for"), cx);
+        } else {
+            cx.tell(text![strong(&self.field[id].name), " finds no card left to turn or draw."]);
         }
         self.field[id].uncontrolled = 0;
         self.field[id].phase.stage = Stage::Checked;
     }
 
-    fn draw_for(
-        &mut self,
-        id: LeaderId,
-        face: u32,
-        how: &str,
-        die: Option<Card>,
-        cx: &mut Context,
-    ) {
-        self.play(id, die.as_slice(), cx);
+    fn draw_for(&mut self, id: LeaderId, face: u32, how: &str, cx: &mut Context) {
         let (allowed, limit) = self.field[id].allowance(face);
         let room = limit.saturating_sub(self.field[id].held);
         let drawn = self.draw(id, allowed.min(room), cx);

@@ -1,9 +1,10 @@
 //! Moving on a map (rules 25 to 28).
 
 use super::Cards;
+use super::command::first_allowed;
 use super::cost::{Command, Kind};
 use super::field::{Condition, Field, Leader, LeaderId, State, UnitId};
-use super::survey::Survey;
+use super::survey::{Survey, declared};
 use crate::battle::map::{announce, check_moves, spot_arg};
 use crate::battle::{Context, System};
 use crate::engine::words::capital;
@@ -60,14 +61,9 @@ impl Survey<'_> {
 
     /// The first charge that reaches, or else why the nearest does not.
     pub fn any_charge(self, ask: &Ask, unit: UnitId) -> Result<(UnitId, Move), Refusal> {
-        let mut why = None;
-        for target in self.targets(unit) {
-            match self.charge(ask, unit, target, &[]) {
-                Ok(made) => return Ok((target, made)),
-                Err(refusal) => why = why.or(Some(refusal)),
-            }
-        }
-        Err(why.unwrap_or_else(|| Refusal::new("There is no enemy unit to charge.")))
+        let charge = |target| self.charge(ask, unit, target, &[]).map(|made| (target, made));
+        first_allowed(self.targets(unit).into_iter().map(charge))
+            .unwrap_or_else(|| refuse!("There is no enemy unit to charge."))
     }
 
     pub fn ask_charge(self, ask: &mut Ask, unit: UnitId) -> Result<(UnitId, Move), DialogueStop> {
@@ -85,8 +81,8 @@ impl Survey<'_> {
     pub fn reach(self, target: Option<UnitId>, moves: &[Move]) -> Option<String> {
         let (enemy, made) = (&self.field.units.find(target?.0)?.name, moves.first()?);
         let (needed, most) = (self.show(made.route.cost), self.show(self.one_move(made.who)));
-        let overruled = if made.excess.0 > 0 { ", but declared in reach" } else { "" };
-        Some(format!("{needed} to reach {enemy} (one move is {most}){overruled}"))
+        let found = format!("{needed} to reach {enemy} (one move is {most})");
+        Some(declared(found, made.excess.0 > 0, "in reach"))
     }
 
     /// Nothing moves if only its formation changes.
@@ -99,12 +95,8 @@ impl Survey<'_> {
         let choices = ways.into_iter().chain([Choice::new(None, "As it is")]);
         let prompt =
             format!("{} faces {}. Which way now?", counter.profile.name, counter.facing.name());
-        let turn = |facing| Move {
-            who: unit.0,
-            route: Route::standing(counter.at),
-            facing,
-            excess: Length(0),
-        };
+        let route = Route::standing(counter.at);
+        let turn = |facing| Move { who: unit.0, route, facing, excess: Length(0) };
         Ok(Vec::from_iter(ask.choose(FACING.name, prompt, choices)?.map(turn)))
     }
 
@@ -189,7 +181,8 @@ impl Field {
     }
 
     pub fn profile(&self, profile: &mut Profile) {
-        if self.leaders.find(profile.id).is_some() {
+        let leader = self.leaders.find(profile.id);
+        if leader.is_some() {
             profile.arm = Arm::Leader;
             // A senior who has units is deployed behind those, to have them in command.
             profile.parent.take_if(|senior| self.units_of(LeaderId(*senior)).next().is_some());
@@ -199,7 +192,6 @@ impl Field {
             State::Broken => Some("broken"),
             State::InOrder | State::Destroyed => None,
         });
-        let leader = self.leaders.find(profile.id);
         let wound = leader.filter(|it| it.condition == Condition::Wounded).map(|_| "wound");
         let is_with_it = |it: &&Leader| it.attached == Some(UnitId(profile.id));
         let led = self.leaders.iter().find(is_with_it).map(|_| "led");
@@ -242,10 +234,8 @@ impl Cards {
             cx.tell(line);
         }
         if !uncommanded.is_empty() {
-            cx.tell(format!(
-                "By the host rules, with no command: {}.",
-                self.field.names(&uncommanded)
-            ));
+            let names = self.field.names(&uncommanded);
+            cx.tell(format!("By the host rules, with no command: {names}."));
         }
         cx.make(moves)
     }

@@ -38,7 +38,7 @@ use crate::battle::snapshot::{ids_in, rekey, renumber};
 use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
 use crate::deck::{Card, Deck};
 use crate::engine::roster::Entry;
-use crate::engine::{About, Actor, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb, refuse};
+use crate::engine::{About, Actor, EntryId, Panel, Refusal, Roster, Seat, Setup, Verb, ensure};
 use crate::forces::{ById, Forces};
 use crate::map::{self, Ground, Move, Profile, TooFar};
 
@@ -93,16 +93,10 @@ impl System for Cards {
     ];
 
     fn new(setup: &Setup) -> Result<Self, Refusal> {
-        Ok(Self {
-            field: Field {
-                turn: 1,
-                tracks_units: setup.option("units") != "off",
-                ..Field::default()
-            },
-            die: if setup.option("die") == "card" { Die::Card } else { Die::D20 },
-            decks: Vec::new(),
-            secrets: ById::default(),
-        })
+        let tracks_units = setup.option("units") != "off";
+        let field = Field { turn: 1, tracks_units, ..Field::default() };
+        let die = if setup.option("die") == "card" { Die::Card } else { Die::D20 };
+        Ok(Self { field, die, decks: Vec::new(), secrets: ById::default() })
     }
 
     fn forces(&self) -> &Arc<Forces> {
@@ -185,13 +179,11 @@ impl System for Cards {
     }
 
     fn may_transfer(&self, id: EntryId, to: EntryId) -> Result<(), Refusal> {
-        let non_com = [id, to]
-            .into_iter()
-            .filter_map(|it| self.field.leaders.find(it))
-            .find(|it| it.role == Role::NonCom);
-        non_com.map_or(Ok(()), |him| {
-            refuse!("{} is a non-com, and stays with his one unit.", him.name)
-        })
+        for him in [id, to].into_iter().filter_map(|it| self.field.leaders.find(it)) {
+            let name = &him.name;
+            ensure!(him.role != Role::NonCom, "{name} is a non-com, and stays with his one unit.");
+        }
+        Ok(())
     }
 
     fn fate(&self, id: EntryId) -> Option<Fate> {

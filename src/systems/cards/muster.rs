@@ -3,7 +3,7 @@
 use super::field::{Condition, Field, LeaderId, LeaderState, Role, State, UnitState};
 use crate::battle::army::Survival;
 use crate::engine::roster::{Entry, Kind, Trait, Value, all_faults};
-use crate::engine::{EntryId, Refusal, Roster, Side, ensure};
+use crate::engine::{EntryId, Refusal, Roster, Side, ensure, refuse};
 use crate::forces::Forces;
 
 /// A leader's figure: its name in a roster, its default and its bounds.
@@ -147,10 +147,7 @@ fn appoint_chief(field: &mut Field, forces: &Forces, side: Side) -> Result<(), R
         |(id, entry): &&(LeaderId, &Entry)| entry.flag(CHIEF) || field[*id].role == Role::Chief;
     let marked: Vec<_> = leaders.iter().filter(is_chief).collect();
     let chief = match (&marked[..], &leaders[..]) {
-        (_, []) => {
-            let side = &forces.sides[side.0];
-            return Err(Refusal(format!("{side} has no leader. List one directly under it.")));
-        }
+        (_, []) => refuse!("{} has no leader. List one directly under it.", forces.sides[side.0]),
         ([(_, first), (_, second), ..], _) => {
             return Err(second.fault(format!("a side has one chief, and that is {}.", first.name)));
         }

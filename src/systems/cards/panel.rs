@@ -67,6 +67,7 @@ fn prompt(view: &View) -> Option<&'static str> {
     view.seated().ok()?;
     let has =
         |stage| field.active_leaders().any(|id| view.runs(id) && field[id].phase.stage == stage);
+    let has_points = |id: LeaderId| field[id].held > 0 || field[id].phase.spare.points > 0;
     Some(if has(Stage::ToCheck) {
         "Record anything that has happened to your troops, then check initiative to draw cards. \
          Cards are worth command points (CP)."
@@ -74,7 +75,7 @@ fn prompt(view: &View) -> Option<&'static str> {
         "While you wait, record what happens to your troops."
     } else if field.chief_with_a_pass().is_some_and(|chief| view.runs(chief)) {
         "Pass cards first if you wish. Then spend cards on commands, and finish."
-    } else if !field.active_leaders().any(|id| view.runs(id) && field[id].has_points()) {
+    } else if !field.active_leaders().any(|id| view.runs(id) && has_points(id)) {
         "You have no cards to spend. An attached leader may still have a free command. Then finish."
     } else if view.map.is_some() {
         "Tap a unit to command it, or Move to move a leader. Then finish. Unspent cards are kept."
@@ -83,7 +84,7 @@ fn prompt(view: &View) -> Option<&'static str> {
     })
 }
 
-/// `Ney, chief · 2/4 cards · initiative 14 · wounded · checks at +5`.
+/// `Ney, chief · 2/4 cards · initiative 14 · wounded · next check +5`.
 fn leader_line(field: &Field, id: LeaderId, hand: String) -> Text {
     let leader = &field[id];
     let role = match leader.role {

@@ -119,10 +119,8 @@ impl Cards {
             && !by.runs(chief.seat)
             && chief.phase.stage != Stage::Finished
         {
-            cx.ring(
-                chief.seat,
-                format!("The whole side has checked: {} may pass cards.", chief.name),
-            );
+            let news = format!("The whole side has checked: {} may pass cards.", chief.name);
+            cx.ring(chief.seat, news);
         }
     }
 

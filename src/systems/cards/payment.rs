@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::field::{Field, Leader, LeaderId, UnitId};
+use super::field::{Field, LeaderId, UnitId};
 use super::hands::{self, points, worth};
 use super::{Cards, View};
 use crate::battle::Context;
@@ -24,12 +24,6 @@ pub struct Spare {
 impl Spare {
     pub fn towards(&self, units: &[UnitId]) -> u32 {
         if self.units == units { self.points } else { 0 }
-    }
-}
-
-impl Leader {
-    pub fn has_points(&self) -> bool {
-        self.held > 0 || self.phase.spare.points > 0
     }
 }
 

@@ -36,8 +36,8 @@ pub struct Order {
 fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let field = &view.field;
     field.without_units()?;
-    let leader =
-        view.which_leader(ask, "Who gives a command?", |id| field.ready(&view.viewer, id))?;
+    let leaders = view.leader_choices(|id| field.ready(&view.viewer, id))?;
+    let leader = ask.one("leader", "Who gives a command?", leaders)?;
     let (name, left) = (&field[leader].name, field[leader].phase.spare.points);
     let units = [
         Choice::new(true, "Same unit").note(format!("uses the {left} CP")),

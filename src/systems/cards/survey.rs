@@ -70,12 +70,9 @@ impl Survey<'_> {
         let far = position.far.map(|far| {
             let (gap, most) = (self.gap(leader.0, unit.0), self.one_move(unit.0));
             let (gap, most, name) = (self.show(gap), self.show(most), &self.field[leader].name);
-            let overruled = match (self.is_far(leader, unit), far) {
-                (false, true) => ", but declared out of command",
-                (true, false) => ", but declared in command",
-                _ => "",
-            };
-            format!("{gap} from {name} (one move is {most}){overruled}")
+            let claim = if far { "out of command" } else { "in command" };
+            let found = format!("{gap} from {name} (one move is {most})");
+            declared(found, far != self.is_far(leader, unit), claim)
         });
         let near = position.near.map(|near| {
             let most = self.show(self.map.ground().length(NEAR));
@@ -85,11 +82,8 @@ impl Survey<'_> {
                 }
                 None => "no formed enemy".to_owned(),
             };
-            match (self.is_near(unit), near) {
-                (false, true) => found + ", but declared near the enemy",
-                (true, false) => found + ", but declared clear of the enemy",
-                _ => found,
-            }
+            let claim = if near { "near the enemy" } else { "clear of the enemy" };
+            declared(found, near != self.is_near(unit), claim)
         });
         far.into_iter().chain(near).collect()
     }
@@ -136,6 +130,10 @@ impl Survey<'_> {
         }
         facts
     }
+}
+
+pub fn declared(measured: String, is_overruled: bool, claim: &str) -> String {
+    if is_overruled { format!("{measured}, but declared {claim}") } else { measured }
 }
 
 /// `Measured: 4 in from Foy (one move is 6 in).`

@@ -61,12 +61,10 @@ impl Cards {
         list.choice("condition", him.condition, (&CONDITIONS, CONDITION_WORDS), move |game, to| {
             game.field[id].condition = to
         });
-        list.number(
-            "uncontrolled actions",
-            him.uncontrolled,
-            0..=MOST_UNCONTROLLED,
-            move |game, to| game.field[id].uncontrolled = to,
-        );
+        let range = 0..=MOST_UNCONTROLLED;
+        list.number("uncontrolled actions", him.uncontrolled, range, move |game, to| {
+            game.field[id].uncontrolled = to
+        });
         let sizes = Scale::Number { min: 0, max: RATING.max + 1 };
         list.rule("cards held", him.held.cast_signed(), sizes, move |game, to, cx| {
             game.resize_hand(id, to.unsigned_abs(), cx)

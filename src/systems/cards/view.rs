@@ -66,17 +66,18 @@ impl View {
         Ok(())
     }
 
-    /// Sorts first the leaders whom the player most likely means. When every choice is barred, the first
-    /// one's reason is the one given.
+    /// Sorts first the leaders whom the player most likely means. When every choice is barred, the
+    /// first one's reason is given.
     pub(super) fn remoteness(&self, id: LeaderId) -> impl Ord + use<> {
         let (leader, is_own) = (&self.field[id], self.runs(id));
         // A team-mate who finishes must not reorder the list, or the buttons on it would go stale.
         (!is_own, leader.side != self.field.active, is_own && leader.phase.stage == Stage::Finished)
     }
 
-    fn leader_choices<T>(
+    /// Every leader, barred unless the rule allows him.
+    pub(super) fn leader_choices<T>(
         &self,
-        rule: &impl Fn(LeaderId) -> Result<T, Refusal>,
+        rule: impl Fn(LeaderId) -> Result<T, Refusal>,
     ) -> Result<Vec<Choice<LeaderId>>, Refusal> {
         self.seated()?;
         let mut ids: Vec<LeaderId> = self.field.leader_ids().collect();
@@ -85,23 +86,13 @@ impl View {
         Ok(ids.into_iter().map(choice).collect())
     }
 
-    /// Asks which of the leaders whom the rule allows.
-    pub(super) fn which_leader<T>(
-        &self,
-        ask: &mut Ask,
-        prompt: &str,
-        rule: impl Fn(LeaderId) -> Result<T, Refusal>,
-    ) -> Result<LeaderId, DialogueStop> {
-        ask.one("leader", prompt, self.leader_choices(&rule)?)
-    }
-
     /// All the leaders whom the rule allows, unless the player has named some.
     pub(super) fn all_leaders<T>(
         &self,
         ask: &mut Ask,
         rule: impl Fn(LeaderId) -> Result<T, Refusal>,
     ) -> Result<Vec<LeaderId>, DialogueStop> {
-        let choices = self.leader_choices(&rule)?;
+        let choices = self.leader_choices(rule)?;
         let open = choices.iter().filter(|choice| choice.offer.is_open());
         let open: Vec<LeaderId> = open.map(|choice| choice.value).collect();
         if ask.has("leader") || open.is_empty() {
