@@ -64,7 +64,7 @@ pub struct Pending {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ThisTurn {
-    /// His player has been given the move, so no standing instruction takes it from him.
+    /// His player has been given the move, so no standing instruction plays it.
     pub in_person: bool,
     pub finished: bool,
     pub ordered: bool,
@@ -112,27 +112,29 @@ impl Field {
         };
         if forces.superior(id).is_some_and(|above| self.commanders.find(above).is_none()) {
             return Err(entry.fault("only a commander has anyone under him."));
-        } else if self.commanders.find(id).is_some() {
-            check_level(&forces, id)?;
-        } else if self.units.find(id).is_some() {
-        } else if entry.parent.is_some() && !forces.has_subordinates(id) && !has_rank(entry) {
-            self.units.enlist(id, unit(false));
-        } else {
-            if entry.flag("own formation") {
-                self.units.enlist(id, unit(true));
-            }
-            let ability = entry.number("ability").unwrap_or(0);
-            let (royal, allied) = (entry.flag("royal"), entry.flag("allied"));
-            self.commanders
-                .enlist(id, CommanderState { ability, royal, allied, ..Default::default() });
-            check_level(&forces, id)?;
-            check_troops(&forces, id)?;
         }
-        Ok(())
+        if self.commanders.find(id).is_some() {
+            return check_level(&forces, id);
+        }
+        if self.units.find(id).is_some() {
+            return Ok(());
+        }
+        if entry.parent.is_some() && !forces.has_subordinates(id) && !has_rank(entry) {
+            self.units.enlist(id, unit(false));
+            return Ok(());
+        }
+        if entry.flag("own formation") {
+            self.units.enlist(id, unit(true));
+        }
+        let ability = entry.number("ability").unwrap_or(0);
+        let (royal, allied) = (entry.flag("royal"), entry.flag("allied"));
+        self.commanders.enlist(id, CommanderState { ability, royal, allied, ..Default::default() });
+        check_level(&forces, id)?;
+        check_troops(&forces, id)
     }
 
     pub fn survival(&self, id: EntryId, entry: &mut Entry) -> Survival {
-        if self.units.find(id).is_some_and(|unit| unit.doing != Doing::Destroyed) {
+        if self.stands(id) {
             return Survival::Survives;
         }
         entry.traits.retain(|name, _| name != "own formation" && name != "mounted");
@@ -182,17 +184,12 @@ fn check_troops(forces: &Forces, id: EntryId) -> Result<(), Refusal> {
     let entry = &forces[id];
     if entry.flag("own formation") {
         let name = fold(&own_formation(&entry.name));
-        return match forces
-            .all()
-            .map(|other| &forces[other])
-            .find(|other| fold(&other.name) == name)
-        {
-            Some(other) => Err(other.fault(format!(
-                "that is already the name of the formation that {} leads himself. Rename it.",
-                entry.name
-            ))),
-            None => Ok(()),
-        };
+        let namesake = forces.all().map(|it| &forces[it]).find(|it| fold(&it.name) == name);
+        let Some(namesake) = namesake else { return Ok(()) };
+        return Err(namesake.fault(format!(
+            "that is already the name of the formation that {} leads himself. Rename it.",
+            entry.name
+        )));
     }
     if !forces.has_subordinates(id) {
         return Err(entry

@@ -39,11 +39,11 @@ impl Field {
     /// Every unit in his command. No card is needed to pass the order down, so it reaches any.
     fn units_under(&self, id: CommanderId) -> impl Iterator<Item = UnitId> {
         let his = self.units.ids().filter(move |&unit| self.units.includes(id.0, unit));
-        his.map(UnitId).filter(|&unit| self.survives(Receiver::Unit(unit)))
+        his.filter(|&unit| self.stands(unit)).map(UnitId)
     }
 
     /// The mildest comes first.
-    fn desperate_deeds(&self, Desperation { unit, card, .. }: Desperation) -> Vec<Deed> {
+    pub fn desperate_deeds(&self, Desperation { unit, card, .. }: Desperation) -> Vec<Deed> {
         let unit = &self[unit];
         match card.suit() {
             Some(Suit::Diamonds) if unit.doing.is_moving() => vec![Deed::ChangeDirection],
@@ -86,7 +86,8 @@ pub fn choose(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let aims = deeds.iter().any(|deed| deed.is_advance()) && offer_objective(ask);
     let deed = ask_deed(ask, &view.field[turned.unit], deeds)?;
     let facing = view.ask_facing(ask, turned.unit, deed)?;
-    Ok(Action::Choose { deed, facing, objective: ask_objective(ask, deed.is_advance(), aims)? })
+    let objective = ask_objective(ask, deed.is_advance(), aims)?;
+    Ok(Action::Choose { deed, aim: Aim { objective, facing } })
 }
 
 impl Chaos {
@@ -107,10 +108,8 @@ impl Chaos {
         self.field[id].this_turn.despaired = true;
         let card = self.turn_top_card(self.field[id].leads_the_army(), cx)?;
         let whom = self.field.called_by(id, Receiver::Unit(unit));
-        cx.tell(text![
-            strong(&self.field[id].name),
-            format!(" turns the top card in desperation, for {whom}: {card}.")
-        ]);
+        let turns = format!(" turns the top card in desperation, for {whom}: {card}.");
+        cx.tell(text![strong(&self.field[id].name), turns]);
         let turned = Desperation { by: id, unit, card };
         match self.field.desperate_deeds(turned)[..] {
             [only] if only != Deed::ChangeDirection || cx.map.is_none() => {
@@ -136,15 +135,6 @@ impl Chaos {
         ensure!(fits, "{} cannot order that unit to {}.", turned.card, deed.words());
         check_objective(deed.is_advance(), aim.objective.as_deref())?;
         self.carry_out(turned, deed, aim, cx)
-    }
-
-    pub(super) fn choose_by_default(
-        &mut self,
-        by: &Actor,
-        cx: &mut Context,
-    ) -> Result<(), Refusal> {
-        let deeds = self.field.desperate_deeds(self.field.desperation_of(by)?);
-        self.choose(by, deeds.first().copied().unwrap_or(Deed::Halt), Aim::default(), cx)
     }
 
     fn carry_out(

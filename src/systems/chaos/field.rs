@@ -8,7 +8,7 @@ use super::suits::Doing;
 use super::trumps::Order;
 use crate::deck::{Card, Rank, Suit};
 use crate::engine::words::count;
-use crate::engine::{Actor, Refusal, Setup, Side, ensure, indexed};
+use crate::engine::{Actor, EntryId, Refusal, Setup, Side, ensure, indexed};
 use crate::forces::Members;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,6 +40,16 @@ pub struct Options {
 pub enum Interruption {
     Order(Order),
     Desperation(Desperation),
+}
+
+impl Interruption {
+    /// The card, and whom it orders.
+    pub fn laid(&self) -> (Card, Receiver) {
+        match self {
+            Self::Order(order) => (order.card, order.to),
+            Self::Desperation(turned) => (turned.card, Receiver::Unit(turned.unit)),
+        }
+    }
 }
 
 impl Field {
@@ -108,24 +118,27 @@ impl Field {
     pub fn survives(&self, receiver: Receiver) -> bool {
         match receiver {
             Receiver::Commander(id) => self.has_troops(id),
-            Receiver::Unit(id) => self[id].doing != Doing::Destroyed,
+            Receiver::Unit(id) => self.stands(id.0),
         }
     }
 
     pub fn has_troops(&self, id: CommanderId) -> bool {
-        let stands = |id| self.units.find(id).is_some_and(|unit| unit.doing != Doing::Destroyed);
-        stands(id.0) || self.units.under(id.0).any(stands)
+        self.stands(id.0) || self.units.under(id.0).any(|it| self.stands(it))
+    }
+
+    /// Whether it is a unit, and not destroyed.
+    pub fn stands(&self, id: EntryId) -> bool {
+        self.units.find(id).is_some_and(|unit| unit.doing != Doing::Destroyed)
     }
 
     /// His own formation first, then as in the roster.
     pub fn below(&self, id: CommanderId) -> impl Iterator<Item = Receiver> {
         let own = self.units.find(id.0).map(|_| Receiver::Unit(UnitId(id.0)));
-        own.into_iter().chain(self.units.subordinates(id.0).map(
-            |it| match self.commanders.find(it) {
-                Some(_) => Receiver::Commander(CommanderId(it)),
-                None => Receiver::Unit(UnitId(it)),
-            },
-        ))
+        let receiver = |it| match self.commanders.find(it) {
+            Some(_) => Receiver::Commander(CommanderId(it)),
+            None => Receiver::Unit(UnitId(it)),
+        };
+        own.into_iter().chain(self.units.subordinates(id.0).map(receiver))
     }
 
     pub fn receivers(&self, id: CommanderId) -> impl Iterator<Item = Receiver> {

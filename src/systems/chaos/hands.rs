@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Chaos;
 use super::army::CommanderId;
-use super::field::{Field, Interruption};
+use super::field::Field;
 use super::standing::Standing;
 use super::suits::is_king;
 use super::traps::Trap;
@@ -127,10 +127,7 @@ impl Chaos {
     }
 
     pub(super) fn check_cards(&self) -> Result<(), String> {
-        let on_table = self.field.interruption.iter().map(|interruption| match interruption {
-            Interruption::Order(order) => order.card,
-            Interruption::Desperation(desperation) => desperation.card,
-        });
+        let on_table = self.field.interruption.iter().map(|it| it.laid().0);
         let face_up = self.field.commanders.iter().filter_map(|him| him.pending.as_ref()?.card);
         let held = self.hands.values().flat_map(|hand| &hand.cards);
         let mut cards: Vec<Card> =
@@ -139,11 +136,8 @@ impl Chaos {
         if !cards.into_iter().eq(Card::pack().flat_map(|card| [card].repeat(self.packs))) {
             return Err("a card was made or lost".into());
         }
-        let backed = |hand: &Hand| {
-            hand.traps
-                .iter()
-                .all(|trap| hand.traps_with(trap.card).count() <= hand.copies(trap.card))
-        };
-        self.hands.values().all(backed).then_some(()).ok_or("a trap has no card".into())
+        let is_backed = |hand: &Hand, card| hand.traps_with(card).count() <= hand.copies(card);
+        let all_backed = |hand: &Hand| hand.traps.iter().all(|trap| is_backed(hand, trap.card));
+        if self.hands.values().all(all_backed) { Ok(()) } else { Err("a trap has no card".into()) }
     }
 }

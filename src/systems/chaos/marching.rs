@@ -1,5 +1,7 @@
 //! With a map: troops move by themselves as each turn ends, and stop as rule 8 says (rules 23 to 26).
 
+use serde::{Deserialize, Serialize};
+
 use super::Chaos;
 use super::army::UnitId;
 use super::field::Field;
@@ -12,11 +14,14 @@ use crate::engine::{
 };
 use crate::map::{self, Arm, Counter, Facing, Length, Move, Point, Profile, Route};
 
-/// What an order tells troops beyond its deed.
-#[derive(Default)]
+const NEAREST: &str = "Nearest enemy";
+
+/// Where an order sends troops, or which way it turns them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Aim {
     pub objective: Option<String>,
     /// For a change of direction on a map. With none they face the nearest enemy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub facing: Option<Facing>,
 }
 
@@ -38,9 +43,7 @@ impl Field {
 
     /// A commander with no formation of his own rides with his first unit that still stands.
     pub fn escort(&self, id: EntryId) -> Option<EntryId> {
-        let stands =
-            |&it: &EntryId| self.units.find(it).is_some_and(|it| it.doing != Doing::Destroyed);
-        self.units.find(id).is_none().then(|| self.units.under(id).find(stands))?
+        self.units.under(id).find(|&it| self.stands(it)).filter(|_| self.units.find(id).is_none())
     }
 
     pub fn mark(&self, profile: &mut Profile) {
@@ -104,14 +107,11 @@ impl View {
     /// `It faces east, 12 in from Archers.`
     pub fn bearings(&self, unit: UnitId) -> Option<String> {
         let map = self.map.as_ref()?;
-        let enemy = map.nearest_troops(unit.0);
-        let enemy =
-            enemy.map(|(it, gap)| format!(", {} from {}", map.ground().show(gap), it.profile.name));
-        Some(format!(
-            "It faces {}{}.",
-            map.counter(unit.0)?.facing.name(),
-            enemy.unwrap_or_default()
-        ))
+        let way = map.counter(unit.0)?.facing.name();
+        let enemy = map.nearest_troops(unit.0).map_or(String::new(), |(it, gap)| {
+            format!(", {} from {}", map.ground().show(gap), it.profile.name)
+        });
+        Some(format!("It faces {way}{enemy}."))
     }
 
     pub fn ask_facing(
@@ -137,15 +137,13 @@ impl View {
     }
 }
 
-const NEAREST: &str = "Nearest enemy";
-
 impl Chaos {
     /// An order is public, so it can name no mark that only one side sees.
     pub(super) fn public_map(&self, cx: &Context) -> Option<map::View> {
         Some(cx.map.as_ref()?.view(self, &Default::default(), &Actor::default()))
     }
 
-    /// The troops take an order. It gives what the map adds to the result.
+    /// The troops take an order. Returns what the map adds to the result.
     pub(super) fn begin(
         &mut self,
         unit: UnitId,
@@ -159,7 +157,7 @@ impl Chaos {
         if deed == Deed::ChangeDirection {
             let at_enemy = || Facing::between(counter.at, map.nearest_troops(unit.0)?.0.at);
             let facing = facing.or_else(at_enemy).unwrap_or(counter.facing);
-            let route = Route { points: vec![counter.at], cost: Length(0) };
+            let route = Route::standing(counter.at);
             cx.make(&[Move { who: unit.0, route, facing, excess: Length(0) }])?;
             self.field[unit].objective = None;
             return Ok(Some(format!("It now faces {}.", facing.name()).into()));

@@ -40,7 +40,7 @@ use crate::deck::{Card, Deck, spell};
 use crate::engine::roster::Entry;
 use crate::engine::{About, Actor, EntryId, Panel, Refusal, Seat, Setup, Verb, strong};
 use crate::forces::{ById, Forces};
-use crate::map::{self, Facing, Ground, Point, Profile, TooFar};
+use crate::map::{self, Ground, Point, Profile, TooFar};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Chaos {
@@ -68,9 +68,8 @@ pub enum Action {
     },
     Choose {
         deed: suits::Deed,
-        objective: Option<String>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        facing: Option<Facing>,
+        #[serde(flatten)]
+        aim: Aim,
     },
     Trap {
         commander: CommanderId,
@@ -132,9 +131,7 @@ impl System for Chaos {
             Action::Finish => self.finish_move(by, cx),
             Action::Exchange { commander, cards } => self.exchange(by, commander, cards, cx),
             Action::Desperation { commander, unit } => self.despair(by, commander, unit, cx),
-            Action::Choose { deed, objective, facing } => {
-                self.choose(by, deed, Aim { objective, facing }, cx)
-            }
+            Action::Choose { deed, aim } => self.choose(by, deed, aim, cx),
             Action::Trap { commander, card, on } => self.set_trap(by, (commander, card), on, cx),
             Action::Record { unit, event } => self.record(by, unit, event, cx),
             Action::Fallen(commander) => self.fall(by, commander, cx),
@@ -175,12 +172,8 @@ impl System for Chaos {
     }
 
     fn awaited(&self) -> Vec<Wait> {
-        let field = &self.field;
-        field
-            .awaited()
-            .map(|id| Wait::new(field[id].seat, field.why_awaited()))
-            .into_iter()
-            .collect()
+        let wait = |id: CommanderId| Wait::new(self.field[id].seat, self.field.why_awaited());
+        Vec::from_iter(self.field.awaited().map(wait))
     }
 
     fn time_out(&mut self, seat: Seat, cx: &mut Context) -> Result<(), Refusal> {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::army::{CommanderId, Pending, Receiver};
 use super::field::Field;
+use super::marching::Aim;
 use super::orders::Lay;
 use super::replies::Plan;
 use super::suits::{as_far_as, is_king, one_of, order_of};
@@ -135,7 +136,7 @@ impl Chaos {
                 Receiver::Unit(unit) => field[unit].deeds(suit).first().copied(),
                 Receiver::Commander(_) => None,
             };
-            Some(Lay { to, card, deed, objective: None, facing: None, plan: Plan::default() })
+            Some(Lay { to, card, deed, aim: Aim::default(), plan: Plan::default() })
         });
         lay.map_or(Ok(false), |lay| self.lay(lay, cx).map(|()| true))
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::army::{CommanderId, Receiver, Unit};
 use super::field::Field;
+use super::marching::Aim;
 use super::replies::{self, Plan};
 use super::suits::{Deed, is_king, order_of};
 use super::trumps::{Order, Step};
@@ -15,7 +16,6 @@ use crate::engine::words::{all_of, single_spaced};
 use crate::engine::{
     self, Actor, Ask, Choice, DialogueStop, Refusal, Text, ensure, refuse, strong, text,
 };
-use crate::map::Facing;
 
 /// In characters.
 pub const MOST_OBJECTIVE: usize = 60;
@@ -26,9 +26,8 @@ pub struct Lay {
     pub card: Card,
     /// For troops only.
     pub deed: Option<Deed>,
-    pub objective: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub facing: Option<Facing>,
+    #[serde(flatten)]
+    pub aim: Aim,
     pub plan: Plan,
 }
 
@@ -69,8 +68,8 @@ impl Field {
     pub fn order(&self, to: Receiver, card: Card, suit: Suit) -> Result<Order, Refusal> {
         let by = self.above(to)?;
         let bidden = self[by].pending.as_ref().is_some_and(|pending| pending.suit == suit);
-        let (deed, objective, facing, trump) = Default::default();
-        Ok(Order { by, to, card, suit, deed, objective, facing, bidden, step: Step::Enemy, trump })
+        let (deed, aim, trump) = Default::default();
+        Ok(Order { by, to, card, suit, deed, aim, bidden, step: Step::Enemy, trump })
     }
 
     /// `Bruce lays 7♠, ordering Douglas to advance.`
@@ -105,12 +104,12 @@ pub fn order(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         let deeds = field[unit].deeds(suit);
         aims = deeds.iter().any(|deed| deed.is_advance()) && offer_objective(ask);
         let deed = ask_deed(ask, &field[unit], deeds)?;
-        (order.deed, order.facing) = (Some(deed), view.ask_facing(ask, unit, deed)?);
+        (order.deed, order.aim.facing) = (Some(deed), view.ask_facing(ask, unit, deed)?);
     }
     let unasked = view.runs(field.army_commander(by)) && !overrule;
     let plan = replies::plan(view, ask, &order, unasked)?;
-    let objective = ask_objective(ask, order.is_advance(), aims)?;
-    Ok(Action::Order(Lay { to, card, deed: order.deed, objective, facing: order.facing, plan }))
+    order.aim.objective = ask_objective(ask, order.is_advance(), aims)?;
+    Ok(Action::Order(Lay { to, card, deed: order.deed, aim: order.aim, plan }))
 }
 
 fn ask_receiver(view: &View, ask: &mut Ask) -> Result<Receiver, DialogueStop> {
@@ -137,7 +136,8 @@ fn ask_receiver(view: &View, ask: &mut Ask) -> Result<Receiver, DialogueStop> {
     view.choose_troops(ask, ["commander", "to"], "Who gets an order?", choices)
 }
 
-/// Also gives the two switches beside the question: an objective, and a trump from above.
+/// Also returns the two switches beside the question: whether to name an objective, and whether
+/// the player's own army commander may trump the order.
 fn ask_card(
     view: &View,
     ask: &mut Ask,
@@ -200,14 +200,12 @@ pub fn ask_objective(
     advance: bool,
     wanted: bool,
 ) -> Result<Option<String>, DialogueStop> {
-    let named = ask.has("objective") || (advance && wanted);
-    if !named {
+    if !(ask.has("objective") || (advance && wanted)) {
         return Ok(None);
     }
     let field = engine::Field::new("objective", "Advance as far as", "the ford").optional();
     let [typed] = ask.form("Objective or phase line", [field])?;
-    let objective = single_spaced(&typed);
-    let objective = Some(objective).filter(|objective| !objective.is_empty());
+    let objective = Some(single_spaced(&typed)).filter(|objective| !objective.is_empty());
     check_objective(advance, objective.as_deref())?;
     Ok(objective)
 }
@@ -234,7 +232,7 @@ impl Chaos {
     }
 
     pub(super) fn lay(&mut self, lay: Lay, cx: &mut Context) -> Result<(), Refusal> {
-        let Lay { to, card, deed, objective, facing, plan } = lay;
+        let Lay { to, card, deed, aim, plan } = lay;
         let by = self.field.above(to)?;
         let held = self.field.cards_to_lay(by, self).contains(&card);
         ensure!(held, "{} has no {card} to lay.", self.field[by].name);
@@ -245,12 +243,12 @@ impl Chaos {
             _ => false,
         };
         ensure!(fits, "{card} cannot give {} that order now.", self.field.name(to));
-        let mut order = Order { deed, objective, facing, ..self.field.order(to, card, suit)? };
-        check_objective(order.is_advance(), order.objective.as_deref())?;
+        let mut order = Order { deed, aim, ..self.field.order(to, card, suit)? };
+        check_objective(order.is_advance(), order.aim.objective.as_deref())?;
 
         let obeyed = self.field[by].pending.as_mut().filter(|_| order.bidden);
         let face_up = obeyed.and_then(|pending| {
-            order.objective = order.objective.take().or_else(|| pending.objective.clone());
+            order.aim.objective = order.aim.objective.take().or(pending.objective.clone());
             pending.card.take()
         });
         if face_up.is_none() {

@@ -114,7 +114,7 @@ fn standing_of(view: &View, id: CommanderId) -> Vec<String> {
     facts.into_iter().flatten().collect()
 }
 
-/// The picture's text twin.
+/// The same tree as the picture, in text.
 fn outline(node: &Node, depth: usize, lines: &mut Vec<Text>) {
     let name = if node.below.is_empty() { Text::from(&node.name) } else { strong(&node.name) };
     let own = node.below.first().filter(|first| first.name == OWN_FORMATION);
@@ -127,11 +127,12 @@ fn hands(view: &View, panel: &mut Panel) {
     let field = &view.field;
     let seen =
         || view.hands.iter().filter(|(id, hand)| field.has_troops(**id) || !hand.cards.is_empty());
-    let his_move = field.on_the_move(&view.viewer).is_ok();
+    let has_the_move = field.on_the_move(&view.viewer).is_ok();
     let lines = seen().map(|(&id, hand)| {
         let traps = hand.traps.iter();
         let traps = traps.map(|trap| format!("{} set on {}", trap.card, field[trap.on].name));
-        let finished = (his_move && field[id].this_turn.finished).then(|| "finished".to_owned());
+        let finished =
+            (has_the_move && field[id].this_turn.finished).then(|| "finished".to_owned());
         let facts = [spell(&hand.cards)].into_iter().chain(standing_of(view, id)).chain(traps);
         let facts: Vec<String> = facts.chain(finished).collect();
         text![strong(&field[id].name), format!(": {}", facts.join(" · "))]
@@ -198,20 +199,20 @@ fn move_prompt(view: &View) -> Option<String> {
     if bound.is_empty() && moving.iter().copied().all(spent) {
         return Some("You have no cards that you can lay. Finish when you are ready.".into());
     }
-    let mut sentences = vec![match moving[..] {
+    let mut words = match moving[..] {
         [only] => match field.at_liberty(only, view) {
             Err(refusal) => return Some(refusal.0),
             Ok(()) => format!("Give {}’s orders, a card each, then finish.", field[only].name),
         },
         _ => "Give orders from the top down, a card each, then finish.".to_owned(),
-    }];
-    sentences.extend(
-        (!bound.is_empty()).then(|| format!("{bound} must pass an order on before you finish.")),
-    );
-    sentences.extend(
-        (!stuck.is_empty()).then(|| format!("{stuck} cannot obey, and may exchange cards.")),
-    );
-    sentences.extend(view.map.is_some().then(|| "Troops move as the turn ends.".to_owned()));
+    };
+    if !bound.is_empty() {
+        words += &format!(" {bound} must pass an order on before you finish.");
+    }
+    if !stuck.is_empty() {
+        words += &format!(" {stuck} cannot obey, and may exchange cards.");
+    }
+    words.extend(view.map.is_some().then_some(" Troops move as the turn ends."));
     let key = Suit::ALL.map(|suit| format!("{} {}", suit.symbol(), order_of(suit)));
-    Some(format!("{}\n{}", sentences.join(" "), key.join(" · ")))
+    Some(format!("{words}\n{}", key.join(" · ")))
 }

@@ -5,6 +5,8 @@
 
 use super::army::{CommanderId, ThisTurn};
 use super::field::{Field, Interruption};
+use super::marching::Aim;
+use super::suits::Deed;
 use super::view::{Hands, View};
 use super::{Action, Chaos};
 use crate::battle::{Context, System};
@@ -14,8 +16,8 @@ use crate::engine::{Actor, Ask, DialogueStop, Refusal, Seat, Side, ensure, stron
 impl Field {
     /// The commanders for whom this actor has the move. It refuses if there is none.
     pub fn on_the_move(&self, by: &Actor) -> Result<Vec<CommanderId>, Refusal> {
-        let his: Vec<_> = self.to_come().take_while(|&id| by.runs(self[id].seat)).collect();
-        if his.is_empty() || self.interruption.is_some() { Err(self.waiting()) } else { Ok(his) }
+        let own: Vec<_> = self.to_come().take_while(|&id| by.runs(self[id].seat)).collect();
+        if own.is_empty() || self.interruption.is_some() { Err(self.waiting()) } else { Ok(own) }
     }
 
     /// Whether he may lay or turn a card now.
@@ -150,7 +152,10 @@ impl Chaos {
                     let card = self.field.lowest_forced(order, self.hand(id));
                     self.answer(&late, card, cx)?;
                 }
-                Some(Interruption::Desperation(_)) => self.choose_by_default(&late, cx)?,
+                Some(Interruption::Desperation(turned)) => {
+                    let mildest = self.field.desperate_deeds(*turned).first().copied();
+                    self.choose(&late, mildest.unwrap_or(Deed::Halt), Aim::default(), cx)?;
+                }
                 None => {
                     let moving = self.field.on_the_move(&late)?;
                     match moving.into_iter().find(|&id| self.field.at_liberty(id, self).is_err()) {

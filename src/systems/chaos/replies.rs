@@ -1,7 +1,7 @@
 //! Who is asked about an order, and which cards he may answer with (rules 9, 14 and 18).
 //!
-//! He is asked on public facts alone. A player who would be asking himself answers while he gives
-//! the order, in the same private dialogue, where a step that is skipped shows nobody anything.
+//! He is asked on public facts alone. A player who runs both commanders answers while giving the
+//! order, in the same private dialogue, where a step that is skipped shows nobody anything.
 
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ pub enum Question {
     Cancel,
 }
 
-/// The answers that a player gives for his other commanders along with an order.
+/// The answers that a player gives for their other commanders along with an order.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Plan {
     /// The army commander lets it go.
@@ -141,11 +141,8 @@ impl Field {
                 Some((id, _)) if self.trumps(order, id, card) => "trumps",
                 _ => "the order stands",
             };
-            Choice::new(Some(card), card).note(note).unless(self.may_answer(
-                order,
-                hand,
-                Some(card),
-            ))
+            let allowed = self.may_answer(order, hand, Some(card));
+            Choice::new(Some(card), card).note(note).unless(allowed)
         };
         hand.distinct().into_iter().map(choice).collect()
     }

@@ -60,13 +60,9 @@ impl Field {
         let (unit, name) = (&self[id], &self[id].name);
         ensure!(unit.doing != Doing::Destroyed, "{name}: destroyed. The umpire can correct that.");
         ensure!(unit.doing != event.meaning().2, "{name}: already {}.", unit.state());
-        match event {
-            Event::Objective => {
-                ensure!(unit.objective.is_some(), "{name}: no objective was named.")
-            }
-            Event::Edge => ensure!(unit.doing.is_moving(), "{name}: {}, not moving.", unit.state()),
-            _ => {}
-        }
+        let (has_objective, is_moving) = (unit.objective.is_some(), unit.doing.is_moving());
+        ensure!(event != Event::Objective || has_objective, "{name}: no objective was named.");
+        ensure!(event != Event::Edge || is_moving, "{name}: {}, not moving.", unit.state());
         Ok(())
     }
 }
@@ -144,12 +140,8 @@ impl Chaos {
 
     pub(super) fn set_doing(&mut self, unit: UnitId, doing: Doing, cx: &mut Context) {
         (self.field[unit].doing, self.field[unit].objective) = (doing, None);
-        let (to, card) = match &self.field.interruption {
-            Some(Interruption::Order(order)) => (order.to, order.card),
-            Some(Interruption::Desperation(turned)) => (Receiver::Unit(turned.unit), turned.card),
-            None => return,
-        };
-        if !self.field.survives(to) {
+        let laid = self.field.interruption.as_ref().map(Interruption::laid);
+        if let Some((card, to)) = laid.filter(|&(_, to)| !self.field.survives(to)) {
             self.field.interruption = None;
             self.deck.discards.push(card);
             cx.tell(format!("The order to {} lapses.", self.field.name(to)));

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::army::Unit;
 use crate::deck::{Card, Rank, Suit};
+use crate::engine::words::capital;
 
 /// An order as it reaches troops. A commander is told only the suit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,16 +66,8 @@ impl Deed {
         }
     }
 
-    pub fn label(self) -> &'static str {
-        match self {
-            Deed::Advance => "Advance",
-            Deed::Attack => "Attack",
-            Deed::ChangeFormation => "Change formation",
-            Deed::ChangeDirection => "Change direction",
-            Deed::Halt => "Halt",
-            Deed::Rally => "Rally",
-            Deed::Withdraw => "Withdraw",
-        }
+    pub fn label(self) -> String {
+        capital(if self == Deed::Attack { "attack" } else { self.words() })
     }
 
     pub fn is_advance(self) -> bool {
@@ -115,11 +108,11 @@ impl Unit {
         let moving = self.doing.is_moving();
         match suit {
             Suit::Spades => vec![Deed::Advance, Deed::Attack],
-            Suit::Diamonds => {
-                let more = [(!moving, Deed::ChangeFormation), (self.mounted, Deed::Attack)];
-                let more = more.into_iter().filter_map(|(able, deed)| able.then_some(deed));
-                [Deed::ChangeDirection].into_iter().chain(more).collect()
-            }
+            Suit::Diamonds => [Deed::ChangeDirection]
+                .into_iter()
+                .chain((!moving).then_some(Deed::ChangeFormation))
+                .chain(self.mounted.then_some(Deed::Attack))
+                .collect(),
             Suit::Clubs if moving => vec![Deed::Halt],
             Suit::Clubs => vec![Deed::Rally],
             Suit::Hearts => vec![Deed::Withdraw],

@@ -13,7 +13,6 @@ use super::view::Hands;
 use crate::battle::Context;
 use crate::deck::{Card, Rank, Suit};
 use crate::engine::{Actor, Refusal, Text, strong, text};
-use crate::map::Facing;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Order {
@@ -22,9 +21,8 @@ pub struct Order {
     pub card: Card,
     pub suit: Suit,
     pub deed: Option<Deed>,
-    pub objective: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub facing: Option<Facing>,
+    #[serde(flatten)]
+    pub aim: Aim,
     /// It obeys his own pending order.
     pub bidden: bool,
     pub step: Step,
@@ -61,7 +59,7 @@ impl Order {
     /// `advance as far as the ford`.
     pub fn words(&self) -> String {
         let order = self.deed.map_or(order_of(self.suit), Deed::words);
-        format!("{order}{}", as_far_as(self.objective.as_deref()))
+        format!("{order}{}", as_far_as(self.aim.objective.as_deref()))
     }
 
     fn pass_on(&mut self) {
@@ -121,8 +119,7 @@ impl Chaos {
         let (order, id, question) = self.field.put_to(by)?;
         let (mut order, mut story) = (order.clone(), Story::new());
         self.field.interruption = None;
-        let face_up = self.play(&mut order, id, question, card, &mut story)?;
-        match face_up {
+        match self.play(&mut order, id, question, card, &mut story)? {
             Some(card) => self.conclude(order, Some(card), story, cx),
             None => self.resolve(order, story, Plan::default(), cx),
         }
@@ -149,8 +146,8 @@ impl Chaos {
             let known = hand.cards.is_empty().then_some(None).or_else(|| plan.answer(&order));
             let answer = known.or_else(|| self.field.instructed(&order, hand));
             // A player lets their own order go in silence, whether or not by an instruction.
-            let [his, theirs] = [id, order.by].map(|it| cx.player_of(self.field[it].seat));
-            let silent = known.is_some() || (his == theirs && answer == Some(None));
+            let [asked, giver] = [id, order.by].map(|it| cx.player_of(self.field[it].seat));
+            let silent = known.is_some() || (asked == giver && answer == Some(None));
             if question == Question::Overrule && silent {
                 order.pass_on();
                 continue;
@@ -190,11 +187,8 @@ impl Chaos {
             return Ok(None);
         };
         if question != Question::Cancel && self.field.trumps(order, id, card) {
-            story.push(text![
-                format!("{name} plays {card} on {laid}: "),
-                strong("Command Trump"),
-                "."
-            ]);
+            let plays = format!("{name} plays {card} on {laid}: ");
+            story.push(text![plays, strong("Command Trump"), "."]);
             self.trump(order, Trump { by: id, card })?;
             return Ok(None);
         }
@@ -242,13 +236,10 @@ impl Chaos {
             }
             (Receiver::Commander(id), _) => {
                 let pending =
-                    Pending { suit: order.suit, objective: order.objective, card: face_up };
+                    Pending { suit: order.suit, objective: order.aim.objective, card: face_up };
                 self.set_pending(id, Some(pending));
-                story.push(text![
-                    "The order stands: ",
-                    strong(format!("{name} is to {words}")),
-                    "."
-                ]);
+                let duty = strong(format!("{name} is to {words}"));
+                story.push(text!["The order stands: ", duty, "."]);
             }
             (Receiver::Unit(unit), deed) => {
                 let turned = self.turn_top_card(true, cx)?;
@@ -257,8 +248,7 @@ impl Chaos {
                 let check = format!("The deck turns {turned} on {}: ", order.card);
                 if let Some(deed) = deed.filter(|_| stands) {
                     story.push(text![check, strong(format!("{name} will {words}")), "."]);
-                    let aim = Aim { objective: order.objective, facing: order.facing };
-                    story.extend(self.begin(unit, deed, aim, cx)?);
+                    story.extend(self.begin(unit, deed, order.aim, cx)?);
                 } else {
                     story.push(text![check, strong("Troop Trump"), "."]);
                     story.push(format!("{name} will not {words}.").into());

@@ -28,14 +28,10 @@ pub fn corrections(Chaos { field, .. }: &Chaos, list: &mut Corrections<Chaos>) {
     }
     for id in field.units.ids().map(UnitId) {
         list.of(&field[id].name, None);
-        list.rule(
-            "state",
-            field[id].doing as i32,
-            Scale::Words(&Doing::WORDS),
-            move |game, to, cx| {
-                game.set_doing(id, Doing::ALL[to as usize], cx);
-                Ok(())
-            },
-        );
+        let states = Scale::Words(&Doing::WORDS);
+        list.rule("state", field[id].doing as i32, states, move |game, to, cx| {
+            game.set_doing(id, Doing::ALL[to as usize], cx);
+            Ok(())
+        });
     }
 }
