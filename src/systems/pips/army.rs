@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::battlefield::Measured;
-use super::brigades::{Declaration, Roll};
+use super::brigades::Roll;
+use super::declarations::Declaration;
 use super::instructions::Instructions;
 use crate::battle::army::Survival;
 use crate::engine::roster::{Entry, Kind, Trait, Value, all_faults};
@@ -169,10 +170,8 @@ impl Armies {
 
     pub fn check_runs(&self, by: &Actor, member: EntryId) -> Result<(), Refusal> {
         let name = &self.get(member)?.name;
-        ensure!(
-            self.is_run_by(by, member),
-            "You do not command {name}. Only his player can do that."
-        );
+        let is_own = self.is_run_by(by, member);
+        ensure!(is_own, "You do not command {name}. Only his player can do that.");
         Ok(())
     }
 

@@ -40,13 +40,9 @@ impl Situation<'_> {
         for &modifier in &self.modifiers {
             for (place, &one) in dice.iter().enumerate() {
                 for &other in &dice[place + 1..] {
-                    let outcome =
-                        self.chart.outcome((one + other) as i32 + modifier, self.in_reach);
-                    best[outcome as usize].get_or_insert(Reading {
-                        pair: [one, other],
-                        modifier,
-                        outcome,
-                    });
+                    let (pair, total) = ([one, other], (one + other) as i32 + modifier);
+                    let outcome = self.chart.outcome(total, self.in_reach);
+                    best[outcome as usize].get_or_insert(Reading { pair, modifier, outcome });
                 }
             }
         }

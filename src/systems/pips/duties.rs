@@ -66,10 +66,8 @@ impl Pips {
                 refuse!("{name} has {} first.", now.reason())
             }
             (_, _, Some(giver)) => {
-                refuse!(
-                    "{name} must wait until {} has finished giving pips.",
-                    self.armies[giver].name
-                )
+                let giver = &self.armies[giver].name;
+                refuse!("{name} must wait until {giver} has finished giving pips.")
             }
             (Duty::Give, ..) => {
                 refuse!("{name} cannot give now: pips pass down at the start of each hour.")
@@ -95,7 +93,7 @@ impl View {
     /// The viewer's own, of whom there is at least one.
     pub(super) fn generals(&self) -> Result<Vec<EntryId>, Refusal> {
         let generals: Vec<EntryId> =
-            self.game.armies.generals().filter(|&it| self.runs(it)).collect();
+            self.game.armies.generals().filter(|&it| self.viewer.runs(it)).collect();
         ensure!(!generals.is_empty(), "You have no command in this battle.");
         Ok(generals)
     }

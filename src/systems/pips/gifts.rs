@@ -9,7 +9,7 @@ use crate::engine::ask::Answer;
 use crate::engine::words::count;
 use crate::engine::{Ask, Choice, DialogueStop, EntryId, Refusal, ensure, strong, text};
 
-/// With “Farther”, as many as are shown as buttons.
+/// The tolls below this each have a button, and the rest share “farther”.
 const TOLLS_LISTED: u32 = 9;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -38,12 +38,9 @@ impl Pips {
 
     pub(super) fn giver_to(&self, receiver: EntryId) -> Result<EntryId, Refusal> {
         let him = self.armies.get(receiver)?;
-        ensure!(
-            him.is_general(),
-            "{} holds no pips. Spend them on a brigade as it rolls.",
-            him.name
-        );
-        him.superior.ok_or_else(|| Refusal(format!("{} rolls for his own pips.", him.name)))
+        let name = &him.name;
+        ensure!(him.is_general(), "{name} holds no pips. Spend them on a brigade as it rolls.");
+        him.superior.ok_or_else(|| Refusal(format!("{name} rolls for his own pips.")))
     }
 
     fn check_gift(&self, gift: Gift) -> Result<(), Refusal> {
@@ -171,7 +168,7 @@ pub fn give(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         offer.unless(game.giver_to(to).and_then(|giver| {
             let (giver_name, name) = (&game.armies[giver].name, &game.armies[to].name);
             ensure!(
-                view.runs(giver),
+                view.viewer.runs(giver),
                 "Pips pass down one level at a time: {name} gets his from {giver_name}."
             );
             game.check_duty(giver, Duty::Give)?;
@@ -232,34 +229,26 @@ fn ask_toll(game: &Pips, to: EntryId, ask: &mut Ask) -> Result<u32, DialogueStop
         Choice::new(toll, label).marked(as_before).unless(affordable(toll))
     });
     let prompt = format!("How far is {} from {}?", receiver.name, giver.name);
-    match ask.choose("distance", prompt, tolls)? {
-        TOLLS_LISTED => {
-            let prompt = format!(
-                "What is the toll? At {} it is {TOLLS_LISTED}.",
-                distances.toll_name(TOLLS_LISTED)
-            );
-            Ok(ask
-                .number("toll", prompt, TOLLS_LISTED as i32..=giver.hour.pips as i32 - 1)?
-                .unsigned_abs())
-        }
-        toll => Ok(toll),
+    let toll = ask.choose("distance", prompt, tolls)?;
+    if toll < TOLLS_LISTED {
+        return Ok(toll);
     }
+    let prompt = format!("What is the toll? At {} it is {toll}.", distances.toll_name(toll));
+    Ok(ask.number("toll", prompt, toll as i32..=giver.hour.pips as i32 - 1)?.unsigned_abs())
 }
 
 pub fn share(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let game = &view.game;
     let generals =
         view.one_or_all(ask, "Who shares out his pips?", view.awaited_for(Duty::Give)?)?;
-    let gifts: Vec<(EntryId, Gift)> = generals
-        .iter()
-        .flat_map(|&giver| game.shares(giver).into_iter().map(move |gift| (giver, gift)))
-        .collect();
+    let gifts = Vec::from_iter(generals.iter().flat_map(|&giver| game.shares(giver)));
     if gifts.is_empty() {
         let which = if view.has_map { "these" } else { "last time’s" };
         ask.note(format!("At {which} distances the tolls leave nothing to give."));
     }
-    for &(giver, gift) in &gifts {
-        ask.note(format!("{} gives {}", game.armies[giver].name, game.describe_gift(gift)));
+    for gift in gifts {
+        let giver = &game.armies[game.giver_to(gift.to)?].name;
+        ask.note(format!("{giver} gives {}", game.describe_gift(gift)));
     }
     let prompt = match view.has_map {
         true => "For other shares, go back and give to a commander first.",

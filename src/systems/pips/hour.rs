@@ -166,10 +166,8 @@ pub fn finish(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
             |&it: &EntryId| game.armies.subordinates(it).any(|it| game.armies[it].hour.received);
         if let Some(&miser) = generals.iter().find(|it| !gave(it)) {
             let name = &game.armies[miser].name;
-            ask.warn(
-                format!("{name} has given no pips, and cannot give any later this hour."),
-                "Keep them all",
-            )?;
+            let warning = format!("{name} has given no pips, and cannot give any later this hour.");
+            ask.warn(warning, "Keep them all")?;
         }
         return Ok(Action::Finish { generals });
     }
@@ -180,10 +178,8 @@ pub fn finish(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let sides =
         generals.iter().flat_map(|&chief| std::iter::once(chief).chain(game.armies.under(chief)));
     if let Some(held) = game.pips_held(sides).filter(|_| game.phase == PHASES) {
-        ask.warn(
-            format!("The hour ends with this phase, and these pips are lost: {held}."),
-            "End the hour",
-        )?;
+        let warning = format!("The hour ends with this phase, and these pips are lost: {held}.");
+        ask.warn(warning, "End the hour")?;
     }
     Ok(Action::Finish { generals })
 }

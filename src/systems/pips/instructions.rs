@@ -5,13 +5,16 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::army::Level;
-use super::brigades::Declaration;
+use super::brigades::Roll;
+use super::declarations::Declaration;
 use super::duties::Duty;
 use super::hour::PHASES;
 use super::tables::Outcome::{self, Active, Attack, Hold, Retire};
 use super::{Action, Pips, View};
 use crate::battle::Context;
 use crate::engine::{Actor, Ask, Choice, DialogueStop, EntryId, Refusal, ensure};
+
+const ASK_ME: &str = "ask me";
 
 /// Declares an instruction's answers, each with its label. `Ask` is the lack of one.
 macro_rules! answers {
@@ -25,14 +28,7 @@ macro_rules! answers {
         }
 
         impl $name {
-            const ALL: &[(Self, &str)] = &[(Self::Ask, "ask me"), $((Self::$answer, $label)),+];
-
-            fn label(self) -> Option<&'static str> {
-                match self {
-                    Self::Ask => None,
-                    $(Self::$answer => Some($label)),+
-                }
-            }
+            const ALL: &[(Self, &str)] = &[(Self::Ask, ASK_ME), $((Self::$answer, $label)),+];
         }
     };
 }
@@ -71,11 +67,14 @@ impl Instructions {
 
     /// `gifts: share out · outcome: bold`, unless there are none.
     pub fn describe(self) -> Option<String> {
-        let labels =
-            [self.gifts.label(), self.pips.label(), self.outcome.label(), self.finish.label()];
-        let named = ["gifts", "pips", "outcome", "finish"].into_iter().zip(labels);
-        let set: Vec<String> =
-            named.filter_map(|(name, label)| Some(format!("{name}: {}", label?))).collect();
+        let labels = [
+            ("gifts", Giving::ALL[self.gifts as usize].1),
+            ("pips", Spending::ALL[self.pips as usize].1),
+            ("outcome", Choosing::ALL[self.outcome as usize].1),
+            ("finish", Finishing::ALL[self.finish as usize].1),
+        ];
+        let set = labels.iter().filter(|(_, label)| *label != ASK_ME);
+        let set = Vec::from_iter(set.map(|(name, label)| format!("{name}: {label}")));
         (!set.is_empty()).then(|| set.join(" · "))
     }
 
@@ -222,13 +221,9 @@ impl Pips {
         order: [Outcome; 4],
         cx: &mut Context,
     ) -> Result<(), Refusal> {
-        let choices = self.undecided(general).filter_map(|(formation, roll)| {
-            let on_offer =
-                |outcome: &Outcome| roll.readings.iter().any(|it| it.outcome == *outcome);
-            Some((formation, order.into_iter().find(on_offer)?))
-        });
-        let choices: Vec<(EntryId, Outcome)> = choices.collect();
-        choices.into_iter().try_for_each(|(formation, outcome)| self.choose(formation, outcome, cx))
+        let preferred = |roll: &Roll| order.into_iter().find(|&it| roll.reading(it).is_some());
+        let choices = self.undecided(general).filter_map(|(it, roll)| Some((it, preferred(roll)?)));
+        Vec::from_iter(choices).into_iter().try_for_each(|(it, pick)| self.choose(it, pick, cx))
     }
 }
 
@@ -251,7 +246,10 @@ pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         outcome: amend(ask, "outcome", "Outcome", Choosing::ALL, any.map(|it| it.outcome))?,
         finish: amend(ask, "finish", "Finish", Finishing::ALL, chief.map(|it| it.finish))?,
     };
-    ask.note("From now on these answer for you at once, with distances and reach as last time. Setting Pips also rolls for you.");
+    ask.note(
+        "From now on these answer for you at once, with distances and reach as last time. \
+         Setting Pips also rolls for you.",
+    );
     ask.note("Given the choice, steady is active, bold attacks and cautious holds.");
     ask.confirm("Tap an instruction to change it.", "Save")?;
     Ok(Action::Instruct { generals, change })

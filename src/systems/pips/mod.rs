@@ -6,6 +6,7 @@ mod army;
 mod battlefield;
 mod brigades;
 mod casualties;
+mod declarations;
 mod dice;
 mod duties;
 mod gifts;
@@ -23,12 +24,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use self::army::Armies;
-use self::brigades::Declaration;
 use self::casualties::Event;
+use self::declarations::Declaration;
 use self::duties::Duty;
 use self::gifts::Gift;
 use self::hour::PHASES;
-use self::instructions::{Amendment, Asked};
+use self::instructions::Amendment;
 use self::tables::{Outcome, Tables};
 use crate::battle::army::Survival;
 use crate::battle::{Context, Corrections, Fate, Loss, System, Wait};
@@ -55,12 +56,6 @@ pub struct View {
     game: Pips,
     viewer: Actor,
     has_map: bool,
-}
-
-impl View {
-    fn runs(&self, general: EntryId) -> bool {
-        self.viewer.runs(general)
-    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -162,7 +157,7 @@ impl System for Pips {
     fn apply(&mut self, by: &Actor, action: Action, cx: &mut Context) -> Result<(), Refusal> {
         self.check_right(by, &action)?;
         self.measure_all(cx);
-        let (mut asked, turn): (Asked, _) = (self.asked(), self.turn);
+        let (mut asked, turn) = (self.asked(), self.turn);
         match action {
             Action::Give(gift) => self.give(gift, cx)?,
             Action::Share { generals } => {
@@ -297,10 +292,8 @@ impl System for Pips {
     }
 
     fn finish(&mut self, cx: &mut Context) {
-        cx.tell(format!(
-            "The battle ends in hour {}, phase {} of {PHASES}.",
-            self.hour, self.phase
-        ));
+        let Self { hour, phase, .. } = self;
+        cx.tell(format!("The battle ends in hour {hour}, phase {phase} of {PHASES}."));
     }
 
     fn check(&self) -> Result<(), String> {
@@ -312,10 +305,7 @@ impl System for Pips {
             (self.armies.generals().all(solvent), "more pips are declared than are held"),
             (!self.duties().is_empty(), "nobody is awaited"),
         ];
-        invariants
-            .into_iter()
-            .find(|(holds, _)| !holds)
-            .map_or(Ok(()), |(_, fault)| Err(fault.into()))
+        invariants.iter().find(|(holds, _)| !holds).map_or(Ok(()), |&(_, fault)| Err(fault.into()))
     }
 
     #[cfg(test)]

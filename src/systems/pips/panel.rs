@@ -14,7 +14,7 @@ pub fn panel(view: &View) -> Panel {
     let game = &view.game;
     let duties = game.duties();
     // The sides go at their own pace, so a player is told their own step.
-    let earliest = duties.iter().min_by_key(|(general, duty)| (!view.runs(*general), *duty));
+    let earliest = duties.iter().min_by_key(|(general, duty)| (!view.viewer.runs(*general), *duty));
     let step = match earliest.map(|(_, duty)| duty) {
         Some(Duty::Give) => "giving pips",
         Some(Duty::Roll | Duty::Choose) => "brigade rolls",
@@ -111,34 +111,27 @@ fn own(view: &View, generals: &[EntryId], duties: &[(EntryId, Duty)], panel: &mu
         [Some(Duty::Choose), Some(Duty::Give), Some(Duty::Roll), Some(Duty::Finish), None];
     let mut generals = generals.to_vec();
     generals.sort_by_key(|&it| urgency.iter().position(|duty| *duty == duty_of(it)));
-    panel.prompt = match generals.first().and_then(|&it| duty_of(it)) {
-        Some(Duty::Give) => Some(
-            "Pass pips down for the hour, then tap Finish. Keep some if you want morale rerolls."
-                .into(),
+    let prompt = generals.first().and_then(|&it| duty_of(it)).and_then(|duty| match duty {
+        Duty::Give => Some(
+            "Pass pips down for the hour, then tap Finish. Keep some if you want morale rerolls.",
         ),
-        Some(Duty::Roll) => Some("Each pip adds a die, and a brigade uses any two.".into()),
-        Some(Duty::Finish) if view.has_map => {
-            Some("Move, fight by your own rulebook, then tap Finish.".into())
-        }
-        Some(Duty::Finish) => Some("Play this turn on the table, then tap Finish.".into()),
-        Some(Duty::Choose) | None => None,
-    };
+        Duty::Roll => Some("Each pip adds a die, and a brigade uses any two."),
+        Duty::Choose => None,
+        Duty::Finish if view.has_map => Some("Move, fight by your own rulebook, then tap Finish."),
+        Duty::Finish => Some("Play this turn on the table, then tap Finish."),
+    });
+    panel.prompt = prompt.map(Text::from);
 
     let mut shown = BTreeSet::new();
     for &general in &generals {
         let (him, duty) = (&game.armies[general], duty_of(general));
+        let armies = &game.armies;
         let listed: Vec<EntryId> = match duty {
-            Some(Duty::Give) => game
-                .armies
-                .subordinates(general)
-                .filter(|&it| game.armies[it].is_general())
-                .collect(),
+            Some(Duty::Give) => {
+                armies.subordinates(general).filter(|&it| armies[it].is_general()).collect()
+            }
             Some(Duty::Roll) => game.unrolled(general).collect(),
-            _ => game
-                .armies
-                .formations(general)
-                .filter(|&it| game.armies[it].roll.is_some())
-                .collect(),
+            _ => armies.formations(general).filter(|&it| armies[it].roll.is_some()).collect(),
         };
         let pips = match game.promised(general) {
             _ if him.fallen => "fallen".to_owned(),

@@ -1,6 +1,6 @@
 //! The subcommands of `/pips`.
 
-use super::{Action, View, brigades, casualties, gifts, hour, instructions};
+use super::{Action, View, brigades, casualties, declarations, gifts, hour, instructions};
 use crate::engine::{Actor, Arg, Ask, DialogueStop, Refusal, Spec, Verb, Weight, ensure};
 
 const WHO: Arg = Arg::choice("commander", "One of your commanders, or all");
@@ -35,7 +35,7 @@ pub const VERBS: &[Verb<View, Action>] = &[
         Arg::switch("in-command", "A detached unit is in command range"),
     ])
     .weight(Weight::Inline)
-    .asks(brigades::declare),
+    .asks(declarations::declare),
     Spec::new("roll", "Roll", "Roll for all of a commander’s brigades, as declared")
         .args(&[WHO])
         .weight(Weight::Main)

@@ -114,16 +114,11 @@ impl Distances {
     }
 
     pub fn describe(&self) -> Vec<String> {
-        let bands = self.bands.iter().enumerate().map(|(place, band)| {
-            let pips = count(band.most, "pip");
-            format!(
-                "A brigade {} away: {pips} at most, costing {} each",
-                self.band_name(place),
-                band.cost
-            )
+        let bands = self.bands.iter().enumerate().map(|(place, Band { most, cost, .. })| {
+            let (distance, pips) = (self.band_name(place), count(most, "pip"));
+            format!("A brigade {distance} away: {pips} at most, costing {cost} each")
         });
-        let toll =
-            format!("A gift: a toll of 1 pip for each full {} {}", self.toll_step, self.unit);
+        let toll = format!("A gift: a toll of 1 pip for each full {}", self.show(self.toll_step));
         bands.chain([toll]).collect()
     }
 
