@@ -68,11 +68,8 @@ impl Fight {
         let Some(phase) = &self.phase else { refuse!("No card has been drawn yet.") };
         man.can_take(phase.word)?;
         ensure!(secrets.word == Some(phase.word), "{}’s word is not {}.", man.name, phase.word);
-        ensure!(
-            phase.asked.contains(&seat),
-            "{} cannot act now. Wait for his next card.",
-            man.name
-        );
+        let is_asked = phase.asked.contains(&seat);
+        ensure!(is_asked, "{} cannot act now. Wait for his next card.", man.name);
         Ok(())
     }
 }
@@ -144,9 +141,7 @@ impl Skirmish {
     ) -> Result<(), Refusal> {
         let man = self.fight.men.get(seat)?;
         let enemy = self.fight.enemy(man.side, target)?;
-        let Some(gun) = self.secrets[seat].guns(man).nth(weapon) else {
-            refuse!("{} has no such weapon.", man.name);
-        };
+        let gun = self.secrets[seat].gun(man, weapon)?;
         gun.loaded(man)?;
         let aim = self.map(cx).map(|map| Aim::of(&map, man, enemy, Some(gun.kind))).transpose()?;
         let declared = || format!("{} within {}", cover_name(cover), gun.kind.reach());
@@ -227,9 +222,7 @@ impl Skirmish {
 
     fn load(&mut self, seat: Seat, weapon: usize, cx: &mut Context) -> Result<(), Refusal> {
         let man = self.fight.men.get(seat)?;
-        let Some(gun) = self.secrets[seat].guns(man).nth(weapon) else {
-            refuse!("{} has no such weapon.", man.name);
-        };
+        let gun = self.secrets[seat].gun(man, weapon)?;
         let full = gun.kind.holds;
         cx.tell(text![strong(&man.name), " reloads."]);
         cx.whisper([seat], format!("{}’s {} has {}.", man.name, gun.name, count(full, "round")));

@@ -15,62 +15,66 @@ use crate::map::{self, TooFar};
 /// One of the player's own men.
 #[derive(Clone, Copy)]
 struct Own<'a> {
-    seat: Seat,
     man: &'a Man,
     secrets: &'a Secrets,
 }
 
+impl Own<'_> {
+    fn choice(self) -> Choice<Self> {
+        Choice::new(self, &self.man.name)
+    }
+}
+
+impl Man {
+    fn does(&self, deed: Deed) -> Action {
+        Action::Act { man: self.seat, deed }
+    }
+}
+
 impl View {
     fn own(&self) -> impl Iterator<Item = Own<'_>> {
-        let his = self.fight.men().filter(|(seat, _)| self.viewer.runs(*seat));
-        his.filter_map(|(seat, man)| Some(Own { seat, man, secrets: self.secrets.get(&seat)? }))
+        let own = self.fight.men.iter().filter(|man| self.viewer.runs(man.seat));
+        own.filter_map(|man| Some(Own { man, secrets: self.secrets.get(&man.seat)? }))
     }
 
-    /// His living men who have no word yet.
-    fn wordless(&self) -> impl Iterator<Item = Own<'_>> {
-        self.own().filter(|own| own.man.is_alive() && own.secrets.chosen(own.man).is_none())
+    fn living(&self) -> Vec<Own<'_>> {
+        self.own().filter(|own| own.man.is_alive()).collect()
     }
 
-    fn targets(&self, of: Side) -> impl Iterator<Item = Choice<(Seat, &Man)>> {
-        self.fight.men().map(move |(seat, man)| {
-            Choice::new((seat, man), &man.name)
-                .note(format!("CE {}", man.ce))
-                .unless(self.fight.enemy(of, seat))
+    /// The player's living men who have no word yet.
+    fn wordless(&self) -> Vec<Own<'_>> {
+        self.living().into_iter().filter(|own| own.secrets.chosen(own.man).is_none()).collect()
+    }
+
+    fn targets(&self, of: Side) -> impl Iterator<Item = Choice<&Man>> {
+        self.fight.men.iter().map(move |man| {
+            let allowed = self.fight.enemy(of, man.seat);
+            Choice::new(man, &man.name).note(format!("CE {}", man.ce)).unless(allowed)
         })
     }
 
     /// The word of the open phase, and the man who is to do `deed` in it.
     fn doer(&self, ask: &mut Ask, deed: Word) -> Result<(Word, Own<'_>), DialogueStop> {
         let word = self.fight.card_for(&self.viewer, deed)?;
-        let equipped = |own: &Own| -> Result<(), Refusal> {
-            let needs_gun = matches!(deed, Word::Fire | Word::Load);
-            ensure!(!needs_gun || !own.man.weapons.is_empty(), "{} is unarmed.", own.man.name);
-            let loaded = deed != Word::Fire || own.secrets.readiest(own.man).is_some();
-            ensure!(loaded, "{} has no rounds left. Load or Delay lets him reload.", own.man.name);
-            let Some(map) =
-                self.map.as_deref().filter(|_| matches!(deed, Word::Fire | Word::Contact))
-            else {
-                return Ok(());
-            };
-            let gun = own.secrets.readiest(own.man).filter(|_| deed == Word::Fire);
-            let targets =
-                self.fight.within_reach(map, own.man, gun.and_then(|it| own.man.weapons.get(it)));
-            // With a target named, the refusal is about that target.
-            ensure!(
-                !targets.is_empty() || ask.draft.text("target").is_some(),
-                "{} has no enemy in reach and in sight.",
-                own.man.name
-            );
+        // With a target named, the refusal is about that target.
+        let is_aimed = matches!(deed, Word::Fire | Word::Contact);
+        let map = self.map.as_deref().filter(|_| is_aimed && ask.draft.text("target").is_none());
+        let equipped = |Own { man, secrets }| -> Result<(), Refusal> {
+            let (name, needs_gun) = (&man.name, matches!(deed, Word::Fire | Word::Load));
+            ensure!(!needs_gun || !man.weapons.is_empty(), "{name} is unarmed.");
+            let gun = secrets.readiest(man).filter(|_| deed == Word::Fire);
+            let is_loaded = deed != Word::Fire || gun.is_some();
+            ensure!(is_loaded, "{name} has no rounds left. Load or Delay lets him reload.");
+            let weapon = gun.and_then(|it| man.weapons.get(it));
+            let reaches = |map| !self.fight.within_reach(map, man, weapon).is_empty();
+            ensure!(map.is_none_or(reaches), "{name} has no enemy in reach and in sight.");
             Ok(())
         };
+        let can_act = |own: &Own| self.fight.can_act(own.man.seat, own.secrets);
         let mut men: Vec<Own> = self.own().collect();
         // When nobody can, the first man's reason is given, so it should be one who has the word.
-        men.sort_by_key(|own| self.fight.can_act(own.seat, own.secrets).is_err());
-        let men = Vec::from_iter(men.into_iter().map(|own| {
-            Choice::new(own, &own.man.name)
-                .unless(self.fight.can_act(own.seat, own.secrets))
-                .unless(equipped(&own))
-        }));
+        men.sort_by_key(|own| can_act(own).is_err());
+        let men = men.into_iter().map(|it| it.choice().unless(can_act(&it)).unless(equipped(it)));
         Ok((word, ask.one("man", format!("Who {}s?", deed.verb()), men)?))
     }
 
@@ -81,9 +85,10 @@ impl View {
         man: &Man,
         weapon: Option<&Weapon>,
     ) -> Vec<Choice<(Seat, bool)>> {
-        let mut men = Vec::from_iter(self.fight.men());
-        men.sort_by_key(|(seat, _)| map.distance(man.seat, *seat));
-        let choice = |(seat, enemy): (Seat, &Man)| {
+        let mut men = Vec::from_iter(self.fight.men.iter());
+        men.sort_by_key(|other| map.distance(man.seat, other.seat));
+        let choice = |enemy: &Man| {
+            let seat = enemy.seat;
             let aim =
                 self.fight.enemy(man.side, seat).and_then(|_| Aim::of(map, man, enemy, weapon));
             let cover = weapon.is_some() && aim.as_ref().is_ok_and(|it| it.cover);
@@ -97,10 +102,9 @@ impl View {
 
     /// Whom these men shoot or attack when they act by themselves, and on a map where they move.
     fn instruction(&self, ask: &mut Ask, men: &[Own]) -> Result<Instruction, DialogueStop> {
-        let enemies = self.fight.men().map(|(seat, man)| {
-            let choice = Choice::new((Some(seat), false), &man.name);
-            men.iter()
-                .fold(choice, |choice, own| choice.unless(self.fight.enemy(own.man.side, seat)))
+        let enemies = self.fight.men.iter().map(|it| {
+            let is_enemy = |own: &Own| self.fight.enemy(own.man.side, it.seat).map(drop);
+            Choice::new((Some(it.seat), false), &it.name).unless(men.iter().try_for_each(is_enemy))
         });
         let enemies = enemies.chain([Choice::new((None, false), "Nobody")]);
         if self.map.is_none() {
@@ -115,9 +119,8 @@ impl View {
         ];
         let heading =
             ask.preset("moves", "Moves", headings.map(|(it, label)| Choice::new(it, label)))?;
-        let targets = [Choice::new((None, true), "The nearest enemy").marked(true)]
-            .into_iter()
-            .chain(enemies);
+        let nearest = Choice::new((None, true), "The nearest enemy").marked(true);
+        let targets = [nearest].into_iter().chain(enemies);
         let (target, nearest) = ask.choose("target", "Whom to shoot at or attack?", targets)?;
         Ok(Instruction::Act { target, nearest, heading })
     }
@@ -125,29 +128,28 @@ impl View {
 
 pub fn word(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.fight.giving_words(&view.viewer)?;
-    let next = view.wordless().next().map(|own| own.seat);
+    let next = view.wordless().first().map(|own| own.man.seat);
     let men = view.own().map(|own| {
-        Choice::new(own, &own.man.name)
+        own.choice()
             .note(own.secrets.chosen(own.man).map_or("", Word::name))
-            .marked(Some(own.seat) == next)
+            .marked(Some(own.man.seat) == next)
             .unless(own.man.alive())
     });
     // Going down the list unasked makes it one tap a man.
-    let several = view.own().filter(|own| own.man.is_alive()).count() > 1;
-    let Own { seat, man, secrets } = match next {
-        Some(_) if several => ask.preset("man", "Word for", men)?,
+    let Own { man, secrets } = match next {
+        Some(_) if view.living().len() > 1 => ask.preset("man", "Word for", men)?,
         _ => ask.one("man", "To change a word, choose the man.", men)?,
     };
     let words = Word::ALL.map(|word| {
         Choice::new(word, word).marked(secrets.word == Some(word)).unless(man.can_take(word))
     });
     let word = ask.choose("word", text!["Which word for ", strong(&man.name), "?"], words)?;
-    Ok(Action::Word { man: seat, word })
+    Ok(Action::Word { man: man.seat, word })
 }
 
 pub fn seal(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.fight.unsealed(&view.viewer)?;
-    let wordless: Vec<Own> = view.wordless().collect();
+    let wordless = view.wordless();
     let mut others = None;
     if !wordless.is_empty() {
         let as_before = wordless.iter().all(|own| own.secrets.last_word.is_some());
@@ -160,14 +162,13 @@ pub fn seal(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let mut instruction = None;
     if ask.draft.number("instruct").map_or(ask.has("target") || ask.has("moves"), |on| on != 0) {
         ask.note("This turn your men act on their words by themselves, so nobody waits for you.");
-        let living = Vec::from_iter(view.own().filter(|own| own.man.is_alive()));
-        instruction = Some(view.instruction(ask, &living)?);
+        instruction = Some(view.instruction(ask, &view.living())?);
     }
     Ok(Action::Seal { others, instruction })
 }
 
 pub fn fire(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
-    let (_, Own { seat, man, secrets }) = view.doer(ask, Word::Fire)?;
+    let (_, Own { man, secrets }) = view.doer(ask, Word::Fire)?;
     let prompt = text!["At whom does ", strong(&man.name), " fire?"];
     let guns = secrets.guns(man).map(|gun| {
         let (loaded, ready) = (gun.loaded(man), secrets.readiest(man) == Some(gun.place));
@@ -184,6 +185,7 @@ pub fn fire(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
                 .marked(cover == marked)
         })
     };
+    let shot = |target, gun: Gun, cover| man.does(Deed::Fire { target, weapon: gun.place, cover });
     if let Some(map) = &view.map {
         let gun = pick_gun(ask)?;
         let targets = view.targets_on(map, man, Some(gun.kind));
@@ -194,41 +196,33 @@ pub fn fire(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         if ask.has("cover") {
             cover = ask.choose("cover", "Is he in cover?", answers(cover))?;
         }
-        return Ok(Action::Act {
-            man: seat,
-            deed: Deed::Fire { target, weapon: gun.place, cover },
-        });
+        return Ok(shot(target, gun, cover));
     }
-    let (target, enemy) = ask.one("target", prompt, view.targets(man.side))?;
+    let enemy = ask.one("target", prompt, view.targets(man.side))?;
     let gun = pick_gun(ask)?;
-    ask.note(format!(
-        "{} fires his {} at {}, who must be within {}.",
-        man.name,
-        gun.kind.name,
-        enemy.name,
-        gun.kind.reach()
-    ));
+    let (name, weapon, reach) = (&man.name, &gun.kind.name, gun.kind.reach());
+    ask.note(format!("{name} fires his {weapon} at {}, who must be within {reach}.", enemy.name));
     let prompt = text!["Is ", strong(&enemy.name), " in cover?"];
     let cover = ask.choose("cover", prompt, answers(enemy.in_cover))?;
     if enemy.in_cover && !cover {
         ask.warn(text![strong(&enemy.name), " is recorded as in cover."], "He is in the open")?;
     }
-    Ok(Action::Act { man: seat, deed: Deed::Fire { target, weapon: gun.place, cover } })
+    Ok(shot(enemy.seat, gun, cover))
 }
 
 pub fn attack(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
-    let (_, Own { seat, man, .. }) = view.doer(ask, Word::Contact)?;
+    let (_, Own { man, .. }) = view.doer(ask, Word::Contact)?;
     let prompt = text!["Whom does ", strong(&man.name), " attack?"];
     let near = format!(" He must be within {CONTACT_INCHES} inches.");
     let target = match &view.map {
         Some(map) => ask.choose("target", prompt, view.targets_on(map, man, None))?.0,
-        None => ask.choose("target", prompt.and(near), view.targets(man.side))?.0,
+        None => ask.choose("target", prompt.and(near), view.targets(man.side))?.seat,
     };
-    Ok(Action::Act { man: seat, deed: Deed::Attack { target } })
+    Ok(man.does(Deed::Attack { target }))
 }
 
 pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
-    let (word, Own { seat, man, .. }) = view.doer(ask, Word::Move)?;
+    let (word, Own { man, .. }) = view.doer(ask, Word::Move)?;
     let ends = Posture::ALL.map(|posture| {
         let label = match (man.posture, posture) {
             (Posture::Back, Posture::Stomach) => "Roll over",
@@ -251,8 +245,8 @@ pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         };
         let cover = ask.draft.number("cover").is_some_and(|on| on != 0);
         let prompt = text!["Where does ", strong(&man.name), " go?"];
-        let to = ask_move(map, ask, prompt, &[seat], TooFar::Refuse)?.pop();
-        return Ok(Action::Act { man: seat, deed: Deed::Move { posture, cover, to } });
+        let to = ask_move(map, ask, prompt, &[man.seat], TooFar::Refuse)?.pop();
+        return Ok(man.does(Deed::Move { posture, cover, to }));
     }
     ensure!(view.map.is_some() || !ask.has("to"), "{}", crate::battle::map::NONE);
     let (cover, posture) = if man.is_on_his_back() {
@@ -277,14 +271,14 @@ pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         }
         (cover, ask.choose("posture", prompt, ends)?)
     };
-    Ok(Action::Act { man: seat, deed: Deed::Move { posture, cover, to: None } })
+    Ok(man.does(Deed::Move { posture, cover, to: None }))
 }
 
 pub fn load(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
-    let (_, Own { seat, man, secrets }) = view.doer(ask, Word::Load)?;
+    let (_, Own { man, secrets }) = view.doer(ask, Word::Load)?;
     let prompt = text!["Which weapon does ", strong(&man.name), " reload?"];
     let gun = ask.one("weapon", prompt, secrets.guns(man).map(gun_choice))?;
-    Ok(Action::Act { man: seat, deed: Deed::Load { weapon: gun.place } })
+    Ok(man.does(Deed::Load { weapon: gun.place }))
 }
 
 fn gun_choice(gun: Gun) -> Choice<Gun> {
@@ -299,8 +293,8 @@ pub fn pass(view: &View, _: &mut Ask) -> Result<Action, DialogueStop> {
 
 pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     view.fight.has_men(&view.viewer)?;
-    let living: Vec<Own> = view.own().filter(|own| own.man.is_alive()).collect();
-    let choices = living.iter().map(|own| Choice::new(*own, &own.man.name));
+    let living = view.living();
+    let choices = living.iter().map(|own| own.choice());
     let men = match living.len() {
         1 => living.clone(),
         all => {
@@ -317,28 +311,23 @@ pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         Some(false) => Some(Instruction::Pass),
         None => None,
     };
-    Ok(Action::Instruct { men: men.iter().map(|own| own.seat).collect(), instruction })
+    Ok(Action::Instruct { men: men.iter().map(|own| own.man.seat).collect(), instruction })
 }
 
 pub fn record(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let View { fight, viewer, .. } = view;
     ensure!(viewer.umpire || !viewer.seats.is_empty(), "You have no men in this fight.");
-    let men = fight.men().map(|(seat, man)| {
-        Choice::new((seat, man), &man.name).unless(fight.recordable(viewer, seat))
-    });
-    let (seat, man) = ask.one("man", "Record something about whom?", men)?;
-    let news = |fact, label: &str, known: bool| {
+    let men = fight.men.iter();
+    let men = men.map(|it| Choice::new(it, &it.name).unless(fight.recordable(viewer, it.seat)));
+    let man = ask.one("man", "Record something about whom?", men)?;
+    let news = |fact, label: &str, is_known: bool| {
         let already = Refusal(format!("{} is {label} already.", man.name));
-        Choice::new(Some(fact), capital(label)).unless(man.alive()).unless(if known {
-            Err(already)
-        } else {
-            Ok(())
-        })
+        let is_news = if is_known { Err(already) } else { Ok(()) };
+        Choice::new(Some(fact), capital(label)).unless(man.alive()).unless(is_news)
     };
     let mut facts = vec![Choice::new(None, "New CE"), news(Fact::Ce(0), "dead", false)];
     facts.extend([true, false].map(|is| news(Fact::Cover(is), cover_name(is), is == man.in_cover)));
-    facts
-        .extend(Posture::ALL.map(|is| news(Fact::Posture(is), &is.to_string(), is == man.posture)));
+    facts.extend(Posture::ALL.map(|is| news(Fact::Posture(is), is.name(), is == man.posture)));
     let prompt = text![strong(&man.name), format!(": {}. What is true now?", man.condition())];
     let fact =
         if ask.has("ce") && !ask.has("event") { None } else { ask.one("event", prompt, facts)? };
@@ -353,5 +342,5 @@ pub fn record(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
             Fact::Ce(ask.number("ce", prompt, 0..=FULL_CE as i32)?.unsigned_abs())
         }
     };
-    Ok(Action::Record { man: seat, fact })
+    Ok(Action::Record { man: man.seat, fact })
 }

@@ -50,12 +50,8 @@ impl Fight {
         })
     }
 
-    pub fn men(&self) -> impl Iterator<Item = (Seat, &Man)> {
-        self.men.iter().map(|man| (man.seat, man))
-    }
-
-    pub fn living(&self) -> impl Iterator<Item = (Seat, &Man)> {
-        self.men().filter(|(_, man)| man.is_alive())
+    pub fn living(&self) -> impl Iterator<Item = &Man> {
+        self.men.iter().filter(|man| man.is_alive())
     }
 
     /// The man, if this player runs him.
@@ -78,18 +74,13 @@ impl Fight {
     }
 
     pub fn is_decided(&self) -> bool {
-        !(0..2).all(|side| self.living().any(|(_, man)| man.side == Side(side)))
-    }
-
-    pub fn undecided(&self) -> Result<(), Refusal> {
-        ensure!(!self.is_decided(), "The fight is over: a side has nobody left.");
-        Ok(())
+        !(0..2).all(|side| self.living().any(|man| man.side == Side(side)))
     }
 
     /// How a decided fight came out.
     pub fn verdict(&self) -> String {
         match self.living().next() {
-            Some((_, man)) => format!("Victory for {}", self.side(man.side)),
+            Some(man) => format!("Victory for {}", self.side(man.side)),
             None => "Nobody is left".to_owned(),
         }
     }
@@ -102,7 +93,7 @@ impl Fight {
     pub fn awaited(&self) -> Vec<Seat> {
         match &self.phase {
             _ if self.is_decided() => Vec::new(),
-            None => self.living().filter(|(_, man)| !man.sealed).map(|(seat, _)| seat).collect(),
+            None => self.living().filter(|man| !man.sealed).map(|man| man.seat).collect(),
             Some(phase) => phase.asked.clone(),
         }
     }
@@ -120,15 +111,15 @@ impl Fight {
         let Some(phase) = &self.phase else {
             refuse!("Nobody acts until everyone has sealed their words.");
         };
-        let his = phase.asked.iter().any(|seat| by.runs(*seat));
-        ensure!(his, "None of your men can act on this card. Wait for the next.");
+        let is_asked = phase.asked.iter().any(|seat| by.runs(*seat));
+        ensure!(is_asked, "None of your men can act on this card. Wait for the next.");
         Ok(phase)
     }
 
     pub fn has_men(&self, by: &Actor) -> Result<(), Refusal> {
         ensure!(!by.seats.is_empty(), "You have no men in this fight.");
-        self.undecided()?;
-        ensure!(self.living().any(|(seat, _)| by.runs(seat)), "All of your men are dead.");
+        ensure!(!self.is_decided(), "The fight is over: a side has nobody left.");
+        ensure!(self.living().any(|man| by.runs(man.seat)), "All of your men are dead.");
         Ok(())
     }
 

@@ -58,12 +58,8 @@ impl Instruction {
     }
 
     pub fn check(self, fight: &Fight, man: &Man) -> Result<(), Refusal> {
-        match self {
-            Instruction::Act { target: Some(target), .. } => {
-                fight.enemy(man.side, target).map(drop)
-            }
-            _ => Ok(()),
-        }
+        let Instruction::Act { target: Some(target), .. } = self else { return Ok(()) };
+        fight.enemy(man.side, target).map(drop)
     }
 }
 
@@ -129,14 +125,11 @@ impl Skirmish {
         };
         let movement = || {
             let posture = man.posture.min(Posture::Stomach);
-            match map.filter(|_| !man.is_on_his_back()) {
-                Some(map) => Some(Deed::Move {
-                    posture,
-                    cover: false,
-                    to: Some(heading.plan(map, man, named)?),
-                }),
-                None => Some(Deed::Move { posture, cover: man.in_cover, to: None }),
-            }
+            let (cover, to) = match map.filter(|_| !man.is_on_his_back()) {
+                Some(map) => (false, Some(heading.plan(map, man, named)?)),
+                None => (man.in_cover, None),
+            };
+            Some(Deed::Move { posture, cover, to })
         };
         let load = Deed::Load { weapon: secrets.emptiest(man) };
         let is_loaded = secrets.readiest(man).is_some() || man.weapons.is_empty();

@@ -28,13 +28,7 @@ impl Word {
     pub const ALL: [Word; 5] = [Word::Contact, Word::Fire, Word::Move, Word::Load, Word::Delay];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Word::Contact => "Contact",
-            Word::Fire => "Fire",
-            Word::Move => "Move",
-            Word::Load => "Load",
-            Word::Delay => "Delay",
-        }
+        ["Contact", "Fire", "Move", "Load", "Delay"][self as usize]
     }
 
     /// What a man may do on a card of this word's phase.
@@ -71,11 +65,15 @@ impl Posture {
         [Posture::Mounted, Posture::Standing, Posture::Kneeling, Posture::Stomach, Posture::Back];
     pub const NAMES: [&str; 5] =
         ["mounted", "standing", "kneeling", "on his stomach", "on his back"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
 }
 
 impl fmt::Display for Posture {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(Self::NAMES[*self as usize])
+        out.write_str(self.name())
     }
 }
 
@@ -207,6 +205,11 @@ impl Secrets {
     pub fn guns<'a>(&'a self, man: &'a Man) -> impl Iterator<Item = Gun<'a>> {
         let named = man.weapons.iter().zip(man.weapon_names()).zip(&self.rounds).enumerate();
         named.map(|(place, ((kind, name), &rounds))| Gun { place, kind, name, rounds })
+    }
+
+    pub fn gun<'a>(&'a self, man: &'a Man, place: usize) -> Result<Gun<'a>, Refusal> {
+        let gun = self.guns(man).nth(place);
+        gun.ok_or_else(|| Refusal(format!("{} has no such weapon.", man.name)))
     }
 
     /// The loaded weapon that reaches furthest.

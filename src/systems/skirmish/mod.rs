@@ -49,7 +49,7 @@ pub struct Skirmish {
 #[derive(Serialize)]
 pub struct View {
     fight: Fight,
-    /// Only of the men whose secrets he may know.
+    /// Only of the men whose secrets the viewer may know.
     secrets: BTreeMap<Seat, Secrets>,
     viewer: Actor,
     map: Option<Arc<map::View>>,
@@ -255,8 +255,8 @@ impl System for Skirmish {
     }
 
     fn finish(&mut self, cx: &mut Context) {
-        for (seat, man) in self.fight.men() {
-            cx.reveal(panel::last_line(man, &self.secrets[seat]));
+        for man in self.fight.men.iter() {
+            cx.reveal(panel::last_line(man, &self.secrets[man.seat]));
         }
     }
 
@@ -268,7 +268,7 @@ impl System for Skirmish {
         };
         let faults = [
             (!self.fight.men.iter().all(counted), "rounds are miscounted"),
-            (self.fight.men().any(|(_, man)| man.ce > man::FULL_CE), "a CE is out of range"),
+            (self.fight.men.iter().any(|man| man.ce > man::FULL_CE), "a CE is out of range"),
             (!self.decks_are_whole(), "a card was made or lost"),
             (!self.fight.is_decided() && self.fight.awaited().is_empty(), "nobody is awaited"),
         ];

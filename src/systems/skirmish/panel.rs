@@ -5,7 +5,7 @@ use super::fight::{Fight, Phase};
 use super::man::{Man, Posture, Secrets, Word};
 use super::tables::Card;
 use crate::engine::words::{all_of, any_of};
-use crate::engine::{Panel, Seat, Shortcut, Side, Text, strong, text};
+use crate::engine::{Panel, Shortcut, Side, Text, strong, text};
 
 pub fn of(view: &View) -> Panel {
     let fight = &view.fight;
@@ -20,16 +20,16 @@ pub fn of(view: &View) -> Panel {
     panel.shortcuts.push(Shortcut::new("Seal with instructions", "seal").with("instruct", "yes"));
 
     let seated = !view.viewer.seats.is_empty();
-    let lines = |wanted: &dyn Fn(Seat, &Man) -> bool| -> Vec<Text> {
-        let men = fight.men().filter(|(seat, man)| wanted(*seat, man));
-        men.flat_map(|(seat, man)| lines(fight, man, view.secrets.get(&seat))).collect()
+    let lines = |wanted: &dyn Fn(&Man) -> bool| -> Vec<Text> {
+        let men = fight.men.iter().filter(|man| wanted(man));
+        men.flat_map(|man| lines(fight, man, view.secrets.get(&man.seat))).collect()
     };
     if seated {
-        panel.section("Your men", lines(&|seat, _| view.viewer.runs(seat)));
+        panel.section("Your men", lines(&|man| view.viewer.runs(man.seat)));
     }
     if !seated || view.viewer.sees_all || panel.decided {
         for (side, name) in fight.men.sides.iter().enumerate() {
-            let others = |seat, man: &Man| man.side == Side(side) && !view.viewer.runs(seat);
+            let others = |man: &Man| man.side == Side(side) && !view.viewer.runs(man.seat);
             panel.section(name, lines(&others));
         }
     }
@@ -45,30 +45,26 @@ pub fn of(view: &View) -> Panel {
 fn prompt(view: &View) -> Option<String> {
     let View { fight, viewer, secrets, .. } = view;
     fight.has_men(viewer).ok()?;
-    let his = fight.awaited().into_iter().filter(|seat| viewer.runs(*seat));
-    let his: Vec<_> = his
-        .filter_map(|seat| Some((seat, fight.men.get(seat).ok()?, secrets.get(&seat)?)))
-        .collect();
+    let own = fight.awaited().into_iter().filter(|seat| viewer.runs(*seat));
+    let mut own = Vec::from_iter(own.filter_map(|it| fight.men.find(it).zip(secrets.get(&it))));
     let Some(phase) = &fight.phase else {
-        let wordless = his.iter().any(|(_, man, secrets)| secrets.chosen(man).is_none());
-        let prompt = match (his.is_empty(), wordless) {
-            (true, _) => "Sealed. You can change a word until everyone has sealed.",
-            (_, true) if his.len() == 1 => "Choose a secret word, then seal.",
+        let wordless = own.iter().any(|(man, secrets)| secrets.chosen(man).is_none());
+        let prompt = match (own.len(), wordless) {
+            (0, _) => "Sealed. You can change a word until everyone has sealed.",
+            (1, true) => "Choose a secret word, then seal.",
             (_, true) => "Give each man a secret word, then seal.",
             (_, false) => "Seal when you are ready.",
         };
         return Some(prompt.to_owned());
     };
-    his.first()?;
-    let worded: Vec<_> =
-        his.iter().filter(|(seat, _, his)| fight.can_act(*seat, his).is_ok()).collect();
-    let able = worded
-        .iter()
-        .filter(|(_, man, his)| phase.word != Word::Fire || his.readiest(man).is_some());
-    let names: Vec<&str> = able.map(|(_, man, _)| man.name.as_str()).collect();
+    own.first()?;
+    own.retain(|(man, secrets)| fight.can_act(man.seat, secrets).is_ok());
+    let able =
+        own.iter().filter(|(man, it)| phase.word != Word::Fire || it.readiest(man).is_some());
+    let names: Vec<&str> = able.map(|(man, _)| man.name.as_str()).collect();
     let verb = phase.word.verb();
     Some(match names.len() {
-        0 if worded.is_empty() => {
+        0 if own.is_empty() => {
             format!("You have nobody to act on {}. Pass: nobody is told why.", phase.word)
         }
         0 => "You have no rounds to fire. Pass: nobody is told why.".to_owned(),

@@ -25,10 +25,10 @@ impl Skirmish {
 
     pub(super) fn pass(&mut self, by: &Actor, cx: &mut Context) -> Result<(), Refusal> {
         let asked = self.fight.answering(by)?.asked.iter().copied();
-        let his: Vec<Seat> = asked.filter(|seat| by.runs(*seat)).collect();
-        self.decline(&his);
+        let own: Vec<Seat> = asked.filter(|seat| by.runs(*seat)).collect();
+        self.decline(&own);
         if !self.fight.awaited().is_empty() {
-            cx.whisper(his, "You pass. The card is still open to the rest of your side.");
+            cx.whisper(own, "You pass. The card is still open to the rest of your side.");
         }
         Ok(())
     }
@@ -121,10 +121,8 @@ impl Skirmish {
         if phase.places > 0 && !passed.is_empty() {
             passed.sort();
             let does = if passed.len() == 1 { "does" } else { "do" };
-            cx.tell(format!(
-                "{} {does} not act.",
-                all_of(passed.iter().map(|&man| self.fight.men.name(man)))
-            ));
+            let names = all_of(passed.iter().map(|&man| self.fight.men.name(man)));
+            cx.tell(format!("{names} {does} not act."));
         }
     }
 
@@ -140,14 +138,12 @@ impl Skirmish {
     fn open_card(&mut self, side: Side, most: usize, cx: &mut Context) {
         let Some(word) = self.fight.phase.as_ref().map(|phase| phase.word) else { return };
         let card = Card::Men { side, most };
-        let able =
-            self.fight.men().filter(|(_, man)| man.side == side && self.fight.might_act(man, word));
-        let (map, mut able) = (self.map(cx), Vec::from_iter(able));
-        let is_empty = able.is_empty();
-        able.retain(|(_, man)| self.fight.has_use_for(map.as_ref(), man, word));
-        let asked: Vec<Seat> = able.into_iter().map(|(seat, _)| seat).collect();
+        let (fight, map) = (&self.fight, self.map(cx));
+        let able = || fight.men.iter().filter(|man| man.side == side && fight.might_act(man, word));
+        let asked = able().filter(|man| fight.has_use_for(map.as_ref(), man, word));
+        let asked: Vec<Seat> = asked.map(|man| man.seat).collect();
         let name = self.fight.card_name(card);
-        if is_empty {
+        if able().next().is_none() {
             cx.tell(format!("Card: {name}. Nobody to act."));
         } else if asked.is_empty() {
             cx.tell(format!("Card: {name}. Nobody has a target."));

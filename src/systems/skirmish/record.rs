@@ -61,7 +61,8 @@ impl Skirmish {
     }
 
     pub(super) fn list_corrections(&self, list: &mut Corrections<Self>) {
-        for (seat, man) in self.fight.men() {
+        for man in self.fight.men.iter() {
+            let seat = man.seat;
             list.of(&man.name, None);
             let scale = Scale::Number { min: 0, max: FULL_CE as i32 };
             list.rule("CE", man.ce as i32, scale, move |game, to, cx| {
@@ -74,14 +75,10 @@ impl Skirmish {
             list.flag("cover", man.in_cover, move |game, to| game.fight.men[seat].in_cover = to);
             list.of(&man.name, Some(seat));
             for Gun { place, kind, name, rounds } in self.secrets[seat].guns(man) {
-                list.number(
-                    &format!("rounds in {name}"),
-                    rounds,
-                    0..=kind.holds,
-                    move |game, to| {
-                        game.secrets[seat].rounds[place] = to;
-                    },
-                );
+                let name = format!("rounds in {name}");
+                list.number(&name, rounds, 0..=kind.holds, move |game, to| {
+                    game.secrets[seat].rounds[place] = to
+                });
             }
         }
     }

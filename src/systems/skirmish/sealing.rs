@@ -15,7 +15,7 @@ impl Skirmish {
         self.phase_pile.clear();
         self.card_pile.clear();
         // A man on his back has no choice to wait for. But if all are, the turn must stop somewhere.
-        let somebody_chooses = self.fight.living().any(|(_, man)| !man.is_on_his_back());
+        let somebody_chooses = self.fight.living().any(|man| !man.is_on_his_back());
         for seat in self.fight.men.ids() {
             let (man, secrets) = (&mut self.fight.men[seat], &mut self.secrets[seat]);
             man.sealed = somebody_chooses && man.is_alive() && man.is_on_his_back();
@@ -51,13 +51,11 @@ impl Skirmish {
     ) -> Result<(), Refusal> {
         let unsealed = self.fight.unsealed(by)?;
         if let Some(given) = instruction {
-            for (seat, man) in self.fight.living().filter(|(seat, _)| by.runs(*seat)) {
+            for man in self.fight.living().filter(|man| by.runs(man.seat)) {
                 given.check(&self.fight, man)?;
-                self.secrets[seat].this_turn = instruction;
-                cx.whisper(
-                    [seat],
-                    format!("This turn, {} {}.", man.name, given.describe(&self.fight)),
-                );
+                self.secrets[man.seat].this_turn = instruction;
+                let words = given.describe(&self.fight);
+                cx.whisper([man.seat], format!("This turn, {} {words}.", man.name));
             }
         }
         for &seat in &unsealed {
@@ -89,8 +87,8 @@ impl super::Fight {
     /// This player's men who are still awaited. There is at least one.
     pub fn unsealed(&self, by: &Actor) -> Result<Vec<Seat>, Refusal> {
         self.giving_words(by)?;
-        let his: Vec<Seat> = self.awaited().into_iter().filter(|seat| by.runs(*seat)).collect();
-        ensure!(!his.is_empty(), "You have sealed. You can change a word until everyone has.");
-        Ok(his)
+        let own: Vec<Seat> = self.awaited().into_iter().filter(|seat| by.runs(*seat)).collect();
+        ensure!(!own.is_empty(), "You have sealed. You can change a word until everyone has.");
+        Ok(own)
     }
 }

@@ -47,19 +47,16 @@ impl Aim {
         Ok(Self { range, cover: measured.has_cover() || enemy.in_cover, measured })
     }
 
-    /// `8.2 in away, in cover by a wagon`. Cover that is not the map's is told with the map's.
+    /// `8.2 in away, in cover by a wagon`. If `cover` overrules the map, it gives both.
     pub fn describe(&self, cover: bool) -> String {
         let measured = match &self.measured.shelter {
             Some(shelter) => format!("in cover by {shelter}"),
             None => cover_name(false).to_owned(),
         };
+        let (range, declared) = (&self.range, cover_name(cover));
         match cover == self.measured.has_cover() {
-            true => format!("{} away, {measured}", self.range),
-            false => format!(
-                "{} away, declared {} (on the map, {measured})",
-                self.range,
-                cover_name(cover)
-            ),
+            true => format!("{range} away, {measured}"),
+            false => format!("{range} away, declared {declared} (on the map, {measured})"),
         }
     }
 }
@@ -67,7 +64,7 @@ impl Aim {
 impl Fight {
     /// The living enemies whom he can hit, the nearest first.
     pub fn within_reach(&self, map: &View, man: &Man, weapon: Option<&Weapon>) -> Vec<&Man> {
-        let enemies = self.living().map(|(_, it)| it).filter(|it| it.side != man.side);
+        let enemies = self.living().filter(|it| it.side != man.side);
         let mut found =
             Vec::from_iter(enemies.filter(|enemy| Aim::of(map, man, enemy, weapon).is_ok()));
         found.sort_by_key(|enemy| map.distance(man.seat, enemy.seat));
@@ -104,10 +101,7 @@ impl Fight {
             Posture::Back => Some("down"),
         };
         let wound = (man.ce < FULL_CE).then(|| format!("CE {}", man.ce));
-        profile.badges = wound
-            .into_iter()
-            .chain(posture.map(str::to_owned))
-            .filter(|_| man.is_alive())
-            .collect();
+        let badges = wound.into_iter().chain(posture.map(str::to_owned));
+        profile.badges = badges.filter(|_| man.is_alive()).collect();
     }
 }

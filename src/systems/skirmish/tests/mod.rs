@@ -97,10 +97,9 @@ pub fn disguise(
     }
     secrets.last_word = Some(Word::ALL[pick(5)]);
     secrets.rounds = man.weapons.iter().map(|gun| pick(gun.holds as usize + 1) as u32).collect();
-    let target = fight.men().filter(|(_, other)| other.side != man.side).nth(pick(4));
+    let target = fight.men.iter().filter(|other| other.side != man.side).nth(pick(4));
     let heading = [Heading::Stay, Heading::Toward, Heading::IntoCover][pick(3)];
-    let act =
-        Instruction::Act { target: target.map(|(seat, _)| seat), nearest: pick(2) == 0, heading };
+    let act = Instruction::Act { target: target.map(|it| it.seat), nearest: pick(2) == 0, heading };
     secrets.this_turn = [None, Some(act)][pick(2)];
     secrets.instruction = [None, Some(Instruction::Pass), Some(act)][pick(3)];
 }
