@@ -7,9 +7,11 @@ use super::record::Fact;
 use super::street::Aim;
 use super::tables::Weapon;
 use super::{Action, View};
-use crate::battle::map::ask_move;
+use crate::battle::map::{NONE, ask_move};
 use crate::engine::words::{all_of, capital, fold, some_of};
-use crate::engine::{Ask, Choice, DialogueStop, Refusal, Seat, Set, Side, ensure, strong, text};
+use crate::engine::{
+    Ask, Choice, DialogueStop, Refusal, Seat, Set, Side, ensure, refuse, strong, text,
+};
 use crate::map::{self, TooFar};
 
 /// One of the player's own men.
@@ -53,6 +55,15 @@ impl View {
         })
     }
 
+    /// A man with nobody to use his word on is not asked, so that is the reason to give.
+    fn can_act(&self, Own { man, secrets }: Own, word: Word) -> Result<(), Refusal> {
+        if self.lacks_a_target(man, secrets) {
+            ensure!(word == Word::Contact || !man.weapons.is_empty(), "{} is unarmed.", man.name);
+            refuse!("{} has no enemy in reach and in sight.", man.name);
+        }
+        self.fight.can_act(man.seat, secrets)
+    }
+
     /// The word of the open phase, and the man who is to do `deed` in it.
     fn doer(&self, ask: &mut Ask, deed: Word) -> Result<(Word, Own<'_>), DialogueStop> {
         let word = self.fight.card_for(&self.viewer, deed)?;
@@ -70,7 +81,7 @@ impl View {
             ensure!(map.is_none_or(reaches), "{name} has no enemy in reach and in sight.");
             Ok(())
         };
-        let can_act = |own: &Own| self.fight.can_act(own.man.seat, own.secrets);
+        let can_act = |own: &Own| self.can_act(*own, word);
         let mut men: Vec<Own> = self.own().collect();
         // When nobody can, the first man's reason is given, so it should be one who has the word.
         men.sort_by_key(|own| can_act(own).is_err());
@@ -108,6 +119,7 @@ impl View {
         });
         let enemies = enemies.chain([Choice::new((None, false), "Nobody")]);
         if self.map.is_none() {
+            ensure!(!ask.has("moves"), "“moves” is for a game with a map. Leave it out.");
             let prompt = "Whom to shoot at or attack? You vouch for the range.";
             let (target, nearest) = ask.one("target", prompt, enemies)?;
             return Ok(Instruction::Act { target, nearest, heading: Heading::Stay });
@@ -195,6 +207,7 @@ pub fn fire(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         let (target, mut cover) = ask.choose("target", prompt, targets)?;
         if ask.has("cover") {
             cover = ask.choose("cover", "Is he in cover?", answers(cover))?;
+            confirm_cover(ask, &view.fight.men[target], cover)?;
         }
         return Ok(shot(target, gun, cover));
     }
@@ -204,10 +217,16 @@ pub fn fire(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     ask.note(format!("{name} fires his {weapon} at {}, who must be within {reach}.", enemy.name));
     let prompt = text!["Is ", strong(&enemy.name), " in cover?"];
     let cover = ask.choose("cover", prompt, answers(enemy.in_cover))?;
+    confirm_cover(ask, enemy, cover)?;
+    Ok(shot(enemy.seat, gun, cover))
+}
+
+/// A shot cannot be undone, so one that denies the target's recorded cover is confirmed first.
+fn confirm_cover(ask: &mut Ask, enemy: &Man, cover: bool) -> Result<(), DialogueStop> {
     if enemy.in_cover && !cover {
         ask.warn(text![strong(&enemy.name), " is recorded as in cover."], "He is in the open")?;
     }
-    Ok(shot(enemy.seat, gun, cover))
+    Ok(())
 }
 
 pub fn attack(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
@@ -248,7 +267,7 @@ pub fn movement(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         let to = ask_move(map, ask, prompt, &[man.seat], TooFar::Refuse)?.pop();
         return Ok(man.does(Deed::Move { posture, cover, to }));
     }
-    ensure!(view.map.is_some() || !ask.has("to"), "{}", crate::battle::map::NONE);
+    ensure!(view.map.is_some() || !(ask.has("to") || ask.has("facing")), "{NONE}");
     let (cover, posture) = if man.is_on_his_back() {
         let prompt = text![strong(&man.name), " is on his back."];
         let roll = if ask.draft.typed {

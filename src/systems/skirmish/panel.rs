@@ -22,7 +22,7 @@ pub fn of(view: &View) -> Panel {
     let seated = !view.viewer.seats.is_empty();
     let lines = |wanted: &dyn Fn(&Man) -> bool| -> Vec<Text> {
         let men = fight.men.iter().filter(|man| wanted(man));
-        men.flat_map(|man| lines(fight, man, view.secrets.get(&man.seat))).collect()
+        men.flat_map(|man| lines(view, man)).collect()
     };
     if seated {
         panel.section("Your men", lines(&|man| view.viewer.runs(man.seat)));
@@ -76,7 +76,8 @@ fn prompt(view: &View) -> Option<String> {
 }
 
 /// A man in one line, and below it what only his player knows.
-fn lines(fight: &Fight, man: &Man, secrets: Option<&Secrets>) -> Vec<Text> {
+fn lines(view: &View, man: &Man) -> Vec<Text> {
+    let (fight, secrets) = (&view.fight, view.secrets.get(&man.seat));
     let mut line = text![strong(&man.name), format!(" · {}", man.condition())];
     if !man.is_alive() {
         return vec![line];
@@ -92,6 +93,9 @@ fn lines(fight: &Fight, man: &Man, secrets: Option<&Secrets>) -> Vec<Text> {
         None => {}
     }
     let Some(secrets) = secrets else { return vec![line] };
+    if view.lacks_a_target(man, secrets) {
+        line.push(", no target");
+    }
     let horse = if man.owns_horse && man.posture != Posture::Mounted { ", a horse" } else { "" };
     let mut lines = vec![line, format!("↳ {}{horse}", guns(man, secrets)).into()];
     lines.extend(secrets.instruction().map(|given| format!("↳ {}", given.describe(fight)).into()));

@@ -1,8 +1,8 @@
 //! The gunfight on a map: range, sight and cover are measured, and a move has a destination.
 
 use super::deeds::{CONTACT_INCHES, cover_name};
-use super::fight::Fight;
-use super::man::{FULL_CE, Man, Posture, Word};
+use super::fight::{Fight, Phase};
+use super::man::{FULL_CE, Man, Posture, Secrets, Word};
 use super::tables::Weapon;
 use crate::engine::{Refusal, ensure, refuse};
 use crate::map::{Arm, Ground, Length, Measurement, Profile, Quantity, Unit, View};
@@ -58,6 +58,17 @@ impl Aim {
             true => format!("{range} away, {measured}"),
             false => format!("{range} away, declared {declared} (on the map, {measured})"),
         }
+    }
+}
+
+impl super::View {
+    /// Whether he has the open phase's word, and nobody to use it on.
+    pub(super) fn lacks_a_target(&self, man: &Man, secrets: &Secrets) -> bool {
+        self.fight.phase.as_ref().is_some_and(|&Phase { word, .. }| {
+            secrets.word == Some(word)
+                && man.can_take(word).is_ok()
+                && !self.fight.has_use_for(self.map.as_deref(), man, word)
+        })
     }
 }
 

@@ -63,6 +63,17 @@ fn a_man_with_no_target_keeps_nobody_waiting() {
 }
 
 #[test]
+fn a_man_who_is_not_asked_for_want_of_a_target_is_told_so() {
+    let mut game = yard();
+    seal(&mut game, "Ed Fire, Doc Fire", "Fire, A3");
+    assert_has(&game.panel("Lawmen"), "Doc · CE 100, standing · Fire, no target");
+    assert_eq!(game.panel("Lawmen").matches("no target").count(), 1);
+    for command in ["fire man:Doc", "fire man:Doc target:Jim"] {
+        assert_eq!(game.refusal("Lawmen", command), "Doc has no enemy in reach and in sight.");
+    }
+}
+
+#[test]
 fn contact_reaches_two_inches_from_base_to_base() {
     let mut game = yard();
     game.place("Jim", "13,30").place("Pecos", "10,33.1");
