@@ -80,12 +80,10 @@ fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     units.sort_by_key(|&unit| senior.is_some_and(|id| !field.may_lead(id, unit)));
     let units = Vec::from_iter(units.iter().map(|&it| unit_choice(view, ask, it, commanders(it))));
     let unit = ask.choose("unit", "Command which unit?", units)?;
-    let on_a_map = [SPOT, FACING, TARGET, REACHES, HALF, DESTINATION];
+    view.only_on_a_map(ask, &[SPOT, FACING, TARGET, REACHES, HALF, DESTINATION])?;
     if let Some(map) = &view.map {
         suggest_spots(map, ask, &[SPOT.name], Some(unit.0))?;
         ask.foresee(FACING.name, Facing::COMPASS.map(|(_, way, _)| Choice::new((), way)));
-    } else if let Some(Arg { name, .. }) = on_a_map.iter().find(|arg| ask.has(arg.name)) {
-        refuse!("“{name}” is for a game with a map. Leave it out.");
     }
     ask_order(view, ask, unit, commanders(unit)).map(Action::Command)
 }

@@ -69,6 +69,7 @@ pub struct Order {
 fn dialogue(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
     let (field, survey) = (&view.field, view.survey());
     field.with_units()?;
+    view.only_on_a_map(ask, &[PACE, REACHES])?;
     // The map finds the chain, unless one is typed.
     let linking = survey.filter(|_| !ask.has("units"));
     let leaders = view.leader_choices(|id| {

@@ -10,7 +10,7 @@ use super::instruct::Instructions;
 use super::survey::Survey;
 use super::{Cards, Secrets};
 use crate::deck::Card;
-use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure};
+use crate::engine::{Actor, Arg, Ask, Choice, DialogueStop, Refusal, ensure};
 use crate::map;
 
 #[derive(Serialize)]
@@ -63,6 +63,13 @@ impl View {
             !self.viewer.seats.is_empty(),
             "You have no leader in this game. Take a free one with /game join."
         );
+        Ok(())
+    }
+
+    pub(super) fn only_on_a_map(&self, ask: &Ask, args: &[Arg]) -> Result<(), Refusal> {
+        for Arg { name, .. } in args.iter().filter(|_| self.map.is_none()) {
+            ensure!(!ask.has(name), "“{name}” is for a game with a map. Leave it out.");
+        }
         Ok(())
     }
 
