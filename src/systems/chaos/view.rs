@@ -9,6 +9,8 @@ use super::Chaos;
 use super::army::CommanderId;
 use super::field::Field;
 use super::hands::Hand;
+use super::suits::Doing;
+use crate::engine::ask::{Offer, find_all};
 use crate::engine::{Actor, Ask, Choice, DialogueStop, Refusal, ensure};
 use crate::map;
 
@@ -79,6 +81,9 @@ impl View {
         prompt: &str,
         mut choices: Vec<(CommanderId, Choice<T>)>,
     ) -> Result<T, DialogueStop> {
+        if let Some(typed) = ask.draft.text(arg) {
+            self.refuse_the_destroyed(typed, choices.iter().map(|(_, it)| it.offer.clone()))?;
+        }
         let open = || choices.iter().filter(|(_, choice)| choice.offer.is_open());
         let commanders: BTreeSet<CommanderId> = open().map(|(id, _)| *id).collect();
         let crowded = commanders.len() > 1 && open().count() > ONE_MENU && !ask.has(arg);
@@ -91,5 +96,23 @@ impl View {
             choices.retain(|(id, _)| *id == chosen);
         }
         ask.choose(arg, prompt, choices.into_iter().map(|(_, choice)| choice))
+    }
+
+    /// Destroyed units are on no list, so the name of one would be refused as unknown.
+    fn refuse_the_destroyed(
+        &self,
+        typed: &str,
+        listed: impl Iterator<Item = Offer>,
+    ) -> Result<(), Refusal> {
+        let destroyed = self.field.units.iter().filter(|unit| unit.doing == Doing::Destroyed);
+        let mut offers = Vec::from_iter(listed);
+        let first = offers.len();
+        let why = |name: &str| Refusal(format!("No troops are left of {name}."));
+        let barred = |name| Choice::new((), name).unless::<()>(Err(why(name))).offer;
+        offers.extend(destroyed.map(|unit| barred(unit.name.as_str())));
+        match find_all(&offers, typed).as_deref() {
+            Ok(&[place]) if place >= first => Err(why(&offers[place].label)),
+            _ => Ok(()),
+        }
     }
 }
