@@ -246,10 +246,11 @@ pub fn instruct(view: &View, ask: &mut Ask) -> Result<Action, DialogueStop> {
         outcome: amend(ask, "outcome", "Outcome", Choosing::ALL, any.map(|it| it.outcome))?,
         finish: amend(ask, "finish", "Finish", Finishing::ALL, chief.map(|it| it.finish))?,
     };
-    ask.note(
-        "From now on these answer for you at once, with distances and reach as last time. \
-         Setting Pips also rolls for you.",
-    );
+    let facts = if view.has_map { "as measured" } else { "as last time" };
+    ask.note(format!(
+        "From now on these answer for you at once, with distances and reach {facts}. Setting Pips \
+         also rolls for you."
+    ));
     ask.note("Given the choice, steady is active, bold attacks and cautious holds.");
     ask.confirm("Tap an instruction to change it.", "Save")?;
     Ok(Action::Instruct { generals, change })

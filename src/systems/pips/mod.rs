@@ -108,7 +108,7 @@ impl System for Pips {
             "An hour is four phases, each one turn of your own rules. As it starts, your \
              commander-in-chief rolls a pot of pips and gives them to the commanders under him, up \
              to each one’s limit. Distance takes a toll.",
-            "Each phase a commander declares his brigades' pips and charge reach, then rolls. A \
+            "Each phase a commander declares his brigades’ pips and charge reach, then rolls. A \
              brigade rolls 2d6 and a die for each pip, and uses any two to retire, hold, be active \
              or attack. When all have rolled, play the turn on the table and tap Finish.",
             "Pips that a commander-in-chief or corps commander keeps buy morale rerolls. All pips \
