@@ -10,8 +10,8 @@ use crate::battle::Battle;
 use crate::engine::{Actor, Failure, Picture};
 use crate::game::RewindPoint;
 use crate::map::View;
-use crate::render::picture::map::Format;
-use crate::render::picture::{alt_text, draw_over};
+use crate::render::picture::alt_text;
+use crate::render::picture::map::{self, Format};
 
 /// Each takes a moment to draw, and the export's turn is held meanwhile.
 const MOST: usize = 60;
@@ -22,8 +22,8 @@ pub type Maps = BTreeMap<Chapter, Vec<Figure>>;
 pub struct Figure {
     /// The side whose belief it shows, in fog. With none, it is all that the reader knows.
     pub believer: Option<String>,
+    /// A JPEG.
     pub bytes: Vec<u8>,
-    pub extension: &'static str,
     pub alt: String,
 }
 
@@ -100,12 +100,12 @@ impl Part<'_> {
 
 /// `None` if there is nothing to draw.
 fn draw(views: &Views, backdrop: Option<&[u8]>) -> Option<Vec<Figure>> {
-    let figures = views.iter().filter_map(|(believer, map)| {
-        let picture = map.overview();
+    let figures = views.iter().filter_map(|(believer, view)| {
+        let picture = view.overview();
         let Picture::Map(drawn) = &picture else { return None };
-        let (extension, alt) = (Format::of(drawn).extension(), alt_text(&picture));
-        let bytes = draw_over(&picture, backdrop).ok()?;
-        Some(Figure { believer: believer.clone(), bytes, extension, alt })
+        // Even a drawing is far smaller as a JPEG, so more turns fit.
+        let bytes = map::draw(drawn, backdrop, Format::Jpeg).ok()?;
+        Some(Figure { believer: believer.clone(), bytes, alt: alt_text(&picture) })
     });
     Some(Vec::from_iter(figures)).filter(|it| !it.is_empty())
 }

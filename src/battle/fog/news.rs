@@ -78,9 +78,12 @@ impl Observer {
                 Fog::Commander => Audience::Seats(self.seats.iter().copied().collect()),
                 _ => Audience::Side(self.side),
             };
-            let heading = strong(format!("The enemy {}", when(turn)));
+            let (heading, is_mapped) =
+                (strong(format!("The enemy {}", when(turn))), cx.map.is_some());
             let notice = cx.tell_to(audience, Text::join([heading].into_iter().chain(lines), "\n"));
             (notice.rings, notice.turn) = (true, Some(turn));
+            // Every commander is told much the same, which the report's maps show once.
+            notice.log_only = is_mapped && forces.fog == Fog::Commander;
         }
     }
 }

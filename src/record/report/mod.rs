@@ -131,7 +131,7 @@ impl Record<'_> {
                         (chapter)
                         @if before.is_some_and(|it| it != day(latest)) { " " small { (day(latest)) } }
                     }
-                    @if *chapter != Chapter::End { (map(maps, *chapter, "As the turn opened", banners)) }
+                    @if *chapter != Chapter::End { (map(maps, *chapter, "Early in the turn", banners)) }
                     @for it in passages {
                         @if let Some(phase) = it.phase { h3 { (phase) } }
                         (passage(it.lines.iter().copied(), banners, pictures))
@@ -222,7 +222,7 @@ fn map(maps: &Maps, of: Chapter, caption: &str, banners: &Banners) -> Markup {
             div.maps.beliefs[figures.len() > 1] {
                 @for it in figures {
                     figure {
-                        (image(&it.bytes, it.extension, &it.alt))
+                        (image(&it.bytes, "jpeg", &it.alt))
                         figcaption { small {
                             @match &it.believer {
                                 Some(side) => { "As " strong class=[banners.of(side)] { (side) } " believed it" },
