@@ -104,7 +104,7 @@ fn sources(folder: &str) -> Vec<(String, String)> {
         let module = file.with_extension("").to_string_lossy().replace('\\', "/");
         (
             module["src/".len()..].to_owned(),
-            std::fs::read_to_string(file).unwrap().replace('\r', ""),
+            std::fs::read_to_string(file).expect("a readable source").replace('\r', ""),
         )
     };
     files.map(read).collect()

@@ -217,7 +217,7 @@ fn may_transfer(forces: &Forces, by: &Actor, id: EntryId, to: EntryId) -> Result
     ensure!(forces.presence(to).is_some(), "This battle has no such commander.");
     let (name, commander) = (forces.name(id), forces.name(to));
     ensure!(forces[to].side == forces[id].side, "{commander} is on another side.");
-    ensure!(forces.chain(to).all(|it| it != id), "{name} cannot go under its own command.");
+    ensure!(forces.chain(to).all(|it| it != id), "{commander} is a part of the command of {name}.");
     ensure!(forces.superior(id) != Some(to), "{name} is under {commander} already.");
     ensure!(forces.seats.contains(&to), "{commander} is no commander.");
     ensure!(forces.has(to), "{commander} is not on the field.");

@@ -141,7 +141,8 @@ pub fn may_place(map: &View, forces: &Forces, by: &Actor, id: EntryId) -> Result
     );
     ensure!(
         by.umpire || map.is_newcomer(id),
-        "{name} is in the battle, and goes by /map move. The umpire can place it anywhere."
+        "{name} is in the battle, and goes by /map move. {} umpire can place it anywhere.",
+        if forces.fog.is_on() { "A neutral" } else { "The" }
     );
     Ok(())
 }

@@ -111,7 +111,7 @@ fn lay_out(
         all_named(lead.chain(task).chain(standing).chain(is_dm.then(|| home.named())).collect());
     match digest::length(&notes) {
         0 => {}
-        ..=LONGEST_RESULT_ON_TOP => {
+        1..=LONGEST_RESULT_ON_TOP => {
             _ = lines.splice(0..0, notes.into_iter().chain([Text::default()]))
         }
         _ => lines.extend([Text::default()].into_iter().chain(notes)),

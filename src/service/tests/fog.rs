@@ -32,14 +32,15 @@ struct Twins {
     compared: usize,
 }
 
-/// A message as its reader gets it, with a map as the bytes of its picture and its alt text.
+/// A message as its reader gets it, but for a map, whose bytes are compared apart.
 #[derive(Debug, PartialEq)]
 struct Received {
     at: Destination,
     is_private: bool,
     is_edit: bool,
     message: Message,
-    alt_text: Option<String>,
+    /// The picture's file name and alt text.
+    attachment: Option<[String; 2]>,
 }
 
 impl Twins {
@@ -94,7 +95,10 @@ impl Twins {
                 sights.filter(|it| it.posted.reader().is_none_or(|it| outsiders.contains(&it)));
             let parted = sights.map(|sight| {
                 let (mut message, is_private) = (sight.posted.message, sight.posted.only.is_some());
-                let alt_text = message.picture.as_ref().map(picture::alt_text);
+                let attachment = message
+                    .picture
+                    .as_ref()
+                    .map(|it| [picture::unique_name(it), picture::alt_text(it)]);
                 let map = message.picture.take_if(|it| matches!(it, Picture::Map(_)));
                 (
                     Received {
@@ -102,7 +106,7 @@ impl Twins {
                         is_private,
                         is_edit: sight.is_edit,
                         message,
-                        alt_text,
+                        attachment,
                     },
                     map,
                 )

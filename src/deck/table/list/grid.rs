@@ -27,8 +27,11 @@ struct Columns {
     may_be_serial: bool,
 }
 
-/// The items and what was left out, if the rows are a grid.
-pub fn items(rows: &[Row]) -> Result<Option<(Vec<Item>, Vec<String>)>, Refusal> {
+/// The items, and what was left out.
+type Read = (Vec<Item>, Vec<String>);
+
+/// `None` unless the rows are a grid.
+pub fn items(rows: &[Row]) -> Result<Option<Read>, Refusal> {
     let headed = (0..rows.len().min(MOST_TITLES))
         .find_map(|at| Some((headed(&rows[at], &rows[at + 1..])?, at, at + 1)));
     let Some((columns, titles, first)) = headed.or_else(|| Some((bare(rows)?, 0, 0))) else {
