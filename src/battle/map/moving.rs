@@ -90,6 +90,9 @@ fn ask_destination(
         allowances.collect::<Result<Vec<_>, Refusal>>()?.into_iter().min().unwrap_or_default();
     let allowance =
         if ask.switch(HALF.name, "Half move", false) { Length(slowest.0 / 2) } else { slowest };
+    if ask.is_dry_run && !ask.has(DESTINATION.name) {
+        return Ok(None);
+    }
     let mut offered = map.destinations(who[0], allowance);
     offered.truncate(MOST_LETTERS);
     let Counter { profile, at, facing, .. } = map.placed(who[0])?;

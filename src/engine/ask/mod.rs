@@ -37,6 +37,8 @@ pub struct Ask {
     pub answered: Vec<&'static str>,
     /// Pictures to keep with the game, by key.
     pub pictures: Vec<(String, Upload)>,
+    /// Only to see whether the verb is on offer, so a costly question can be left out.
+    pub is_dry_run: bool,
     confirmations: u8,
     notes: Vec<Text>,
     settings: Vec<Setting>,
@@ -45,7 +47,23 @@ pub struct Ask {
 impl Ask {
     pub fn new(spec: &'static Spec, draft: Draft) -> Self {
         let (lists, foreseen, answered, pictures, notes, settings) = Default::default();
-        Self { spec, draft, lists, foreseen, answered, pictures, confirmations: 0, notes, settings }
+        let (is_dry_run, confirmations) = (false, 0);
+        Self {
+            spec,
+            draft,
+            lists,
+            foreseen,
+            answered,
+            pictures,
+            is_dry_run,
+            confirmations,
+            notes,
+            settings,
+        }
+    }
+
+    pub fn dry_run(spec: &'static Spec, draft: Draft) -> Self {
+        Self { is_dry_run: true, ..Self::new(spec, draft) }
     }
 
     /// Runs this dialogue's verb, which is one of `verbs`.

@@ -94,8 +94,8 @@ impl<A> Dialogue<'_, A> {
 
     /// A dry run. `None` if the verb refuses.
     pub fn opening(&self, draft: Draft) -> Option<Opening> {
-        let (result, ask) = self.attempt(draft);
-        let first = match result {
+        let mut ask = Ask::dry_run(self.link.spec, draft);
+        let first = match (self.run)(&mut ask) {
             Err(DialogueStop::Refused(_)) => return None,
             Err(DialogueStop::Asks(question)) if self.link.spec.weight == Weight::Inline => {
                 let controls = self.controls(&question, &ask, 0, &[]);

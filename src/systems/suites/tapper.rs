@@ -21,7 +21,7 @@ pub fn on_offer(rules: &dyn Rules, view: &dyn View) -> Vec<(&'static Spec, Draft
     });
     let all = shortcuts.chain(verbs.iter().map(|spec| (*spec, Draft::default())));
     all.filter(|(spec, draft)| {
-        !matches!(view.ask(&mut Ask::new(spec, draft.clone())), Err(DialogueStop::Refused(_)))
+        !matches!(view.ask(&mut Ask::dry_run(spec, draft.clone())), Err(DialogueStop::Refused(_)))
     })
     .collect()
 }
@@ -44,7 +44,7 @@ pub fn tap_if_offered(
     dialogue: &dyn Fn(&mut Ask) -> Result<Value, DialogueStop>,
     rng: &mut ChaCha8Rng,
 ) -> Option<Value> {
-    let opening = dialogue(&mut Ask::new(spec, draft.clone()));
+    let opening = dialogue(&mut Ask::dry_run(spec, draft.clone()));
     (!matches!(opening, Err(DialogueStop::Refused(_))))
         .then(|| answer_all(spec, draft, dialogue, rng))?
 }
