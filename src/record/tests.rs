@@ -426,7 +426,9 @@ async fn maps_that_would_not_fit_are_left_out_evenly() {
 async fn each_sides_belief_stands_beside_the_truth_once_the_fog_has_lifted() {
     let mut club = Club::open().await;
     club.play(
-        "ann> /game new system:orders map:sample\n/game option name:fog value:side\n/game join
+        "ann> /game new system:orders map:sample
+        /game roster text:\"\"\"British\n- Wessex\nGerman\n- Grenadier\"\"\"
+        /game option name:fog value:side\n/game join
         bob> /game join\nann> /game start\n/umpire skip Everyone",
     )
     .await;

@@ -196,7 +196,7 @@ pub fn answer(call: &Call, commands: &[Command]) -> Result<Reply> {
     } else if let Some(topic) = TOPICS.iter().find(|topic| topic.name == name) {
         (topic.title, paragraphs(topic.paragraphs), topic.command)
     } else {
-        return Ok(call.show(overview()));
+        return Ok(call.show(overview(commands)));
     };
     if let Some(command) = commands.iter().find(|it| Some(it.name) == command) {
         let verb =
@@ -222,7 +222,7 @@ fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
     systems.chain(TOPICS.iter().map(|topic| (topic.name, topic.title)))
 }
 
-fn overview() -> Message {
+fn overview(commands: &[Command]) -> Message {
     let mut lines = vec![
         "Galloper keeps the map and the secrets, deals the hands, delays the orders and rolls the \
          dice. New here? A gunfight needs no table and no other rules: just a friend."
@@ -237,9 +237,12 @@ fn overview() -> Message {
 
     let about = systems::ALL.iter().map(|rules| rules.about());
     let buttons = about.map(|about| Button::new(link(about.id).id(), about.title));
-    let gunfight = ButtonId::new("game", &super::games::NEW, 0).typed("system", "skirmish");
-    let gunfight = Button::new(gunfight.typed("map", "sample").id(), "Play a gunfight");
-    let message = Message::card("Galloper", lines).with_buttons([gunfight.bright()]);
+    let game = commands.iter().filter(|it| it.name == "game").flat_map(|it| &it.verbs);
+    let gunfight = game.filter(|spec| spec.name == "new").map(|new| {
+        let link = ButtonId::new("game", new, 0).typed("system", "skirmish").typed("map", "sample");
+        Button::new(link.id(), "Play a gunfight").bright()
+    });
+    let message = Message::card("Galloper", lines).with_buttons(gunfight);
     let mut message = message.with_buttons(buttons);
     let items = TOPICS.iter().map(|it| MenuItem::new(link(it.name).id(), it.title, "")).collect();
     message.rows.push(ButtonId::new("help", &HELP, 0).menu("More topics", items));

@@ -57,14 +57,15 @@ impl Service {
         let [dms, reminders] = ["dms", "reminders"].map(|arg| draft.number(arg).map(|on| on != 0));
         if dms.is_some() || reminders.is_some() {
             let mut db = self.store.write().await?;
-            db.set_wishes(user.id, dms, reminders).await?;
+            db.set_preferences(user.id, dms, reminders).await?;
             let games = games::games_of(&mut db, user.id).await?;
             self.commit(db, games.iter().map(|(home, _)| home.refresh()).collect()).await?;
         }
         let mut db = self.store.read().await?;
-        let (wishes, games) = (db.wishes(user.id).await?, games::games_of(&mut db, user.id).await?);
+        let (preferences, games) =
+            (db.preferences(user.id).await?, games::games_of(&mut db, user.id).await?);
         let mut message = games::list("Your games", &games, call, &call.link);
-        if wishes.dms && wishes.dms_closed {
+        if preferences.dms && preferences.dms_closed {
             let closed =
                 "Discord refused the last DM to you. Allow DMs from the server to be rung.";
             message.lines.extend([Text::default(), closed.into()]);
@@ -75,8 +76,8 @@ impl Service {
             Button::new(id, format!("{label}: {word}")).style(style)
         };
         Ok(call.show(message.with_buttons([
-            switch("dms", "DMs", wishes.dms),
-            switch("reminders", "Reminders", wishes.reminders),
+            switch("dms", "DMs", preferences.dms),
+            switch("reminders", "Reminders", preferences.reminders),
             Button::new(data("export").id(), "Export my data"),
             Button::new(data("delete").id(), "Delete my data"),
         ])))

@@ -58,12 +58,12 @@ let said = said.map(|it| game.named(&it.text).to_string());
             }));
         }
         let mut db = self.store.read().await?;
-        let (wishes, campaigns) =
-            (db.wishes(user.id).await?, db.campaigns_organised_by(user.id).await?);
+        let (preferences, campaigns) =
+            (db.preferences(user.id).await?, db.campaigns_organised_by(user.id).await?);
         let all = json!({
             "format": 1,
             "user": user.id.0.to_string(),
-            "settings": { "dms": wishes.dms, "reminders": wishes.reminders },
+            "settings": { "dms": preferences.dms, "reminders": preferences.reminders },
             "games": games,
             "dice": db.export_dice_of_user(user.id).await?,
             "saved": db.export_saved_texts(user.id).await?,

@@ -21,7 +21,7 @@ impl Preferences {
 }
 
 impl Db {
-    pub async fn wishes(&mut self, user: UserId) -> Result<Preferences> {
+    pub async fn preferences(&mut self, user: UserId) -> Result<Preferences> {
         let sql = "SELECT wants_dms, wants_reminders, dms_closed, hinted FROM users WHERE id = $1";
         let row: Option<(i64, i64, i64, i64)> = self.one(sql, params![user]).await?;
         let flags = <[i64; 4]>::from(row.unwrap_or((1, 1, 0, 0)));
@@ -30,7 +30,7 @@ impl Db {
     }
 
     /// `None` leaves a preference as it is.
-    pub async fn set_wishes(
+    pub async fn set_preferences(
         &mut self,
         user: UserId,
         dms: Option<bool>,

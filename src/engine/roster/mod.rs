@@ -180,7 +180,7 @@ impl Roster {
         self.entries.get(index + 1).is_none_or(|next| next.parent != Some(index))
     }
 
-    /// Drops the wishes for these players, which have served once seats are given.
+    /// Drops the `player` traits that name these players.
     pub fn forget_players(&mut self, whom: impl Fn(&str) -> bool) {
         for entry in self.entries.iter_mut().filter(|entry| entry.word(PLAYER).is_some_and(&whom)) {
             entry.traits.remove(PLAYER);

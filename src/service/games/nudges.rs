@@ -35,7 +35,7 @@ impl GameLocation {
         button: Button,
     ) -> Result<Option<OutboxItem>> {
         let Some(user) = &game.people().person(player).user else { return Ok(None) };
-        let preferences = db.wishes(user.id).await?;
+        let preferences = db.preferences(user.id).await?;
         let mut message = Message::saying(game.named(&words)).with_buttons([button]);
         let to = if preferences.takes_dms() {
             message.lines.push(self.named());
@@ -78,7 +78,7 @@ impl GameLocation {
         let mut pings = Vec::new();
         let called = called.iter().filter(|_| game.state().pace.allowance.is_some());
         for user in called.filter_map(|&player| game.people().person(player).user.as_ref()) {
-            let preferences = db.wishes(user.id).await?;
+            let preferences = db.preferences(user.id).await?;
             pings.extend((preferences.reminders && !preferences.takes_dms()).then_some(user.id));
         }
         let message = Message { pings, ..Message::saying("It is your turn.") };

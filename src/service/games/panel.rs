@@ -42,10 +42,10 @@ impl Service {
             }
         }
         let (home, access) = find(&mut db, call).await?;
-        let wishes = db.wishes(user).await?;
+        let preferences = db.preferences(user).await?;
         drop(db);
         let mut notes = Vec::new();
-        if wishes.dms && wishes.dms_closed && !wishes.hinted {
+        if preferences.dms && preferences.dms_closed && !preferences.hinted {
             let mut db = self.store.write().await?;
             db.note_hint(user).await?;
             db.commit().await?;
