@@ -427,7 +427,7 @@ async fn each_sides_belief_stands_beside_the_truth_once_the_fog_has_lifted() {
     let mut club = Club::open().await;
     club.play(
         "ann> /game new system:orders map:sample
-        /game roster text:\"\"\"British\n- Wessex\nGerman\n- Grenadier\"\"\"
+        /game roster text:\"\"\"British\n- Wessex\n-- Able\nGerman\n- Grenadier\n-- Anton\"\"\"
         /game option name:fog value:side\n/game join
         bob> /game join\nann> /game start\n/umpire skip Everyone",
     )

@@ -25,6 +25,9 @@ pub struct Release {
     pub buttons: Vec<(FrozenTap, String)>,
     /// Words of the messages that were still in the outbox.
     pub undelivered: Vec<String>,
+    /// A transcript that goes on from there.
+    #[serde(default)]
+    pub sequel: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -101,10 +104,71 @@ async fn play(club: &mut Club, id: i64) -> Option<String> {
     None
 }
 
+const OPENING: &str = "map:sample
+    ann> /game join
+    bob> /game join
+    ann> /game start
+    bob> /game message to:enemy text:Will you yield?
+    bob> /map mark at:B2 text:Baggage";
+
 const FIRST_ORDERS: &str = "
     ann> /orders write from:B Company text:A text that could not go yet.
     ann> /orders write from:Wessex Battalion to:A Company text:March to the crossroads.
     ann> /orders map picture:sketch.gif";
+
+/// It stops at the umpire's step, with a courier on the road and a question unanswered.
+const IN_FOG: &str = r#"
+    in #fog
+    uma> /table new name:Weather text:"""d6
+    1-3: Rain
+    4-6: Fair"""
+    uma> /game new system:orders pace:post map:sample
+    uma> /umpire appoint player:@uma
+    uma> /umpire step on:yes
+    uma> /game option name:fog value:commander
+    uma> /game option name:couriers value:on
+    uma> /umpire tell to:British text:Take the bridge.
+    ann> /game join side:British
+    cat> /game join side:British commander:Sherman Squadron
+    bob> /game join side:German
+    uma> /army save name:Normandy side:Everything
+    uma> /map place units:Sherman Squadron at:E4
+    uma> /game start
+    uma> /army add text:Mortar Platoon, strength 30 under:Wessex Battalion
+    uma> /army record units:Mortar Platoon strength:24 note:Short of bombs
+    uma> /umpire skip Everyone
+    uma> /umpire carry-on
+    uma> /umpire skip Everyone
+    uma> /umpire carry-on
+    cat> /game message to:superior text:The town is held.
+    uma> /umpire skip Everyone
+    uma> /umpire skip Everyone
+    bob> /secret ask question:Flank? choices:Left, Right people:@ann @bob
+    ann> [Left]
+"#;
+
+const SEQUEL: &str = "
+    in #fog
+    uma> /table roll name:Weather
+    = uma sees Weather
+    uma> /army list
+    = uma sees Normandy
+    ann> /army show
+    = ann sees Mortar Platoon · 24 of 30 · Short of bombs
+    cat> /map show words:yes
+    = cat sees Nearest enemy
+    uma> /umpire carry-on
+    uma> /umpire skip Everyone
+    uma> /umpire skip Everyone
+    uma> /umpire carry-on
+    uma> /game end
+    uma> [End the game]
+    = everyone sees Take the bridge. ... The town is held.
+    in #cards
+    ann> /game dispatches
+    = ann sees Will you yield?
+    ann> /map show words:yes
+    = ann sees Baggage";
 
 const BESIDE_THE_BATTLES: &str = r#"
     in #ended
@@ -139,8 +203,8 @@ const BESIDE_THE_BATTLES: &str = r#"
 async fn freeze_this_release() {
     let systems: Vec<&str> = systems().filter(|&system| system != "chits").collect();
     let channels =
-        systems.iter().chain(&["ended", "lobby", "dice"]).map(|it| format!("in #{it}\n"));
-    let cast = format!("ann>\nbob>\ncat>\n{}", channels.collect::<String>());
+        systems.iter().chain(&["ended", "lobby", "dice", "fog"]).map(|it| format!("in #{it}\n"));
+    let cast = format!("ann>\nbob>\ncat>\numa>\n{}", channels.collect::<String>());
     let mut club = Club::open().await;
     club.play(&cast).await;
     let folder = tempfile::tempdir().unwrap();
@@ -148,8 +212,7 @@ async fn freeze_this_release() {
     club.folder = folder.path().to_owned();
     let mut undoers = Vec::new();
     for (id, system) in (1..).zip(&systems) {
-        let opening = "ann> /game join\nbob> /game join\nann> /game start";
-        club.play(&format!("in #{system}\nann> /game new system:{system} pace:post\n{opening}"))
+        club.play(&format!("in #{system}\nann> /game new system:{system} pace:post {OPENING}"))
             .await;
         if *system == "orders" {
             std::fs::write(&sketch, b"GIF89a\x01\x00\x01\x00\x00\x00\x00;").unwrap();
@@ -157,6 +220,7 @@ async fn freeze_this_release() {
         }
         undoers.push(play(&mut club, id).await);
     }
+    club.play(IN_FOG).await;
     club.play(BESIDE_THE_BATTLES).await;
     club.without_delivery("ann", "deck deal count:1 to:@cat").await;
     club.say("in #lobby").await;
@@ -185,6 +249,7 @@ async fn freeze_this_release() {
         button("bob", "dice", "Reveal", 0, "ambush"),
         button("bob", "lobby", "Join Rustlers", 0, "bob joins Rustlers"),
         button("bob", "ended", "Battle report", 0, "Quatre Bras"),
+        button("bob", "fog", "Right", 0, "Right"),
     ];
 
     let mut games = Vec::new();
@@ -210,7 +275,9 @@ async fn freeze_this_release() {
 
     let undelivered = vec!["deals 1 card".into(), "gives whoever is awaited 3 days".into()];
     let now_ms = club.service.world.now_ms();
-    let release = Release { migration, now_ms, cast, games, controls, buttons, undelivered };
+    let sequel = SEQUEL.to_owned();
+    let release =
+        Release { migration, now_ms, cast, games, controls, buttons, undelivered, sequel };
     let folder = format!("tests/frozen/format-{}", crate::battle::snapshot::FORMAT);
     std::fs::create_dir(&folder).unwrap();
     std::fs::write(format!("{folder}/database.sql"), database).unwrap();

@@ -12,7 +12,7 @@ use crate::store::GameId;
 use crate::terminal::testing::{Club, Seen};
 
 /// The format versions that have been released.
-const RELEASED: [u32; 1] = [1];
+const RELEASED: [u32; 2] = [1, 2];
 
 async fn thaw(format: u32) -> (Release, Club) {
     let read = |name| std::fs::read_to_string(format!("tests/frozen/format-{format}/{name}"));
@@ -142,6 +142,7 @@ async fn what_waited_arrives_and_the_rest_is_as_it_was() {
              ann> /game new system:pips",
         )
         .await;
+        club.play(&release.sequel).await;
     }
 }
 
