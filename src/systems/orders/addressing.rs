@@ -39,7 +39,7 @@ impl View {
         } else {
             ensure!(
                 self.drafts().all(|draft| draft.sender != sender),
-                "{name} has written its one order for this turn. Change it, or withdraw it first."
+                "{name} has written his one order for this turn. Change it, or withdraw it first."
             );
         }
         Ok(())

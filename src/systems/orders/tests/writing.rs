@@ -29,7 +29,7 @@ fn rule_11_one_text_goes_to_direct_subordinates_or_to_one_unit_further_down() {
     }
     game.play("Battalion", "write Able One text:Advance");
     for second in ["write Baker text:Go", "signal Halt to:Baker"] {
-        has(&game.refusal("Battalion", second), "has written its one order");
+        has(&game.refusal("Battalion", second), "has written his one order");
     }
 }
 
@@ -40,8 +40,8 @@ fn rule_11_a_relay_or_a_code_word_is_the_turns_order() {
     game.until(2);
     game.play("Able", "relay to:Able One text:");
     game.play("Battalion", "signal Halt to:Baker");
-    has(&game.refusal("Able", "write Able Two text:Go"), "its one order");
-    has(&game.refusal("Battalion", "write Able text:Go"), "its one order");
+    has(&game.refusal("Able", "write Able Two text:Go"), "his one order");
+    has(&game.refusal("Battalion", "write Able text:Go"), "his one order");
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn a_typed_order_is_from_the_players_nearest_commander_unless_he_says() {
     let mut game = at(1);
     game.play("Blue", "write Able One text:Advance");
     has(&game.heard("Blue"), "Able’s order to Able One");
-    has(&game.refusal("Blue", "write Able Two text:Advance"), "Able has written its one order");
+    has(&game.refusal("Blue", "write Able Two text:Advance"), "Able has written his one order");
     has(&game.refusal("Blue", "write Foe text:Surrender"), "Foe is not under Battalion");
     has(&game.question("Blue", "write All text:Go").prompt.to_string(), "which commander");
     game.play("Blue", "write Able Two text:Advance from:Battalion");
