@@ -178,7 +178,7 @@ pub(super) fn ask_end(access: &GameAccess, ask: &mut Ask) -> Result<GameCommand,
     let others =
         [Choice::new(Some(Winner::Draw), "A draw"), Choice::new(None, "Not recorded").marked(true)];
     let winner = ask.preset("winner", "Winner", sides.chain(others))?;
-    ask.warn("End the game for good? Every secret will be opened.", "End the game")?;
+    ask.warn_first("End the game for good? Every secret will be opened.", "End the game")?;
     Ok(GameCommand::End(winner))
 }
 

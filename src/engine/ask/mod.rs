@@ -183,7 +183,10 @@ impl Ask {
         if self.draft.typed && (self.settings.is_empty() || !self.draft.answers.is_empty()) {
             self.draft.confirmed = self.draft.confirmed.max(self.confirmations + 1);
         }
-        self.confirmation(prompt.into(), Control::Confirm { label: label.into(), grave: false })
+        self.confirmation(
+            prompt.into(),
+            Control::Confirm { label: label.into(), grave: false, leads: false },
+        )
     }
 
     /// Says what will be lost. Nobody is spared it.
@@ -192,7 +195,19 @@ impl Ask {
         prompt: impl Into<Text>,
         label: impl Into<String>,
     ) -> Result<(), DialogueStop> {
-        self.confirmation(prompt.into(), Control::Confirm { label: label.into(), grave: true })
+        self.confirmation(
+            prompt.into(),
+            Control::Confirm { label: label.into(), grave: true, leads: false },
+        )
+    }
+
+    /// The same, for a warning that has gained settings since a release. Its button stays the
+    /// first, which scripts tap by number.
+    pub fn warn_first(&mut self, prompt: &str, label: &str) -> Result<(), DialogueStop> {
+        self.confirmation(
+            prompt.into(),
+            Control::Confirm { label: label.into(), grave: true, leads: true },
+        )
     }
 
     fn pick<T>(

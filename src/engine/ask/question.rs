@@ -42,6 +42,8 @@ pub enum Control {
     Confirm {
         label: String,
         grave: bool,
+        /// Its button stands above the settings.
+        leads: bool,
     },
     Form {
         fields: Vec<Field>,

@@ -46,9 +46,13 @@ impl<A> Dialogue<'_, A> {
                 let link = ButtonId { basket: basket.to_vec(), ..link };
                 controls.many(&link, arg, offers, (*min, *max), page);
             }
-            Control::Confirm { label, grave } => {
+            Control::Confirm { label, grave, leads } => {
                 let style = if *grave { Style::Grave } else { Style::Bright };
-                controls.buttons.push(Button::new(link.confirmed().id(), label).style(style));
+                let button = Button::new(link.confirmed().id(), label).style(style);
+                match leads {
+                    true => controls.rows.push(Row::Buttons(vec![button])),
+                    false => controls.buttons.push(button),
+                }
             }
             Control::Form { .. } => {
                 let write = link.intent(Intent::Write);
@@ -66,7 +70,8 @@ impl<A> Dialogue<'_, A> {
         }
         let stay = self.settled(ask, &ask.answered).intent(Intent::Stay);
         let room = limit::ROWS - 1 - controls.rows.len();
-        controls.rows.splice(0..0, settings::rows(&stay, &question.settings, room));
+        let at = usize::from(matches!(question.control, Control::Confirm { leads: true, .. }));
+        controls.rows.splice(at..at, settings::rows(&stay, &question.settings, room));
         controls
     }
 }
