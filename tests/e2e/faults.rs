@@ -189,17 +189,15 @@ async fn in_rapid_play_edits_are_merged() {
     let club = Club::open().await;
     let mut table = club.seat("cards", &club.people::<2>()).await;
     club.delivered().await;
-    let count = || {
-        let results = club.discord.messages(table.channel).len();
-        (results, club.discord.calls(Route::is_limited))
-    };
-    let (channel, before) = (table.channel, count());
+    let channel = table.channel;
+    let count = async || (club.log(channel).await.len(), club.discord.calls(Route::is_limited));
+    let before = count().await;
     let began = std::time::Instant::now();
     club.play_to_turn(&mut table, 8).await;
     let refreshes = began.elapsed().as_millis() as usize / 1800 + 2;
     club.delivered().await;
-    let results = club.discord.messages(channel).len() - before.0;
-    let calls = club.discord.calls(Route::is_limited) - before.1;
+    let after = count().await;
+    let (results, calls) = (after.0 - before.0, after.1 - before.1);
     // A refresh replaces at most a board and two hands.
     assert!(calls <= results + 6 * refreshes, "{calls} calls for {results} results");
 }

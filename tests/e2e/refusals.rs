@@ -87,7 +87,10 @@ async fn names_stay_text_and_ping_nobody() {
     plain.reads("||a|| joins").await;
     plain.reads("# [a](https://b.c) **d").await;
     for message in club.discord.history() {
-        let ours = |mark: &Markup| matches!(mark, Markup::Bold(_) | Markup::Code(_));
+        let ours = |mark: &Markup| match mark {
+            Markup::Subtext => message.says("The dice are"),
+            _ => matches!(mark, Markup::Bold(_) | Markup::Code(_)),
+        };
         assert!(message.pings.is_empty() && message.markup().iter().all(ours), "{message:?}");
     }
 }

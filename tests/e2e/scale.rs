@@ -135,7 +135,7 @@ async fn results_grow_in_one_message_until_a_roll_comes_between() {
     club.delivered().await;
     let before = club.discord.messages(table.channel).len();
     agnes.slash("/cards check").await;
-    agnes.slash("/cards finish discard:none").await;
+    agnes.slash("/umpire skip player:Agnes").await;
     club.audit(&table).await;
     agnes.slash("/roll dice:d6").await;
     bertil.slash("/cards check").await;
