@@ -88,6 +88,7 @@ async fn names_stay_text_and_ping_nobody() {
     plain.reads("# [a](https://b.c) **d").await;
     for message in club.discord.history() {
         let ours = |mark: &Markup| match mark {
+            Markup::Angle(it) => *it == format!("<#{}>", plain.channel.0),
             Markup::Subtext => message.says("The dice are"),
             _ => matches!(mark, Markup::Bold(_) | Markup::Code(_)),
         };
