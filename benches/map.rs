@@ -9,6 +9,7 @@ mod deck;
 mod dice;
 #[path = "../src/engine/mod.rs"]
 mod engine;
+#[allow(clippy::duplicate_mod, reason = "the encoder is private to the pictures")]
 #[path = "../src/render/picture/map/file.rs"]
 mod file;
 #[path = "../src/map/mod.rs"]
@@ -96,7 +97,7 @@ fn sight(counters: usize, walls: usize) -> (f64, usize) {
     let of_side = |side| map.counters().iter().filter(move |it| it.profile.side.0 == side);
     let places = |side| Vec::from_iter(of_side(side).map(|it| it.at));
     let seen_by = |side| {
-        let lookout = Lookout { map, eyes: places(side), range: RANGE, close: Length(0) };
+        let lookout = Lookout::new(map, &places(side), RANGE, Length(0));
         of_side(1 - side).filter(|it| lookout.sees(it.at)).count()
     };
     let near = |one: &Counter| of_side(1).filter(|it| it.at.distance(one.at) <= RANGE).count();

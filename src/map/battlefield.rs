@@ -1,9 +1,10 @@
 //! What never changes in a battle: the ground, its terrain, and the tables for them.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use lru::LruCache;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::index::Index;
@@ -74,15 +75,14 @@ impl Battlefield {
     pub fn load(saved: &str) -> serde_json::Result<Arc<Self>> {
         static CACHE: LazyLock<Mutex<LruCache<Arc<str>, Arc<Battlefield>>>> =
             LazyLock::new(|| Mutex::new(LruCache::new(KEPT)));
-        let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(field) = cache().get(saved) {
+        if let Some(field) = CACHE.lock().get(saved) {
             return Ok(Arc::clone(field));
         }
         let field = Arc::new(Self {
             saved: Arc::<str>::from(saved).into(),
             ..serde_json::from_str(saved)?
         });
-        cache().put(field.saved(), Arc::clone(&field));
+        CACHE.lock().put(field.saved(), Arc::clone(&field));
         Ok(field)
     }
 

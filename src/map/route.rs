@@ -1,9 +1,12 @@
 //! The cheapest way from one point to another: a search over waypoints, then pulled straight.
 
 use std::collections::HashSet;
+use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 
 use geo::{Coord, Vector2DOps};
+use lru::LruCache;
+use parking_lot::Mutex;
 use pathfinding::prelude::{astar, dijkstra_reach};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -21,6 +24,8 @@ const MAX_ALONG_EDGES: f64 = 4000.0;
 const LINKS: usize = 2;
 /// How many it tries in each eighth, and in all, to find them.
 const TRIES: (usize, usize) = (8, 96);
+/// How many searches a battlefield remembers.
+const REMEMBERED: NonZeroUsize = NonZeroUsize::new(2048).unwrap();
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Route {
@@ -86,6 +91,8 @@ pub(super) struct Waypoints {
     tree: RTree<GeomWithData<[f64; 2], Point>>,
     /// Sorted by point. Links are found when a search first needs them.
     links: Vec<(Point, OnceLock<Links>)>,
+    /// A dialogue runs from the top on every tap, and so asks for the same routes again.
+    found: Mutex<LruCache<(Point, Point, Length), Option<Route>>>,
 }
 
 type Links = Vec<(Point, i64)>;
@@ -111,7 +118,8 @@ impl Waypoints {
         points.sort_unstable();
         let located = points.iter().map(|point| GeomWithData::new(point.exact().into(), *point));
         let tree = RTree::bulk_load(located.collect());
-        Self { tree, links: points.into_iter().map(|point| (point, OnceLock::new())).collect() }
+        let links = points.into_iter().map(|point| (point, OnceLock::new())).collect();
+        Self { tree, links, found: Mutex::new(LruCache::sparse(REMEMBERED)) }
     }
 
     fn links_of(&self, from: Point, field: &Battlefield) -> Links {
@@ -168,6 +176,16 @@ impl Battlefield {
 
     /// Gives up on ways that cost more than about `most`.
     pub(super) fn route_within(&self, from: Point, to: Point, most: Length) -> Option<Route> {
+        let (found, key) = (&self.waypoints().found, (from, to, most));
+        let known = found.lock().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let route = self.search(from, to, most);
+            found.lock().put(key, route.clone());
+            route
+        })
+    }
+
+    fn search(&self, from: Point, to: Point, most: Length) -> Option<Route> {
         if !self.can_stand(to) {
             return None;
         }

@@ -49,8 +49,8 @@ impl Observer {
             it.profile.state == State::Present
                 && aboard(&it.profile).any(|id| self.seats.contains(&forces.seat_of(id)))
         };
-        let eyes = map.counters().iter().filter(is_own).map(|it| it.at).collect();
-        Lookout { map, eyes, range, close }
+        let eyes = map.counters().iter().filter(is_own).map(|it| it.at);
+        Lookout::new(map, &Vec::from_iter(eyes), range, close)
     }
 
     fn see_friends(&mut self, lookout: &Lookout, time: Time) {

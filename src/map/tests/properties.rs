@@ -209,7 +209,7 @@ proptest! {
         targets in prop::collection::vec(point(), 12),
     ) {
         let (map, range, close) = (&battle(&features).view(), Length(1000), Length(200));
-        let lookout = Lookout { map, eyes: eyes.clone(), range, close };
+        let lookout = Lookout::new(map, &eyes, range, close);
         for target in targets {
             let mut measured = eyes.iter().map(|&eye| map.measurement(eye, target, 2));
             let seen = measured.any(|it| it.distance <= close || (it.distance <= range && it.has_sight()));

@@ -14,9 +14,10 @@ mod tests;
 mod works;
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
 use lru::LruCache;
+use parking_lot::Mutex;
 use resvg::tiny_skia::Pixmap;
 
 pub use self::file::Format;
@@ -55,9 +56,8 @@ fn pixels(map: &Map, backdrop: Option<&[u8]>) -> Result<Pixmap, DrawError> {
 
 fn terrain(map: &Map, window: Window, backdrop: Option<&[u8]>) -> Result<Arc<Drawn>, DrawError> {
     static CACHE: LazyLock<Mutex<Cache>> = LazyLock::new(|| Mutex::new(LruCache::new(KEPT)));
-    let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
     let key = (Arc::clone(&map.battlefield), window);
-    if let Some(drawn) = cache().get(&key) {
+    if let Some(drawn) = CACHE.lock().get(&key) {
         return Ok(Arc::clone(drawn));
     }
     let field = Battlefield::load(&key.0).map_err(|_| DrawError::Map)?;
@@ -73,6 +73,6 @@ fn terrain(map: &Map, window: Window, backdrop: Option<&[u8]>) -> Result<Arc<Dra
     sheet.frame(&mut canvas, &field);
     canvas.paint(&mut pixels, SHARPNESS)?;
     let drawn = Arc::new(Drawn { field, sheet, pixels });
-    cache().put(key, Arc::clone(&drawn));
+    CACHE.lock().put(key, Arc::clone(&drawn));
     Ok(drawn)
 }
