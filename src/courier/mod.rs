@@ -14,10 +14,11 @@ mod tests;
 
 use std::collections::HashSet;
 use std::panic::AssertUnwindSafe;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
+use parking_lot::Mutex;
 
 pub use self::post::{Post, Sent, Undelivered};
 use crate::service::Service;
@@ -78,8 +79,7 @@ impl<P: Post> Courier<P> {
 
     /// Has whatever waits for a channel tried again soon, since the bot may have been let in.
     pub fn retry_channel(&self, channel: ChannelId) {
-        let mut to_retry = self.to_retry.lock().unwrap_or_else(PoisonError::into_inner);
-        to_retry.insert(Destination::Channel(channel));
+        self.to_retry.lock().insert(Destination::Channel(channel));
     }
 
     /// Delivers everything now, one at a time: messages as they were queued, then boards and hands.

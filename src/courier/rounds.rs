@@ -1,7 +1,7 @@
 //! The courier's main loop: rounds of settling what has been delivered and claiming what is due.
 
 use std::collections::HashSet;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::task::JoinSet;
@@ -113,8 +113,7 @@ impl<P: Post> Courier<P> {
         if held.last_round_ms.is_none_or(|last| last / SWEEP_MS != now / SWEEP_MS) {
             db.forget_growing_before(now / 1000 - STALE).await?;
         }
-        let to_retry: Vec<_> =
-            self.to_retry.lock().unwrap_or_else(PoisonError::into_inner).drain().collect();
+        let to_retry: Vec<_> = self.to_retry.lock().drain().collect();
         if !to_retry.is_empty() {
             db.wake(&to_retry, now).await?;
         }

@@ -172,7 +172,7 @@ impl Bot {
             Err(failure) => return tracing::warn!(%id, %failure, "an answer did not get through"),
         }
         self.clock.adjust(lag);
-        if let Some(warning) = warning.filter(|_| !matches!(reply, Reply::Form(_))) {
+        if let Some((warning, _)) = warning.filter(|_| !matches!(reply, Reply::Form(_))) {
             self.pass_on(warning, responder.token.to_owned());
         }
         if let (Some(slot), Reply::Private(panel) | Reply::Update(panel)) = (pending_edit, &reply)

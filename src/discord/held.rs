@@ -27,11 +27,11 @@ impl HeldWarnings {
         Self { invite_link, listeners: Mutex::new(LruCache::new(CHANNELS)) }
     }
 
-    /// Gets the channel's next warning, in place of whoever listened before.
-    pub fn listen(&self, channel: ChannelId) -> Receiver<Message> {
+    /// Gets the channel's next warning, in place of whoever listened before. Dropping the second
+    /// value wakes that listener's task, so keep it until the answer has gone.
+    pub fn listen(&self, channel: ChannelId) -> (Receiver<Message>, Option<Sender<Message>>) {
         let (sender, receiver) = oneshot::channel();
-        self.listeners.lock().put(channel, sender);
-        receiver
+        (receiver, self.listeners.lock().put(channel, sender))
     }
 
     pub fn report(&self, channel: ChannelId, code: isize) {
