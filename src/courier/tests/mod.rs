@@ -1,6 +1,6 @@
 mod thrift;
 
-use std::sync::MutexGuard;
+use parking_lot::MutexGuard;
 
 use super::*;
 use crate::config::Config;
@@ -52,7 +52,7 @@ fn words(message: &Message) -> String {
 
 impl Post for Mutex<Wall> {
     async fn send(&self, channel: ChannelId, message: &Message, nonce: u64) -> Sent<MessageId> {
-        self.lock().unwrap().call(channel, |wall| {
+        self.lock().call(channel, |wall| {
             let earlier = wall.messages.iter().position(|(_, used, _)| *used == nonce);
             let id = MessageId(earlier.unwrap_or(wall.messages.len()) as u64);
             if earlier.is_none() {
@@ -70,7 +70,7 @@ impl Post for Mutex<Wall> {
         message: &Message,
         same: bool,
     ) -> Sent<()> {
-        self.lock().unwrap().call(channel, |wall| {
+        self.lock().call(channel, |wall| {
             *wall.words(id)? = Some(words(message));
             wall.uploads.extend(message.picture.clone().filter(|_| !same));
             Ok(())
@@ -78,7 +78,7 @@ impl Post for Mutex<Wall> {
     }
 
     async fn delete(&self, channel: ChannelId, id: MessageId) -> Sent<()> {
-        self.lock().unwrap().call(channel, |wall| wall.words(id).map(|old| *old = None))
+        self.lock().call(channel, |wall| wall.words(id).map(|old| *old = None))
     }
 
     async fn open_dm(&self, user: UserId) -> Sent<ChannelId> {
@@ -94,7 +94,7 @@ impl Courier<Mutex<Wall>> {
     }
 
     fn wall(&self) -> MutexGuard<'_, Wall> {
-        self.post.lock().unwrap()
+        self.post.lock()
     }
 
     fn standing(&self, channel: u64) -> Vec<String> {
