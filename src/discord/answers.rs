@@ -154,7 +154,9 @@ impl Bot {
                 let (told, ((prepared, _), reply)) = tokio::join!(interim, prepared);
                 let answered = match told {
                     // The interim answer may have arrived despite a timeout, so replace it anyway.
-                    Ok(()) | Err(Failure::NoResponse(_)) => responder.answer_late(prepared).await,
+                    Ok(()) | Err(Failure::NoResponse(_)) => {
+                        responder.answer_late(prepared).boxed().await
+                    }
                     failed => failed,
                 };
                 (answered, reply, None)
@@ -175,11 +177,12 @@ impl Bot {
         if let Some((warning, _)) = warning.filter(|_| !matches!(reply, Reply::Form(_))) {
             self.pass_on(warning, responder.token.to_owned());
         }
-        if let (Some(slot), Reply::Private(panel) | Reply::Update(panel)) = (pending_edit, &reply)
-            && let Some(Err(failure)) =
-                slot.edit(self.with_picture(panel).map(|it| responder.edit_once(it))).await
-        {
-            tracing::debug!(%id, %failure, "a panel is left as it was");
+        if let (Some(slot), Reply::Private(panel) | Reply::Update(panel)) = (pending_edit, &reply) {
+            let ready = self.with_picture(panel).map(|it| responder.edit_once(it)).boxed();
+            // Boxed, since it would treble the future that every interaction copies.
+            if let Some(Err(failure)) = slot.edit(ready).boxed().await {
+                tracing::debug!(%id, %failure, "a panel is left as it was");
+            }
         }
     }
 
