@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::expect::{Expectation, Test};
 use super::screen::Sight;
 use super::{Session, print};
+use crate::engine::Picture;
 use crate::render::picture;
 use crate::store::Destination;
 
@@ -60,20 +61,24 @@ impl Session {
     }
 
     /// Writes out the last files or picture that the speaker was shown.
-    pub(super) fn save(&mut self, folder: &str) -> Result<String> {
+    pub(super) async fn save(&mut self, folder: &str) -> Result<String> {
         let (user, folder) = (self.user().id, PathBuf::from(folder));
-        let screen = self.screen.lock();
-        let seen = |it: &&Sight| it.posted.is_seen_by(Some(user));
-        let with_files = screen.last_burst().iter().filter(seen).map(|it| &it.posted.message);
-        let mut files: Vec<(String, Vec<u8>)> = with_files
-            .flat_map(|message| &message.files)
-            .map(|file| (file.name.clone(), file.text.clone().into_bytes()))
-            .collect();
-        if files.is_empty() {
+        let (mut files, last) = {
+            let screen = self.screen.lock();
+            let seen = |it: &&Sight| it.posted.is_seen_by(Some(user));
+            let files =
+                screen.last_burst().iter().filter(seen).flat_map(|it| &it.posted.message.files);
+            let files = files.map(|file| (file.name.clone(), file.text.clone().into_bytes()));
             let mut pictures = screen.sights.iter().filter(seen).rev();
-            let last = pictures.find_map(|sight| sight.posted.message.picture.as_ref());
+            (Vec::from_iter(files), pictures.find_map(|it| it.posted.message.picture.clone()))
+        };
+        if files.is_empty() {
             let last = last.context("there is no file or picture to save")?;
-            files.push((picture::file_name(last), picture::draw(last)?));
+            let key = if let Picture::Map(map) = &last { map.backdrop.as_deref() } else { None };
+            let backdrop =
+                self.service.store.read().await?.picture(key.unwrap_or_default()).await?;
+            let bytes = picture::draw_over(&last, Some(&backdrop.unwrap_or_default()))?;
+            files.push((picture::file_name(&last), bytes));
         }
         let mut saved = String::new();
         for (name, bytes) in files {

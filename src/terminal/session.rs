@@ -110,7 +110,7 @@ impl Session {
             Step::Nothing | Step::Quit => {}
             Step::Help => return Ok(Some(HELP.to_owned())),
             Step::Look => return Ok(Some(self.look())),
-            Step::Save(folder) => return self.save(folder).map(Some),
+            Step::Save(folder) => return self.save(folder).await.map(Some),
             Step::Expect(expectation) => self.check(&expectation)?,
             Step::Command(line) => {
                 let (origin, user) = (here(self), self.user());

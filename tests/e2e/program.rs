@@ -127,6 +127,18 @@ fn a_hosts_folder_overrides_the_sample_armies() {
 }
 
 #[test]
+fn a_saved_map_lies_on_its_picture() {
+    let script = "/game new system:free\n/map new file:red.png width:72in\n/map show\nsave";
+    let desk = Desk::new().with("game.txt", script);
+    let red = image::RgbImage::from_pixel(600, 400, image::Rgb([200, 0, 0]));
+    red.save(desk.0.path().join("red.png")).unwrap();
+    desk.run(&["play", "game.txt"]).unwrap();
+    let saved = image::open(desk.0.path().join("map.jpg")).unwrap().to_rgb8();
+    let is_red = |pixel: &&image::Rgb<u8>| pixel[0] > 150 && pixel[1] < 110;
+    assert!(saved.pixels().filter(is_red).count() * 3 > saved.pixels().len());
+}
+
+#[test]
 fn a_played_game_is_saved_and_verified() {
     let script = "/game new system:cards name:Ligny\r\n/game join\r\nbob> /game join\r\n\
         ann> /game start\r\n/cards check\r\n/game end\r\n1\r\n/game export\r\nsave\r\n";

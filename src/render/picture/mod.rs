@@ -37,12 +37,13 @@ pub enum DrawError {
     Backdrop,
 }
 
-/// The picture as a PNG. This is real work: keep it off the async threads.
+#[cfg(test)]
 pub fn draw(picture: &Picture) -> Result<Vec<u8>, DrawError> {
     draw_over(picture, Some(&[]))
 }
 
-/// The same, with the stored picture that a map lies on: see [`map::draw`].
+/// The picture as a file, with the stored picture that a map lies on: see [`map::draw`].
+/// This is real work: keep it off the async threads.
 pub fn draw_over(picture: &Picture, backdrop: Option<&[u8]>) -> Result<Vec<u8>, DrawError> {
     match picture {
         Picture::Hands(hands) => hands::draw(hands).png(),
