@@ -66,7 +66,7 @@ type ClaimRow = (i64, String, String, i64, i64, Option<String>, Option<String>);
 
 // These statements are worded so that only the right index serves them. `lane >= … ORDER BY lane,
 // id` finds a lane's first row, where `MIN(id)` may scan a table that one lane fills, and
-// `due_ms + 0` keeps a planner from walking everything that is not yet due.
+// `due_ms + 0` and `lane || ''` keep a planner from walking all that is not yet due, or a whole lane.
 macro_rules! claim {
     ($lock:literal) => {
         concat!(
@@ -78,7 +78,7 @@ macro_rules! claim {
                     FROM due)
                 AND held_until_ms <= $1
                 AND NOT EXISTS (SELECT 1 FROM outbox
-                    WHERE holder IS NOT NULL AND lane = head.lane AND held_until_ms > $1)
+                    WHERE holder IS NOT NULL AND lane || '' = head.lane AND held_until_ms > $1)
                 AND parcel IS NOT NULL
                 ORDER BY id LIMIT $2 ",
             $lock,
@@ -170,8 +170,10 @@ impl Db {
                 let sql = "DELETE FROM outbox WHERE lane = $1 AND id > $2";
                 self.run(sql, params![&claim.lane, id]).await?;
             } else if claim.has_followers {
-                let sql =
-                    "UPDATE outbox SET due_ms = $3 WHERE lane = $1 AND id > $2 AND due_ms <> $3";
+                // Only those after the last that is parked, or a long lane would be read each time.
+                let sql = "UPDATE outbox SET due_ms = $3 WHERE lane = $1 AND id > coalesce(
+                           (SELECT id FROM outbox WHERE lane = $1 AND id > $2 AND due_ms + 0 = $3
+                            ORDER BY id DESC LIMIT 1), $2)";
                 self.run(sql, params![&claim.lane, id, PARKED]).await?;
             }
             claims.push(claim);

@@ -17,6 +17,16 @@ async fn put_off(db: &mut Db, claim: &Claim, due_ms: i64, to: Destination) {
     db.put_off(claim, WORKER, delay).await.unwrap();
 }
 
+async fn count_steps(db: &mut Db) -> Arc<AtomicU32> {
+    let steps = Arc::new(AtomicU32::new(0));
+    let (counter, Connection::Sqlite(sqlite)) = (Arc::clone(&steps), db.connection()) else {
+        unreachable!("a store in memory is SQLite")
+    };
+    let count = move || counter.fetch_add(1, Ordering::Relaxed) < u32::MAX;
+    sqlite.lock_handle().await.unwrap().set_progress_handler(1, count);
+    steps
+}
+
 /// How many instructions SQLite runs for a message that is refused once, and then delivered.
 async fn cost_beside(stuck: impl Iterator<Item = u64>, is_hanging: bool) -> u32 {
     let store = Store::in_memory().await.unwrap();
@@ -30,12 +40,7 @@ async fn cost_beside(stuck: impl Iterator<Item = u64>, is_hanging: bool) -> u32 
         db.run(bar, &[]).await.unwrap();
     }
 
-    let steps = Arc::new(AtomicU32::new(0));
-    let (counter, Connection::Sqlite(sqlite)) = (Arc::clone(&steps), db.connection()) else {
-        unreachable!("a store in memory is SQLite")
-    };
-    let count = move || counter.fetch_add(1, Ordering::Relaxed) < u32::MAX;
-    sqlite.lock_handle().await.unwrap().set_progress_handler(1, count);
+    let steps = count_steps(&mut db).await;
     db.queue(&[message(0)], 1).await.unwrap();
     let claims = db.claim(WORKER, 64, 1, 4000).await.unwrap();
     put_off(&mut db, &claims[0], 2000, channel(0)).await;
@@ -56,4 +61,20 @@ async fn ten_thousand_stuck_messages_cost_another_channel_no_more_than_two_do() 
         let many = cost_beside(stuck(10_000), is_hanging).await;
         assert!(many <= few, "{lanes} lanes, hanging {is_hanging}: {many} steps, not {few}");
     }
+}
+
+#[tokio::test]
+async fn a_message_costs_the_same_however_many_wait_behind_it() {
+    let cost = async |waiting| {
+        let store = Store::in_memory().await.unwrap();
+        let mut db = store.write().await.unwrap();
+        let items = vec![OutboxItem::send(channel(1), Message::saying("a")); waiting];
+        db.queue(&items, 0).await.unwrap();
+        let first = db.claim(WORKER, 64, 0, 4000).await.unwrap();
+        let steps = count_steps(&mut db).await;
+        db.finish(&first[0], None, 1).await.unwrap();
+        assert_eq!(db.claim(WORKER, 64, 1, 4000).await.unwrap().len(), 1);
+        steps.load(Ordering::Relaxed)
+    };
+    assert_eq!(cost(10_000).await, cost(5).await);
 }
