@@ -24,8 +24,7 @@ pub fn play_at_random<S: System>(armies: &str, options: &[(&str, &str)], seeds: 
     for seed in seeds {
         let table = || table::Table::with_armies(RulesOf::<S>::RULES, armies, options, seed);
         playouts::play_out(table());
-        let (mut table, mut rng) = table();
-        (0..twins::MOVES).for_each(|_| twins::compare_one_move(&mut table, &mut rng));
+        twins::compare_game(table());
     }
 }
 

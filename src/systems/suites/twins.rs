@@ -8,16 +8,27 @@ use super::table::{Move, Table};
 use super::{option_sets, post, seeds, systems, tapper};
 use crate::engine::{Actor, Effects, Failure, Notice};
 
-pub const MOVES: usize = 120;
+const MOVES: usize = 120;
+const STRETCH: usize = 10;
 
 #[test]
 fn twins_look_the_same_under_every_option() {
     for rules in systems() {
         for options in option_sets(rules) {
             for seed in seeds(10..12, &options) {
-                let (mut table, mut rng) = Table::new(rules, &options, seed);
-                (0..MOVES).for_each(|_| compare_one_move(&mut table, &mut rng));
+                compare_game(Table::new(rules, &options, seed));
             }
+        }
+    }
+}
+
+/// Now and then it goes back some moves, as an undo or a rewind does.
+pub fn compare_game((mut table, mut rng): (Table, ChaCha8Rng)) {
+    for stretch in 0..MOVES / STRETCH {
+        let (saved, filed) = (table.battle.save().unwrap(), table.filed.len());
+        (0..STRETCH).for_each(|_| compare_one_move(&mut table, &mut rng));
+        if stretch % 4 == 2 {
+            table.restore(&saved, filed);
         }
     }
 }
@@ -39,7 +50,7 @@ fn heard<'a>(effects: &'a Effects, viewer: &Actor) -> Vec<&'a Notice> {
     effects.notices.iter().filter(|notice| notice.audience.includes(viewer)).collect()
 }
 
-pub fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
+fn compare_one_move(table: &mut Table, rng: &mut ChaCha8Rng) {
     let players = &table.people[..table.people.len() - 1];
     let hider = players.choose(rng).unwrap().clone();
     let mut others: Vec<Actor> = players.iter().filter(|other| **other != hider).cloned().collect();
