@@ -5,6 +5,11 @@ use std::time::Duration;
 use crate::standin::{Audience, Fault, Message, Route, TOKEN, User, permission};
 use crate::table::{Club, Table, cards_in, is_board};
 
+/// A panel that the courier keeps up, and not an answer or a dispatch.
+fn is_hand(dm: &Message) -> bool {
+    dm.interaction.is_none() && (dm.says("It is not your turn") || !dm.menus().is_empty())
+}
+
 /// Kills the bot once it is so. The players go on from the buttons that they had.
 async fn three_turns<const N: usize>(system: &str, moment: &str, is_it: impl Fn(&Table) -> bool) {
     let mut club = Club::open().await;
@@ -140,7 +145,7 @@ async fn a_game_is_played_from_dms_and_leaves_each_player_one() {
     club.audit(&table).await;
     for user in people {
         let dms = user.in_dm().screen();
-        assert_eq!(dms.iter().filter(|dm| dm.interaction.is_none()).count(), 1, "{dms:?}");
+        assert_eq!(dms.iter().filter(|dm| is_hand(dm)).count(), 1, "{dms:?}");
     }
 }
 
@@ -170,7 +175,7 @@ async fn a_user_plays_in_a_thread_and_a_forum_post_at_once() {
         club.audit(table).await;
     }
     let dm = people[0].in_dm();
-    assert_eq!(dm.screen().iter().filter(|dm| dm.interaction.is_none()).count(), 2);
+    assert_eq!(dm.screen().iter().filter(|dm| is_hand(dm)).count(), 2);
     let games = dm.slash("/hand").await;
     assert!(games.says("Command cards") && games.says("Command pips"), "{games:?}");
 }

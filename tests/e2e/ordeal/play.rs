@@ -19,6 +19,8 @@ const NOT_DONE: [&str; 5] = [
     "Nothing changed",
     "you wrote is kept",
 ];
+/// In actions. Without it, a table that a fault held up could miss a short season altogether.
+const SHORTEST_GAME: usize = 20;
 const FOGGY: [&str; 2] = ["orders", "free"];
 const IN_DOUBT: &str = "to see whether it counted";
 /// So many answers in a row with no action mean that a game is stuck.
@@ -119,7 +121,8 @@ impl Sitting<'_> {
             let panel = self.insist(|| user.tap(board, "My turn")).await;
             let is_won = panel.offers("End the game");
             self.game.table.players[place].take(panel);
-            if is_won || self.game.done.len() >= length || self.arena.is_over.get() {
+            let length = if self.arena.is_over.get() { SHORTEST_GAME } else { length };
+            if is_won || self.game.done.len() >= length {
                 return;
             }
             let before = self.game.done.len();
