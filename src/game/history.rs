@@ -1,6 +1,6 @@
 //! The log's entries, and going back along them: a player's undo, and the umpire's rewind.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::iter::successors;
 
 use serde::{Deserialize, Serialize};
@@ -148,11 +148,12 @@ impl Save {
 
 impl LogExcerpt {
     /// Given the whole log: what was filed, oldest first, but not by entries that were taken back.
-    pub(super) fn filed(&self) -> Vec<Value> {
+    pub(super) fn into_filed(self) -> Vec<Value> {
         let entry = |number: u32| self.entries.get(number.checked_sub(1)? as usize);
         let earlier = |&number: &u32| Some(entry(number)?.follows.unwrap_or(number - 1));
-        let standing: Vec<u32> = successors(Some(self.entries.len() as u32), earlier).collect();
-        standing.into_iter().rev().filter_map(entry).flat_map(|it| it.filed.clone()).collect()
+        let standing = BTreeSet::from_iter(successors(Some(self.entries.len() as u32), earlier));
+        let entries = (1..).zip(self.entries).filter(|(number, _)| standing.contains(number));
+        entries.flat_map(|(_, entry)| entry.filed).collect()
     }
 }
 

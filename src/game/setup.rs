@@ -346,8 +346,9 @@ impl Game {
             pending.tell_in_passing(text![by, " ends ", strong(&self.state.name), "."]);
             self.state.winner = winner;
             self.result_line().into_iter().for_each(|line| pending.tell_in_passing(line));
-            let filed = pending.env.past.filed();
+            let filed = std::mem::take(&mut pending.env.past).into_filed();
             self.change(&Actor::default(), Change::Finish(&filed), pending)?;
+            drop(filed);
             self.open_dispatches(pending);
             pending.tell_in_passing(text![
                 "/game export gives the battle report, with every secret open and the dice to check.",

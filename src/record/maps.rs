@@ -8,7 +8,6 @@ use super::Part;
 use super::report::Chapter;
 use crate::battle::Battle;
 use crate::engine::{Actor, Failure, Picture};
-use crate::game::RewindPoint;
 use crate::map::View;
 use crate::render::picture::alt_text;
 use crate::render::picture::map::{self, Format};
@@ -31,10 +30,11 @@ type Views = Vec<(Option<String>, View)>;
 
 impl Part<'_> {
     /// As the asker knows them, in at most `room` bytes. If not all fit, turns are left out evenly.
-    /// `save` fetches the save of one of `points`, so that only one is held at a time.
+    /// `turns` has the number of each entry that opened a turn, with that turn. `save` fetches its
+    /// save, so that only one is held at a time.
     pub fn maps<E: From<Failure>>(
         &self,
-        points: &[RewindPoint],
+        turns: &[(u32, u32)],
         mut save: impl FnMut(u32) -> Result<Option<Box<RawValue>>, E>,
         backdrop: Option<&[u8]>,
         room: usize,
@@ -48,8 +48,7 @@ impl Part<'_> {
         let Some(latest) = draw(&now, backdrop) else { return Ok(Maps::new()) };
         let size = |figures: &[Figure]| figures.iter().map(|it| it.bytes.len()).sum::<usize>();
         let fitting = (room / size(&latest)).saturating_sub(1).min(MOST / latest.len()).max(1);
-        let turns = points.iter().filter(|point| self.has_standing(point.number));
-        let turns = Vec::from_iter(turns.filter_map(|it| Some((it.number, it.opens_turn?))));
+        let turns = Vec::from_iter(turns.iter().copied().filter(|it| self.has_standing(it.0)));
         let (mut maps, mut left, mut before) = (Maps::new(), room, Vec::new());
         let mut add = |chapter, figures: Vec<Figure>| {
             if let Some(rest) = left.checked_sub(size(&figures)) {

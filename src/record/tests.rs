@@ -404,8 +404,8 @@ async fn maps_that_would_not_fit_are_left_out_evenly() {
     let mut club = gunfight(5).await;
     let ((game, log), asker) = (stored(&club).await, club.person("ann").id);
     let mut db = club.service.store.read().await.unwrap();
-    let (points, mut saves) = (db.rewind_points(GameId(1)).await.unwrap(), BTreeMap::new());
-    for number in points.iter().map(|it| it.number) {
+    let (points, mut saves) = (db.turn_openings(GameId(1)).await.unwrap(), BTreeMap::new());
+    for number in points.iter().map(|it| it.0) {
         let query = LogQuery { save: Some(Save::TurnOpenedBy(number)), since: None };
         saves.extend(db.past(GameId(1), query).await.unwrap().save.map(|save| (number, save)));
     }

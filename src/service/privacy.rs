@@ -35,7 +35,7 @@ impl Service {
             let mine = self.store.log(id, last).try_filter(|entry| ready(entry.by == Some(me)));
             let mut mine = mine.map_ok(|entry| {
                 let said = entry.notices.iter().filter(|it| it.audience.includes(&seats) || is_writers_copy(&entry, it));
-let said = said.map(|it| game.named(&it.text).to_string());
+                let said = said.map(|it| game.named(&it.text).to_string());
                 let action = entry.play.as_ref().filter(|_| shows_actions).map(|play| &play.action);
                 json!({ "at": entry.at, "command": entry.verb, "action": action, "result": Vec::from_iter(said) })
             });
@@ -45,7 +45,7 @@ let said = said.map(|it| game.named(&it.text).to_string());
                 used += format!("{action:#}").lines().map(|line| line.len() + 10).sum::<usize>();
                 if used <= ACTIONS_ROOM { actions.push(action) } else { left_out += 1 }
             }
-            games.push(json!({
+            let mut summary = json!({
                 "game": game.state().name,
                 "system": game.state().system,
                 "server": home.guild.0.to_string(),
@@ -53,24 +53,26 @@ let said = said.map(|it| game.named(&it.text).to_string());
                 "my_name": game.people().name(me),
                 "umpire": game.people().is_umpire(user.id),
                 "seats": Vec::from_iter(seats.seats.iter().map(|&seat| game.seat_name(seat))),
-                "actions": actions,
                 "later_actions_only_in_game_export": left_out,
-            }));
+            });
+            // The macro would copy them.
+            summary["actions"] = actions.into();
+            games.push(summary);
         }
         let mut db = self.store.read().await?;
         let (preferences, campaigns) =
             (db.preferences(user.id).await?, db.campaigns_organised_by(user.id).await?);
-        let all = json!({
+        let mut all = json!({
             "format": 1,
             "user": user.id.0.to_string(),
             "settings": { "dms": preferences.dms, "reminders": preferences.reminders },
-            "games": games,
             "dice": db.export_dice_of_user(user.id).await?,
             "saved": db.export_saved_texts(user.id).await?,
             "questions": secrets::privacy::export(&mut db, user.id).await?,
             "unsent": db.all_unsent(user.id).await?,
             "campaigns_organised": Vec::from_iter(campaigns.iter().map(|it| &it.name)),
         });
+        all["games"] = games.into();
         Ok(serde_json::to_string_pretty(&all)?)
     }
 

@@ -79,15 +79,23 @@ impl Db {
         self.run(sql, params![id, state, due_at]).await.map(drop)
     }
 
-    /// Frees its channel, and drops what only a running game needs. The battle report draws each
-    /// turn's map from that turn's save.
-    pub async fn close_game(&mut self, id: GameId, has_map: bool) -> Result<()> {
+    /// Frees its channel, and drops what was written and never sent.
+    pub async fn close_game(&mut self, id: GameId) -> Result<()> {
         self.run("UPDATE games SET open_in = NULL WHERE id = $1", params![id]).await?;
-        self.run("DELETE FROM unsent WHERE game_id = $1", params![id]).await?;
+        self.run("DELETE FROM unsent WHERE game_id = $1", params![id]).await.map(drop)
+    }
+
+    /// Drops a few of an ended game's saves, since all at once would hold the writer for seconds.
+    /// True when none is left. The battle report draws each turn's map from that turn's save.
+    pub async fn drop_some_saves(&mut self, id: GameId, has_map: bool) -> Result<bool> {
         let sql = "UPDATE log SET save = NULL, turn_save = CASE WHEN $2 = 1 THEN turn_save END
-            WHERE game_id = $1 AND (save IS NOT NULL OR turn_save IS NOT NULL)";
-        self.run(sql, params![id, has_map]).await?;
-        self.drop_unused_pictures(id).await
+            WHERE game_id = $1 AND number IN (SELECT number FROM log WHERE game_id = $1
+                AND (save IS NOT NULL OR (turn_save IS NOT NULL AND $2 = 0)) LIMIT 6)";
+        let is_done = self.run(sql, params![id, has_map]).await? == 0;
+        if is_done {
+            self.drop_unused_pictures(id).await?;
+        }
+        Ok(is_done)
     }
 
     pub async fn add_player(&mut self, game: GameId, user: UserId) -> Result<()> {

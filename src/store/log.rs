@@ -9,7 +9,7 @@ use super::{Db, GameId, OutboxItem, Result, Store};
 use crate::game::{AppliedChange, Entry, LogExcerpt, LogQuery, RewindPoint, Save};
 
 /// How many entries are read at once from a log of any length.
-const BATCH: u32 = 32;
+const BATCH: u32 = 8;
 
 macro_rules! add_entry {
     () => {
@@ -97,6 +97,14 @@ impl Db {
             })
         };
         rows.into_iter().map(point).collect()
+    }
+
+    /// The number of each entry that holds the save of a turn, with that turn.
+    pub async fn turn_openings(&mut self, game: GameId) -> Result<Vec<(u32, u32)>> {
+        let sql = "SELECT number, opens_turn FROM log
+                   WHERE game_id = $1 AND turn_save IS NOT NULL ORDER BY number";
+        let rows: Vec<(i64, i64)> = self.all(sql, params![game]).await?;
+        Ok(rows.into_iter().map(|(number, turn)| (number as u32, turn as u32)).collect())
     }
 
     pub async fn past(&mut self, game: GameId, needs: LogQuery) -> Result<LogExcerpt> {

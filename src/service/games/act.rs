@@ -64,6 +64,7 @@ impl Service {
                     performed => {
                         let message = performed?;
                         self.commit(db, Vec::new()).await?;
+                        self.drop_saves(&home, &access.game).await;
                         return Ok(call.show(message));
                     }
                 }
@@ -183,7 +184,8 @@ pub(super) fn answer(
     let actor = actor.unwrap_or_else(|| game.actor(access.user.id));
     // What a dispatch says to its receiver, its writer has just read.
     let seen = done.entry.seen_by(&actor).filter(|n| !n.rings || done.entry.play.is_some());
-    let mut told: Vec<Text> = seen.map(|n| n.text.clone()).collect();
+    let most = if game.stage() == Stage::Ended { 1 } else { usize::MAX };
+    let mut told: Vec<Text> = seen.take(most).map(|n| n.text.clone()).collect();
     match (peeked, game.stage()) {
         (Some(holder), _) => panel::peeked(home, game, holder),
         (None, Stage::Playing) => {

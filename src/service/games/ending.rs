@@ -2,14 +2,15 @@
 
 use futures::TryStreamExt;
 
+use super::GameLocation;
 use super::act::answer;
 use crate::engine::FixedRolls;
-use crate::game::{CommandEnv, Entry, GameCommand};
+use crate::game::{CommandEnv, Entry, Game, GameCommand, Stage};
 use crate::render::Message;
 use crate::service::dialogue::Call;
 use crate::service::heavy::off_thread;
 use crate::service::{Result, Service};
-use crate::store::GameRow;
+use crate::store::{self, GameRow};
 
 impl Service {
     /// Works out the end, and then locks the game only to write it.
@@ -45,6 +46,23 @@ impl Service {
         }
         self.record_with(&mut db, &home, &game, &done, &items).await?;
         self.commit(db, Vec::new()).await?;
+        self.drop_saves(&home, &game).await;
         Ok(Some(message))
+    }
+
+    /// If the game has ended. What a failure leaves behind only takes up room.
+    pub(super) async fn drop_saves(&self, home: &GameLocation, game: &Game) {
+        let dropping = async {
+            let mut is_done = game.stage() != Stage::Ended;
+            while !is_done {
+                let mut db = self.store.write().await?;
+                is_done = db.drop_some_saves(home.id, game.has_map()).await?;
+                db.commit().await?;
+            }
+            store::Result::Ok(())
+        };
+        if let Err(error) = dropping.await {
+            tracing::warn!(game = home.id.0, %error, "an ended game keeps some of its saves");
+        }
     }
 }

@@ -25,7 +25,7 @@ impl Service {
         let mut db = self.store.read().await?;
         let (home, access) = find_latest(&mut db, call).await?;
         let last = db.last_entry(home.id).await?;
-        let points = db.rewind_points(home.id).await?;
+        let turns = db.turn_openings(home.id).await?;
         let backdrop = match access.game.backdrop() {
             Some(key) => db.picture(&key).await?,
             None => None,
@@ -55,7 +55,7 @@ impl Service {
             let room = if game.has_map() { PICTURE_ROOM / 2 } else { PICTURE_ROOM };
             let pictures = pictures(&record, room, fetch)?;
             let room = PICTURE_ROOM - pictures.values().map(Vec::len).sum::<usize>();
-            let maps = log.maps(&points, save, backdrop.as_deref(), room)?;
+            let maps = log.maps(&turns, save, backdrop.as_deref(), room)?;
             message(&game, &record, record.html(pictures, &maps), part, log.count)
         });
         let message = message.await?;

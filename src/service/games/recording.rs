@@ -40,7 +40,7 @@ impl Service {
             db.queue(&[call], now_ms).await?;
         }
         if game.stage() == Stage::Ended {
-            db.close_game(home.id, game.has_map()).await?;
+            db.close_game(home.id).await?;
         }
         if done.changes_stage
             && let Some(news) = campaign::follow(db, home, game, done.entry.by).await?
