@@ -326,7 +326,9 @@ impl<S: System> Battle for BattleOf<S> {
         let fog = self.sightings.as_ref();
         let fog = fog.map(|it| it.sections(system.forces(), self.map.as_ref(), viewer));
         let is_seated = !viewer.seats.is_empty();
-        Box::new(ViewOf::<S> { view, map, fog, is_seated, awaits_umpire: self.awaits_umpire() })
+        let awaits_umpire = self.awaits_umpire();
+        let awaits_nobody = fog.is_some() && !awaits_umpire && self.awaited().is_empty();
+        Box::new(ViewOf::<S> { view, map, fog, is_seated, awaits_umpire, awaits_nobody })
     }
 
     fn awaited(&self) -> Vec<Wait> {
@@ -376,6 +378,8 @@ struct ViewOf<S: System> {
     fog: Option<Vec<Section>>,
     is_seated: bool,
     awaits_umpire: bool,
+    /// Only worked out in fog.
+    awaits_nobody: bool,
 }
 
 impl<S: System> View for ViewOf<S> {
@@ -389,8 +393,8 @@ impl<S: System> View for ViewOf<S> {
         }
         if let Some(sections) = &self.fog {
             panel.sections.splice(0..0, sections.iter().cloned());
-            // Nobody knows enough of the armies to say so.
-            panel.decided = false;
+            // Nobody knows enough of the armies to say so, until none is left to wait for.
+            panel.decided = self.awaits_nobody;
         }
         panel
     }
