@@ -190,12 +190,16 @@ impl Record<'_> {
         kept.len()
     }
 
-    /// Nobody outside a side saw a name or a note that it gave its army.
+    /// Nobody outside a side saw a name or a note that it gave its army, but in an order that it showed.
     fn check_fog(&self) {
+        let notices = self.log.iter().filter(|entry| entry["verb"] == "orders publish");
+        let shown = notices.flat_map(|entry| items(&entry["notices"]));
+        let shown = String::from_iter(shown.map(|it| words(&it["text"])));
+        let secrets = self.game.names.iter().filter(|(_, name)| !shown.contains(name));
         for (place, user) in self.game.people().enumerate() {
             let is_enemy = |writer| writer % 2 != place % 2 || user.id == self.game.watcher.id;
             for message in self.history.iter().filter(|it| it.is_visible_to(user.id)) {
-                let (seen, mut names) = (message.everything(), self.game.names.iter());
+                let (seen, mut names) = (message.everything(), secrets.clone());
                 let leak = names.find(|(writer, name)| is_enemy(*writer) && seen.contains(name));
                 assert!(leak.is_none(), "{} saw {leak:?} in {message:?}", user.name);
             }
