@@ -102,7 +102,6 @@ fn draw(views: &Views, backdrop: Option<&[u8]>) -> Option<Vec<Figure>> {
     let figures = views.iter().filter_map(|(believer, view)| {
         let picture = view.overview();
         let Picture::Map(drawn) = &picture else { return None };
-        // Even a drawing is far smaller as a JPEG, so more turns fit.
         let bytes = map::draw(drawn, backdrop, Format::Jpeg).ok()?;
         Some(Figure { believer: believer.clone(), bytes, alt: alt_text(&picture) })
     });
